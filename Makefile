@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+# $(call need,PROGRAM,DEBIAN PACKAGES,HOMEBREW PACKAGE): install a program if it is missing.
+need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
+	|| if command -v apt-get >/dev/null; \
+	then $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(2); \
+	elif command -v brew >/dev/null; then brew install $(3); \
+	else echo "Please install $(1), then run make again." >&2; exit 1; fi
+
+.PHONY: run test lint bench tables broker browser
+
+run: .venv/installed broker
+	$(BIN)/puzzlebus serve $(ARGS)
+
+test: .venv/dev-installed broker browser
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev-installed broker
+	$(BIN)/python -m bench $(ARGS)
+
+# Builds the shipped pattern tables again, apart from them, and resumes if it is stopped.
+tables: .venv/installed
+	$(BIN)/python -m puzzlebus_cube.patterns.generator build/tables
+
+broker:
+	$(call need,nats-server,nats-server,nats-server)
+
+browser:
+	$(call need,$(or $(PUZZLEBUS_CHROMIUM),chromium),chromium,--cask chromium)
+
+# kociemba compiles at install.
+$(BIN)/pip:
+	$(call need,cc,build-essential,gcc)
+	@$(PYTHON) -c 'import ensurepip, os, sysconfig as s; os.stat(s.get_path("include") + "/Python.h")' 2>/dev/null \
+		|| { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq python3-venv python3-dev; }
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -q -c constraints.txt -e .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,3 @@
+from puzzlebus.cli import main
+
+main()

@@ -1,0 +1,125 @@
+"""Runs a command's job, here or on a server, with a progress bar. Ctrl-C keeps the best so far."""
+
+import json
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from puzzlebus.embedded import local_job
+from puzzlebus.runtime import inprocess
+from puzzlebus.runtime.events import Event, JobEnd
+from puzzlebus.runtime.problems import BadInput, Problem
+from puzzlebus.runtime.work import Data, Request
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+class _Bar:
+    def __init__(self, progress: "Progress | None") -> None:
+        self._progress, self._stage, self._best = progress, "", ""
+        if progress:
+            self._task = progress.add_task("waiting", total=None)
+
+    def show(self, event: Event) -> None:
+        if not self._progress:
+            return
+        data = event.data
+        if event.type == "part":
+            self._progress.advance(self._task)
+        elif event.type == "progress" and "note" in data:
+            self._best = f" (best so far: {data['note']})"
+        elif event.type == "progress":
+            self._stage = data["stage"]
+            if total := data.get("parts", data.get("total")):
+                self._progress.reset(self._task, total=total, completed=data.get("done", 0))
+        self._progress.update(self._task, description=self._stage + self._best)
+
+
+@contextmanager
+def _bar() -> Iterator[_Bar]:
+    if not sys.stderr.isatty():
+        yield _Bar(None)
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        yield _Bar(progress)
+
+
+def run(
+    request: Request,
+    server: str | None,
+    as_json: bool,
+    out: Path | None = None,
+    picture: bytes | None = None,
+) -> Data:
+    """The job's result, which is also printed if `as_json`. Its files go to `out`."""
+    if out and out.exists() and not out.is_dir():
+        raise BadInput(f"out: {out} is a file, not a folder")
+    with _bar() as bar:
+        if server:
+            import asyncio
+
+            result = asyncio.run(_on_server(request, picture, out, bar, server))
+        else:
+            result = _here(request, picture, out, bar)
+    if as_json:
+        print(json.dumps(result))
+    return result
+
+
+def _result(end: JobEnd) -> Data:
+    if end.error:
+        raise Problem.from_details(end.error)
+    if end.result is None:
+        raise Problem("cancelled")
+    return end.result
+
+
+def _files(request: Request, out: Path | None, bar: _Bar) -> Iterator[Path]:
+    if out is None:
+        return
+    out.mkdir(parents=True, exist_ok=True)
+    for done, name in enumerate(request.files):
+        data = {"stage": f"writing {name}", "done": done, "total": len(request.files)}
+        bar.show(Event(seq=0, type="progress", data=data))
+        yield out / name
+
+
+def _here(request: Request, picture: bytes | None, out: Path | None, bar: _Bar) -> Data:
+    job = local_job(request, picture)
+    usual = signal.signal(signal.SIGINT, lambda *_: job.cancel())
+    try:
+        for event in job.events():
+            bar.show(event)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    result = _result(JobEnd.model_validate(event.data))
+    for path in _files(request, out, bar):
+        path.write_bytes(inprocess.render(request, result, path.name))
+    return result
+
+
+async def _on_server(
+    request: Request, picture: bytes | None, out: Path | None, bar: _Bar, server: str
+) -> Data:
+    import asyncio
+
+    from puzzlebus.client import Client
+
+    async with Client(server) as client:
+        job_id = await client.submit(request, picture=picture)
+        try:
+            async for event in client.stream(job_id):
+                bar.show(event)
+        except asyncio.CancelledError:  # Ctrl-C
+            await client.cancel(job_id)
+        result = _result(JobEnd.model_validate(dict(await client.job(job_id))))
+        for path in _files(request, out, bar):
+            path.write_bytes(await client.file(job_id, path.name))
+    return result

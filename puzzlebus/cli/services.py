@@ -1,0 +1,71 @@
+"""`gateway` and `worker`: one service, in this process."""
+
+import logging
+import os
+import signal
+from collections.abc import Awaitable, Callable
+from importlib.metadata import entry_points
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from puzzlebus.runtime import services
+from puzzlebus.runtime.problems import BadInput
+
+if TYPE_CHECKING:
+    from asyncio import Event
+
+    from puzzlebus.runtime.jetstream.bus import Bus
+
+Host = Annotated[str | None, typer.Option(help="The address to listen on. Default: 127.0.0.1.")]
+Port = Annotated[int | None, typer.Option(help="The page's and the API's port. Default: 8080.")]
+
+
+def _run(name: str, service: Callable[["Bus", "Event"], Awaitable[None]], **flags: object) -> None:
+    """Run a service until SIGTERM or Ctrl-C asks it to drain."""
+    import asyncio
+
+    from puzzlebus.runtime.jetstream.bus import Bus
+    from puzzlebus.runtime.settings import Settings
+
+    settings = Settings.read(**flags)
+    logging.basicConfig(format=f"%(asctime)s {name}[{os.getpid()}] %(levelname)s %(message)s")
+    for package in ("puzzlebus", "puzzlebus_gateway"):
+        logging.getLogger(package).setLevel(settings.log_level.upper())
+
+    async def main() -> None:
+        draining = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, draining.set)
+        async with Bus(settings).opened() as bus:
+            await service(bus, draining)
+
+    asyncio.run(main())
+
+
+def gateway(port: Port = None, host: Host = None) -> None:
+    """Serve the page and the API, on the broker at PUZZLEBUS_NATS_URL."""
+    _run("gateway", entry_points(group="puzzlebus.gateways")["http"].load(), port=port, host=host)
+
+
+def worker(
+    service: Annotated[str, typer.Argument(metavar="image|cube|tiling")],
+    health_port: Annotated[
+        int | None, typer.Option(help="Serve /healthz and /readyz here.")
+    ] = None,
+    host: Host = None,
+) -> None:
+    """Work for one service, on one core, on the broker at PUZZLEBUS_NATS_URL."""
+    if service not in services.names():
+        raise BadInput(f"{service!r} is not a service; choose from {', '.join(services.names())}")
+    from puzzlebus.runtime.jetstream.worker import Worker
+
+    async def work(bus: "Bus", draining: "Event") -> None:
+        if health_port is None:
+            return await Worker(bus, service).run(draining)
+        from puzzlebus.runtime.jetstream import probes
+
+        async with probes.listening(probes.application(bus), bus.settings.host, health_port):
+            await Worker(bus, service).run(draining)
+
+    _run(service, work, host=host)

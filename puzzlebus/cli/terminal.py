@@ -1,0 +1,25 @@
+"""Colour for people. Letters always stay, so nothing rests on colour alone."""
+
+import os
+import sys
+
+from puzzlebus.messages._colours import CLASSIC
+
+
+def painted(text: str, colour: str) -> str:
+    """Text on a background of #rrggbb, where standard output shows colour."""
+    if os.environ.get("NO_COLOR") or not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
+        return text
+    red, green, blue = bytes.fromhex(colour[1:])
+    ink = 16 if 0.299 * red + 0.587 * green + 0.114 * blue > 115 else 231
+    # The 256-colour cube, which terminals without true colour have too.
+    shade = 16 + sum(max(0, (c - 35) // 40) * w for c, w in ((red, 36), (green, 6), (blue, 1)))
+    return f"\x1b[38;5;{ink};48;5;{shade}m{text}\x1b[0m"
+
+
+def stickers(letters: str) -> str:
+    return "".join(painted(f" {letter} ", CLASSIC[letter]) for letter in letters)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

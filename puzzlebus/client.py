@@ -1,0 +1,170 @@
+"""The Python client of a gateway."""
+
+import asyncio
+import io
+import json
+import os
+import secrets
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
+from typing import Any, Self
+from urllib.parse import quote
+
+import aiohttp
+
+from puzzlebus.messages import _uploads
+from puzzlebus.messages._catalogue import parse_request
+from puzzlebus.messages._uploads import Picture
+from puzzlebus.runtime.events import ENDINGS, Event, JobEnd, JobStatus
+from puzzlebus.runtime.problems import BadInput, Problem, Unavailable
+from puzzlebus.runtime.work import Request
+
+_RETRY_SECONDS = 0.25
+
+
+class Client:
+    """Use as `async with Client(url) as client`. Every method raises `Problem`.
+
+    Once the gateway has answered, its absence is waited out for `patience` seconds.
+    """
+
+    def __init__(
+        self, url: str = "http://127.0.0.1:8080", *, token: str | None = None, patience: float = 60
+    ) -> None:
+        self._url = (url if "://" in url else f"http://{url}").rstrip("/")
+        self._token = token or os.environ.get("PUZZLEBUS_TOKEN")
+        self._patience, self._has_answered = patience, False
+
+    async def __aenter__(self) -> Self:
+        self._session = aiohttp.ClientSession(
+            headers={"Authorization": f"Bearer {self._token}"} if self._token else None,
+            timeout=aiohttp.ClientTimeout(sock_connect=5),
+            connector=aiohttp.TCPConnector(limit=0),
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._session.close()
+
+    async def upload(self, picture: Picture) -> str:
+        """Store a picture, given as a path or as bytes, and return its id."""
+        content = await asyncio.to_thread(_uploads.read, picture)
+        return str(json.loads(await self._send("POST", "pictures", content))["picture"])
+
+    async def submit(
+        self,
+        request: Request | Mapping[str, Any],
+        *,
+        picture: Picture | None = None,
+        key: str | None = None,
+    ) -> str:
+        """Start a job and return its id. Submissions with one `key` are one job."""
+        request = parse_request(request)
+        if picture is not None:
+            request = _uploads.attach(request, await self.upload(picture))
+        body = {"kind": request.kind, **request.model_dump(exclude_defaults=True)}
+        headers = {
+            "Idempotency-Key": key or secrets.token_hex(16),
+            "Content-Type": "application/json",
+        }
+        return str(
+            json.loads(await self._send("POST", "jobs", json.dumps(body).encode(), headers))["id"]
+        )
+
+    async def job(self, job_id: str) -> JobStatus:
+        return JobStatus.model_validate_json(await self._send("GET", _path(job_id)))
+
+    async def cancel(self, job_id: str) -> JobStatus:
+        return JobStatus.model_validate_json(await self._send("DELETE", _path(job_id)))
+
+    async def file(self, job_id: str, name: str) -> bytes:
+        return await self._send("GET", _path(job_id, "files", name))
+
+    async def stream(self, job_id: str, *, after: int = 0) -> AsyncIterator[Event]:
+        """A job's events, each once and in order, through any number of reconnections."""
+        heard_at = time.monotonic()
+        while True:
+            with suppress(aiohttp.ClientError, TimeoutError):
+                url = f"{self._url}/api/v1/{_path(job_id, 'events')}?after={after}"
+                async with self._session.ws_connect(url, heartbeat=20) as socket:
+                    self._has_answered = True
+                    async for message in socket:
+                        if message.type is aiohttp.WSMsgType.TEXT:
+                            event = Event.model_validate_json(message.data)
+                            after = event.seq
+                            yield event
+                            if event.type in ENDINGS:
+                                return
+                    if socket.close_code == aiohttp.WSCloseCode.OK:  # `after` was past the end.
+                        return
+                    heard_at = time.monotonic()
+            await self.job(job_id)  # Waits for the gateway, and raises the reason for a refusal.
+            if time.monotonic() - heard_at > self._patience:
+                raise Unavailable(f"the server at {self._url} does not accept a websocket")
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def solve(
+        self, request: Request | Mapping[str, Any], *, picture: Picture | None = None
+    ) -> Any:
+        """Submit a job, wait for it, and return its result model."""
+        request = parse_request(request)
+        job_id = await self.submit(request, picture=picture)
+        async for _ in self.stream(job_id):
+            pass
+        job = await self.job(job_id)
+        if job.state != "done":
+            raise Problem.from_details(job.error or {"detail": "the job was cancelled"})
+        return request.answer.model_validate(job.result)
+
+    @staticmethod
+    async def subscribe(
+        kind: str | None = None, *, nats_url: str | None = None
+    ) -> AsyncIterator[JobEnd]:
+        """The end of every job from now on, straight from NATS; it needs no gateway."""
+        from puzzlebus.runtime.jetstream.listening import endings
+        from puzzlebus.runtime.settings import Settings
+
+        async for end in endings(Settings.read(nats_url=nats_url), kind):
+            yield end
+
+    async def _send(
+        self,
+        method: str,
+        path: str,
+        body: bytes | None = None,
+        headers: dict[str, str] | None = None,
+    ) -> bytes:
+        give_up = time.monotonic() + self._patience
+        while True:
+            try:
+                return await self._send_once(method, path, body, headers)
+            except Unavailable:
+                if not self._has_answered or time.monotonic() > give_up:
+                    raise
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _send_once(
+        self, method: str, path: str, body: bytes | None, headers: dict[str, str] | None
+    ) -> bytes:
+        url, data = f"{self._url}/api/v1/{path}", None if body is None else io.BytesIO(body)
+        try:
+            async with self._session.request(method, url, data=data, headers=headers) as response:
+                content = await response.read()
+        except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
+            raise BadInput(f"{self._url!r} is not a server's address") from None
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise Unavailable(f"cannot reach the server at {self._url}: {error}") from None
+        if response.content_type == "application/problem+json":
+            raise Problem.from_details(json.loads(content))
+        if not response.ok or (
+            response.content_type != "application/json" and "/files/" not in path
+        ):
+            kind = Unavailable if response.status in (502, 503, 504) else Problem
+            raise kind(f"{self._url} answered {response.status}, and not as a Puzzlebus gateway")
+        self._has_answered = True
+        return content
+
+
+def _path(*steps: str) -> str:
+    return "/".join(["jobs", *(quote(step, safe="") for step in steps)])

@@ -1,0 +1,19 @@
+"""Requests, results and events. Each request's `kind` is its name over HTTP."""
+
+from puzzlebus.messages._mosaic import MosaicCube, MosaicRequest, MosaicResult
+from puzzlebus.messages._pattern import Hold, PatternRequest, PatternResult
+from puzzlebus.runtime.events import Event, JobEnd, JobStatus
+from puzzlebus.runtime.problems import Problem
+
+__all__ = [
+    "Event",
+    "Hold",
+    "JobEnd",
+    "JobStatus",
+    "MosaicCube",
+    "MosaicRequest",
+    "MosaicResult",
+    "PatternRequest",
+    "PatternResult",
+    "Problem",
+]

@@ -1,0 +1,57 @@
+"""One cube of a mosaic."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, field_validator
+
+from puzzlebus.messages._colours import Colour, Letters
+from puzzlebus.runtime.work import Model, Request, Step
+
+Sides = Annotated[Literal[1, 2], BeforeValidator(lambda n: int(n) if n in ("1", "2") else n)]
+Solver = Literal["optimal", "kociemba"]
+
+
+class Hold(Model):
+    front: Colour
+    up: Colour
+
+
+class PatternResult(Model):
+    front: str
+    back: str
+    """As seen from behind, with the top still up."""
+    hold: Hold
+    moves: str
+    """Face turns, from a solved cube in that grip."""
+    algorithm: str
+    """The same from green front and white top: rotations, then the turns."""
+
+
+class PatternRequest(Request):
+    """Find the turns that put a pattern on a solved cube."""
+
+    kind, service, answer = "pattern", "cube", PatternResult
+
+    pattern: Letters
+    """Nine of W Y O R G B, row by row from the top left."""
+    sides: Sides = 2
+    solver: Solver = "optimal"
+
+    @field_validator("pattern")
+    @classmethod
+    def _nine_stickers(cls, pattern: str) -> str:
+        if len(pattern) != 9:
+            raise ValueError(f"a face has 9 stickers, and this has {len(pattern)}")
+        return pattern
+
+
+class SolveCells(Step):
+    """A run of a wall's cubes, in building order from the one numbered `first`."""
+
+    service = "cube"
+
+    patterns: str
+    first: int
+    columns: int
+    sides: Sides
+    solver: Solver

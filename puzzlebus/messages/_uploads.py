@@ -1,0 +1,29 @@
+"""A picture on its way from a caller to a job."""
+
+import os
+from pathlib import Path
+
+from puzzlebus.messages._mosaic import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE
+from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus.runtime.work import Request
+
+Picture = bytes | str | os.PathLike[str]
+
+
+def read(picture: Picture) -> bytes:
+    if not isinstance(picture, bytes):
+        path = Path(picture)
+        try:
+            with path.open("rb") as file:
+                picture = file.read(MAX_PICTURE_BYTES + 1)
+        except OSError as error:
+            raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    if len(picture) > MAX_PICTURE_BYTES:
+        raise TooLarge(PICTURE_TOO_LARGE)
+    return picture
+
+
+def attach(request: Request, picture_id: str) -> Request:
+    if "picture" not in type(request).model_fields:
+        raise BadInput(f"a {request.kind} job takes no picture")
+    return request.model_copy(update={"picture": picture_id})

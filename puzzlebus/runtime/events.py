@@ -1,0 +1,105 @@
+"""A job, and the events that tell its story. Both runners tell it in the same words."""
+
+import secrets
+import time
+from typing import Any, Literal, Self
+
+from puzzlebus.runtime.problems import Problem
+from puzzlebus.runtime.work import Data, Model, Request, Round
+
+Ending = Literal["done", "failed", "cancelled"]
+State = Literal["queued", "running"] | Ending
+ENDINGS = ("done", "failed", "cancelled")
+
+ID_PATTERN = "[0-9a-f]{40}"
+
+
+def new_id() -> str:
+    """The second of issue, so that an expired id can be told from a wrong one, and 128 random bits."""
+    return f"{int(time.time()):08x}{secrets.token_hex(16)}"
+
+
+def issued_at(identifier: str) -> int:
+    return int(identifier[:8], 16)
+
+
+class Event(Model):
+    """One frame of a job's websocket."""
+
+    seq: int
+    """Counts a job's events from 1, with no gaps."""
+    type: Literal["accepted", "progress", "part"] | Ending
+    data: Data
+
+
+class JobEnd(Model):
+    """How a job ended."""
+
+    id: str
+    kind: str
+    label: str | None = None
+    state: Ending
+    result: Data | None = None
+    """The result, or the best so far; null if there is none, or it is too large for a message."""
+    error: Data | None = None
+    """Problem details, if the job failed."""
+    summary: Data | None = None
+    """The numbers and words of a result that is too large."""
+    url: str | None = None
+    """Where a gateway serves that result."""
+    object: str | None = None
+    """Its name in the object store, where that is the only copy."""
+
+
+class JobStatus(Model):
+    id: str
+    kind: str
+    label: str | None = None
+    state: State
+    request: Data
+    result: Data | None = None
+    """The result, or the best so far."""
+    error: Data | None = None
+    """Problem details, if the job failed."""
+
+
+class Job(Model):
+    """What every event repeats. Its methods give the events' data."""
+
+    id: str
+    kind: str
+    label: str | None
+
+    @classmethod
+    def of(cls, request: Request, job_id: str) -> Self:
+        return cls(id=job_id, kind=request.kind, label=request.label)
+
+    def event(self, **data: Any) -> Data:
+        return {**data, "id": self.id, "kind": self.kind, "label": self.label}
+
+    def released(self, number: int, round_: Round) -> Data:
+        return self.event(
+            **round_.notice, stage=round_.stage, round=number, parts=len(round_.parts)
+        )
+
+    def part(self, round_number: int, index: int, result: Data) -> Data:
+        return self.event(**result, round=round_number, part=index)
+
+    def best(self, result: Model, score: float, note: str) -> Data:
+        return self.event(stage="best so far", score=score, note=note, best=result.model_dump())
+
+    def end(self, state: Ending, result: Data | None, problem: Problem | None = None) -> Data:
+        return self.event(state=state, result=result, error=problem and problem.details())
+
+
+def scalars(values: Data) -> Data:
+    small = (int, float, str, type(None))
+    return {k: v for k, v in values.items() if isinstance(v, small) and len(str(v)) < 1000}
+
+
+def abridged(data: Data) -> Data:
+    """An event's data with its bulk left out, and where to get the result instead."""
+    url = f"/api/v1/jobs/{data['id']}"
+    if "state" in data:
+        return {**data, "result": None, "summary": scalars(data["result"]), "url": url}
+    return {**scalars(data), "url": url}

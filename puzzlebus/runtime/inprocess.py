@@ -1,0 +1,148 @@
+"""Runs a job on threads, with no broker. Kernels release the GIL, so parts use every core."""
+
+import math
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import count
+from queue import SimpleQueue
+from typing import Any
+
+from puzzlebus.runtime import machine, services
+from puzzlebus.runtime.events import ENDINGS, Event, Job, new_id
+from puzzlebus.runtime.problems import NotFound, Problem
+from puzzlebus.runtime.work import (
+    Context,
+    Continue,
+    Data,
+    Done,
+    Model,
+    Outcome,
+    Request,
+    Round,
+    Step,
+    plain,
+)
+
+
+class LocalJob:
+    def __init__(self, request: Request, uploads: Mapping[str, bytes] | None = None) -> None:
+        self.request, self.uploads = request, uploads or {}
+        self.job = Job.of(request, new_id())
+        self.deadline = time.time() + request.time_limit if request.time_limit else None
+        self._events = SimpleQueue[tuple[Any, Data]]()
+        self._lock = threading.Lock()
+        self._best: tuple[float, Data | None] = -math.inf, None
+        self._cancelled = False
+        self._stop = threading.Event()
+
+    def events(self) -> Iterator[Event]:
+        """Start the job and follow it to its end. Leaving early stops it."""
+        self.emit("accepted", self.job.event())
+        threading.Thread(target=self._run, name="job").start()
+        try:
+            for seq in count(1):
+                type_, data = self._events.get()
+                yield Event.model_construct(seq=seq, type=type_, data=data)
+                if type_ in ENDINGS:
+                    return
+        finally:
+            self.cancel()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+        self._stop.set()
+
+    def emit(self, type_: str, data: Data) -> None:
+        self._events.put((type_, data))
+
+    def offer(self, result: Model, score: float, note: str) -> None:
+        with self._lock:
+            if score > self._best[0]:
+                data = self.job.best(result, score, note)
+                self._best = score, data["best"]
+                self.emit("progress", data)
+
+    def _run(self) -> None:
+        try:
+            result = self._lead()
+            end = self.job.end("done", result)
+        except Problem as problem:
+            end = self.job.end("failed", self._best[1], problem)
+        if self._cancelled:
+            end = self.job.end("cancelled", self._best[1])
+        self.emit(end["state"], end)
+
+    def _lead(self) -> Data | None:
+        self.emit("progress", self.job.event(stage="started"))
+        step: Step = self.request
+        parts: Sequence[Data] = ()
+        rounds = count(1)
+        while True:
+            self._stop = threading.Event()
+            if self._cancelled:
+                return None
+            match self._perform(step, parts):
+                case Done(result):
+                    return plain(result)
+                case Continue(step):
+                    pass
+                case Round() as round_:
+                    parts, step = self._fan_out(next(rounds), round_), round_.join
+
+    def _fan_out(self, number: int, round_: Round) -> list[Data]:
+        self.emit("progress", self.job.released(number, round_))
+        results: dict[int, Data] = {}
+        finished = SimpleQueue[tuple[int, Future[Outcome]]]()
+        pool = ThreadPoolExecutor(machine.threads())
+
+        def start(index: int, step: Step) -> None:
+            pool.submit(self._perform, step).add_done_callback(lambda f: finished.put((index, f)))
+
+        try:
+            for index, step in enumerate(round_.parts):
+                start(index, step)
+            while len(results) < len(round_.parts) and not self._cancelled:
+                index, future = finished.get()
+                match future.result():
+                    case Continue(step):
+                        start(index, step)
+                    case Done(result, decisive):
+                        results[index] = self.job.part(number, index, plain(result))
+                        self.emit("part", results[index])
+                        if decisive:
+                            self._stop.set()
+                    case Round():
+                        raise Problem("a part cannot release a round")
+        finally:
+            self._stop.set()
+            pool.shutdown(cancel_futures=True)
+        return [results[index] for index in sorted(results)]
+
+    def _perform(self, step: Step, parts: Sequence[Data] = ()) -> Outcome:
+        context = _LocalContext(self, parts)
+        context.stop = self._stop
+        return services.load(step.service).steps(step, context)
+
+
+class _LocalContext(Context):
+    def __init__(self, local: LocalJob, parts: Sequence[Data]) -> None:
+        super().__init__(local.deadline, parts)
+        self._local = local
+
+    def progress(self, stage: str, **facts: Any) -> None:
+        self._local.emit("progress", self._local.job.event(stage=stage, **facts))
+
+    def best(self, result: Model, score: float, note: str) -> None:
+        self._local.offer(result, score, note)
+
+    def upload(self, upload_id: str) -> bytes:
+        if upload_id not in self._local.uploads:
+            raise NotFound(f"no picture has the id {upload_id!r}")
+        return self._local.uploads[upload_id]
+
+
+def render(request: Request, result: Data, name: str) -> bytes:
+    services.require_file(request, name)
+    return services.load(request.service).files(request, result, name)

@@ -1,0 +1,1 @@
+"""Jobs on NATS JetStream, the only state that services share."""

@@ -1,0 +1,23 @@
+"""What this machine offers a solver. Apart from `settings`, which is slow to import."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from puzzlebus.runtime.problems import BadInput
+
+
+def threads() -> int:
+    """`PUZZLEBUS_THREADS`, or the cores that this process may use."""
+    if wanted := os.environ.get("PUZZLEBUS_THREADS"):
+        if not wanted.isdecimal() or int(wanted) == 0:
+            raise BadInput(f"PUZZLEBUS_THREADS must be a positive number, not {wanted!r}")
+        return int(wanted)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PUZZLEBUS_CACHE") or platformdirs.user_cache_dir("puzzlebus"))

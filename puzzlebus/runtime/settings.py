@@ -1,0 +1,55 @@
+"""The services' settings, each read from the environment as `PUZZLEBUS_<NAME>`."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from puzzlebus.runtime.problems import BadInput, explain
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PUZZLEBUS_", env_ignore_empty=True)
+
+    nats_url: str = "nats://127.0.0.1:4222"
+    nats_user: str | None = None
+    nats_password: SecretStr | None = None
+    nats_token: SecretStr | None = None
+    nats_ca: Path | None = None
+    nats_certificate: Path | None = None
+    nats_key: Path | None = None
+    replicas: int = Field(1, ge=1, le=5)
+
+    retention_seconds: PositiveFloat = 7 * 24 * 3600
+    job_seconds: PositiveFloat | None = None
+    store_bytes: PositiveInt | None = None
+    redelivery_seconds: PositiveFloat = 5
+    max_deliveries: PositiveInt = 6
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    host: str = "127.0.0.1"
+    port: int = Field(8080, ge=0, le=65535)
+    token: SecretStr | None = None
+    origins: str = ""
+    max_backlog: PositiveInt = 50_000
+    jobs_per_client: PositiveInt = 500
+
+    @property
+    def job_limit(self) -> float:
+        return self.job_seconds or min(24 * 3600, self.retention_seconds / 2)
+
+    @model_validator(mode="after")
+    def _jobs_end_before_they_expire(self) -> Self:
+        if self.job_limit > self.retention_seconds / 2:
+            raise ValueError("job-seconds must be at most half of retention-seconds")
+        return self
+
+    @classmethod
+    def read(cls, **flags: object) -> Self:
+        """The environment, overridden by the flags that were given."""
+        try:
+            return cls(**{name: value for name, value in flags.items() if value is not None})  # type: ignore[arg-type]
+        except ValidationError as error:
+            raise BadInput(f"a setting is wrong: {explain(error)}") from None

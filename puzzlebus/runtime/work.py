@@ -1,0 +1,148 @@
+"""The words that handlers and runners share.
+
+A job starts with one *step*, its request. That step's handler answers `Done`, or releases a `Round`
+of parts. When every part is `Done`, the round's join gets their results, and answers `Done` or
+releases another round. Any handler may instead `Continue` later, from a step that holds its state.
+
+A step can run twice after a crash, so a handler has no effect but through its `Context`.
+"""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from puzzlebus.runtime.problems import explain
+
+Data = dict[str, Any]
+
+SLICE_SECONDS = 2.0
+MAX_TEXT = 200_000
+"""The longest text file that a request can carry."""
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, defer_build=True, use_attribute_docstrings=True, allow_inf_nan=False
+    )
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        """Validate, raising `BadInput`."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise explain(error) from None
+
+
+class Step(Model):
+    """A unit of work. Its class picks its handler, on the service that it names."""
+
+    model_config = ConfigDict(extra="forbid")
+    service: ClassVar[str]
+
+
+class Question(Step):
+    """A step that users send, with options named as the flags are."""
+
+    model_config = ConfigDict(
+        alias_generator=lambda name: name.replace("_", "-"), validate_by_name=True
+    )
+    kind: ClassVar[str]
+    answer: ClassVar[type[Model]]
+
+
+class Call(Question):
+    """A quick question, answered with no job and no events."""
+
+
+class Request(Question):
+    """The first step of a job."""
+
+    files: ClassVar[tuple[str, ...]] = ()
+    file_options: ClassVar[tuple[str, ...]] = ()
+    """The fields that change only the files, and so can be chosen after the job."""
+
+    label: str | None = Field(None, max_length=200)
+    """The client's own name for the job, which its events repeat."""
+
+    @property
+    def time_limit(self) -> float | None:
+        return None
+
+
+class SearchRequest(Request):
+    seconds: float | None = Field(None, gt=0)
+    """Stop after this long, with the best answer so far."""
+
+    @property
+    def time_limit(self) -> float | None:
+        return self.seconds
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Model | Data
+    decisive: bool = False
+    """A part's result that settles its round: the other parts are told to stop."""
+
+
+@dataclass(frozen=True)
+class Continue:
+    step: Step
+
+
+@dataclass(frozen=True)
+class Round:
+    stage: str
+    parts: Sequence[Step]
+    join: Step
+    notice: Data = field(default_factory=dict)
+    """More for the progress event that announces the round."""
+
+
+Outcome = Done | Continue | Round
+
+
+def plain(value: Model | Data) -> Data:
+    return value.model_dump() if isinstance(value, Model) else value
+
+
+class Context(ABC):
+    """A running step's view of its job."""
+
+    def __init__(self, deadline: float | None = None, parts: Sequence[Data] = ()) -> None:
+        self.deadline = deadline
+        self.parts = parts
+        """For a join, the results of its round, in the order of release."""
+        self.stop = threading.Event()
+        self._slice_end = time.monotonic() + SLICE_SECONDS
+
+    @property
+    def stopped(self) -> bool:
+        """The job was cancelled, its time is up, or another part was decisive: answer now."""
+        return self.stop.is_set() or (self.deadline is not None and time.time() >= self.deadline)
+
+    @property
+    def running(self) -> bool:
+        """Neither stopped nor at the end of a slice, where a long step must `Continue`."""
+        return not self.stopped and time.monotonic() < self._slice_end
+
+    @abstractmethod
+    def progress(self, stage: str, **facts: Any) -> None:
+        """Say what is going on; `done` and `total` make a progress bar."""
+
+    @abstractmethod
+    def best(self, result: Model, score: float, note: str) -> None:
+        """Offer a result for the job to keep if it is cut short. The highest score stays.
+
+        `note` says how good it is, in a few words.
+        """
+
+    @abstractmethod
+    def upload(self, upload_id: str) -> bytes:
+        """A file that the user sent."""

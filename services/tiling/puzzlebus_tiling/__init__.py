@@ -1,0 +1,1 @@
+"""The tiling service: packing, edge-matching and sliding puzzles."""

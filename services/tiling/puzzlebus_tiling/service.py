@@ -1,0 +1,3 @@
+from puzzlebus.runtime.services import Service
+
+service = Service(steps=[])
