@@ -1,0 +1,1 @@
+"""The cube service: mosaic patterns, and whole cubes."""

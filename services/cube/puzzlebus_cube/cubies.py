@@ -1,0 +1,44 @@
+"""The cube as pieces: which cubie is in each slot, and how it is turned there."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlebus_cube.geometry import FACES, NORMALS, POINTS, SOLVED, Bytes
+
+CORNER_NAMES = ("URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DBL", "DRB")
+EDGE_NAMES = ("UR", "UF", "UL", "UB", "DR", "DF", "DL", "DB", "FR", "FL", "BL", "BR")
+
+
+def _slots(names: tuple[str, ...]) -> Bytes:
+    """Each slot's facelets, in the order of its name: clockwise, from its reference face."""
+    normals = NORMALS[[[FACES.index(face) for face in name] for name in names]]
+    points = 2 * normals.sum(axis=1, keepdims=True) + normals
+    return np.asarray((points[:, :, None] == POINTS).all(axis=-1).argmax(axis=-1), np.uint8)
+
+
+CORNERS, EDGES = _slots(CORNER_NAMES), _slots(EDGE_NAMES)
+
+
+class Pieces(NamedTuple):
+    """The corners or the edges of a cube, slot by slot."""
+
+    cubies: list[int]
+    """Each named by its home slot; -1 where the stickers make no cubie."""
+    twists: list[int]
+    """Which of the slot's facelets has the cubie's reference sticker."""
+
+    @property
+    def odd(self) -> bool:
+        return sum(a > b for a, b in combinations(self.cubies, 2)) % 2 == 1
+
+
+def read(stickers: Bytes, slots: Bytes) -> Pieces:
+    known = {
+        tuple(np.roll(SOLVED[home], twist)): (cubie, twist)
+        for cubie, home in enumerate(slots)
+        for twist in range(len(home))
+    }
+    found = [known.get(tuple(stickers[slot]), (-1, 0)) for slot in slots]
+    return Pieces([cubie for cubie, _ in found], [twist for _, twist in found])

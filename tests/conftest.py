@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+from tests.harness import Deployment
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=40, database=None
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if "PUZZLEBUS_CORPUS" not in os.environ:
+        pytest.skip("PUZZLEBUS_CORPUS does not name a folder of outside test data")
+    return Path(os.environ["PUZZLEBUS_CORPUS"])
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A broker and all four services, for the tests that break nothing."""
+    with Deployment(tmp_path_factory.mktemp("server")) as deployment:
+        yield deployment.everything()
+
+
+@pytest.fixture
+def deployment(tmp_path):
+    with Deployment(tmp_path, redelivery_seconds=2) as deployment:
+        yield deployment

@@ -1,0 +1,153 @@
+"""Real brokers and real service processes, on loopback, for tests and benchmarks."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+from puzzlebus.runtime.supervisor import free_port, nats_server
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+PUZZLEBUS = [sys.executable, "-m", "puzzlebus"]
+
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def puzzlebus(*arguments, stdin=None, cwd=None, **environment):
+    return subprocess.run(
+        [*PUZZLEBUS, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env=os.environ | environment,
+        timeout=900,
+    )
+
+
+def wait_until(condition, seconds=60):
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up, "waited in vain"
+        time.sleep(0.03)
+    return value
+
+
+class Reply:
+    def __init__(self, response):
+        with response:
+            self.status, self.headers, self.body = (
+                response.status,
+                response.headers,
+                response.read(),
+            )
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+def http(method, url, body=None, headers=None):
+    data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
+    try:
+        return Reply(
+            _direct.open(
+                urllib.request.Request(url, data, headers or {}, method=method), timeout=120
+            )
+        )
+    except urllib.error.HTTPError as refusal:
+        return Reply(refusal)
+
+
+def is_ready(url):
+    try:
+        return http("GET", f"{url}/readyz").status == 200
+    except OSError:
+        return False
+
+
+class Process:
+    def __init__(self, command, environment, log):
+        self.command, self.environment, self.log = command, environment, log
+        self.start()
+
+    def start(self):
+        with self.log.open("ab") as log:
+            self.popen = subprocess.Popen(
+                self.command, env=self.environment, stdout=log, stderr=log
+            )
+
+    def stop(self, how=signal.SIGKILL):
+        self.popen.send_signal(how)
+        return self.popen.wait(60)
+
+    def crash_and_restart(self):
+        self.stop()
+        self.start()
+
+    def wait_for(self, text):
+        wait_until(lambda: text in self.log.read_text())
+        return self
+
+    @property
+    def megabytes(self):
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.popen.pid)])) / 1024
+
+
+class Deployment:
+    """Starts only what it is asked to, and ends all of it on leaving."""
+
+    def __init__(self, folder, **settings):
+        self.folder, self.processes, self.nats_port = Path(folder), [], free_port()
+        self.nats_url = f"nats://127.0.0.1:{self.nats_port}"
+        self.environment = os.environ | {"PUZZLEBUS_NATS_URL": self.nats_url}
+        self.configure(**settings)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes:
+            process.stop()
+
+    def configure(self, **settings):
+        self.environment |= {f"PUZZLEBUS_{name.upper()}": str(v) for name, v in settings.items()}
+
+    def start(self, *command):
+        log = self.folder / f"{len(self.processes)}.log"
+        self.processes.append(Process(list(map(str, command)), dict(self.environment), log))
+        return self.processes[-1]
+
+    def broker(self, *flags, port=None):
+        port = port or self.nats_port
+        store = self.folder / f"store-{port}"
+        return self.start(nats_server(), "-js", "-a", "127.0.0.1", "-p", port, "-sd", store, *flags)
+
+    def worker(self, service, wait=True):
+        worker = self.start(*PUZZLEBUS, "worker", service)
+        return worker.wait_for("worker ready") if wait else worker
+
+    def gateway(self, wait=True):
+        port = free_port()
+        gateway = self.start(*PUZZLEBUS, "gateway", "--port", port)
+        gateway.url = self.url = f"http://127.0.0.1:{port}"
+        if wait:
+            wait_until(lambda: is_ready(gateway.url))
+        return gateway
+
+    def everything(self, services=("image", "cube", "tiling")):
+        self.broker()
+        workers = [self.worker(service, wait=False) for service in services]
+        self.gateway()
+        for worker in workers:
+            worker.wait_for("worker ready")
+        return self
+
+    def api(self, method, path, body=None, headers=None):
+        return http(method, f"{self.url}/api/v1/{path}", body, headers)
