@@ -1,0 +1,39 @@
+"""What the listings and the guide both say."""
+
+from puzzlebus.messages._colours import NAMES
+from puzzlebus.runtime.work import Data
+
+FACES = {"R": "right", "L": "left", "U": "top", "D": "bottom", "F": "front", "B": "back"}
+NOTATION = (
+    "Start with a solved cube. Hold it with the first colour facing you and the second on top.",
+    "Keep that grip for all of its moves: the centre stickers never change places.",
+    "A letter turns one face a quarter turn clockwise, as if you were looking straight at that face.",
+    "With ' after it, turn anticlockwise. With 2 after it, make a half turn, either way.",
+    "Put the cube into the wall just as you hold it. Rows count from the bottom, columns from the left.",
+)
+SCHEME = (
+    "For cubes with the usual colours: with white on top and green in front, red is on the right."
+)
+
+
+def title(mosaic: Data) -> str:
+    return " ".join(mosaic["title"].split()) or "Cube mosaic"
+
+
+def facts(mosaic: Data) -> list[str]:
+    cubes, moves = len(mosaic["cubes"]), mosaic["total_moves"]
+    return [
+        f"{mosaic['columns']} x {mosaic['rows']} (columns x rows): {cubes:,} cube{'s' * (cubes != 1)}, "
+        + ("two-sided" if mosaic["sides"] == 2 else "one-sided"),
+        f"{mosaic['width_mm'] / 10:,.1f} cm wide and {mosaic['height_mm'] / 10:,.1f} cm high",
+        f"{moves:,} moves, {moves / cubes:.2f} a cube",
+    ]
+
+
+def grip(cube: Data) -> str:
+    return f"{NAMES[cube['hold']['front']]} front, {NAMES[cube['hold']['up']]} top"
+
+
+def undo(moves: str) -> str:
+    reverse = {"": "'", "'": "", "2": "2"}
+    return " ".join(move[0] + reverse[move[1:]] for move in reversed(moves.split()))

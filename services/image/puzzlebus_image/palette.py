@@ -1,0 +1,71 @@
+"""Sticker colours, and the perceptual space in which pictures are matched to them.
+
+stickers  a 2-D array of colour numbers, from the top left; a colour's number is its place in LETTERS
+"""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from puzzlebus.messages._colours import NAMES
+
+Bytes = NDArray[np.uint8]
+Floats = NDArray[np.float32]
+
+LETTERS = "".join(NAMES)
+
+# Oklab, as defined by Bjorn Ottosson (2020).
+_TO_CONES = np.array(
+    [
+        [0.4122214708, 0.5363325363, 0.0514459929],
+        [0.2119034982, 0.6806995451, 0.1073969566],
+        [0.0883024619, 0.2817188376, 0.6299787005],
+    ]
+)
+_TO_OKLAB = np.array(
+    [
+        [0.2104542553, 0.7936177850, -0.0040720468],
+        [1.9779984951, -2.4285922050, 0.4505937099],
+        [0.0259040371, 0.7827717662, -0.8086757660],
+    ]
+)
+_SRGB = np.arange(256) / 255
+_LINEAR = np.where(_SRGB <= 0.04045, _SRGB / 12.92, ((_SRGB + 0.055) / 1.055) ** 2.4)
+
+
+def oklab(rgb: Bytes) -> Floats:
+    return np.asarray(np.cbrt(_LINEAR[rgb] @ _TO_CONES.T) @ _TO_OKLAB.T, np.float32)
+
+
+def channels(colour: str) -> Bytes:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
+
+
+def numbers(letters: Iterable[str]) -> Bytes:
+    return np.array([LETTERS.index(letter) for letter in letters], np.uint8)
+
+
+def spell(stickers: Bytes) -> str:
+    return np.frombuffer(LETTERS.encode(), np.uint8)[stickers].tobytes().decode()
+
+
+def nearest(points: Floats, choices: Floats) -> NDArray[np.intp]:
+    """The index of the closest choice to each point."""
+    return np.asarray(((choices**2).sum(axis=1) - 2 * points @ choices.T).argmin(axis=-1))
+
+
+class Palette:
+    def __init__(self, colours: Mapping[str, str], without: str = "") -> None:
+        self.colours = {letter: colours[letter] for letter in LETTERS}
+        self.rgb = np.array([channels(colour) for colour in self.colours.values()])
+        self.lab = oklab(self.rgb)
+        self.grey = np.asarray(Image.fromarray(self.rgb[None]).convert("L"), np.float32)[0]
+        self.allowed = numbers(letter for letter in LETTERS if letter not in without)
+
+    def nearest(self, rgb: Bytes) -> Bytes:
+        return self.allowed[nearest(oklab(rgb), self.lab[self.allowed])]
+
+    def paint(self, stickers: Bytes) -> Image.Image:
+        return Image.fromarray(self.rgb[stickers])

@@ -1,0 +1,1 @@
+"""Ways to choose a cube colour for each pixel."""

@@ -1,0 +1,119 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+
+from puzzlebus import solve
+from puzzlebus.messages import MosaicRequest, Problem
+from puzzlebus.runtime.inprocess import render
+from tests.harness import EXAMPLES
+from tests.walls import OPPOSITE, encoded, random_wall, rows_in_picture, rows_of, simulate
+
+TITLE = '=1+1 <b>"Zoë"</b> (Привет) \\'
+
+
+@pytest.fixture(scope="module")
+def mosaic():
+    return solve(MosaicRequest(cubes="7x5", title=TITLE), picture=EXAMPLES / "cat.jpg").model_dump()
+
+
+def pages(mosaic, **options):
+    return PdfReader(io.BytesIO(render(MosaicRequest(**options), mosaic, "guide.pdf"))).pages
+
+
+def test_the_pictures_show_the_wall_and_its_inverse_mirror_image(mosaic):
+    front, back = (
+        rows_in_picture(render(MosaicRequest(), mosaic, f"{s}.png"), 21) for s in ("front", "back")
+    )
+    assert front == rows_of(mosaic)
+    assert back == [row[::-1].translate(OPPOSITE) for row in front]
+
+
+def test_the_listing_is_in_building_order_with_a_key(mosaic):
+    text = render(MosaicRequest(), mosaic, "moves.txt").decode()
+    lines = [line for line in text.splitlines() if line.startswith("  column")]
+    assert "7 x 5 (columns x rows): 35 cubes" in text
+    assert "R right, L left" in text
+    for line, cube in zip(lines, mosaic["cubes"], strict=True):
+        assert line.endswith(cube["moves"] or "(no moves)")
+
+
+def test_the_spreadsheet_holds_moves_that_undo_each_cube(mosaic):
+    rows = list(csv.DictReader(io.StringIO(render(MosaicRequest(), mosaic, "moves.csv").decode())))
+    assert [row["moves"] for row in rows] == [cube["moves"] for cube in mosaic["cubes"]]
+    for row in rows:
+        faces = simulate(f"{row['algorithm']} {row['undo']}".strip())
+        assert all(len(set(face)) == 1 for face in faces.values())
+        assert not any(cell.startswith(tuple("=+-@")) for cell in row.values())
+
+
+def test_the_guide_has_each_cube_once_as_text_and_no_bitmap(mosaic):
+    cover, key, plan, *blocks = guide = pages(mosaic)
+    assert '=1+1 <b>"Zoë"</b>' in cover.extract_text()
+    assert "anticlockwise" in key.extract_text()
+    assert "Map of the blocks" in plan.extract_text()
+    assert len(blocks) == 6
+    assert "Rows 1 to 4, columns 1 to 3" in blocks[0].extract_text()
+    cards = " ".join(" ".join(page.extract_text().split()) for page in blocks).split("Row ")[1:]
+    assert len(cards) == 35
+    for cube in mosaic["cubes"]:
+        (card,) = (
+            card for card in cards if card.startswith(f"{cube['row']}, column {cube['column']} ")
+        )
+        assert cube["moves"] in card
+    assert not any(page.images for page in guide)
+
+
+def test_the_guide_s_options(mosaic):
+    guide = pages(mosaic, paper="letter", cards=True, undo=True, black_and_white=True)
+    assert (guide[0].mediabox.width, guide[0].mediabox.height) == (612, 792)
+    assert len(guide) == 3 + 6 + 3
+    assert "Undo:" in guide[-1].extract_text()
+    fills = [
+        ink
+        for page in guide
+        for ink, operator in page.get_contents().operations
+        if operator == b"rg"
+    ]
+    assert all(red == green == blue for red, green, blue in fills)
+
+
+@pytest.mark.parametrize(("size", "limit"), [((20, 30), 2e6), ((100, 50), 15e6)])
+def test_the_guide_is_small(size, limit):
+    wall = solve(MosaicRequest(), picture=random_wall(*size)).model_dump()
+    assert len(render(MosaicRequest(cards=True, undo=True), wall, "guide.pdf")) < limit
+
+
+@pytest.mark.parametrize("name", ["stickers.png", "mosaic.json"])
+@pytest.mark.parametrize(
+    "picture", [Image.open(EXAMPLES / "cat.jpg"), Image.new("RGB", (9, 9), "black")]
+)
+def test_a_saved_wall_loads_again(name, picture):
+    request = MosaicRequest(cubes="6x4", sides=1, palette="B=#111111", title=TITLE)
+    first = solve(request, picture=encoded(picture))
+    again = solve(MosaicRequest(), picture=render(request, first.model_dump(), name))
+    assert (again.cubes, again.palette, again.title) == (first.cubes, first.palette, TITLE)
+
+
+def test_version_1_of_mosaic_json_opens():
+    stored = Path(__file__).parent / "mosaic-v1.json"
+    assert rows_of(solve(MosaicRequest(), picture=stored).model_dump()) == rows_of(
+        json.loads(stored.read_text())
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ({"version": 99}, "upgrade"),
+        ({"rows": 4}, "35 cubes for 7x4"),
+        ({"format": "x"}, "not a mosaic"),
+    ],
+)
+def test_a_damaged_mosaic_json_is_named(mosaic, damage, cause):
+    with pytest.raises(Problem, match=cause):
+        solve(MosaicRequest(), picture=json.dumps(mosaic | damage).encode())
