@@ -1,0 +1,1 @@
+"""The gateway: HTTP, websockets and the web pages. It solves nothing."""

@@ -1,0 +1,139 @@
+"""The routes under /api/v1, apart from the websocket."""
+
+import asyncio
+import json
+import mimetypes
+import re
+from contextlib import suppress
+
+from aiohttp import web
+
+from puzzlebus.messages._catalogue import CALLS, REQUESTS, parse_request
+from puzzlebus.messages._mosaic import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, InspectCall
+from puzzlebus.runtime.events import ID_PATTERN, JobStatus
+from puzzlebus.runtime.jetstream import calls
+from puzzlebus.runtime.jetstream.desk import CHECK_SECONDS, Desk
+from puzzlebus.runtime.problems import BadInput, NotFound, Problem, TooLarge, Unavailable
+from puzzlebus.runtime.work import Question
+from puzzlebus_gateway.quota import Quota
+
+ROOT = "/api/v1"
+MAX_JSON_BYTES = 2**20
+CALL_SECONDS = 30
+
+
+async def _body(request: web.Request, limit: int, refusal: str) -> bytes:
+    if (request.content_length or 0) > limit:
+        raise TooLarge(refusal)
+    body = bytearray()
+    async for chunk in request.content.iter_any():
+        body += chunk
+        if len(body) > limit:
+            raise TooLarge(refusal)
+    return bytes(body)
+
+
+async def _json(request: web.Request) -> object:
+    body = await _body(request, MAX_JSON_BYTES, "the request is larger than the limit of 1 MB")
+    try:
+        document = json.loads(body)
+        json.dumps(document, ensure_ascii=False).encode()  # Half of a surrogate pair is no text.
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"the body is not valid JSON: {error}") from None
+    return document
+
+
+async def _status_response(status: JobStatus) -> web.Response:
+    return web.json_response(text=await asyncio.to_thread(status.model_dump_json))
+
+
+class Api:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._quota = desk, Quota(desk.bus)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.post(f"{ROOT}/pictures", self.upload),
+            web.post(f"{ROOT}/jobs", self.submit),
+            web.get(f"{ROOT}/jobs/{{id}}", self.status),
+            web.delete(f"{ROOT}/jobs/{{id}}", self.cancel),
+            web.get(f"{ROOT}/jobs/{{id}}/files/{{name}}", self.file),
+            web.post(f"{ROOT}/calls/{{kind}}", self.call),
+        ]
+
+    async def upload(self, request: web.Request) -> web.Response:
+        if request.content_type == "multipart/form-data":
+            raise BadInput(
+                "send the file itself as the body, not a form: curl --data-binary @photo.jpg"
+            )
+        content = await _body(request, MAX_PICTURE_BYTES, PICTURE_TOO_LARGE)
+        if not content:
+            raise BadInput("the picture file is empty")
+        picture = await self._desk.objects.put(content, "pictures")
+        try:
+            # With no image worker to ask, keep it: a job will find any fault.
+            with suppress(Unavailable):
+                await calls.ask(
+                    self._desk.bus, "call", InspectCall(picture=picture), 2 * CHECK_SECONDS
+                )
+        except Problem:
+            await self._desk.objects.delete(f"pictures/{picture}")
+            raise
+        return web.json_response({"picture": picture}, status=201)
+
+    async def submit(self, request: web.Request) -> web.Response:
+        wanted = parse_request(await _json(request))
+        await self._require_picture(wanted)
+        key = request.headers.get("Idempotency-Key")
+        async with self._quota.place(request.remote or "") as jobs:
+            job = await self._desk.submit(wanted, key and ascii(key))
+            jobs.add(job)
+        url = f"{ROOT}/jobs/{job.id}"
+        return web.json_response({"id": job.id, "url": url}, status=202, headers={"Location": url})
+
+    async def status(self, request: web.Request) -> web.Response:
+        return await _status_response(await self._desk.status(request.match_info["id"]))
+
+    async def cancel(self, request: web.Request) -> web.Response:
+        return await _status_response(await self._desk.cancel(request.match_info["id"]))
+
+    async def file(self, request: web.Request) -> web.Response:
+        """The query may change how the file is printed, as in `guide.pdf?paper=letter`."""
+        journal, fields = await self._desk.open(request.match_info["id"])
+        model, name = REQUESTS[journal.job.kind], request.match_info["name"]
+        changes = {k.replace("-", "_"): v for k, v in request.query.items() if k != "token"}
+        if unknown := sorted(changes.keys() - set(model.file_options)):
+            known = ", ".join(model.file_options).replace("_", "-") or "none"
+            raise BadInput(
+                f"{unknown[0][:60]!r} is no option of this job's files; they have: {known}"
+            )
+        content = await self._desk.file(journal, model.parse(fields | changes), name)
+        media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        return web.Response(
+            body=content,
+            content_type=media_type,
+            charset="utf-8" if media_type.startswith("text/") else None,
+            headers={"Content-Disposition": f'inline; filename="{name}"'},
+        )
+
+    async def call(self, request: web.Request) -> web.Response:
+        kind = request.match_info["kind"]
+        if kind not in CALLS:
+            raise NotFound(f"there is no call {kind[:60]!r}; the calls are {', '.join(CALLS)}")
+        call = CALLS[kind].parse(await _json(request))
+        await self._require_picture(call)
+        return web.json_response(await calls.ask(self._desk.bus, "call", call, CALL_SECONDS))
+
+    async def _require_picture(self, question: Question) -> None:
+        if not hasattr(question, "picture"):
+            return
+        picture = question.picture
+        if picture is None:
+            raise BadInput(
+                f"picture: it is missing; POST the file to {ROOT}/pictures, and give its id"
+            )
+        if not (
+            re.fullmatch(ID_PATTERN, picture)
+            and await self._desk.objects.size(f"pictures/{picture}")
+        ):
+            raise self._desk.missing("picture", picture)

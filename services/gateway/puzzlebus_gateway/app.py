@@ -1,0 +1,37 @@
+"""Wires the gateway together."""
+
+import asyncio
+import logging
+from pathlib import Path
+
+from aiohttp import web
+
+from puzzlebus.runtime.jetstream import probes
+from puzzlebus.runtime.jetstream.bus import Bus
+from puzzlebus.runtime.jetstream.desk import Desk
+from puzzlebus_gateway import guards
+from puzzlebus_gateway.api import Api
+from puzzlebus_gateway.streaming import Streams
+
+WEB = Path(__file__).parent / "web"
+
+log = logging.getLogger(__name__)
+
+
+def _page(path: Path) -> web.RouteDef:
+    async def serve(_: web.Request) -> web.FileResponse:
+        return web.FileResponse(path)
+
+    return web.get("/" if path.stem == "index" else f"/{path.stem}", serve)
+
+
+async def run(bus: Bus, draining: asyncio.Event) -> None:
+    desk, app = Desk(bus), probes.application(bus)
+    streams = Streams(desk)
+    guards.install(app, bus)
+    app.add_routes(Api(desk).routes() + streams.routes())
+    app.add_routes([*map(_page, WEB.glob("*.html")), web.static("/static", WEB)])
+    app.on_shutdown.append(streams.close)
+    async with probes.listening(app, bus.settings.host, bus.settings.port) as port:
+        log.info("listening on http://%s:%d", bus.settings.host, port)
+        await draining.wait()

@@ -1,0 +1,109 @@
+"""What every request passes through: access, errors as problem details, and security headers."""
+
+import hmac
+import logging
+from urllib.parse import unquote, urlsplit
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from nats.js.errors import APIError
+
+from puzzlebus.runtime.jetstream.bus import TRANSIENT, Bus
+from puzzlebus.runtime.jetstream.probes import problem_response
+from puzzlebus.runtime.problems import Forbidden, Problem, Unauthorized, Unavailable
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",  # A job's link is its only key.
+    "Cache-Control": "no-cache",
+}
+CORS_HEADERS = {
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key",
+    "Access-Control-Allow-Methods": "GET, POST, DELETE",
+    "Vary": "Origin",
+}
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_STORE_FULL = (10023, 10047, 10077)
+
+log = logging.getLogger(__name__)
+
+
+@web.middleware
+async def _problems(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except Problem as problem:
+        return problem_response(problem)
+    except web.HTTPClientError as error:
+        detail = f"{request.method} {request.path[:200]}: {error.reason.lower()}"
+        return web.json_response(
+            {
+                "type": "about:blank",
+                "title": error.reason,
+                "status": error.status,
+                "detail": detail,
+            },
+            status=error.status,
+            headers={name: error.headers[name] for name in ["Allow"] if name in error.headers},
+            content_type="application/problem+json",
+        )
+    except TRANSIENT as error:
+        full = isinstance(error, APIError) and error.err_code in _STORE_FULL
+        return problem_response(
+            Unavailable("the store is full" if full else "the NATS broker did not answer")
+        )
+    except Exception:
+        log.exception("%s %s failed", request.method, request.path)
+        return problem_response(Problem("the gateway failed; its log says why"))
+
+
+def install(app: web.Application, bus: Bus) -> None:
+    settings = bus.settings
+    trusted = {origin.strip().rstrip("/") for origin in settings.origins.split(",")} - {""}
+
+    def check_origin(request: web.Request) -> None:
+        origin = request.headers.get("Origin")
+        if origin is None or origin in trusted:
+            return
+        # On loopback, any other name for this server is a page that has rebound its own domain.
+        if origin.partition("://")[2] != request.host or (
+            settings.host in _LOOPBACK and urlsplit(origin).hostname not in _LOOPBACK
+        ):
+            raise Forbidden(
+                f"pages from {origin[:200]} may not use this API; see PUZZLEBUS_ORIGINS"
+            )
+
+    def check_token(request: web.Request, token: str) -> None:
+        offers = (
+            request.headers.get("Authorization", "").partition(" ")[2],
+            request.query.get("token", ""),
+            unquote(request.cookies.get("puzzlebus-token", "")),
+        )
+        if not any(hmac.compare_digest(o.encode(errors="replace"), token.encode()) for o in offers):
+            raise Unauthorized(
+                "this server needs its token: send `Authorization: Bearer`, or set PUZZLEBUS_TOKEN"
+            )
+
+    @web.middleware
+    async def access(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.path.startswith("/api/"):
+            check_origin(request)
+            if request.method == "OPTIONS":
+                return web.Response(status=204)
+            if settings.token:
+                check_token(request, settings.token.get_secret_value())
+            if request.match_info.http_exception is None:
+                bus.require()
+        return await handler(request)
+
+    async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(HEADERS)
+        if (origin := request.headers.get("Origin", "")) in trusted:
+            response.headers.update({**CORS_HEADERS, "Access-Control-Allow-Origin": origin})
+
+    app.middlewares.extend([_problems, access])
+    app.on_response_prepare.append(add_headers)

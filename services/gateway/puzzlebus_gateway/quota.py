@@ -1,0 +1,42 @@
+"""Limits the unfinished jobs of one client address, on this gateway."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from puzzlebus.runtime.events import Job
+from puzzlebus.runtime.jetstream.bus import Bus
+from puzzlebus.runtime.jetstream.journal import Journal
+from puzzlebus.runtime.problems import Busy
+
+MAX_CLIENTS = 10_000
+
+
+class Quota:
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+        self._jobs = defaultdict[str, set[Job]](set)
+        self._arriving = Counter[str]()
+
+    @asynccontextmanager
+    async def place(self, client: str) -> AsyncIterator[set[Job]]:
+        """Holds a place while a job is submitted, which is then added to the set."""
+        if len(self._jobs) > MAX_CLIENTS:
+            del self._jobs[next(iter(self._jobs))]
+        jobs, limit = self._jobs[client], self._bus.settings.jobs_per_client
+        # Nothing reports a job's end here, so look only when it matters.
+        if len(jobs) + self._arriving[client] >= limit:
+            await asyncio.gather(*(self._forget_if_over(jobs, job) for job in list(jobs)))
+        if len(jobs) + self._arriving[client] >= limit:
+            raise Busy(f"a client may have at most {limit} unfinished jobs")
+        self._arriving[client] += 1
+        try:
+            yield jobs
+        finally:
+            self._arriving -= Counter([client])
+
+    async def _forget_if_over(self, jobs: set[Job], job: Job) -> None:
+        journal = Journal(self._bus, job)
+        if await journal.last("end") or not await journal.last("accepted"):
+            jobs.discard(job)

@@ -1,0 +1,77 @@
+"""A job's events, over a websocket."""
+
+import asyncio
+from contextlib import aclosing, suppress
+
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from puzzlebus.runtime.events import Event, abridged
+from puzzlebus.runtime.jetstream.bus import TRANSIENT
+from puzzlebus.runtime.jetstream.desk import Desk
+from puzzlebus.runtime.jetstream.journal import Journal
+from puzzlebus.runtime.problems import BadInput, Problem
+from puzzlebus_gateway.api import ROOT
+
+MAX_FRAME = 1_000_000
+HEARTBEAT_SECONDS = 30
+
+
+def _frame(event: Event) -> bytes:
+    frame = event.model_dump_json().encode()
+    if len(frame) <= MAX_FRAME:
+        return frame
+    return _frame(event.model_copy(update={"data": abridged(event.data)}))
+
+
+class Streams:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self.sockets: set[web.WebSocketResponse] = set()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.get(f"{ROOT}/jobs/{{id}}/events", self.events)]
+
+    async def events(self, request: web.Request) -> web.WebSocketResponse:
+        after = request.query.get("after", "0")
+        if not after.isdecimal() or len(after) > 18:
+            raise BadInput("after: give the seq of the last frame that you have")
+        journal, _ = await self._desk.open(request.match_info["id"])
+        socket = web.WebSocketResponse(
+            heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=4096
+        )
+        if not socket.can_prepare(request):
+            raise BadInput("this route is a websocket")
+        await socket.prepare(request)
+        self.sockets.add(socket)
+        sender = asyncio.create_task(self._send(socket, journal, int(after)))
+        listener = asyncio.create_task(self._listen(socket))
+        try:
+            await asyncio.wait([sender, listener], return_when=asyncio.FIRST_COMPLETED)
+            if sender.done():
+                await socket.close(code=sender.result())
+        finally:
+            self.sockets.discard(socket)
+            sender.cancel()
+            listener.cancel()
+        return socket
+
+    async def _listen(self, socket: web.WebSocketResponse) -> None:
+        """Clients say nothing, but reading is what answers pings and notices their leaving."""
+        async for _ in socket:
+            pass
+
+    async def _send(self, socket: web.WebSocketResponse, journal: Journal, after: int) -> int:
+        try:
+            async with aclosing(journal.follow()) as events:
+                async for event in events:
+                    if event.seq > after:
+                        await socket.send_frame(_frame(event), WSMsgType.TEXT)
+        except (Problem, *TRANSIENT):
+            return WSCloseCode.TRY_AGAIN_LATER
+        return WSCloseCode.OK
+
+    async def close(self, _: web.Application) -> None:
+        """Send clients elsewhere; they resume with `after`."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(1):
+                await asyncio.gather(*(s.close(code=WSCloseCode.GOING_AWAY) for s in self.sockets))

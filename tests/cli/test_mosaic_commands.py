@@ -1,0 +1,108 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from puzzlebus.messages import MosaicRequest
+from puzzlebus.runtime.supervisor import free_port
+from tests.harness import EXAMPLES, ROOT, puzzlebus
+
+CAT = EXAMPLES / "cat.jpg"
+
+
+def test_a_photo_becomes_a_folder_of_files_whatever_its_name(tmp_path):
+    shutil.copy(CAT, tmp_path / "кошка 猫.png")
+    run = puzzlebus("mosaic", "кошка 猫.png", "--cubes", "6 X 4", cwd=tmp_path)
+    assert "6x4: 24 cubes, two-sided" in run.stdout
+    assert {file.name for file in (tmp_path / "кошка 猫-mosaic").iterdir()} == set(
+        MosaicRequest.files
+    )
+
+
+def test_json_is_the_result_alone_and_loads_no_numba(tmp_path):
+    run = puzzlebus("mosaic", CAT, "--json", cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1")
+    assert len(json.loads(run.stdout)["cubes"]) == 600
+    assert "numpy" in run.stderr
+    assert "numba" not in run.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_pattern_shows_both_faces_the_grip_and_the_moves():
+    shown = puzzlebus("pattern", "wyo", "brg", "ywo", FORCE_COLOR="1").stdout
+    assert shown.count("\x1b[38") == 18
+    assert "red in front" in shown
+    assert "7 moves" in shown
+
+
+def test_the_command_offers_every_option_of_the_request():
+    usage = puzzlebus("mosaic", "--help").stdout
+    for field in MosaicRequest.model_fields.keys() - {"picture"}:
+        assert f"--{field.replace('_', '-').replace('edits', 'edit')} " in usage
+
+
+def test_sticker_colours_are_saved_and_reused(tmp_path):
+    (tmp_path / "mine.csv").write_text("My cubes\r\n\r\nRed;200;30;58\r\nBLUE;#0051BA\r\n")
+    home = {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
+    flags = ["mosaic", CAT, "--cubes", "1", "--json", "--palette"]
+    puzzlebus(*flags, tmp_path / "mine.csv", "--save-palette", "club", **home)
+    palette = json.loads(puzzlebus(*flags, "club", **home).stdout)["palette"]
+    assert (palette["R"], palette["B"], palette["W"]) == ("#c81e3a", "#0051ba", "#ffffff")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["mosaic", "missing.jpg"], "cannot read missing.jpg"),
+        (["mosaic", ROOT / "LICENSE"], "not a picture"),
+        (["mosaic", CAT, "--cubes", "20x"], "not a size"),
+        (["mosaic", CAT, "--cubes", "0"], "at least one cube"),
+        (["mosaic", CAT, "--cubes", "400x251"], "limit of 100,000"),
+        (["mosaic", CAT, "--sides", "3"], "sides"),
+        (["mosaic", CAT, "--out", CAT], "not a folder"),
+        (["pattern", "WYOBRGYWX"], "'X' is not a cube colour"),
+        (["pattern", "WYOBRGYW"], "this has 8"),
+        (["worker", "coffee"], "not a service"),
+    ],
+)
+def test_bad_input_is_named_with_status_2(arguments, cause):
+    run = puzzlebus(*arguments)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert cause in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+def test_an_unreachable_server_is_said_plainly():
+    run = puzzlebus("pattern", "WYOBRGYWO", "--server", f"http://127.0.0.1:{free_port()}")
+    assert run.returncode == 3
+    assert run.stderr.startswith("puzzlebus: cannot reach the server")
+
+
+def test_a_wheel_works_outside_the_checkout(tmp_path):
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--target",
+        tmp_path / "site",
+        ROOT,
+    ]
+    subprocess.run(pip, check=True, capture_output=True)
+    where = (
+        "import puzzlebus_cube, puzzlebus.cli; print(puzzlebus_cube.__file__); puzzlebus.cli.main()"
+    )
+    run = subprocess.run(
+        [sys.executable, "-c", where, "mosaic", CAT],
+        env={"PYTHONPATH": str(tmp_path / "site")},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert run.stdout.startswith(str(tmp_path))
+    assert "600 cubes" in run.stdout
+    assert (tmp_path / "site/puzzlebus_gateway/web/index.html").exists()
+    assert not (tmp_path / "site/services").exists()
