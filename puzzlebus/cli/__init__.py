@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import mosaic, pattern, serve, services, watch
+from puzzlebus.cli import cube, mosaic, pattern, serve, services, watch
 from puzzlebus.runtime.problems import Problem
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(mosaic.mosaic)
 app.command()(pattern.pattern)
+app.command()(cube.cube)
 app.command()(serve.serve)
 app.command()(services.gateway)
 app.command()(services.worker)

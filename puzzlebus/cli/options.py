@@ -16,6 +16,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result alone, as J
 Label = Annotated[str | None, typer.Option(help="Your name for the job, which its events repeat.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the job's files here.")]
 Seconds = Annotated[float | None, typer.Option(help="Stop after this long, with the best so far.")]
+Optimal = Annotated[
+    bool, typer.Option("--optimal", help="Search until the answer is proven shortest.")
+]
 Sides = Annotated[
     str | None,
     typer.Option(metavar="2|1", help="2, the default, also makes the mirror image behind."),

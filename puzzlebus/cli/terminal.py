@@ -4,6 +4,7 @@ import os
 import sys
 
 from puzzlebus.messages._colours import CLASSIC
+from puzzlebus.runtime.work import Data
 
 
 def painted(text: str, colour: str) -> str:
@@ -23,3 +24,9 @@ def stickers(letters: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def proof(answer: Data) -> str:
+    if answer["optimal"]:
+        return "proven shortest"
+    return f"not proven shortest: at least {answer['lower_bound']:,} are needed"

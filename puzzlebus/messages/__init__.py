@@ -1,11 +1,14 @@
 """Requests, results and events. Each request's `kind` is its name over HTTP."""
 
+from puzzlebus.messages._cube import CubeRequest, CubeResult
 from puzzlebus.messages._mosaic import MosaicCube, MosaicRequest, MosaicResult
 from puzzlebus.messages._pattern import Hold, PatternRequest, PatternResult
 from puzzlebus.runtime.events import Event, JobEnd, JobStatus
 from puzzlebus.runtime.problems import Problem
 
 __all__ = [
+    "CubeRequest",
+    "CubeResult",
     "Event",
     "Hold",
     "JobEnd",

@@ -7,11 +7,17 @@ costs two atomic operations, which is more than most of these loops do in all.
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
+
+signed = cast(Callable[[Any], int], np.int64)
+"""Numba makes a float of a variable that is signed on one path and unsigned on another."""
+unsigned = cast(Callable[[Any], int], np.uint64)
+"""An unsigned index spares the test for a negative one."""
 
 
 def kernel(function: F) -> F:

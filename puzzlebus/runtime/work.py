@@ -12,9 +12,9 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from puzzlebus.runtime.problems import explain
 
@@ -23,6 +23,9 @@ Data = dict[str, Any]
 SLICE_SECONDS = 2.0
 MAX_TEXT = 200_000
 """The longest text file that a request can carry."""
+Text = Annotated[
+    str, Field(max_length=MAX_TEXT), AfterValidator(lambda text: text.removeprefix("\ufeff"))
+]
 
 
 class Model(BaseModel):

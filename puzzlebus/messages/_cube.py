@@ -1,0 +1,74 @@
+"""A whole cube."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from puzzlebus.runtime.work import Call, Model, Question, SearchRequest, Text
+
+Metric = Literal["htm", "qtm"]
+
+
+class GivenCube(Question):
+    service = "cube"
+
+    input: Text | None = None
+    """A nine-line net, or 54 letters in URFDLB order: colours (W Y O R G B) or faces."""
+    scramble: Text | None = None
+    """The moves that made the cube, from green in front and white on top."""
+
+    @model_validator(mode="after")
+    def _one_cube(self) -> Self:
+        if (self.input is None) == (self.scramble is None):
+            raise ValueError("give either a cube (a net, or 54 letters) or a scramble")
+        return self
+
+
+class CubeResult(Model):
+    moves: str
+    """Face turns, for the cube as it was given. In `qtm` a half turn is written as two."""
+    length: int
+    metric: Metric
+    optimal: bool
+    lower_bound: int
+    """No solution is shorter than this."""
+    steps: list[str] | None = None
+    """If asked for, the 54 colours in URFDLB order, before the first turn and after each."""
+
+
+class CubeRequest(GivenCube, SearchRequest):
+    """Solve a cube: in the fewest turns if that is quick to prove, or else with kociemba."""
+
+    kind, answer = "cube", CubeResult
+
+    metric: Metric = "htm"
+    """A half turn counts once in `htm`, and twice in `qtm`."""
+    optimal: bool = False
+    """Search until the answer is proven shortest."""
+    fast: bool = False
+    """Use kociemba alone."""
+    max_depth: int | None = Field(None, ge=0, le=1000)
+    """Fail if no solution is this short."""
+    steps: bool = False
+    """Give the cube after each turn."""
+
+    @model_validator(mode="after")
+    def _one_effort(self) -> Self:
+        if self.optimal and self.fast:
+            raise ValueError("choose optimal or fast, not both")
+        return self
+
+
+class Stickers(Model):
+    colours: str
+    """54 of W Y O R G B, in URFDLB order."""
+    fault: str | None
+    """Why no turns can make this cube."""
+    blamed: list[int]
+    """The stickers of the pieces at fault, from 0."""
+
+
+class InspectCube(GivenCube, Call):
+    """A cube's stickers, and what is wrong with it."""
+
+    kind, answer = "inspect-cube", Stickers

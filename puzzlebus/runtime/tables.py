@@ -1,0 +1,76 @@
+"""Search tables: built on first use, kept in the cache folder, and shared by a machine's workers.
+
+A table's file is its bytes and their CRC-32. Its name holds its version.
+"""
+
+import time
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
+
+from puzzlebus.runtime.machine import cache_folder
+from puzzlebus.runtime.problems import Problem
+from puzzlebus.runtime.work import Context
+
+Bytes = NDArray[np.uint8]
+Fill = Callable[[Bytes], Iterable[float]]
+"""Fills a table, and yields the share that is done several times a second."""
+
+_opened: dict[Path, Bytes] = {}
+
+
+def path_of(name: str) -> Path:
+    return cache_folder() / f"{name}.table"
+
+
+def cached(
+    name: str, size: int, fill: Fill, context: Context, replaces: str | None = None
+) -> Bytes | None:
+    """The table, mapped read-only; None if the job is stopped before it is there."""
+    path = path_of(name)
+    try:
+        while path not in _opened and not context.stopped:
+            with suppress(Timeout), FileLock(path.with_suffix(".lock"), timeout=0.1):
+                if path not in _opened and not _open(path, size):
+                    _build(path, size, fill, context)
+                    if replaces and path.exists():
+                        path_of(replaces).unlink(missing_ok=True)
+    except OSError as error:
+        raise Problem(
+            f"cannot keep a search table in {path.parent}: {error.strerror}; "
+            "set PUZZLEBUS_CACHE to another folder"
+        ) from None
+    return _opened.get(path)
+
+
+def _checksum(table: Bytes) -> bytes:
+    return zlib.crc32(table.data).to_bytes(4)
+
+
+def _open(path: Path, size: int) -> bool:
+    if path.exists() and path.stat().st_size == size + 4:
+        content = np.asarray(np.memmap(path, np.uint8, "r"))
+        if _checksum(content[:size]) == content[size:].tobytes():
+            _opened[path] = content[:size]
+    return path in _opened
+
+
+def _build(path: Path, size: int, fill: Fill, context: Context) -> None:
+    stage = f"building a table of {size / 1e6:.0f} MB, once"
+    table, reported = np.empty(size, np.uint8), 0.0
+    for share in fill(table):
+        if context.stopped:
+            return
+        if time.monotonic() > reported + 0.5:
+            context.progress(stage, done=int(100 * share), total=100)
+            reported = time.monotonic()
+    unfinished = path.with_suffix(".part")
+    with unfinished.open("wb") as file:
+        file.write(table.data)
+        file.write(_checksum(table))
+    unfinished.replace(path)

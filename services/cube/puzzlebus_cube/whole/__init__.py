@@ -1,0 +1,1 @@
+"""The shortest solution of a whole cube."""

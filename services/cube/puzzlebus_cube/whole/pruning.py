@@ -1,0 +1,141 @@
+"""Pruning tables: how far each slice class, flip and twist is from the goal.
+
+Nearly all entries lie within a few turns of each other, so two bits will do: the distance less
+`base`, held to 0..3. Where that is 0, the *floor* says more: the least distance over all flips.
+
+The entries of one class and flip make a *row*. A turn carries a row onto a row, so the
+breadth-first fill stays in the processor's cache.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlebus.messages._cube import Metric
+from puzzlebus.runtime import tables
+from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
+from puzzlebus.runtime.work import Context
+from puzzlebus_cube.geometry import NO_TURN, Bytes
+from puzzlebus_cube.whole import coordinates
+from puzzlebus_cube.whole.coordinates import (
+    CLASS_SHIFT,
+    FLIPS,
+    SYMMETRY_SHIFT,
+    TWISTS,
+    Classes,
+    Coordinates,
+    Shorts,
+)
+from puzzlebus_cube.whole.positions import successors
+
+VERSION = 1
+ROW = (TWISTS + 3) // 4
+UNSEEN = 3
+BASES = {("htm", False): 7, ("htm", True): 8, ("qtm", False): 8, ("qtm", True): 9}
+"""By metric, and whether the table is the large one."""
+
+
+class Pruning(NamedTuple):
+    entries: Bytes
+    floor: Bytes
+    """[class, twist]"""
+    base: int
+
+
+def load(metric: Metric, large: bool, context: Context) -> tuple[Coordinates, Pruning] | None:
+    """The large table if it is asked for or already built. It then replaces the small one."""
+    small_name, large_name = (f"cube-{metric}-{size}-{VERSION}" for size in ("small", "large"))
+    large = large or tables.path_of(large_name).exists()
+    moves, classes = coordinates.derive(large)
+    count, base = len(classes.reductions), BASES[metric, large]
+
+    def parts(table: Bytes) -> Pruning:
+        split = count * FLIPS * ROW
+        return Pruning(table[:split], table[split:].reshape(count, TWISTS), base)
+
+    table = tables.cached(
+        large_name if large else small_name,
+        count * (FLIPS * ROW + TWISTS),
+        lambda empty: _fill(parts(empty), moves, classes, metric),
+        context,
+        replaces=small_name if large else None,
+    )
+    return None if table is None else (moves, parts(table))
+
+
+def _fill(table: Pruning, moves: Coordinates, classes: Classes, metric: Metric) -> Iterator[float]:
+    rows = table.entries.reshape(-1, FLIPS, ROW)
+    rows[:], table.floor[:] = 0xFF, table.base
+    rows[classes.goal, 0, 0] -= UNSEEN
+    reached = np.zeros(rows.shape[:2], np.bool_)
+    reached[classes.goal, 0] = True
+    turns = np.flatnonzero(successors(metric)[NO_TURN] != NO_TURN)
+    twist_moves = np.ascontiguousarray(moves.twist_image[:, moves.twist_after.T])
+    twists = np.empty(TWISTS + 1, np.uint16)
+    depths = table.base + 2
+    for depth in range(depths):
+        for number in range(len(rows)):
+            _spread(
+                rows, table, reached, moves, twist_moves, classes.reductions[number], turns,
+                number, depth, twists,
+            )  # fmt: skip
+            yield 2 ** (depth - depths) * (1 + number / len(rows))
+        if depth < table.base:
+            for block in rows:
+                block &= block >> 1 | 0xAA  # 1 becomes 0
+
+
+@kernel
+def _spread(
+    rows: Bytes,
+    table: Pruning,
+    reached: NDArray[np.bool_],
+    moves: Coordinates,
+    twist_moves: Shorts,
+    reductions: NDArray[np.int32],
+    turns: NDArray[np.int64],
+    number: int,
+    depth: int,
+    twists: Shorts,
+) -> None:
+    """Mark the unseen neighbours of one class's entries at `depth`."""
+    value, floor = max(0, depth - table.base), table.floor[number]
+    for flip in range(FLIPS):
+        if not reached[number, flip]:
+            continue
+        count = _collect(rows[number, flip], value, twists)
+        for k in range(count if depth < table.base else 0):
+            floor[twists[k]] = min(floor[twists[k]], depth)
+        for turn in turns:
+            for symmetry in range(16):
+                way = reductions[turn, symmetry]
+                if way >= 0 and count:
+                    image = moves.flip_image[symmetry, moves.flip_after[flip, turn]]
+                    target = way >> CLASS_SHIFT, image ^ way % (1 << SYMMETRY_SHIFT)
+                    reached[target] = True
+                    _mark(rows[target], twist_moves[symmetry, turn], twists[:count], value + 1)
+
+
+@inlined
+def _collect(row: Bytes, value: int, twists: Shorts) -> int:
+    """List the twists whose entries hold `value`."""
+    count = 0
+    for byte in range(ROW):
+        differs = signed(row[byte] ^ 0x55 * value)
+        same = ~(differs | differs >> 1) & 0x55
+        if same:
+            for quarter in range(4):
+                twists[unsigned(count)] = 4 * byte + quarter
+                count += same >> 2 * quarter & 1
+    return count
+
+
+@inlined
+def _mark(row: Bytes, images: Shorts, twists: Shorts, value: int) -> None:
+    for k in range(len(twists)):
+        twist = images[twists[k]]
+        byte = unsigned(twist >> 2)
+        unseen = row[byte] & row[byte] >> 1 & 1 << 2 * (twist & 3)
+        row[byte] -= unseen * (UNSEEN - value)

@@ -1,0 +1,64 @@
+"""From what a user gave to the cube's 54 colours, in URFDLB order."""
+
+import re
+
+from puzzlebus.messages._cube import GivenCube
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_cube.geometry import FACES, SOLVED
+from puzzlebus_cube.grips import COLOURS
+from puzzlebus_cube.whole import notation
+
+_NET_WIDTHS = [3] * 3 + [12] * 3 + [3] * 3
+_NET_FACELETS = [
+    9 * FACES.index(face) + 3 * row + column
+    for band in ("U", "LFRB", "D")
+    for row in range(3)
+    for face in band
+    for column in range(3)
+]
+_FORMS = "a cube is a net of nine lines, or 54 letters in URFDLB order"
+
+
+def colours(given: GivenCube) -> str:
+    if given.scramble is not None:
+        return "".join(COLOURS[face] for face in SOLVED[notation.permutation(given.scramble)])
+    letters = _in_order(_rows(given.input or ""))
+    if set(letters) <= set(COLOURS):
+        return letters
+    if set(letters) <= set(FACES):
+        return letters.translate(str.maketrans(FACES, COLOURS))
+    raise BadInput(
+        f"the cube has the letters {' '.join(sorted(set(letters)))}; "
+        "use either colours (W Y O R G B) or faces (U R F D L B)"
+    )
+
+
+def _rows(text: str) -> dict[int, str]:
+    """The letters of each line that has any, by its number."""
+    lines = (re.sub(r"#.*|[\W_]", "", line).upper() for line in text.splitlines())
+    rows = {number: line for number, line in enumerate(lines, 1) if line}
+    left, at_top = sum(map(len, rows.values())), True
+    for number, row in list(rows.items()):
+        left -= len(row)
+        strange = [letter for letter in row if letter not in FACES + COLOURS]
+        if strange and not (at_top and left >= 54):
+            raise BadInput(f"line {number}: {strange[0]!r} is no colour or face; {_FORMS}")
+        if strange:  # a title
+            del rows[number]
+        at_top = bool(strange)
+    return rows
+
+
+def _in_order(rows: dict[int, str]) -> str:
+    letters, widths = "".join(rows.values()), [len(row) for row in rows.values()]
+    if widths in ([54], [9] * 6, [3] * 18):
+        return letters
+    if widths == _NET_WIDTHS:
+        return "".join(letter for _, letter in sorted(zip(_NET_FACELETS, letters, strict=True)))
+    if len(rows) == 9:
+        number, width, wanted = next(
+            line for line in zip(rows, widths, _NET_WIDTHS, strict=True) if line[1] != line[2]
+        )
+        raise BadInput(f"line {number} has {width} stickers, where a net has {wanted}")
+    found = f"{len(letters)} letters on {len(rows)} line{'s' * (len(rows) != 1)}"
+    raise BadInput(f"found {found if rows else 'no stickers'}; {_FORMS}")
