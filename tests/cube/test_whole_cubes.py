@@ -10,7 +10,7 @@ from puzzlebus import solve
 from puzzlebus.messages import CubeRequest, Problem
 from puzzlebus.runtime import work
 from puzzlebus_cube.geometry import SOLVED, TURN_NAMES
-from puzzlebus_cube.whole import handlers, ida, meeting, notation, positions, pruning
+from puzzlebus_cube.whole import handlers, ida, meeting, notation, positions
 from tests.cubes import is_solved, scramble, simulated
 from tests.handlers import Bystander, cancelled_at, events_of
 
@@ -54,9 +54,7 @@ def test_bfs_and_ida_agree(turns, metric):
     start = position(" ".join(turns))
     expected = meeting.solve(start, metric)
     for depth in range(1, 11):
-        search = ida.Search(
-            metric, *pruning.load(metric, False, Bystander()), ida.root(start, depth)
-        )
+        search = ida.prepare(metric, False, ida.root(start, depth), Bystander())
         search.deepen(10**9)
         if search.solution:
             break
@@ -79,10 +77,11 @@ def test_a_rotated_or_recoloured_cube_has_the_same_length(seed, length, metric, 
 
 def test_no_entry_of_a_table_overstates_a_distance():
     for metric in ("htm", "qtm"):
-        tables = pruning.load(metric, False, Bystander())
         for seed in range(60):
             length = 1 + seed % 13
-            search = ida.Search(metric, *tables, ida.root(position(scramble(length, seed)), length))
+            search = ida.prepare(
+                metric, False, ida.root(position(scramble(length, seed)), length), Bystander()
+            )
             search.deepen(10**9)
             assert len(search.solution) == length
 

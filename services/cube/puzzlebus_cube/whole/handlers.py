@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 GROWTH = {"htm": 13, "qtm": 88}
 """How many times the nodes of the depth before."""
 POLL_NODES, PART_NODES, MAX_PARTS = 20_000, 300_000, 256
-QUICK_NODES = 1_000_000
-"""About a second's work: a depth that needs more is searched only if the request insists."""
+QUICK_NODES = 1_500_000
+"""A second or two of work: a depth that needs more is searched only if the request insists."""
 LARGE_NODES = 40_000_000
 """From here on, building the large table saves time."""
 
@@ -105,7 +105,7 @@ def deepen(state: Deepen, context: Context) -> Outcome:
         stage = f"depth {state.depth - 1} is ruled out; searching {state.depth}"
         context.progress(stage, ruled_out=state.depth - 1)
         search = _start(state, context)
-        if search is None:
+        if search is None or context.stopped:
             return _cut_short(state)
         parts = min(state.nodes // PART_NODES, MAX_PARTS)
         if parts < 2:
@@ -124,13 +124,12 @@ def deepen(state: Deepen, context: Context) -> Outcome:
 
 
 def search_part(part: SearchCubes, context: Context) -> Outcome:
-    from puzzlebus_cube.whole import ida, pruning
+    from puzzlebus_cube.whole import ida
 
-    tables = None if context.stopped else pruning.load(part.metric, part.large, context)
-    if tables is None:
-        return Done({"turns": None, "finished": False, "nodes": part.nodes})
     stack = np.frombuffer(part.stack, np.uint8).reshape(-1, ida.WIDTH)
-    search = ida.Search(part.metric, *tables, stack)
+    search = ida.prepare(part.metric, part.large, stack, context)
+    if search is None or context.stopped:
+        return Done({"turns": None, "finished": False, "nodes": part.nodes})
     search.deepen(POLL_NODES)
     while context.running and not search.over:
         search.deepen(POLL_NODES)
@@ -142,14 +141,10 @@ def search_part(part: SearchCubes, context: Context) -> Outcome:
 
 
 def _start(state: Deepen, context: Context) -> "Search | None":
-    from puzzlebus_cube.whole import ida, pruning
+    from puzzlebus_cube.whole import ida
 
-    metric = state.request.metric
-    tables = pruning.load(metric, state.large, context)
-    if tables is None or context.stopped:
-        return None
-    position = positions.position(legality.cube_of(state.colours))
-    return ida.Search(metric, *tables, ida.root(position, state.depth))
+    root = ida.root(positions.position(legality.cube_of(state.colours)), state.depth)
+    return ida.prepare(state.request.metric, state.large, root, context)
 
 
 def _searched(state: Deepen, solution: list[int] | None, nodes: int) -> Deepen:

@@ -11,6 +11,7 @@ solution may grow from either end, so each node takes the end with fewer turns t
 its own inverse. That idea is Tomas Rokicki's, from nxopt.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,9 @@ from numpy.typing import NDArray
 
 from puzzlebus.messages._cube import Metric
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
+from puzzlebus.runtime.work import Context
 from puzzlebus_cube.geometry import INVERSE, NO_TURN, Bytes
+from puzzlebus_cube.whole import perimeter, pruning
 from puzzlebus_cube.whole.coordinates import (
     CLASS_SHIFT,
     FLIP_SHIFT,
@@ -28,6 +31,7 @@ from puzzlebus_cube.whole.coordinates import (
     Coordinates,
     Words,
 )
+from puzzlebus_cube.whole.perimeter import Perimeter
 from puzzlebus_cube.whole.positions import CUBIES, DESTINATION, HOME, inverted, successors
 from puzzlebus_cube.whole.pruning import ROW, Pruning
 
@@ -69,16 +73,22 @@ def root(position: Bytes, depth: int) -> Bytes:
     return node
 
 
+def prepare(metric: Metric, large: bool, nodes: Bytes, context: Context) -> "Search | None":
+    """None if the job is stopped before the tables are there."""
+    far, near = pruning.load(metric, large, context), perimeter.load(metric, context)
+    return far and near and Search((_rules(metric), *far, near), nodes)
+
+
 class Search:
-    def __init__(self, metric: Metric, moves: Coordinates, table: Pruning, nodes: Bytes) -> None:
-        self._tables = _rules(metric), moves, table
+    def __init__(self, tables: tuple[Rules, Coordinates, Pruning, Perimeter], nodes: Bytes) -> None:
+        self._tables = tables
         self.nodes, self.expanded = nodes, 0
         self.solution: list[int] | None = None
         self._bench = Bench(
             np.empty((BATCH, WIDTH), np.uint8),
             np.empty((CHILDREN, WIDTH), np.uint8),
             np.empty((CHILDREN, 3), np.int64),
-            *(np.empty(CHILDREN, t) for t in "u4 u1 u1 u8 u4 u1".split()),  # noqa: SIM905
+            *(np.empty(CHILDREN, kind) for kind in ("u4", "u1", "u1", "u8", "u4", "u1")),
         )
 
     @property
@@ -106,6 +116,7 @@ class Search:
         return stack[:top]
 
 
+@cache
 def _rules(metric: Metric) -> Rules:
     following, choices = successors(metric), np.zeros((19, 8, 19), np.uint8)
     axes = np.arange(18) // 3 % 3
@@ -121,6 +132,7 @@ def _descend(
     rules: Rules,
     moves: Coordinates,
     table: Pruning,
+    near: Perimeter,
     bench: Bench,
     stack: Bytes,
     top: int,
@@ -136,11 +148,11 @@ def _descend(
         _make(rules, moves, bench, count)
         for k in range(_sift(moves, table, bench, bench.children, count, 0)):
             child = bench.children[bench.owner[k]]
-            if child[LEFT]:
-                top += _push(rules, child, bench.tight[k], stack[top])
-            elif _is_solved(child):
+            if not child[LEFT] and _is_solved(child):
                 _copy(child, stack[top])
                 return top, expanded, top
+            if child[LEFT] and perimeter.allows(near, child, child[LEFT]):
+                top += _push(rules, child, bench.tight[k], stack[top])
     return top, expanded, -1
 
 

@@ -59,6 +59,9 @@ def _candidates(*fronts: Level) -> list[dict[bytes, int]]:
     first, second = map(np.sort, hashes)
     shared = first[second.take(second.searchsorted(first), mode="clip") == first]
     return [
-        {front.positions[row].tobytes(): row for row in np.flatnonzero(np.isin(keys, shared)).tolist()}
+        {
+            front.positions[row].tobytes(): row
+            for row in np.flatnonzero(np.isin(keys, shared)).tolist()
+        }
         for front, keys in zip(fronts, hashes, strict=True)
     ]
