@@ -4,10 +4,10 @@ import csv
 import os
 import pty
 import shutil
+import signal
 import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from puzzlebus import solve
 from puzzlebus.messages import CubeRequest, Problem
 from puzzlebus_cube import cubies
 from puzzlebus_cube.geometry import FACES, SOLVED
-from puzzlebus_cube.whole import notation, pruning
+from puzzlebus_cube.whole import ida, notation, positions
 from tests.cubes import scramble
 from tests.handlers import Bystander
 
@@ -39,19 +39,28 @@ def for_reid(moves: str) -> str:
     )
 
 
-def reid(scrambles: list[str]) -> Iterator[float]:
-    """His start-up, and then each search. On a terminal, his prompts come as he writes them."""
+def reid(searches: list[tuple[str, bytes]]) -> Iterator[float]:
+    """His start-up, and then the time of each cube until he says those words.
+
+    On a terminal his lines come as he writes them. He has no depth limit, so he is interrupted.
+    """
     ours, his = pty.openpty()
-    started = time.perf_counter()
-    with subprocess.Popen(["rubiks_optimal", "-s", "17"], stdin=his, stdout=his) as rival:
-        for moves in [*scrambles, None]:
-            said = b""
-            while b"enter cube" not in said:
-                said += os.read(ours, 4096)
-            yield time.perf_counter() - started
-            started = time.perf_counter()
-            os.write(ours, f"{for_reid(moves)}\n".encode() if moves else b"")
-        rival.kill()
+
+    def wait_for(words: bytes) -> None:
+        said = b""
+        while words not in said:
+            said += os.read(ours, 1)
+
+    with subprocess.Popen(["rubiks_optimal"], stdin=his, stdout=his) as rival:
+        try:
+            yield timed(lambda: wait_for(b"enter cube"))[0]
+            for moves, words in searches:
+                os.write(ours, f"{for_reid(moves)}\n".encode())
+                yield timed(lambda w=words: wait_for(w))[0]
+                rival.send_signal(signal.SIGINT)
+                wait_for(b"enter cube")
+        finally:
+            rival.kill()
 
 
 def to_depth_17(moves: str) -> None:
@@ -90,12 +99,14 @@ def main() -> None:
         raise Skipped("rubiks_optimal, from Debian's rubiks, is not installed")
     with one_core(), tempfile.TemporaryDirectory() as cache:
         os.environ["PUZZLEBUS_CACHE"] = cache
-        start, short, *searches = reid([ANACONDA, *RANDOM])
+        deep = [(moves, b"17q completed") for moves in RANDOM]
+        start, short, *searches = reid([(ANACONDA, b"(14q"), *deep])
         his = statistics.mean(searches), start + short
         report("Reid", f"{his[0]:.2f} s to the end of 17q; {his[1]:.1f} s for a 14q cube")
+        root = ida.root(positions.HOME, 0)
         for large, size in enumerate(("small", "large")):
             for metric in ("qtm", "htm"):
-                seconds, _ = timed(lambda: pruning.load(metric, bool(large), Bystander()))  # noqa: B023
+                seconds, _ = timed(lambda: ida.prepare(metric, bool(large), root, Bystander()))  # noqa: B023
                 megabytes = sum(f.stat().st_size for f in Path(cache).glob(f"*{metric}*")) / 1e6
                 figure, met = f"{megabytes:.0f} MB in {seconds:.0f} s", megabytes < 500
                 report(f"{size} {metric} table", figure, "500 MB, 300 s", met and seconds < 300)

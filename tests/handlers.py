@@ -19,6 +19,9 @@ class Bystander(Context):
     def best(self, result, score, note):
         self.said.append({"score": score, "note": note})
 
+    def standing(self):
+        return None
+
     def upload(self, upload_id):
         raise KeyError(upload_id)
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import cube, mosaic, pattern, serve, services, watch
+from puzzlebus.cli import cube, mosaic, pack, pattern, serve, services, watch
 from puzzlebus.runtime.problems import Problem
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(mosaic.mosaic)
 app.command()(pattern.pattern)
 app.command()(cube.cube)
+app.add_typer(pack.app, name="pack")
 app.command()(serve.serve)
 app.command()(services.gateway)
 app.command()(services.worker)

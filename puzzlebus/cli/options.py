@@ -19,6 +19,7 @@ Seconds = Annotated[float | None, typer.Option(help="Stop after this long, with 
 Optimal = Annotated[
     bool, typer.Option("--optimal", help="Search until the answer is proven shortest.")
 ]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="For the random choices. Default: 0.")]
 Sides = Annotated[
     str | None,
     typer.Option(metavar="2|1", help="2, the default, also makes the mirror image behind."),

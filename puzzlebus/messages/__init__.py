@@ -2,6 +2,14 @@
 
 from puzzlebus.messages._cube import CubeRequest, CubeResult
 from puzzlebus.messages._mosaic import MosaicCube, MosaicRequest, MosaicResult
+from puzzlebus.messages._packing import (
+    PackGenerateRequest,
+    PackGenerateResult,
+    PackPuzzle,
+    PackRequest,
+    PackResult,
+    Shape,
+)
 from puzzlebus.messages._pattern import Hold, PatternRequest, PatternResult
 from puzzlebus.runtime.events import Event, JobEnd, JobStatus
 from puzzlebus.runtime.problems import Problem
@@ -16,7 +24,13 @@ __all__ = [
     "MosaicCube",
     "MosaicRequest",
     "MosaicResult",
+    "PackGenerateRequest",
+    "PackGenerateResult",
+    "PackPuzzle",
+    "PackRequest",
+    "PackResult",
     "PatternRequest",
     "PatternResult",
     "Problem",
+    "Shape",
 ]

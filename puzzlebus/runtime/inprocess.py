@@ -64,14 +64,18 @@ class LocalJob:
                 self._best = score, data["best"]
                 self.emit("progress", data)
 
+    @property
+    def best(self) -> Data | None:
+        return self._best[1]
+
     def _run(self) -> None:
         try:
             result = self._lead()
             end = self.job.end("done", result)
         except Problem as problem:
-            end = self.job.end("failed", self._best[1], problem)
+            end = self.job.end("failed", self.best, problem)
         if self._cancelled:
-            end = self.job.end("cancelled", self._best[1])
+            end = self.job.end("cancelled", self.best)
         self.emit(end["state"], end)
 
     def _lead(self) -> Data | None:
@@ -136,6 +140,9 @@ class _LocalContext(Context):
 
     def best(self, result: Model, score: float, note: str) -> None:
         self._local.offer(result, score, note)
+
+    def standing(self) -> Data | None:
+        return self._local.best
 
     def upload(self, upload_id: str) -> bytes:
         if upload_id not in self._local.uploads:

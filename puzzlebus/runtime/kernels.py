@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,6 +19,7 @@ signed = cast(Callable[[Any], int], np.int64)
 """Numba makes a float of a variable that is signed on one path and unsigned on another."""
 unsigned = cast(Callable[[Any], int], np.uint64)
 """An unsigned index spares the test for a negative one."""
+lowest_bit = cast(Callable[[int], int], trailing_zeros)
 
 
 def kernel(function: F) -> F:

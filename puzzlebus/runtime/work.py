@@ -147,5 +147,9 @@ class Context(ABC):
         """
 
     @abstractmethod
+    def standing(self) -> Data | None:
+        """The best result that any of the job's steps has offered."""
+
+    @abstractmethod
     def upload(self, upload_id: str) -> bytes:
         """A file that the user sent."""

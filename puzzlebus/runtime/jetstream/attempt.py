@@ -60,6 +60,9 @@ class RemoteContext(Context):
         if journal := self._journal:
             self._wait_for(lambda: journal.offer(journal.job.best(result, score, note)))
 
+    def standing(self) -> Data | None:
+        return self._wait_for(self._journal.best) if self._journal else None
+
     def upload(self, upload_id: str) -> bytes:
         return self._wait_for(lambda: self._objects.get(f"pictures/{upload_id}"))
 

@@ -9,9 +9,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from puzzlebus.messages._colours import NAMES
 from puzzlebus.messages._mosaic import MosaicRequest
+from puzzlebus.runtime import lettering
 from puzzlebus.runtime.work import Data
 from puzzlebus_image import saved
-from puzzlebus_image.files import lettering, wording
+from puzzlebus_image.files import wording
 from puzzlebus_image.files.drawing import BLACK, GREY, WHITE, Pen
 from puzzlebus_image.palette import Bytes, Palette
 

@@ -1,4 +1,4 @@
-"""Sets a user's title as text, in whatever script it is written."""
+"""Sets a user's words as text in a PDF, in whatever script they are written."""
 
 from functools import cache
 from itertools import groupby

@@ -1,0 +1,117 @@
+"""Packing puzzles: filling a board with pieces made of cubes."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from puzzlebus.runtime.work import Call, Model, SearchRequest, Text
+
+Cell = tuple[int, int, int]
+"""Column, row down the page, and layer up from the table."""
+Layers = list[list[list[str | None]]]
+"""[layer][row][column] of piece names, null off the board."""
+Numbers = list[list[list[int | None]]]
+
+SETS = ("ubongo3d", "pentominoes", "soma", "bedlam", "tetris-cube")
+MAX_SOLUTIONS = 50_000
+MAX_CARDS = 200
+
+
+class Shape(Model):
+    name: str
+    colour: str
+    count: int
+    cells: list[Cell]
+
+
+class PackResult(Model):
+    count: int | None
+    """How many solutions there are, if they were counted; so far, if not `complete`."""
+    solutions: list[Layers]
+    complete: bool
+    """False if the search was stopped, or reached the limit of listed solutions."""
+    copies: list[Numbers] | None
+    """Where a name occurs twice: the same grids, with a number for each piece."""
+    shapes: list[Shape]
+
+
+class _Packing(SearchRequest):
+    service = "tiling"
+
+    input: Text
+    """The board: `width depth height`, then rows of `.` (open) and `#` (blocked)."""
+    pieces: Text = "ubongo3d"
+    """A built-in set, names such as `Y1 B4 R1 G2`, or the text of a file of drawn pieces."""
+
+
+class PackRequest(_Packing):
+    """Fill a board with exactly these pieces."""
+
+    kind, answer = "pack", PackResult
+
+    all: bool = False
+    """List every solution."""
+    count: bool = False
+    """Count the solutions, and list none."""
+    distinct: bool = False
+    """Treat solutions that a symmetry of the board exchanges as one."""
+    engine: Literal["auto", "dlx", "bitboard"] = "auto"
+
+
+class PackPuzzle(Model):
+    pieces: list[str]
+    count: int | None
+    difficulty: float | None
+    """log10 of the ways to lay each piece somewhere on the board, for each solution."""
+    solution: Layers | None
+    """One solution, for as many puzzles as the cards can hold."""
+    copies: Numbers | None
+
+
+class PackGenerateResult(Model):
+    puzzles: list[PackPuzzle]
+    available: int | None
+    """How many piece sets fill the board and meet the request; null on a board too large to tell."""
+    shapes: list[Shape]
+
+
+class PackGenerateRequest(_Packing):
+    """Find sets of pieces that fill a board."""
+
+    kind, answer = "pack-generate", PackGenerateResult
+    files = ("cards.pdf",)
+    file_options = ("cube_mm", "paper")
+
+    puzzles: int = Field(5, ge=1, le=MAX_CARDS)
+    all: bool = False
+    """Every set, in place of a sample."""
+    piece_count: int | None = Field(None, ge=1, le=4096)
+    repeats: bool = False
+    """Use a shape as often as the box holds it."""
+    no_count: bool = False
+    unique: bool = False
+    """Only puzzles with one solution."""
+    difficulty: Literal["easy", "medium", "hard"] | None = None
+    """A third of the board's puzzles, by their difficulty."""
+    seed: int = Field(0, ge=0, lt=2**63)
+    cube_mm: float = Field(15, ge=3, le=60)
+    """The edge of one cube of your pieces, for the cards."""
+    paper: Literal["a4", "letter"] = "a4"
+
+    @model_validator(mode="after")
+    def _sample_or_all(self) -> Self:
+        if self.all and self.puzzles != 5:
+            raise ValueError("choose a number of puzzles or all, not both")
+        return self
+
+
+class Shapes(Model):
+    shapes: list[Shape]
+
+
+class ListShapes(Call):
+    """The pieces of a set."""
+
+    kind, service, answer = "shapes", "tiling", Shapes
+
+    pieces: Text = "ubongo3d"

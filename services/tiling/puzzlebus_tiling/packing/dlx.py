@@ -1,0 +1,156 @@
+"""Knuth's Algorithm X on dancing links: always branch on the column with the fewest rows.
+
+The columns are the cells and the kinds, and a row is a placement. Node c heads column c, and row r
+has the nodes from `(first_row + r) << shift` on. Hidden rows go on a trail, and come back in reverse
+order. So a placement can be given up half laid, as soon as it leaves some column with no row.
+
+A kind with several copies is a column that closes with its last copy, and is never branched on:
+that would tell the copies apart.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlebus.runtime.kernels import inlined, kernel, unsigned
+from puzzlebus_tiling.packing.cover import Cover, Ints
+from puzzlebus_tiling.packing.search import DEPTH, FOUND, TOP, Stack, branch, record
+
+POLL_NODES = 2_000
+UP, DOWN, COLUMN = range(3)
+CLOSED = 1 << 30
+"""Added to the size of a column that is not to be branched on."""
+
+
+class Links(NamedTuple):
+    nodes: NDArray[np.uint32]
+    width: NDArray[np.uint32]
+    """[row]"""
+    shift: int
+    first_row: int
+    size: NDArray[np.int32]
+    left: Ints
+    """[column]: how many more rows must cover it."""
+    trail: NDArray[np.uint32]
+    marks: Ints
+    """[depth]: the trail's length."""
+
+
+def prepare(cover: Cover, counts: Ints) -> Links:
+    cells, rows = len(cover.cells), len(cover.kind)
+    left = np.append(np.ones(cells, np.int64), counts)
+    width = cover.volumes[cover.kind] + 1
+    shift = int(cover.volumes.max()).bit_length()
+    first_row = (len(left) >> shift) + 1
+    row, offset = np.nonzero(np.arange(cover.covered.shape[1] + 1) < width[:, None])
+    column = np.column_stack([cells + cover.kind, cover.covered])[row, offset]
+    node = np.append(range(len(left)), (first_row + row << shift) + offset)
+    column = np.append(range(len(left)), column)
+    order = np.argsort(column, kind="stable")
+    node, column = node[order], column[order]
+    below = np.where(np.roll(column, -1) == column, np.roll(node, -1), column)
+    nodes = np.zeros((first_row + rows << shift, 4), np.uint32)
+    nodes[node, DOWN], nodes[below, UP], nodes[node, COLUMN] = below, node, column
+    size = np.bincount(column) - 1 + CLOSED * (left > 1)
+    trail, marks = np.zeros(rows, np.uint32), np.zeros(cells + 1, np.int64)
+    return Links(
+        nodes, width.astype(np.uint32), shift, first_row, size.astype(np.int32), left, trail, marks
+    )
+
+
+@kernel
+def lay_path(links: Links, path: Ints) -> None:
+    for depth in range(len(path)):
+        _lay(links, path[depth], depth)
+
+
+@kernel
+def advance(links: Links, stack: Stack, budget: int) -> None:
+    depth, top = stack.at[DEPTH], stack.at[TOP]
+    while top and budget and stack.at[FOUND] < len(stack.found):
+        top, budget = top - 1, budget - 1
+        while depth > stack.depth[top]:
+            depth -= 1
+            _lift(links, stack.path[depth], depth)
+        stack.path[depth] = stack.placement[top]
+        depth += 1
+        if not _lay(links, stack.path[depth - 1], depth - 1):
+            continue
+        if depth == len(stack.path):
+            record(stack, depth)
+        else:
+            new_top = _push_rows(links, _smallest(links.size), stack, top)
+            branch(stack, top, new_top, depth)
+            top = new_top
+    stack.at[DEPTH], stack.at[TOP] = depth, top
+
+
+@inlined
+def _smallest(size: NDArray[np.int32]) -> int:
+    least, column = size[0], 0
+    for k in range(len(size)):
+        least = min(least, size[k])
+    while size[column] != least:
+        column += 1
+    return column
+
+
+@inlined
+def _push_rows(links: Links, column: int, stack: Stack, top: int) -> int:
+    node = links.nodes[column, UP]
+    while node != column:
+        stack.placement[top] = (node >> links.shift) - links.first_row
+        top, node = top + 1, links.nodes[node, UP]
+    return top
+
+
+@inlined
+def _nodes_of(links: Links, row: int) -> tuple[int, int]:
+    first = links.first_row + row << links.shift
+    return unsigned(first), unsigned(first + links.width[unsigned(row)])
+
+
+@kernel
+def _lay(links: Links, row: int, depth: int) -> bool:
+    """Hide every row that clashes with this one. False as soon as an open column is empty."""
+    nodes, size, trail = links.nodes, links.size, links.marks[depth]
+    first, end = _nodes_of(links, row)
+    _use(links, row, -1)
+    alive = True
+    for node in range(end - first):
+        # Cells before the kind: they are what empties a column.
+        column = nodes[end - node - unsigned(1), COLUMN]
+        while alive and not links.left[column] and nodes[column, DOWN] != column:
+            clash = (nodes[column, DOWN] >> links.shift) - links.first_row
+            links.trail[unsigned(trail)] = clash
+            trail += 1
+            start, stop = _nodes_of(links, clash)
+            for other in range(start, stop):
+                up, down, its = nodes[other, UP], nodes[other, DOWN], nodes[other, COLUMN]
+                nodes[up, DOWN], nodes[down, UP] = down, up
+                size[its] -= 1
+                alive &= size[its] != 0
+    links.marks[depth + 1] = trail
+    return alive
+
+
+@inlined
+def _lift(links: Links, row: int, depth: int) -> None:
+    nodes = links.nodes
+    for k in range(links.marks[depth + 1] - 1, links.marks[depth] - 1, -1):
+        start, stop = _nodes_of(links, links.trail[unsigned(k)])
+        for other in range(start, stop):
+            up, down, its = nodes[other, UP], nodes[other, DOWN], nodes[other, COLUMN]
+            nodes[up, DOWN] = nodes[down, UP] = other
+            links.size[its] += 1
+    _use(links, row, 1)
+
+
+@inlined
+def _use(links: Links, row: int, change: int) -> None:
+    first, end = _nodes_of(links, row)
+    for node in range(first, end):
+        column = links.nodes[node, COLUMN]
+        links.left[column] += change
+        links.size[column] = links.size[column] % CLOSED + CLOSED * (links.left[column] != 1)

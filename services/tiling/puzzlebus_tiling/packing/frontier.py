@@ -1,0 +1,36 @@
+"""What is left of a depth-first search. It can be dealt into several, for other workers."""
+
+from typing import Self
+
+from puzzlebus.runtime.work import Model
+from puzzlebus_tiling.packing.cover import Cover, Ints
+
+
+class Frontier(Model):
+    path: list[int]
+    """The placements laid."""
+    branches: list[tuple[int, int, float]]
+    """A stack of those still to try: the depth, the placement, and its share of the whole search."""
+
+    @classmethod
+    def of(cls, placements: list[int]) -> Self:
+        return cls(path=[], branches=[(0, p, 1 / len(placements)) for p in placements[::-1]])
+
+    @classmethod
+    def start(cls, cover: Cover, counts: Ints) -> Self:
+        """Every way to fill the first cell."""
+        return cls.of(((cover.covered[:, 0] == 0) & (counts[cover.kind] > 0)).nonzero()[0].tolist())
+
+    @property
+    def share(self) -> float:
+        return sum(share for _, _, share in self.branches)
+
+    @classmethod
+    def deal(cls, frontiers: list[Self], parts: int) -> list[Self]:
+        """Halve the largest until there are so many."""
+        while len(frontiers) < parts and (whole := [f for f in frontiers if len(f.branches) > 1]):
+            largest = max(whole, key=lambda frontier: frontier.share)
+            halves = largest.branches[::2], largest.branches[1::2]
+            frontiers = [frontier for frontier in frontiers if frontier is not largest]
+            frontiers += [cls(path=largest.path[: half[-1][0]], branches=half) for half in halves]
+        return frontiers

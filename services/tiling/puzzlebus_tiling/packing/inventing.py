@@ -1,0 +1,222 @@
+"""`pack-generate`: choose puzzles from the board's census.
+
+A board too large for a census is filled at random instead, with a free choice of pieces. The sets
+found that way are then counted, a part each.
+"""
+
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from math import factorial, log10
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlebus.messages._packing import (
+    MAX_CARDS,
+    ListShapes,
+    PackGenerateRequest,
+    PackGenerateResult,
+    PackPuzzle,
+    Shapes,
+)
+from puzzlebus.runtime.problems import BadInput, OutOfTime, TooLarge, Unsolvable
+from puzzlebus.runtime.work import Context, Continue, Data, Done, Outcome, Round, Step
+from puzzlebus_tiling.packing import census, layout, reading
+from puzzlebus_tiling.packing.cover import Cover, Ints
+from puzzlebus_tiling.packing.frontier import Frontier
+
+POOL = 30
+"""With no census, how many sets a request for hard or unique puzzles chooses from, at least."""
+PATIENCE_SECONDS = 10
+"""Random filling gives up after so long with nothing new."""
+
+
+class CountSet(Step):
+    service = "tiling"
+
+    request: PackGenerateRequest
+    tiling: list[int]
+    frontier: Frontier | None = None
+    count: int = 0
+
+
+class ChooseSets(Step):
+    service = "tiling"
+
+    request: PackGenerateRequest
+    tilings: list[list[int]]
+
+
+class _Candidates(NamedTuple):
+    sets: Ints
+    counts: Ints
+    """0 where unknown."""
+    tiling: Callable[[int], list[int]]
+
+
+def shapes(call: ListShapes, _: Context) -> Shapes:
+    return Shapes(shapes=reading.pieces(call.pieces))
+
+
+@lru_cache(4)
+def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
+    board, box = reading.board(board_text), reading.pieces(pieces_text)
+    box = box if repeats else [shape.model_copy(update={"count": 1}) for shape in box]
+    if (volume := sum(shape.count * len(shape.cells) for shape in box)) < len(board.cells):
+        raise BadInput(
+            f"the pieces have {volume:,} cubes in all{'' if repeats else ' without repeats'}, "
+            f"but the board has {len(board.cells):,} cells"
+        )
+    return Cover(board, box)
+
+
+def check(request: PackGenerateRequest, _: Context) -> Cover:
+    return _cover(request.input, request.pieces, request.repeats)
+
+
+def generate(request: PackGenerateRequest, context: Context) -> Outcome:
+    cover = check(request, context)
+    context.progress("finding the sets that fill the board")
+    if whole := census.take(cover, context):
+        candidates = _Candidates(whole.sets, whole.counts, whole.tiling)
+        return Done(_chosen(request, cover, candidates, from_all=True))
+    if request.all and not context.stopped:
+        raise TooLarge(
+            "this board has too many partial fillings to list all its sets; ask for some"
+        )
+    choosy = request.unique or request.difficulty
+    wanted = max(POOL, 3 * request.puzzles) if choosy else request.puzzles
+    tilings = _fill_at_random(request, cover, wanted, context)
+    if not choosy:
+        uncounted = _chosen(request, cover, _found(cover, tilings, [0] * len(tilings)))
+        if request.no_count:
+            return Done(uncounted)
+        context.best(uncounted, 0, f"{len(tilings)} puzzles, not counted")
+    parts = [CountSet(request=request, tiling=tiling) for tiling in tilings]
+    return Round("counting solutions", parts, ChooseSets(request=request, tilings=tilings))
+
+
+def count_set(part: CountSet, context: Context) -> Outcome:
+    from puzzlebus_tiling.packing import bitboard
+    from puzzlebus_tiling.packing.search import Search
+
+    cover, count = check(part.request, context), part.count
+    counts = _set_of(cover, part.tiling)
+    search = Search(bitboard, cover, part.frontier or Frontier.start(cover, counts), counts)
+    while not (search.over or context.stopped or (part.request.unique and count > 1)):
+        count += len(search.advance())
+        if not (search.over or context.running):
+            return Continue(part.model_copy(update={"frontier": search.frontier(), "count": count}))
+    return Done({"count": count if search.over else 0})
+
+
+def choose(join: ChooseSets, context: Context) -> Done:
+    cover, counts = check(join.request, context), [part["count"] for part in context.parts]
+    return Done(_chosen(join.request, cover, _found(cover, join.tilings, counts)))
+
+
+def _set_of(cover: Cover, tiling: list[int]) -> Ints:
+    return np.bincount(cover.kind[tiling], minlength=len(cover.kinds))
+
+
+def _found(cover: Cover, tilings: list[list[int]], counts: list[int]) -> _Candidates:
+    sets = np.array([_set_of(cover, tiling) for tiling in tilings])
+    return _Candidates(sets, np.array(counts), tilings.__getitem__)
+
+
+def _fill_at_random(
+    request: PackGenerateRequest, cover: Cover, wanted: int, context: Context
+) -> list[list[int]]:
+    """Each try leaves out some of the box, and searches briefly with the rest."""
+    from puzzlebus_tiling.packing import bitboard
+    from puzzlebus_tiling.packing.search import Search
+
+    rng, found = np.random.default_rng(request.seed), dict[bytes, list[int]]()
+    box = np.repeat(range(len(cover.kinds)), cover.counts * (cover.places > 0))
+    give_up = None
+    while len(found) < wanted and not context.stopped and time.time() < (give_up or np.inf):
+        drawn = rng.permutation(box)
+        enough = np.searchsorted(cover.volumes[drawn].cumsum(), len(cover.cells)) + 1
+        offered = drawn[: (request.piece_count or enough) + rng.geometric(0.25) - 1]
+        counts = np.bincount(offered, minlength=len(cover.kinds))
+        give_up = (
+            give_up or time.time() + 2 * PATIENCE_SECONDS
+        )  # The first try may have to compile.
+        if counts @ cover.volumes < len(cover.cells):
+            continue
+        for row in Search(bitboard, cover, Frontier.start(cover, counts), counts).advance(50):
+            tiling = row[row >= 0].tolist()
+            key = _set_of(cover, tiling).tobytes()
+            if request.piece_count in (None, len(tiling)) and key not in found:
+                found[key], give_up = tiling, time.time() + PATIENCE_SECONDS
+                break
+    if not found:
+        raise OutOfTime("no set that fills this board was found in time")
+    return list(found.values())
+
+
+def _difficulties(cover: Cover, candidates: _Candidates) -> np.typing.NDArray[np.float64]:
+    orders = np.array([log10(factorial(n)) for n in range(candidates.sets.max(initial=0) + 1)])
+    ways = candidates.sets @ np.log10(np.maximum(cover.places, 1)) - orders[candidates.sets].sum(1)
+    return np.asarray(ways - np.log10(np.maximum(candidates.counts, 1)))
+
+
+def _chosen(
+    request: PackGenerateRequest, cover: Cover, candidates: _Candidates, from_all: bool = False
+) -> PackGenerateResult:
+    sets, counts, difficulty = candidates.sets, candidates.counts, _difficulties(cover, candidates)
+    numbers = np.lexsort(-sets.T[::-1])
+    if request.piece_count:
+        numbers = numbers[sets[numbers].sum(axis=1) == request.piece_count]
+    if request.unique:
+        numbers = numbers[counts[numbers] == 1]
+    if request.difficulty and len(numbers := numbers[counts[numbers] > 0]) >= 3:
+        thirds = np.array_split(numbers[difficulty[numbers].argsort(kind="stable")], 3)
+        numbers = thirds[["easy", "medium", "hard"].index(request.difficulty)]
+    if not len(numbers):
+        raise Unsolvable(_none_such(request, len(sets), from_all))
+    puzzles = []
+    for place, number in enumerate(numbers if request.all else _varied(sets, numbers, request)):
+        solutions, copies = layout.grids(
+            cover, np.array([candidates.tiling(number)] if place < MAX_CARDS else [])
+        )
+        counted = counts[number] > 0 and not request.no_count
+        puzzles.append(
+            PackPuzzle(
+                pieces=layout.names_of(cover, sets[number].tolist()),
+                count=counts[number] if counted else None,
+                difficulty=round(difficulty[number], 1) if counted else None,
+                solution=solutions[0] if solutions else None,
+                copies=copies[0] if copies else None,
+            )
+        )
+    available = len(numbers) if from_all else None
+    return PackGenerateResult(puzzles=puzzles, available=available, shapes=list(cover.shapes))
+
+
+def _none_such(request: PackGenerateRequest, sets: int, from_all: bool) -> str:
+    if not sets:
+        return "no set of these pieces fills this board"
+    wishes = [f"{request.piece_count} pieces"] * bool(request.piece_count)
+    wishes += ["just one solution"] * request.unique
+    which = "that fill this board" if from_all else "that were tried"
+    return f"none of the {sets:,} sets {which} has {' and '.join(wishes) or 'a finished count'}"
+
+
+def _varied(sets: Ints, numbers: Ints, request: PackGenerateRequest) -> list[int]:
+    """From a shuffled few at a time, the set whose pieces have been used least so far."""
+    shuffled = np.random.default_rng(request.seed).permutation(numbers).tolist()
+    used, chosen = np.zeros(sets.shape[1]), list[int]()
+    while shuffled and len(chosen) < request.puzzles:
+        few = sets[shuffled[:24]]
+        chosen.append(shuffled.pop(int((few @ used / few.sum(axis=1)).argmin())))
+        used += sets[chosen[-1]]
+    return chosen
+
+
+def cards(request: PackGenerateRequest, result: Data, _: str) -> bytes:
+    from puzzlebus_tiling.packing.cards import render
+
+    found = PackGenerateResult(**result | {"puzzles": result["puzzles"][:MAX_CARDS]})
+    return render(request, reading.board(request.input), found.shapes, found.puzzles)

@@ -1,0 +1,170 @@
+"""`pack`: a short search runs where it starts, and a long one in rounds of short parts.
+
+Each part returns what it has left, and the join deals all of that out anew. So the workers stay
+evenly loaded however lopsided the tree is.
+"""
+
+import time
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from puzzlebus.messages._packing import MAX_SOLUTIONS, PackRequest, PackResult
+from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
+from puzzlebus.runtime.work import Context, Data, Done, Outcome, Round, Step
+from puzzlebus_tiling.packing import layout, reading
+from puzzlebus_tiling.packing.cover import Cover, Ints
+from puzzlebus_tiling.packing.frontier import Frontier
+
+if TYPE_CHECKING:
+    from puzzlebus_tiling.packing.search import Engine
+
+PART_SECONDS, PARTS = 0.25, 32
+BITBOARD_CELLS = 64
+"""Beyond this, or twice this for a count, DLX's choice of the tightest cell is worth its cost."""
+MAX_LISTED_CELLS = 4_000_000
+
+
+class PackPart(Step):
+    service = "tiling"
+
+    request: PackRequest
+    frontier: Frontier
+
+
+class PackJoin(Step):
+    service = "tiling"
+
+    request: PackRequest
+    weight: int = 0
+    """The solutions so far; if `distinct`, times the number of symmetries."""
+    tilings: list[list[int]] = []
+
+
+@lru_cache(4)
+def _cover(board_text: str, pieces_text: str) -> Cover:
+    board, shapes = reading.board(board_text), reading.pieces(pieces_text)
+    volume = sum(shape.count * len(shape.cells) for shape in shapes)
+    if volume != len(board.cells):
+        raise BadInput(
+            f"the pieces have {volume:,} cubes, but the board has {len(board.cells):,} cells"
+            + "; name the pieces to use, or let `pack generate` choose"
+            * (pieces_text == "ubongo3d")
+        )
+    cover = Cover(board, shapes)
+    for kind in np.flatnonzero(cover.places == 0):
+        raise BadInput(f"the piece {cover.kinds[kind].names[0]} fits nowhere on this board")
+    return cover
+
+
+def check(request: PackRequest, _: Context) -> Cover:
+    return _cover(request.input, request.pieces)
+
+
+def _engine(request: PackRequest, cover: Cover) -> "Engine":
+    from puzzlebus_tiling.packing import bitboard, dlx
+
+    limit = BITBOARD_CELLS * (2 if request.all or request.count else 1)
+    large = request.engine == "auto" and len(cover.cells) > limit
+    return dlx if large or request.engine == "dlx" else bitboard
+
+
+def _anchors(request: PackRequest, cover: Cover) -> dict[int, int]:
+    exhaustive = request.all or request.count
+    return cover.anchors() if exhaustive and request.engine == "auto" else {}
+
+
+def _cap(cover: Cover) -> int:
+    return min(MAX_SOLUTIONS, MAX_LISTED_CELLS // int(np.prod(cover.board.size)))
+
+
+def solve(request: PackRequest, context: Context) -> Outcome:
+    cover = check(request, context)
+    anchors = list(_anchors(request, cover))
+    frontier = Frontier.of(anchors) if anchors else Frontier.start(cover, cover.counts)
+    part = PackPart(request=request, frontier=frontier)
+    return _gather(PackJoin(request=request), [_search(part, context, 4 * PART_SECONDS)], context)
+
+
+def search_part(part: PackPart, context: Context) -> Done:
+    result = _search(part, context, PART_SECONDS)
+    return Done(result, decisive=bool(result["tilings"]) and not part.request.all)
+
+
+def join(state: PackJoin, context: Context) -> Outcome:
+    return _gather(state, list(context.parts), context)
+
+
+def _search(part: PackPart, context: Context, seconds: float) -> Data:
+    from puzzlebus_tiling.packing.search import BATCH, Search
+
+    request, cover = part.request, check(part.request, context)
+    search = Search(_engine(request, cover), cover, part.frontier)
+    weights, anchors = np.ones(len(cover.kind), np.int64), _anchors(request, cover)
+    weights[list(anchors)] = list(anchors.values())
+    wanted = _cap(cover) // 8 if request.all else 0 if request.count else 1
+    weight, kept, end = 0, list[list[int]](), None
+    while not (search.over or context.stopped or 0 < wanted <= len(kept)):
+        tilings = search.advance(wanted or BATCH)
+        each = weights[tilings[:, 0]]
+        if request.distinct:  # Burnside: a class counts once if each member counts its symmetries.
+            each *= (cover.images(tilings) == np.sort(tilings)).all(axis=2).sum(axis=0)
+        weight += int(each.sum())
+        kept += tilings.tolist() if wanted else []
+        end = end or time.monotonic() + seconds  # The first call may have had to compile.
+        if time.monotonic() > end:
+            break
+    rest = None if search.over else search.frontier().model_dump()
+    return {"weight": weight, "tilings": kept, "rest": rest}
+
+
+def _gather(state: PackJoin, results: list[Data], context: Context) -> Outcome:
+    request, cover = state.request, check(state.request, context)
+    tilings = state.tilings + [tiling for result in results for tiling in result["tilings"]]
+    weight = state.weight + sum(result["weight"] for result in results)
+    rest = [Frontier(**result["rest"]) for result in results if result["rest"]]
+    count = -(-weight // len(cover.symmetries)) if request.distinct else weight
+    exhaustive = request.all or request.count
+    enough = bool(tilings) if not exhaustive else not request.count and count > _cap(cover)
+    if not rest or enough or context.stopped:
+        if not count and not request.count:
+            if rest:
+                raise OutOfTime("time ran out before a solution was found")
+            raise Unsolvable("these pieces cannot fill this board")
+        return Done(_result(request, cover, tilings, count, finished=not rest))
+    searched = max(0.0, 1 - sum(frontier.share for frontier in rest))
+    if exhaustive:
+        so_far = _result(request, cover, tilings[:10], count, finished=False)
+        context.best(so_far, count, f"{count:,} solutions")
+    parts = [
+        PackPart(request=request, frontier=frontier) for frontier in Frontier.deal(rest, PARTS)
+    ]
+    state = PackJoin(request=request, weight=weight, tilings=tilings[: _cap(cover)])
+    return Round(f"about {searched:.0%} searched", parts, state, {"searched": searched})
+
+
+def _result(
+    request: PackRequest, cover: Cover, found: list[list[int]], count: int, finished: bool
+) -> PackResult:
+    tilings = np.array(found, np.int64).reshape(-1, cover.counts.sum())
+    listed = _listed(request, cover, tilings)[: _cap(cover)] if request.all else tilings[:1]
+    solutions, copies = layout.grids(cover, listed)
+    exhaustive = request.all or request.count
+    return PackResult(
+        count=count if exhaustive else None,
+        solutions=solutions,
+        complete=not exhaustive or (finished and (not request.all or len(listed) == count)),
+        copies=copies,
+        shapes=list(cover.shapes),
+    )
+
+
+def _listed(request: PackRequest, cover: Cover, tilings: Ints) -> Ints:
+    """The solutions that these stand for, in an order that does not depend on the search."""
+    if request.distinct:
+        images = cover.images(tilings).swapaxes(0, 1)
+        tilings = np.array([min(each.tolist()) for each in images]).reshape(tilings.shape)
+    elif _anchors(request, cover):
+        tilings = cover.images(tilings).reshape(-1, tilings.shape[1])
+    return np.unique(np.sort(tilings), axis=0).astype(np.int64)
