@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import cube, mosaic, pack, pattern, serve, services, watch
+from puzzlebus.cli import cube, edges, mosaic, pack, pattern, serve, services, watch
 from puzzlebus.runtime.problems import Problem
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(mosaic.mosaic)
 app.command()(pattern.pattern)
 app.command()(cube.cube)
 app.add_typer(pack.app, name="pack")
+app.add_typer(edges.app, name="edges")
 app.command()(serve.serve)
 app.command()(services.gateway)
 app.command()(services.worker)

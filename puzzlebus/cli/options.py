@@ -41,6 +41,11 @@ def given(flags: Data, *but: str) -> Data:
     }
 
 
+def with_input(flags: Data) -> Data:
+    """The same, for a command whose `file` travels as its text."""
+    return given(flags, "file") | {"input": read_text(flags["file"])}
+
+
 def read_text(name: str) -> str:
     """A text file, or standard input for `-`."""
     try:

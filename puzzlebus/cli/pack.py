@@ -28,7 +28,7 @@ _LINE = 100
 
 
 def _fields(flags: Data) -> Data:
-    fields = options.given(flags, "file") | {"input": options.read_text(flags["file"])}
+    fields = options.with_input(flags)
     name = fields.get("pieces", SETS[0])
     if name not in SETS and (name == "-" or "." in name or Path(name[:200]).is_file()):
         # A line end tells a drawing from a list of names.

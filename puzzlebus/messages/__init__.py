@@ -1,6 +1,14 @@
 """Requests, results and events. Each request's `kind` is its name over HTTP."""
 
 from puzzlebus.messages._cube import CubeRequest, CubeResult
+from puzzlebus.messages._edges import (
+    EdgesAnalyseRequest,
+    EdgesAnalysis,
+    EdgesGenerateRequest,
+    EdgesPuzzle,
+    EdgesRequest,
+    EdgesResult,
+)
 from puzzlebus.messages._mosaic import MosaicCube, MosaicRequest, MosaicResult
 from puzzlebus.messages._packing import (
     PackGenerateRequest,
@@ -17,6 +25,12 @@ from puzzlebus.runtime.problems import Problem
 __all__ = [
     "CubeRequest",
     "CubeResult",
+    "EdgesAnalyseRequest",
+    "EdgesAnalysis",
+    "EdgesGenerateRequest",
+    "EdgesPuzzle",
+    "EdgesRequest",
+    "EdgesResult",
     "Event",
     "Hold",
     "JobEnd",

@@ -40,7 +40,9 @@ def prepare(cover: Cover, counts: Ints) -> Bits:
     starts = np.searchsorted(covered[:, 0] * kinds + cover.kind, slots)
     return Bits(
         masks,
-        *(column.astype(np.uint32) for column in (first_word, cover.kind, starts)),
+        first_word.astype(np.uint32),
+        cover.kind.astype(np.uint32),
+        starts.astype(np.uint32),
         np.zeros(cells // 64 + len(masks), np.int64),
         np.append(counts, (1 << np.flatnonzero(counts)).sum()),
     )

@@ -84,7 +84,7 @@ def _graph(cover: Cover, context: Context) -> list[_Edges] | None:
 
 def _distinct(states: Ints) -> Ints:
     ordered = np.sort(states)
-    return ordered[np.diff(ordered, prepend=-1) != 0]
+    return ordered.compress(np.diff(ordered, prepend=-1) != 0)
 
 
 def _alive(graph: list[_Edges]) -> list[_Edges]:

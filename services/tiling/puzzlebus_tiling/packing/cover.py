@@ -59,7 +59,7 @@ class Cover:
 
     def _number(self, cells: Ints) -> Ints:
         """-1 off the board."""
-        inside = ((cells >= 0) & (cells < self.board.size)).all(axis=-1)
+        inside = np.asarray(((cells >= 0) & (cells < self.board.size)).all(axis=-1))
         x, y, z = np.moveaxis(cells * inside[..., None], -1, 0)
         return np.where(inside, self._numbers[x, y, z], -1)
 
@@ -111,6 +111,10 @@ class Cover:
             if len(own) > 1:
                 choices.append(Counter(own.min(axis=0).tolist()))
         return min(choices, key=len, default=Counter())
+
+    def openers(self, counts: Ints) -> list[int]:
+        """Every way to fill the first cell with these pieces."""
+        return list(np.flatnonzero((self.covered[:, 0] == 0) & (counts[self.kind] > 0)).tolist())
 
     def images(self, tilings: Ints) -> Ints:
         """[symmetry, tiling], each with its placements in order."""

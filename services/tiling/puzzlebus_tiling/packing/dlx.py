@@ -18,13 +18,14 @@ from puzzlebus_tiling.packing.cover import Cover, Ints
 from puzzlebus_tiling.packing.search import DEPTH, FOUND, TOP, Stack, branch, record
 
 POLL_NODES = 2_000
-UP, DOWN, COLUMN = range(3)
 CLOSED = 1 << 30
 """Added to the size of a column that is not to be branched on."""
 
 
 class Links(NamedTuple):
-    nodes: NDArray[np.uint32]
+    up: NDArray[np.uint32]
+    down: NDArray[np.uint32]
+    column: NDArray[np.uint16]
     width: NDArray[np.uint32]
     """[row]"""
     shift: int
@@ -44,18 +45,27 @@ def prepare(cover: Cover, counts: Ints) -> Links:
     shift = int(cover.volumes.max()).bit_length()
     first_row = (len(left) >> shift) + 1
     row, offset = np.nonzero(np.arange(cover.covered.shape[1] + 1) < width[:, None])
-    column = np.column_stack([cells + cover.kind, cover.covered])[row, offset]
+    column = np.column_stack([cells + cover.kind, cover.covered])[row, width[row] - 1 - offset]
     node = np.append(range(len(left)), (first_row + row << shift) + offset)
     column = np.append(range(len(left)), column)
     order = np.argsort(column, kind="stable")
     node, column = node[order], column[order]
     below = np.where(np.roll(column, -1) == column, np.roll(node, -1), column)
-    nodes = np.zeros((first_row + rows << shift, 4), np.uint32)
-    nodes[node, DOWN], nodes[below, UP], nodes[node, COLUMN] = below, node, column
+    up, down, columns = (np.zeros(first_row + rows << shift, kind) for kind in ("u4", "u4", "u2"))
+    down[node], up[below], columns[node] = below, node, column
     size = np.bincount(column) - 1 + CLOSED * (left > 1)
     trail, marks = np.zeros(rows, np.uint32), np.zeros(cells + 1, np.int64)
     return Links(
-        nodes, width.astype(np.uint32), shift, first_row, size.astype(np.int32), left, trail, marks
+        up,
+        down,
+        columns,
+        width.astype(np.uint32),
+        shift,
+        first_row,
+        size.astype(np.int32),
+        left,
+        trail,
+        marks,
     )
 
 
@@ -88,20 +98,20 @@ def advance(links: Links, stack: Stack, budget: int) -> None:
 
 @inlined
 def _smallest(size: NDArray[np.int32]) -> int:
-    least, column = size[0], 0
+    least, column = size[0], len(size) - 1
     for k in range(len(size)):
         least = min(least, size[k])
     while size[column] != least:
-        column += 1
+        column -= 1
     return column
 
 
 @inlined
 def _push_rows(links: Links, column: int, stack: Stack, top: int) -> int:
-    node = links.nodes[column, UP]
+    node = links.up[column]
     while node != column:
         stack.placement[top] = (node >> links.shift) - links.first_row
-        top, node = top + 1, links.nodes[node, UP]
+        top, node = top + 1, links.up[node]
     return top
 
 
@@ -114,36 +124,34 @@ def _nodes_of(links: Links, row: int) -> tuple[int, int]:
 @kernel
 def _lay(links: Links, row: int, depth: int) -> bool:
     """Hide every row that clashes with this one. False as soon as an open column is empty."""
-    nodes, size, trail = links.nodes, links.size, links.marks[depth]
+    up, down, size, trail = links.up, links.down, links.size, links.marks[depth]
     first, end = _nodes_of(links, row)
     _use(links, row, -1)
-    alive = True
-    for node in range(end - first):
-        # Cells before the kind: they are what empties a column.
-        column = nodes[end - node - unsigned(1), COLUMN]
-        while alive and not links.left[column] and nodes[column, DOWN] != column:
-            clash = (nodes[column, DOWN] >> links.shift) - links.first_row
+    emptied = 0
+    for node in range(first, end):
+        column = links.column[node]
+        while emptied >= 0 and not links.left[column] and down[column] != column:
+            clash = (down[column] >> links.shift) - links.first_row
             links.trail[unsigned(trail)] = clash
             trail += 1
             start, stop = _nodes_of(links, clash)
             for other in range(start, stop):
-                up, down, its = nodes[other, UP], nodes[other, DOWN], nodes[other, COLUMN]
-                nodes[up, DOWN], nodes[down, UP] = down, up
-                size[its] -= 1
-                alive &= size[its] != 0
+                above, below, its = up[other], down[other], links.column[other]
+                down[above], up[below] = below, above
+                size[its] = rows = size[its] - 1
+                emptied |= rows - 1
     links.marks[depth + 1] = trail
-    return alive
+    return emptied >= 0
 
 
 @inlined
 def _lift(links: Links, row: int, depth: int) -> None:
-    nodes = links.nodes
+    up, down = links.up, links.down
     for k in range(links.marks[depth + 1] - 1, links.marks[depth] - 1, -1):
         start, stop = _nodes_of(links, links.trail[unsigned(k)])
         for other in range(start, stop):
-            up, down, its = nodes[other, UP], nodes[other, DOWN], nodes[other, COLUMN]
-            nodes[up, DOWN] = nodes[down, UP] = other
-            links.size[its] += 1
+            down[up[other]] = up[down[other]] = other
+            links.size[links.column[other]] += 1
     _use(links, row, 1)
 
 
@@ -151,6 +159,6 @@ def _lift(links: Links, row: int, depth: int) -> None:
 def _use(links: Links, row: int, change: int) -> None:
     first, end = _nodes_of(links, row)
     for node in range(first, end):
-        column = links.nodes[node, COLUMN]
+        column = links.column[node]
         links.left[column] += change
         links.size[column] = links.size[column] % CLOSED + CLOSED * (links.left[column] != 1)

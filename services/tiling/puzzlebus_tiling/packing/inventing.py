@@ -22,9 +22,9 @@ from puzzlebus.messages._packing import (
 )
 from puzzlebus.runtime.problems import BadInput, OutOfTime, TooLarge, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Data, Done, Outcome, Round, Step
+from puzzlebus_tiling.frontier import Frontier
 from puzzlebus_tiling.packing import census, layout, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.packing.frontier import Frontier
 
 POOL = 30
 """With no census, how many sets a request for hard or unique puzzles chooses from, at least."""
@@ -103,7 +103,7 @@ def count_set(part: CountSet, context: Context) -> Outcome:
 
     cover, count = check(part.request, context), part.count
     counts = _set_of(cover, part.tiling)
-    search = Search(bitboard, cover, part.frontier or Frontier.start(cover, counts), counts)
+    search = Search(bitboard, cover, part.frontier or Frontier.of(cover.openers(counts)), counts)
     while not (search.over or context.stopped or (part.request.unique and count > 1)):
         count += len(search.advance())
         if not (search.over or context.running):
@@ -145,7 +145,7 @@ def _fill_at_random(
         )  # The first try may have to compile.
         if counts @ cover.volumes < len(cover.cells):
             continue
-        for row in Search(bitboard, cover, Frontier.start(cover, counts), counts).advance(50):
+        for row in Search(bitboard, cover, Frontier.of(cover.openers(counts)), counts).advance(50):
             tiling = row[row >= 0].tolist()
             key = _set_of(cover, tiling).tobytes()
             if request.piece_count in (None, len(tiling)) and key not in found:

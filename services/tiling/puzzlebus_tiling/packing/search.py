@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlebus.runtime.kernels import inlined
+from puzzlebus_tiling.frontier import Frontier
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.packing.frontier import Frontier
 
 DEPTH, TOP, FOUND = range(3)
 BATCH = 2048
@@ -43,7 +43,9 @@ class Search:
         room = len(frontier.branches) + cover.covered.size + len(cover.kind) + 1
         self._stack = stack = Stack(
             np.zeros(pieces, np.int64),
-            *(np.zeros(room, kind) for kind in ("u4", "u2", "f8")),
+            np.zeros(room, np.uint32),
+            np.zeros(room, np.uint16),
+            np.zeros(room),
             np.zeros((max(1, 16 * BATCH // pieces), pieces), np.int64),
             np.array([len(frontier.path), len(frontier.branches), 0]),
         )

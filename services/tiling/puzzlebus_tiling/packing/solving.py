@@ -13,9 +13,9 @@ import numpy as np
 from puzzlebus.messages._packing import MAX_SOLUTIONS, PackRequest, PackResult
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
 from puzzlebus.runtime.work import Context, Data, Done, Outcome, Round, Step
+from puzzlebus_tiling.frontier import Frontier
 from puzzlebus_tiling.packing import layout, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.packing.frontier import Frontier
 
 if TYPE_CHECKING:
     from puzzlebus_tiling.packing.search import Engine
@@ -81,8 +81,7 @@ def _cap(cover: Cover) -> int:
 
 def solve(request: PackRequest, context: Context) -> Outcome:
     cover = check(request, context)
-    anchors = list(_anchors(request, cover))
-    frontier = Frontier.of(anchors) if anchors else Frontier.start(cover, cover.counts)
+    frontier = Frontier.of(list(_anchors(request, cover)) or cover.openers(cover.counts))
     part = PackPart(request=request, frontier=frontier)
     return _gather(PackJoin(request=request), [_search(part, context, 4 * PART_SECONDS)], context)
 

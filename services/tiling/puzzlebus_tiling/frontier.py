@@ -3,7 +3,6 @@
 from typing import Self
 
 from puzzlebus.runtime.work import Model
-from puzzlebus_tiling.packing.cover import Cover, Ints
 
 
 class Frontier(Model):
@@ -15,11 +14,6 @@ class Frontier(Model):
     @classmethod
     def of(cls, placements: list[int]) -> Self:
         return cls(path=[], branches=[(0, p, 1 / len(placements)) for p in placements[::-1]])
-
-    @classmethod
-    def start(cls, cover: Cover, counts: Ints) -> Self:
-        """Every way to fill the first cell."""
-        return cls.of(((cover.covered[:, 0] == 0) & (counts[cover.kind] > 0)).nonzero()[0].tolist())
 
     @property
     def share(self) -> float:

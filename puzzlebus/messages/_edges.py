@@ -1,0 +1,134 @@
+"""Edge-matching puzzles, such as Eternity II."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from puzzlebus.runtime.work import Model, Request, SearchRequest, Text
+
+Sides = Literal["nesw", "nswe"]
+Order = Literal["rows", "spiral", "checkpoints"]
+Board = list[list[tuple[int, int]]]
+"""Row by row from the top left: a piece, and its clockwise quarter turns."""
+
+MAX_SIDE, MAX_COLOURS = 26, 100
+
+
+class _PieceFile(Request):
+    service = "tiling"
+
+    input: Text
+    """Perhaps `width height`, then a line for each piece: perhaps its id, and four colours."""
+    sides: Sides | None = None
+    """The order of a piece's colours, where the pieces cannot tell it."""
+
+
+class EdgesResult(Model):
+    solved: bool
+    score: int
+    """Matching edges between pieces."""
+    edges: int
+    """The score of a solution."""
+    count: int | None
+    """How many solutions there are, if they were counted; so far, if not `complete`."""
+    complete: bool
+    """False if the search was stopped before it had its answer."""
+    placements: int
+    board: Board | None
+    colours: list[list[tuple[int, int, int, int]]] | None
+    """The same board: each square's north, east, south and west."""
+    order: list[list[int]]
+    """When each square is filled, from 0."""
+    link: str | None
+    """The board on e2.bucas.name, if its colours fit that viewer's letters."""
+
+
+def _clues(given: object) -> object:
+    texts = [given] if isinstance(given, str) else given
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        return given
+    return re.findall(r"[^\s,;]+", re.sub(r" ?: ?", ":", " ".join(texts)))
+
+
+class EdgesRequest(_PieceFile, SearchRequest):
+    """Find a solution, count them all, or get the best board that `seconds` allow."""
+
+    kind, answer = "edges", EdgesResult
+    files = ("board.txt", "board.png")
+
+    clue: Annotated[list[str], BeforeValidator(_clues), Field(max_length=MAX_SIDE**2)] = []
+    """Each as `139:I8:0`: a piece, its square, and perhaps its clockwise turns."""
+    count: bool = False
+    order: Order = "rows"
+    corners: Literal[1, 2, 4] = 2
+    """A long search is first split by the pieces in so many corners: 4, 12 or 24 parts."""
+    seed: int = Field(0, ge=0, lt=2**62)
+
+
+class EdgesAnalysis(Model):
+    width: int
+    height: int
+    sides: Sides
+    corner_pieces: int
+    rim_pieces: int
+    inner_pieces: int
+    colours: dict[str, int]
+    """How many sides have each colour. 0 is the grey rim."""
+    rim_colours: list[int]
+    """Those that occur only between pieces of the rim."""
+    kinds: dict[str, int]
+    """The inner pieces, by which of their sides are alike."""
+    duplicates: list[list[int]]
+    symmetric: list[int]
+    """Pieces that look the same after a half turn."""
+    faults: list[str]
+    """Why the puzzle has no solution, if that can be told without a search."""
+
+
+class EdgesAnalyseRequest(_PieceFile):
+    """Count a puzzle's pieces and colours, and find what makes it impossible."""
+
+    kind, answer = "edges-analyse", EdgesAnalysis
+
+
+class EdgesPuzzle(Model):
+    input: str
+    """The piece file."""
+    solution: Board
+
+
+class EdgesGenerateRequest(Request):
+    """Make a solvable puzzle."""
+
+    kind, service, answer = "edges-generate", "tiling", EdgesPuzzle
+    files = ("pieces.txt", "solution.txt", "solution.png")
+
+    size: str = "16x16"
+    """Width by height."""
+    colours: int | None = Field(None, ge=1, le=MAX_COLOURS)
+    """In all, besides grey. By default as many as make it hard: 22 for 16x16."""
+    rim_colours: int | None = Field(None, ge=0, le=MAX_COLOURS)
+    """How many of them are kept for the rim; 0 shares them all."""
+    seed: int = Field(0, ge=0, lt=2**62)
+
+    @field_validator("size")
+    @classmethod
+    def _width_by_height(cls, size: str) -> str:
+        found = re.fullmatch(r"([0-9]{1,9})(?:\s*[x\xd7*, ]\s*([0-9]{1,9}))?", size.strip().lower())
+        if not found:
+            raise ValueError(f"{size[:30]!r} is no size; write width x height, such as 16x16")
+        sides = int(found[1]), int(found[2] or found[1])
+        if not 2 <= min(sides) <= max(sides) <= MAX_SIDE:
+            raise ValueError(f"each side must be from 2 to {MAX_SIDE}")
+        return "{}x{}".format(*sides)
+
+
+def board_text(board: Board) -> str:
+    """`piece/turns`, under column numbers and beside row letters."""
+    width = max(len(str(piece)) for row in board for piece, _ in row) + 3
+    lines = [" " + "".join(f"{column + 1:>{width}}" for column in range(len(board[0])))]
+    for number, row in enumerate(board):
+        squares = "".join(f"{piece}/{turns}".rjust(width) for piece, turns in row)
+        lines.append(chr(ord("A") + number) + squares)
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,67 @@
+"""An edge-matching puzzle.
+
+side     0..3: north, east, south, west
+square   row * width + column, from the top left
+tile     a piece as it lies: 4 * its place in the file + its clockwise turns
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Piece = tuple[int, ...]
+
+GREY = 0
+STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+
+
+@dataclass(frozen=True, eq=False)
+class Puzzle:
+    width: int
+    height: int
+    pieces: list[Piece]
+    ids: list[int]
+    clues: dict[int, list[int]] = field(default_factory=dict)
+    """The tiles that a square may take: the turns of one piece. The first is the starter."""
+
+    @property
+    def size(self) -> int:
+        return self.width * self.height
+
+    @property
+    def edges(self) -> int:
+        return 2 * self.size - self.width - self.height
+
+    @cached_property
+    def colours(self) -> Ints:
+        """[tile, side], renumbered without gaps; grey stays 0."""
+        dense = np.searchsorted(np.union1d(self.pieces, [GREY]), self.pieces)
+        return np.stack([np.roll(dense, turns, axis=1) for turns in range(4)], 1).reshape(-1, 4)
+
+    @cached_property
+    def neighbours(self) -> Ints:
+        """[square, side], with -1 beyond the rim."""
+        grid = np.pad(np.arange(self.size).reshape(self.height, -1), 1, constant_values=-1)
+        beside = [np.roll(grid, (-down, -right), (0, 1))[1:-1, 1:-1] for down, right in STEPS]
+        return np.stack(beside, axis=-1).reshape(-1, 4)
+
+    @cached_property
+    def on_rim(self) -> NDArray[np.bool_]:
+        return np.asarray((self.neighbours < 0).any(axis=1))
+
+    @cached_property
+    def fits(self) -> NDArray[np.bool_]:
+        """[square, tile]: it is grey towards the rim and nowhere else, and breaks no clue."""
+        bits = 1 << np.arange(4)
+        fits = ((self.neighbours < 0) @ bits)[:, None] == (self.colours == GREY) @ bits
+        for square, tiles in self.clues.items():
+            fits[:, tiles[0] // 4 * 4 :][:, :4] = fits[square] = False
+            fits[square, tiles] = True
+        return np.asarray(fits)
+
+    def name(self, square: int) -> str:
+        row, column = divmod(square, self.width)
+        return f"{chr(ord('A') + row)}{column + 1}"

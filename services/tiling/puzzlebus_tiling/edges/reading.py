@@ -1,0 +1,147 @@
+"""Piece files and clues."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlebus.messages._edges import MAX_COLOURS, MAX_SIDE, Sides
+from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus_tiling.edges import analysis
+from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
+
+_COLUMNS: dict[Sides, Piece] = {"nesw": (0, 1, 2, 3), "nswe": (0, 3, 1, 2)}
+_CLUE = re.compile(r"([0-9]{1,9}):([A-Z])([0-9]{1,4})(?::([0-3])?)?")
+
+
+class PieceFile(NamedTuple):
+    puzzle: Puzzle
+    sides: Sides
+    lines: list[int]
+
+
+def piece_file(text: str, sides: Sides | None) -> PieceFile:
+    rows = _rows(text)
+    first = next(iter(rows))
+    header = rows.pop(first) if len(rows[first]) <= 2 else None
+    ids = _ids(rows)
+    pieces = [row[-4:] for row in rows.values()]
+    width, height = _size(header, first, pieces)
+    if (colours := len({colour for piece in pieces for colour in piece} - {GREY})) > MAX_COLOURS:
+        raise TooLarge(f"the pieces have {colours} colours, and the limit is {MAX_COLOURS}")
+    readings = {
+        name: Puzzle(width, height, [tuple(piece[c] for c in columns) for piece in pieces], ids)
+        for name, columns in _COLUMNS.items()
+    }
+    sides = sides or _tell_sides(readings)
+    return PieceFile(readings[sides], sides, list(rows))
+
+
+def _rows(text: str) -> dict[int, Piece]:
+    """The numbers on each line that has any. Words above them are a title."""
+    rows: dict[int, Piece] = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        line = re.sub(r"(#|//).*|(?<=\d) ?[xX\xd7] ?(?=\d)", " ", line)
+        words = re.findall(r"""[^\s,;:|()\[\]"']+""", line)
+        strange = [word for word in words if not re.fullmatch("[0-9]{1,9}", word)]
+        if strange and (rows or (len(strange) == 1 and len(words) >= 4)):
+            raise BadInput(f"line {number}: {strange[0][:20]!r} is no colour; use numbers from 0")
+        if words and not strange:
+            rows[number] = tuple(map(int, words))
+    if not rows:
+        raise BadInput("the file has no pieces; each is a line of four numbers, with 0 for the rim")
+    return rows
+
+
+def _ids(rows: dict[int, Piece]) -> list[int]:
+    with_ids = 2 * sum(len(row) == 5 for row in rows.values()) > len(rows)
+    lines: dict[int, int] = {}
+    for line, row in rows.items():
+        if len(row) != 4 + with_ids:
+            wanted = "its id and 4 colours" if with_ids else "4 colours"
+            raise BadInput(f"line {line} has {len(row)} numbers, but a piece has {wanted}")
+        number = row[0] if with_ids else len(lines) + 1
+        if lines.setdefault(number, line) != line:
+            raise BadInput(f"line {line}: the id {number} is also on line {lines[number]}")
+    return list(lines)
+
+
+def _size(header: Piece | None, line: int, pieces: list[Piece]) -> Piece:
+    count = len(pieces)
+    if header in (None, (count,)):  # The grey sides are the board's perimeter.
+        greys = sum(piece.count(GREY) for piece in pieces)
+        shapes = [(count // h, h) for h in range(1, count + 1) if count % h == 0 and h * h <= count]
+        miss, size = min(((abs(2 * sum(s) - greys), s) for s in shapes), default=(9, (0, 0)))
+        if miss > 1:
+            raise BadInput(
+                f"{count} pieces with {greys} grey sides make no rectangle; is a piece missing? "
+                "A first line `width height` gives the size"
+            )
+    else:
+        size = (header[0], header[-1]) if header else (0, 0)
+    if max(size) > MAX_SIDE:
+        raise TooLarge(f"the board is {size[0]}x{size[1]}, and the limit is {MAX_SIDE}x{MAX_SIDE}")
+    if size[0] * size[1] != count or not count:
+        raise BadInput(
+            f"line {line}: a {size[0]}x{size[1]} board needs {size[0] * size[1]} pieces, "
+            f"and the file has {count}"
+        )
+    return size
+
+
+def _tell_sides(readings: dict[Sides, Puzzle]) -> Sides:
+    """Read the wrong way, corners lose their shape or the rim does not close into a ring."""
+    faults = {sides: len(analysis.faults(puzzle)) for sides, puzzle in readings.items()}
+    if faults["nesw"] == faults["nswe"] == 0 and readings["nesw"].pieces != readings["nswe"].pieces:
+        raise BadInput(
+            "the colours could run north, east, south, west or north, south, west, east; "
+            "say which, with --sides nesw or --sides nswe"
+        )
+    return min(faults, key=faults.__getitem__)
+
+
+def with_clues(file: PieceFile, clues: list[str]) -> Puzzle:
+    puzzle, given = file.puzzle, dict[int, str]()
+    fixed: dict[int, list[int]] = {}
+    for text in dict.fromkeys(clue.upper() for clue in clues):
+        square, tiles = _clue(file, text)
+        for other, its in fixed.items():
+            if fault := _conflict(puzzle, square, tiles, other, its):
+                raise BadInput(f"clue {text} is against clue {given[other]}: {fault}")
+        fixed[square], given[square] = tiles, text
+    return replace(puzzle, clues=fixed)
+
+
+def _clue(file: PieceFile, text: str) -> tuple[int, list[int]]:
+    puzzle, found = file.puzzle, _CLUE.fullmatch(text)
+    if not found:
+        raise BadInput(f"clue {text[:30]!r}: write piece:square:turns (0 to 3), such as 139:I8:0")
+    number, row, column = int(found[1]), ord(found[2]) - ord("A"), int(found[3]) - 1
+    if number not in puzzle.ids:
+        raise BadInput(f"clue {text}: there is no piece {number}")
+    if not (row < puzzle.height and 0 <= column < puzzle.width):
+        last = puzzle.name(puzzle.size - 1)
+        raise BadInput(f"clue {text}: its square is off the board, which runs from A1 to {last}")
+    square, piece = row * puzzle.width + column, puzzle.ids.index(number)
+    turns = np.flatnonzero(puzzle.fits[square, 4 * piece : 4 * piece + 4]).tolist()
+    which = f"clue {text}: piece {number}, on line {file.lines[piece]},"
+    if not turns:
+        its = analysis.place(puzzle.pieces[piece])
+        wanted = analysis.place(tuple(puzzle.neighbours[square] + 1))
+        raise BadInput(f"{which} is of the kind '{its}', but its square is '{wanted}'")
+    if found[4] and int(found[4]) not in turns:
+        raise BadInput(f"{which} has its grey to the rim only with {turns[0]} turns")
+    return square, [4 * piece + turn for turn in ([int(found[4])] if found[4] else turns)]
+
+
+def _conflict(puzzle: Puzzle, square: int, tiles: list[int], other: int, its: list[int]) -> str:
+    if square == other:
+        return "they share a square"
+    if tiles[0] // 4 == its[0] // 4:
+        return "they share a piece"
+    if other in (beside := puzzle.neighbours[square].tolist()):
+        side = beside.index(other)
+        if set(puzzle.colours[tiles, side]).isdisjoint(puzzle.colours[its, side ^ 2]):
+            return "their touching edges do not match"
+    return ""

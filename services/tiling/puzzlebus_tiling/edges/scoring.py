@@ -1,0 +1,57 @@
+"""The best board that time allows: an opening, backtracking with mismatches, and a repair.
+
+Past some depth fewer than one tile is expected to fit a square, and the boards die out. Each
+mismatch that is allowed multiplies them again. So the mismatches are spread over the last squares
+in step with that loss, and each full board lowers their number for the next.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from puzzlebus_tiling.edges import opening, orders, plan, repair
+from puzzlebus_tiling.edges.backtracker import PLACEMENTS, RECORD, Backtracker
+from puzzlebus_tiling.edges.puzzle import Ints, Puzzle
+
+BEAM = 3000
+OPENING_PLACEMENTS, BOARD_PLACEMENTS = 2_000_000, 8_000_000
+GRACE = 6.0
+"""The log of the loss that the search can bear before its first mismatch."""
+
+
+class Restart:
+    def __init__(self, puzzle: Puzzle, seed: int, beam: int = BEAM) -> None:
+        self._puzzle, self._rng = puzzle, np.random.default_rng(seed)
+        self.order = orders.for_scoring(puzzle)
+        index = plan.make(puzzle, self.order, seed, slips=True)
+        growth = plan.branching(puzzle, self.order, index).cumsum()
+        peak = int(growth.argmax())
+        self._loss = np.maximum.accumulate(
+            (growth[peak] - growth) * (np.arange(len(growth)) > peak)
+        )
+        length = max(0, peak - min(puzzle.width, puzzle.height) // 2)
+        self._openings = opening.openings(puzzle, self.order, index, length, beam, self._rng)
+        self._search = Backtracker(index)
+        self.mismatches = int(self._loss[-1] / 3) + 2
+        """How many to allow: at first, so many that a full board comes at once."""
+
+    @property
+    def placements(self) -> int:
+        return int(self._search.state.at[PLACEMENTS])
+
+    def boards(self) -> Iterator[Ints]:
+        """A full board of tiles every few tenths of a second, until the openings run out."""
+        search, size, due = self._search, self._puzzle.size, BOARD_PLACEMENTS
+        for number, words in enumerate(self._openings, 1):
+            grace = min(GRACE, self._loss[-1] / 4)
+            share = (self._loss - grace) / max(self._loss[-1] - grace, 1e-9)
+            search.state.allowed[:] = np.ceil(share.clip(0) * self.mismatches)
+            search.start_after(words)
+            search.advance(OPENING_PLACEMENTS)
+            if (
+                len(search.deepest) == size
+                or self.placements > due
+                or number == len(self._openings)
+            ):
+                yield repair.repaired(self._puzzle, self.order, search.deepest, self._rng)
+                search.state.at[RECORD], due = 0, self.placements + BOARD_PLACEMENTS
