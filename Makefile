@@ -23,7 +23,9 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# slidingpuzzle pins an old NumPy, and runs as well on ours.
 bench: .venv/dev-installed broker
+	$(BIN)/pip install -q --no-deps -c constraints.txt slidingpuzzle
 	$(BIN)/python -m bench $(ARGS)
 
 # Builds the shipped pattern tables again, apart from them, and resumes if it is stopped.

@@ -1,6 +1,5 @@
 """Optimal solving, beside Michael Reid's `rubiks_optimal`, on one core each."""
 
-import csv
 import os
 import pty
 import shutil
@@ -19,6 +18,7 @@ from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.whole import ida, notation, positions
 from tests.cubes import scramble
 from tests.handlers import Bystander
+from tests.tables import rows
 
 ANACONDA = "L U B' U' R L' B R' F B' D R D' F'"
 REID_ORDER = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR"
@@ -81,9 +81,8 @@ def measure(size: str, his_search: float, his_command: float) -> None:
 
 
 def known_lengths(metric: str, deepest: int) -> None:
-    lines = (corpus() / "cube" / "known-lengths.tsv").read_text().splitlines()
     times: dict[int, list[float]] = {}
-    for row in csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t"):
+    for row in rows(corpus() / "cube/known-lengths.tsv"):
         if 14 < (length := int(row[metric] or 0)) <= deepest and len(times.get(length, ())) < 12:
             request = CubeRequest(input=row["facelets"], metric=metric, optimal=True)
             seconds, answer = timed(lambda r=request: solve(r))

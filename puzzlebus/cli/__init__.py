@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import cube, edges, mosaic, pack, pattern, serve, services, watch
+from puzzlebus.cli import cube, edges, mosaic, pack, pattern, serve, services, slide, watch
 from puzzlebus.runtime.problems import Problem
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ app.command()(pattern.pattern)
 app.command()(cube.cube)
 app.add_typer(pack.app, name="pack")
 app.add_typer(edges.app, name="edges")
+app.command()(slide.slide)
+app.command()(slide.shuffle)
 app.command()(serve.serve)
 app.command()(services.gateway)
 app.command()(services.worker)

@@ -19,6 +19,13 @@ from puzzlebus.messages._packing import (
     Shape,
 )
 from puzzlebus.messages._pattern import Hold, PatternRequest, PatternResult
+from puzzlebus.messages._sliding import (
+    SlideBoard,
+    SlideRequest,
+    SlideResult,
+    SlideShuffleRequest,
+    SlideStep,
+)
 from puzzlebus.runtime.events import Event, JobEnd, JobStatus
 from puzzlebus.runtime.problems import Problem
 
@@ -47,4 +54,9 @@ __all__ = [
     "PatternResult",
     "Problem",
     "Shape",
+    "SlideBoard",
+    "SlideRequest",
+    "SlideResult",
+    "SlideShuffleRequest",
+    "SlideStep",
 ]

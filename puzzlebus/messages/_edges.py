@@ -3,8 +3,9 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field
 
+from puzzlebus.messages._sizes import size_up_to
 from puzzlebus.runtime.work import Model, Request, SearchRequest, Text
 
 Sides = Literal["nesw", "nswe"]
@@ -112,16 +113,7 @@ class EdgesGenerateRequest(Request):
     """How many of them are kept for the rim; 0 shares them all."""
     seed: int = Field(0, ge=0, lt=2**62)
 
-    @field_validator("size")
-    @classmethod
-    def _width_by_height(cls, size: str) -> str:
-        found = re.fullmatch(r"([0-9]{1,9})(?:\s*[x\xd7*, ]\s*([0-9]{1,9}))?", size.strip().lower())
-        if not found:
-            raise ValueError(f"{size[:30]!r} is no size; write width x height, such as 16x16")
-        sides = int(found[1]), int(found[2] or found[1])
-        if not 2 <= min(sides) <= max(sides) <= MAX_SIDE:
-            raise ValueError(f"each side must be from 2 to {MAX_SIDE}")
-        return "{}x{}".format(*sides)
+    _size = size_up_to(MAX_SIDE)
 
 
 def board_text(board: Board) -> str:

@@ -1,4 +1,3 @@
-import csv
 from itertools import islice
 
 import numpy as np
@@ -13,16 +12,12 @@ from puzzlebus_cube.geometry import SOLVED, TURN_NAMES
 from puzzlebus_cube.whole import handlers, ida, meeting, notation, positions
 from tests.cubes import is_solved, scramble, simulated
 from tests.handlers import Bystander, cancelled_at, events_of
+from tests.tables import rows
 
 METRICS = st.sampled_from(["htm", "qtm"])
 SEEDS = st.integers(0, 10**6)
 ANACONDA = "L U B' U' R L' B R' F B' D R D' F'"  # 14 in both metrics
 SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2"
-
-
-def rows(path):
-    lines = (line for line in path.read_text().splitlines() if line[0] != "#")
-    return list(csv.DictReader(lines, delimiter="\t"))
 
 
 def position(moves):

@@ -7,13 +7,21 @@ from puzzlebus.runtime.work import Model
 
 class Frontier(Model):
     path: list[int]
-    """The placements laid."""
+    """The choices made."""
     branches: list[tuple[int, int, float]]
-    """A stack of those still to try: the depth, the placement, and its share of the whole search."""
+    """A stack of those still to try: the depth, the choice, and its share of the whole search."""
 
     @classmethod
     def of(cls, placements: list[int]) -> Self:
         return cls(path=[], branches=[(0, p, 1 / len(placements)) for p in placements[::-1]])
+
+    @classmethod
+    def by_depth(cls, path: list[int], depths: list[int], choices: list[int]) -> Self:
+        """For a search that keeps no shares: these only say that a shallow branch is the larger."""
+        branches = [
+            (depth, choice, 0.5**depth) for depth, choice in zip(depths, choices, strict=True)
+        ]
+        return cls(path=path[: depths[-1]], branches=branches)
 
     @property
     def share(self) -> float:

@@ -77,10 +77,9 @@ class Backtracker:
         _advance(self._plan, self.state, placements, past_solutions)
 
     def frontier(self) -> Frontier:
-        """Of an exact search. The shares only say that a shallow branch is the larger."""
+        """Of an exact search."""
         depths, words = np.divmod(self.state.stack[: self.state.at[TOP]], WORD + 1)
-        branches = zip(depths.tolist(), words.tolist(), (0.5**depths).tolist(), strict=True)
-        return Frontier(path=self.state.laid[: depths[-1]].tolist(), branches=list(branches))
+        return Frontier.by_depth(self.state.laid.tolist(), depths.tolist(), words.tolist())
 
 
 @kernel

@@ -1,7 +1,7 @@
 // What every page has around it.
 import { $, el } from "./dom.js";
 
-const PAGES = { "/": "Mosaic", "/pattern": "Pattern", "/cube": "Cube", "/packing": "Packing", "/edges": "Edges" };
+const PAGES = { "/": "Mosaic", "/pattern": "Pattern", "/cube": "Cube", "/packing": "Packing", "/edges": "Edges", "/sliding": "Sliding" };
 
 const links = Object.entries(PAGES).map(([href, name]) =>
   el("a", { href, ...(href === location.pathname && { "aria-current": "page" }) }, name),

@@ -1,0 +1,21 @@
+"""Replays a solution on the user's own boards. It shares nothing with the searches."""
+
+from collections.abc import Iterator
+
+from puzzlebus.messages._sliding import Rows
+from puzzlebus.runtime.problems import Problem
+
+
+def replay(start: Rows, tiles: list[int], goal: Rows) -> Iterator[Rows]:
+    """Yields one board, as it is at the start and after each move."""
+    rows = [row.copy() for row in start]
+    place = {tile: (y, x) for y, row in enumerate(rows) for x, tile in enumerate(row)}
+    yield rows
+    for tile in tiles:
+        (y, x), (v, u) = place[tile], place[0]
+        if abs(y - v) + abs(x - u) != 1:
+            raise Problem("internal error: a solution moves a tile that is not beside the blank")
+        rows[y][x], rows[v][u], place[0], place[tile] = 0, tile, (y, x), (v, u)
+        yield rows
+    if rows != goal:
+        raise Problem("internal error: a solution does not reach its goal")

@@ -1,0 +1,105 @@
+"""A short solution of any board, with no proof.
+
+A beam search brings all the tiles home together, which takes far fewer moves than one by one. On a
+large board it stalls; the rest is then put right line by line, and that always ends.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from puzzlebus_tiling.sliding import astar, heuristics
+from puzzlebus_tiling.sliding.puzzle import Puzzle, distances, neighbours
+
+BEAM_WORK, PATIENCE = 1e6, 50
+LAST_CELLS = 9
+
+
+def solve(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
+    path = [puzzle.blank]
+    near = _beam(puzzle, hurry)
+    for cell in near + _line_by_line(puzzle.after(near)):
+        path[-2:] = (
+            [cell] if path[-2:-1] == [cell] else [*path[-2:], cell]
+        )  # There and back is no move.
+    return path[1:]
+
+
+def _beam(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
+    """On squared distances, so that no tile is left far behind."""
+    cells, home = len(puzzle.board), puzzle.home
+    far = np.array(distances(puzzle.width, puzzle.height))
+    costs = far**2 * (np.arange(cells) != home)
+    marks = np.random.default_rng(0).integers(2**63, size=(cells, cells)) * (
+        np.arange(cells) != home
+    )
+    beside = np.array([(n + [-1] * 2)[:4] for n in neighbours(puzzle.width, puzzle.height)])
+    boards, blank, before = (
+        np.array([puzzle.board], np.uint8),
+        np.array([puzzle.blank]),
+        np.array([-1]),
+    )
+    cost, key = np.array([costs[range(cells), puzzle.board].sum()]), np.zeros(1, np.int64)
+    width = int(BEAM_WORK / cells**1.5)
+    history, least, best = list[tuple[Any, Any]](), cost[0], 0
+    while least and len(history) < best + PATIENCE:
+        parent, side = np.nonzero((beside[blank] >= 0) & (beside[blank] != before[:, None]))
+        hole, cell = blank[parent], beside[blank[parent], side]
+        tile = boards[parent, cell]
+        cost = cost[parent] + costs[hole, tile] - costs[cell, tile]
+        key = key[parent] ^ marks[hole, tile] ^ marks[cell, tile]
+        different = np.unique(key, return_index=True)[1]
+        kept = different[np.argsort(cost[different])[: 8 if hurry() else width]]
+        parent, before, blank, cost, key = (a[kept] for a in (parent, hole, cell, cost, key))
+        boards = boards.take(parent, axis=0)
+        boards[np.arange(len(kept)), before] = tile[kept]
+        history.append((parent.astype(np.int32), blank.astype(np.uint8)))
+        if cost[0] < least:
+            least, best = cost[0], len(history)
+    path, row = [], 0
+    for parents, blanks in reversed(history[:best]):
+        path.append(int(blanks[row]))
+        row = parents[row]
+    return path[::-1]
+
+
+def _line_by_line(puzzle: Puzzle) -> list[int]:
+    """Fill an outer line across the longer side, away from the blank's home, until little is left."""
+    grid, path = np.arange(len(puzzle.board)).reshape(puzzle.height, -1), list[int]()
+    while grid.size > LAST_CELLS:
+        grid = grid if len(grid) >= len(grid[0]) else grid.T
+        grid = grid[::-1] if puzzle.home in grid[: len(grid) // 2] else grid
+        line, free = grid[0].tolist(), set(grid.ravel().tolist())
+        # The last two of a line go in together, and may disturb nothing else.
+        for tiles in [*([tile] for tile in line[:-2]), line[-2:]]:
+            moves = _bring(puzzle, tiles, free)
+            puzzle, path, free = puzzle.after(moves), path + moves, free - set(tiles)
+        grid = grid[1:]
+    cells = grid.ravel().tolist()
+    rest = puzzle.seen_as(cells, len(grid[0]))
+    route = astar.over_boards(rest, heuristics.estimator("linear-conflicts", rest)).finish()
+    return path + [cells[board.index(rest.home)] for board in route]
+
+
+def _bring(puzzle: Puzzle, tiles: list[int], free: set[int]) -> list[int]:
+    """Search over where the blank and these tiles are, moving only within `free`."""
+    far, beside = distances(puzzle.width, puzzle.height), neighbours(puzzle.width, puzzle.height)
+
+    def moves(state: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], int]]:
+        blank, *places = state
+        for cell in beside[blank]:
+            if cell in free:
+                # Of two ways round, take the one that brings other tiles nearer their places.
+                harms = far[blank][puzzle.board[cell]] > far[cell][puzzle.board[cell]]
+                yield (
+                    (cell, *(blank if place == cell else place for place in places)),
+                    2 + 2 * harms,
+                )
+
+    def effort(state: tuple[int, ...]) -> int:
+        away = [(far[p][tile], p) for p, tile in zip(state[1:], tiles, strict=True) if p != tile]
+        return 10 * sum(d for d, _ in away) + 2 * (far[state[0]][max(away)[1]] if away else 0)
+
+    start = (puzzle.blank, *(puzzle.board.index(tile) for tile in tiles))
+    return [state[0] for state in astar.AStar(start, moves, effort).finish()]
