@@ -9,7 +9,7 @@ need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 	elif command -v brew >/dev/null; then brew install $(3); \
 	else echo "Please install $(1), then run make again." >&2; exit 1; fi
 
-.PHONY: run test lint bench tables broker browser
+.PHONY: run test lint bench chaos tables broker browser
 
 run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
@@ -27,6 +27,9 @@ lint: .venv/dev-installed
 bench: .venv/dev-installed broker
 	$(BIN)/pip install -q --no-deps -c constraints.txt slidingpuzzle
 	$(BIN)/python -m bench $(ARGS)
+
+chaos: .venv/dev-installed broker
+	$(BIN)/python -m tests.chaos 100 $(ARGS)
 
 # Builds the shipped pattern tables again, apart from them, and resumes if it is stopped.
 tables: .venv/installed

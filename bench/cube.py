@@ -83,7 +83,7 @@ def measure(size: str, his_search: float, his_command: float) -> None:
 def known_lengths(metric: str, deepest: int) -> None:
     times: dict[int, list[float]] = {}
     for row in rows(corpus() / "cube/known-lengths.tsv"):
-        if 14 < (length := int(row[metric] or 0)) <= deepest and len(times.get(length, ())) < 12:
+        if 14 < (length := int(row[metric] or 0)) <= deepest and len(times.get(length, ())) < 6:
             request = CubeRequest(input=row["facelets"], metric=metric, optimal=True)
             seconds, answer = timed(lambda r=request: solve(r))
             assert answer.length == length, row["name"]

@@ -13,7 +13,7 @@ from puzzlebus_tiling.edges.backtracker import Backtracker
 from puzzlebus_tiling.edges.puzzle import Puzzle
 
 STARTER = "139:I8:0"
-SEEDS = range(5)
+SEEDS = range(3)
 
 
 def plain_python(puzzle: Puzzle, seconds: float) -> float:
@@ -57,7 +57,7 @@ def fill_orders() -> None:
         text = (corpus() / f"edges/benchmarks/brendan-set1-{size}.txt").read_text()
         for order in ("rows", "checkpoints", "spiral"):
             answer = solve(
-                EdgesRequest(input=text, count=True, order=order, clue=clues, seconds=60)
+                EdgesRequest(input=text, count=True, order=order, clue=clues, seconds=20)
             )
             figure = f"{answer.placements:,} placements, {answer.count} solutions"
             report(" ".join([size, *clues, order]), figure + ", unfinished" * (not answer.complete))

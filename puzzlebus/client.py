@@ -154,7 +154,9 @@ class Client:
         except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
             raise BadInput(f"{self._url!r} is not a server's address") from None
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise Unavailable(f"cannot reach the server at {self._url}: {error}") from None
+            refused = isinstance(error.__cause__, ConnectionRefusedError)
+            reason = "nothing listens there" if refused else error
+            raise Unavailable(f"cannot reach the server at {self._url}: {reason}") from None
         if response.content_type == "application/problem+json":
             raise Problem.from_details(json.loads(content))
         if not response.ok or (

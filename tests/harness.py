@@ -129,6 +129,29 @@ class Deployment:
         store = self.folder / f"store-{port}"
         return self.start(nats_server(), "-js", "-a", "127.0.0.1", "-p", port, "-sd", store, *flags)
 
+    def guarded_broker(self):
+        """On the shipped configuration. Returns the address of its monitoring."""
+        self.configure(
+            nats_user="puzzlebus", nats_password="services", listener_password="listener"
+        )
+        monitor, config = free_port(), self.folder / "nats.conf"
+        shipped = (ROOT / "deploy/nats.conf").read_text()
+        config.write_text(shipped.replace('store_dir: "/data"', ""))
+        self.broker("-c", config, "-m", monitor)
+        return f"http://127.0.0.1:{monitor}"
+
+    def cluster(self):
+        ports, routes = (
+            [free_port() for _ in "abc"],
+            [f"nats://127.0.0.1:{free_port()}" for _ in "abc"],
+        )
+        self.nats_url = ",".join(f"nats://127.0.0.1:{port}" for port in ports)
+        self.configure(nats_url=self.nats_url, replicas=3)
+        flags = "--cluster_name", "puzzlebus", "--routes", ",".join(routes)
+        return [
+            self.broker(*flags, "-n", n, "--cluster", routes[n], port=ports[n]) for n in range(3)
+        ]
+
     def worker(self, service, wait=True):
         worker = self.start(*PUZZLEBUS, "worker", service)
         return worker.wait_for("worker ready") if wait else worker

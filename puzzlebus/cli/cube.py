@@ -38,7 +38,12 @@ def cube(
 ) -> None:
     """Solve a cube, in the fewest turns if that is quick to prove."""
     fields = options.given(locals(), "file")
-    if file and len(file) == 54 and file.isalpha() and not Path(file).exists():
+    if (
+        file
+        and len(file) > 40
+        and file.replace(" ", "").isalpha()
+        and not Path(file[:200]).exists()
+    ):
         fields["input"] = file
     elif file or (scramble is None and not sys.stdin.isatty()):
         fields["input"] = options.read_text(file or "-")

@@ -54,7 +54,7 @@ def solve(
     else:
         verdict = "Solved" if answer["solved"] else "Not solved"
         print(f"{verdict}: {answer['score']} of {answer['edges']} edges match, after {placements}.")
-    if out:
+    if out and answer["board"]:
         print(f"The picture is in {out / 'board.png'}.")
 
 

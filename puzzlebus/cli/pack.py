@@ -6,7 +6,7 @@ import typer
 
 from puzzlebus.cli import options, running, terminal
 from puzzlebus.messages import PackGenerateRequest, PackRequest
-from puzzlebus.messages._packing import MAX_CARDS, SETS, Layers, Numbers
+from puzzlebus.messages._packing import MAX_CARDS, MAX_SOLUTIONS, SETS, Layers, Numbers
 from puzzlebus.runtime.work import Data
 
 app = typer.Typer(no_args_is_help=True, help="Packing puzzles: Ubongo 3D, pentominoes, Soma.")
@@ -40,7 +40,9 @@ def _fields(flags: Data) -> Data:
 def solve(
     file: Board,
     pieces: Pieces = None,
-    all: Annotated[bool, typer.Option("--all", help="List every solution.")] = False,
+    all: Annotated[
+        bool, typer.Option("--all", help=f"List every solution, up to {MAX_SOLUTIONS:,}.")
+    ] = False,
     count: Annotated[bool, typer.Option("--count", help="Count the solutions.")] = False,
     distinct: Annotated[
         bool, typer.Option("--distinct", help="Leave out the board's symmetries.")
@@ -53,7 +55,11 @@ def solve(
     as_json: options.Json = False,
     label: options.Label = None,
 ) -> None:
-    """Fill a board with exactly these pieces."""
+    """Fill a board with exactly these pieces.
+
+    A board's rows are its footprint, or every layer from the table up. A file of pieces has, for
+    each, a line such as `L x2 red` and then a drawing like a board's.
+    """
     answer = running.run(PackRequest.parse(_fields(locals())), server, as_json)
     if as_json:
         return
@@ -61,9 +67,11 @@ def solve(
         if all:
             print(f"Solution {number + 1}")
         print(_drawn(layers, answer["copies"] and answer["copies"][number], answer), end="\n\n")
-    if answer["count"] is not None:
+    if all or count:
         found = terminal.counted(answer["count"], "distinct solution" if distinct else "solution")
         print(found if answer["complete"] else f"At least {found}: the search did not finish.")
+        if all and len(answer["solutions"]) < answer["count"]:
+            print(f"Only {len(answer['solutions']):,} are listed; --count counts past the limit.")
 
 
 @app.command()
@@ -106,6 +114,8 @@ def generate(
         if puzzle["count"]:
             names += f"   {terminal.counted(puzzle['count'], 'solution')}"
             names += f", difficulty {puzzle['difficulty']}"
+        elif not no_count:
+            names += "   too many solutions to count in the time; --seconds allows more"
         print(f"{number:{len(str(len(found)))}}. {names}")
     if (answer["available"] or 0) > len(found):
         print(

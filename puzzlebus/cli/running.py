@@ -4,14 +4,14 @@ import json
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlebus.embedded import local_job
 from puzzlebus.runtime import inprocess
 from puzzlebus.runtime.events import Event, JobEnd
-from puzzlebus.runtime.problems import BadInput, Problem
+from puzzlebus.runtime.problems import BadInput, NotFound, Problem
 from puzzlebus.runtime.work import Data, Request
 
 if TYPE_CHECKING:
@@ -101,7 +101,8 @@ def _here(request: Request, picture: bytes | None, out: Path | None, bar: _Bar) 
         signal.signal(signal.SIGINT, usual)
     result = _result(JobEnd.model_validate(event.data))
     for path in _files(request, out, bar):
-        path.write_bytes(inprocess.render(request, result, path.name))
+        with suppress(NotFound):  # A count of zero has no board to draw.
+            path.write_bytes(inprocess.render(request, result, path.name))
     return result
 
 
@@ -121,5 +122,6 @@ async def _on_server(
             await client.cancel(job_id)
         result = _result(JobEnd.model_validate(dict(await client.job(job_id))))
         for path in _files(request, out, bar):
-            path.write_bytes(await client.file(job_id, path.name))
+            with suppress(NotFound):
+                path.write_bytes(await client.file(job_id, path.name))
     return result

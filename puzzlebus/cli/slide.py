@@ -1,3 +1,4 @@
+import random
 import re
 from typing import Annotated
 
@@ -73,12 +74,15 @@ def shuffle(
     moves: Annotated[
         int | None, typer.Option(metavar="N", help="Only so many random moves from the goal.")
     ] = None,
-    seed: options.Seed = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed gives the same board.")
+    ] = None,
     server: options.Server = None,
     as_json: options.Json = False,
     label: options.Label = None,
 ) -> None:
     """Print a solvable sliding-tile board, for `slide`."""
+    seed = random.getrandbits(60) if seed is None else seed
     answer = running.run(SlideShuffleRequest.parse(_with_boards(locals())), server, as_json)
     if not as_json:
         print(_drawn(answer["board"]))

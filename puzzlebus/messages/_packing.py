@@ -25,11 +25,11 @@ class Shape(Model):
 
 
 class PackResult(Model):
-    count: int | None
-    """How many solutions there are, if they were counted; so far, if not `complete`."""
+    count: int
+    """How many solutions were found."""
     solutions: list[Layers]
     complete: bool
-    """False if the search was stopped, or reached the limit of listed solutions."""
+    """Whether `count` is all that there are. Only `all` and `count` search that far."""
     copies: list[Numbers] | None
     """Where a name occurs twice: the same grids, with a number for each piece."""
     shapes: list[Shape]
@@ -50,7 +50,7 @@ class PackRequest(_Packing):
     kind, answer = "pack", PackResult
 
     all: bool = False
-    """List every solution."""
+    """List every solution, up to 50,000 or 4 million cells. With `count`, count past that."""
     count: bool = False
     """Count the solutions, and list none."""
     distinct: bool = False
@@ -61,6 +61,7 @@ class PackRequest(_Packing):
 class PackPuzzle(Model):
     pieces: list[str]
     count: int | None
+    """Null if it was not asked for, or took too long."""
     difficulty: float | None
     """log10 of the ways to lay each piece somewhere on the board, for each solution."""
     solution: Layers | None

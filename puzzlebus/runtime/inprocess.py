@@ -75,7 +75,7 @@ class LocalJob:
         except Problem as problem:
             end = self.job.end("failed", self.best, problem)
         if self._cancelled:
-            end = self.job.end("cancelled", self.best)
+            end = self.job.end("cancelled", end["result"] or self.best)
         self.emit(end["state"], end)
 
     def _lead(self) -> Data | None:

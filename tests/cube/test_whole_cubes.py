@@ -117,6 +117,12 @@ def test_max_depth_is_exact(moves, length):
     assert refusal.value.exit_status == 1
 
 
+def test_the_scramble_reversed_meets_a_limit_that_kociemba_misses():
+    moves = "F B2 R' D2 B R U D' R L' D' F' R2 D F2 B' U L2 F"
+    assert solve(CubeRequest(scramble=moves, fast=True)).length > 19
+    assert solve(CubeRequest(scramble=moves, max_depth=19, seconds=0.1)).length == 19
+
+
 def test_a_depth_split_into_parts_and_slices_finds_the_same_length(monkeypatch):
     monkeypatch.setattr(handlers, "PART_NODES", 500)
     monkeypatch.setattr(handlers, "POLL_NODES", 50)

@@ -195,6 +195,11 @@ def test_a_fault_is_named(text, clues, status, reason):
     assert refusal.value.exit_status == status
 
 
+def test_a_count_of_zero_is_an_answer_with_no_picture(tmp_path):
+    run = puzzlebus("edges", "solve", "-", "--count", "--out", tmp_path, stdin="0 0 1 2\n" * 4)
+    assert (run.returncode, run.stdout) == (0, "0 solutions, in 0 placements.\n")
+
+
 def test_the_commands_work_together(tmp_path):
     run = puzzlebus("edges", "generate", "4x3", "--colours", 5, "--seed", 7)
     assert run.stdout == made("4x3", colours=5, seed=7).input

@@ -7,7 +7,7 @@ import pytest
 from puzzlebus import solve
 from puzzlebus.messages import PackGenerateRequest, PackRequest, Problem
 from puzzlebus.runtime import inprocess, work
-from puzzlebus_tiling.packing import cards, census
+from puzzlebus_tiling.packing import bitboard, cards, census, inventing
 from tests.harness import EXAMPLES, puzzlebus
 
 BOARD = (EXAMPLES / "ubongo.txt").read_text()
@@ -48,11 +48,19 @@ def test_wishes_narrow_the_choice():
 def test_a_board_too_large_for_a_census_is_sampled(monkeypatch, wishes):
     monkeypatch.setattr(census, "MAX_CELLS", 10)
     monkeypatch.setattr(work, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(bitboard, "POLL_NODES", 500)
+    monkeypatch.setattr(inventing, "COUNT_SLICES", 1000)
     answer = invent(**wishes)
     assert answer.available is None and len({tuple(p.pieces) for p in answer.puzzles}) == 5
     assert [p.count for p in answer.puzzles] == [counted(BOARD, p) for p in answer.puzzles]
     with pytest.raises(Problem, match="too many partial fillings"):
         invent(all=True)
+
+
+def test_a_count_too_large_to_hold_is_unknown_and_not_wrong():
+    pieces = "M x60\n1 1 1\nD x30\n2 1 1\nL x20\n..\n.#\n"
+    counts = [p.count for p in invent("15 2 2", pieces=pieces, repeats=True, all=True).puzzles]
+    assert None in counts and max(filter(None, counts)) < census.COUNTLESS
 
 
 def test_a_piece_that_fits_nowhere_is_skipped():

@@ -127,7 +127,9 @@ def test_a_count_that_is_cut_short_says_so():
 def test_the_list_has_a_cap(monkeypatch):
     monkeypatch.setattr(solving, "MAX_SOLUTIONS", 100)
     answer = pack("3 3 3", "soma", all=True, count=True)
-    assert (len(answer.solutions), answer.count, answer.complete) == (100, 11520, False)
+    assert (len(answer.solutions), answer.count, answer.complete) == (100, 11520, True)
+    answer = pack("8 8 8", "D x256\n..", all=True, distinct=True)
+    assert len(answer.solutions) == 100 <= answer.count and not answer.complete
 
 
 def test_the_largest_board_is_solved():

@@ -113,6 +113,12 @@ def test_insisting_on_a_proof_keeps_the_quick_answer_when_cut_short():
         assert not answer["optimal"] and 50 < answer["lower_bound"] < answer["length"]
 
 
+def test_an_early_cancel_still_has_an_answer():
+    request = SlideRequest(input="10\n" + "\n".join(map(str, shuffled("10x10").board)))
+    end = cancelled_at(request, lambda event: "quick" in event.data.get("stage", ""))
+    assert end.type == "cancelled" and end.data["result"]["tiles"]
+
+
 def test_astar_says_when_its_memory_is_full():
     with pytest.raises(Problem, match="memory limit of 1 MB") as refusal:
         slid(KORF_1, goal="blank-first", algorithm="astar", memory=1)

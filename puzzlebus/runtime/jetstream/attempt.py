@@ -30,6 +30,7 @@ from puzzlebus.runtime.work import (
 TIMED = "puzzlebus.metrics.timed"
 GRACE_SECONDS = 10
 """How long after the server's limit a job may take to hand in its best answer."""
+ALARM_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -88,6 +89,17 @@ class Attempt:
             problem = error
             log.info("job %s failed: %s", self._task.job.id, problem)
             await persistently(lambda: self._journal.finish("failed", problem=problem))
+
+    async def ring(self) -> float:
+        """An alarm: how many seconds until it should be looked at again, or 0 if never."""
+        if await self._journal.decision("end") or time.time() > self._limit:
+            return 0
+        if (early := (self._task.deadline or 0) + ALARM_SECONDS - time.time()) > 0:
+            return min(early, 10)
+        if not await self._journal.best():
+            return ALARM_SECONDS
+        await self._journal.finish("done")
+        return 0
 
     async def _resume(self) -> bool:
         """If this task's outcome is on record, do only what follows from it."""
@@ -213,4 +225,6 @@ class Attempt:
             join.model_copy(update={"service": step.service, "step": step, "part": index})
             for index, step in enumerate(plan.parts)
         ]
+        if lead.round == 0 and (plan.deadline or self._limit) < self._limit:
+            await queues.release(self._bus, [join.model_copy(update={"alarm": True})])
         await queues.release(self._bus, parts or [join])

@@ -43,6 +43,8 @@ class Task(Model):
     released: int = 0
     """How many parts the job released in earlier rounds."""
     deadline: float | None = None
+    alarm: bool = False
+    """No step at all: it ends the job at its deadline, if the parts are stuck behind other jobs'."""
 
     @property
     def lane(self) -> str:
@@ -51,9 +53,8 @@ class Task(Model):
 
     @property
     def name(self) -> str:
-        return (
-            f"{self.job.id}.{self.round}.{'lead' if self.part is None else self.part}.{self.slice}"
-        )
+        role = "alarm" if self.alarm else "lead" if self.part is None else self.part
+        return f"{self.job.id}.{self.round}.{role}.{self.slice}"
 
 
 class Plan(Model):

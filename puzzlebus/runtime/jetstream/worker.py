@@ -51,7 +51,10 @@ class Worker:
         try:
             task = Task.model_validate(await Objects(self._bus).unwrap(unpack(message.data)))
             attempt = Attempt(self._bus, self._service, self._core, task)
-            await attempt.make(message.metadata.num_delivered)
+            if not task.alarm:
+                await attempt.make(message.metadata.num_delivered)
+            elif later := await attempt.ring():
+                return await message.nak(later)
         except TRANSIENT:
             raise
         except Exception:

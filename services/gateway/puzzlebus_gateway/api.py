@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 
 from aiohttp import web
+from prometheus_client import Counter
 
 from puzzlebus.messages._catalogue import CALLS, REQUESTS, parse_request
 from puzzlebus.messages._mosaic import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, InspectCall
@@ -48,8 +49,8 @@ async def _status_response(status: JobStatus) -> web.Response:
 
 
 class Api:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._quota = desk, Quota(desk.bus)
+    def __init__(self, desk: Desk, accepted: Counter) -> None:
+        self._desk, self._quota, self._accepted = desk, Quota(desk.bus), accepted
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -88,6 +89,7 @@ class Api:
         async with self._quota.place(request.remote or "") as jobs:
             job = await self._desk.submit(wanted, key and ascii(key))
             jobs.add(job)
+        self._accepted.labels(job.kind).inc()
         url = f"{ROOT}/jobs/{job.id}"
         return web.json_response({"id": job.id, "url": url}, status=202, headers={"Location": url})
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from aiohttp import web
@@ -9,8 +10,10 @@ from aiohttp import web
 from puzzlebus.runtime.jetstream import probes
 from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.desk import Desk
-from puzzlebus_gateway import guards
+from puzzlebus.runtime.work import Data
+from puzzlebus_gateway import guards, specs
 from puzzlebus_gateway.api import Api
+from puzzlebus_gateway.metrics import Metrics
 from puzzlebus_gateway.streaming import Streams
 
 WEB = Path(__file__).parent / "web"
@@ -25,13 +28,26 @@ def _page(path: Path) -> web.RouteDef:
     return web.get("/" if path.stem == "index" else f"/{path.stem}", serve)
 
 
+def _document(make: Callable[[], Data]) -> web.RouteDef:
+    async def serve(_: web.Request) -> web.Response:
+        return web.json_response(await asyncio.to_thread(make))
+
+    return web.get(f"/{make.__name__}.json", serve)
+
+
 async def run(bus: Bus, draining: asyncio.Event) -> None:
     desk, app = Desk(bus), probes.application(bus)
     streams = Streams(desk)
+    metrics = Metrics(bus, lambda: len(streams.sockets))
     guards.install(app, bus)
-    app.add_routes(Api(desk).routes() + streams.routes())
+    app.add_routes(Api(desk, metrics.accepted).routes() + streams.routes())
+    app.add_routes(
+        [web.get("/metrics", metrics.serve), *map(_document, (specs.openapi, specs.asyncapi))]
+    )
     app.add_routes([*map(_page, WEB.glob("*.html")), web.static("/static", WEB)])
     app.on_shutdown.append(streams.close)
     async with probes.listening(app, bus.settings.host, bus.settings.port) as port:
         log.info("listening on http://%s:%d", bus.settings.host, port)
+        listening = asyncio.create_task(metrics.listen())
         await draining.wait()
+        listening.cancel()

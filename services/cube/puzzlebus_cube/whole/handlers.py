@@ -15,7 +15,7 @@ from puzzlebus.runtime.problems import BadInput, OutOfTime, Problem, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
 from puzzlebus_cube import cubies
 from puzzlebus_cube.geometry import SOLVED, TURN_NAMES, TURNS
-from puzzlebus_cube.whole import legality, meeting, positions, reading
+from puzzlebus_cube.whole import legality, meeting, notation, positions, reading
 
 if TYPE_CHECKING:
     from puzzlebus_cube.whole.ida import Search
@@ -83,6 +83,9 @@ def solve(request: CubeRequest, context: Context) -> Outcome:
     if metric == "qtm":  # A quarter turn changes the corners' parity.
         depth += (depth + cubies.read(cube, cubies.CORNERS).odd) % 2
     known = positions.in_metric(two_phase.solve(cube), metric) if near is None else near
+    insists = request.optimal or (len(known) > limit and not request.fast)
+    if insists and (reverse := notation.undone(request.scramble or "")):
+        known = min(known, positions.in_metric(reverse, metric), key=len)
     state = Deepen(
         request=request, colours=colours, depth=depth, known=known if len(known) <= limit else None
     )

@@ -17,6 +17,13 @@ from puzzlebus_cube.geometry import CENTRES, FACES, SOLVED, Bytes
 
 def cube_of(colours: str) -> Bytes:
     """The face that each sticker belongs on, as the centres say."""
+    try:
+        return _cube_of(colours)
+    except (BadInput, Unsolvable) as fault:
+        raise type(fault)(f"this cube cannot be solved: {fault}", **fault.extensions) from None
+
+
+def _cube_of(colours: str) -> Bytes:
     _check_colours(colours)
     centres = colours[4::9]
     cube = np.array([centres.index(colour) for colour in colours], np.uint8)
@@ -39,7 +46,7 @@ def cube_of(colours: str) -> Bytes:
 def _check_colours(colours: str) -> None:
     counts = Counter(colours)
     if wrong := [f"{counts[c]} {name}" for c, name in NAMES.items() if counts[c] != 9]:
-        raise BadInput(f"each colour needs 9 stickers, and this cube has {', '.join(wrong)}")
+        raise BadInput(f"each colour needs 9 stickers, and it has {', '.join(wrong)}")
     colour, times = Counter(colours[4::9]).most_common(1)[0]
     if times > 1:
         blamed = [centre for centre in CENTRES.tolist() if colours[centre] == colour]

@@ -7,7 +7,18 @@ from functools import cache, reduce
 import numpy as np
 
 from puzzlebus.runtime.problems import BadInput
-from puzzlebus_cube.geometry import FACES, IDENTITY, MIDDLE, OUTER, WHOLE, WIDE, Bytes, twist
+from puzzlebus_cube.geometry import (
+    FACES,
+    IDENTITY,
+    INVERSE,
+    MIDDLE,
+    OUTER,
+    TURN_NAMES,
+    WHOLE,
+    WIDE,
+    Bytes,
+    twist,
+)
 
 _MOVES = {
     **{face: (face, OUTER) for face in FACES},
@@ -57,6 +68,14 @@ def _power(moves: Bytes, times: int) -> Bytes:
 def _move(name: str) -> Bytes:
     face, layers = _MOVES[name]
     return twist(FACES.index(face), 1, layers)
+
+
+def undone(scramble: str) -> list[int] | None:
+    """The turns that reverse a scramble, if it is written in plain face turns."""
+    names = scramble.split()
+    if not set(names) <= set(TURN_NAMES):
+        return None
+    return [int(INVERSE[TURN_NAMES.index(name)]) for name in reversed(names)]
 
 
 def permutation(scramble: str) -> Bytes:

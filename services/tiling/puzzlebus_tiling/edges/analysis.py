@@ -51,7 +51,7 @@ def faults(puzzle: Puzzle) -> list[str]:
     has = Counter(map(place, puzzle.pieces))
     needs = Counter(place(tuple(sides + 1)) for sides in puzzle.neighbours)
     found = [
-        f"{has[kind]} pieces are {kind}, and the board needs {needs[kind]}"
+        f"it needs {needs[kind]} pieces of the kind '{kind}', and has {has[kind]}"
         for kind in has | needs
         if has[kind] != needs[kind]
     ]

@@ -53,7 +53,7 @@ def _painted(board: Puzzle, request: EdgesGenerateRequest, rng: np.random.Genera
     for edges, first, count in ((along_rim, 1, rim), (~along_rim, rim + 1, colours - rim)):
         if edges.sum() < count:
             raise BadInput(
-                f"colours: {edges.sum()} edges of this board cannot show {count} colours"
+                f"colours: {colours} are too many; {count} of them would be for {edges.sum()} edges"
             )
         paint[edges] = first + rng.permutation(edges.sum()) % max(count, 1)
     sides = np.full((board.size, 4), GREY)

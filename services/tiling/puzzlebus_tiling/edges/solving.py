@@ -74,7 +74,10 @@ def _puzzle(text: str, sides: Sides | None, clues: tuple[str, ...]) -> Puzzle:
 def check(request: EdgesRequest, _: Context | None = None) -> Puzzle:
     puzzle = _puzzle(request.input, request.sides, tuple(request.clue))
     if not request.count and (faults := analysis.faults(puzzle)):
-        raise Unsolvable(f"this puzzle has no solution: {'; '.join(faults[:3])}")
+        raise Unsolvable(
+            f"as a {puzzle.width}x{puzzle.height} board these {puzzle.size} pieces have no solution: "
+            + "; ".join(faults[:3])
+        )
     return puzzle
 
 
@@ -99,7 +102,11 @@ def solve(request: EdgesRequest, context: Context) -> Outcome:
         needed = np.logaddexp.reduce(growth) - max(growth[-1], 0)
         if needed > np.log(HOPE * (request.seconds or ENDLESS_SECONDS)):
             return _for_score(state, context)
-        _restart(Restarts(request=request, seed=request.seed), context, quick=True)
+        placements, solved = _restart(
+            Restarts(request=request, seed=request.seed), context, quick=True
+        )
+        if solved or context.stopped:
+            return _best_of(first["placements"] + placements, context)
         if request.seconds and context.deadline:
             state = state.model_copy(update={"until": context.deadline - request.seconds / 3})
     splits = _corners(puzzle, order, request.corners)
@@ -122,6 +129,9 @@ def _corners(puzzle: Puzzle, order: list[int], wanted: int) -> list[Corners]:
 
 
 def backtrack(part: Backtrack, context: Context) -> Done:
+    if part.frontier and (context.stopped or time.time() > (part.until or math.inf)):
+        untouched = {"corners": part.corners, "rest": part.frontier.model_dump()}
+        return Done({"count": 0, "placements": 0, "solution": None, **untouched})
     result = _backtrack(part, context)
     return Done(result, decisive=bool(result["solution"]) and not part.request.count)
 
@@ -195,7 +205,8 @@ def _conclude(state: BacktrackJoin, finished: bool, context: Context) -> Outcome
 
 def _for_score(state: BacktrackJoin, context: Context) -> Outcome:
     request, join = state.request, RestartsJoin(placements=state.placements)
-    _restart(Restarts(request=request, seed=request.seed), context, quick=True)
+    if not context.standing():
+        _restart(Restarts(request=request, seed=request.seed), context, quick=True)
     if context.stopped:
         return _best_of(join.placements, context)
     seeds = np.random.default_rng(request.seed).integers(2**62, size=RESTARTERS).tolist()

@@ -13,7 +13,9 @@ import numpy as np
 from puzzlebus.runtime.work import Context
 from puzzlebus_tiling.packing.cover import Cover, Ints
 
-MAX_CELLS, MAX_STEPS, MAX_TALLIES = 62, 150_000_000, 12_000_000
+MAX_CELLS, MAX_STEPS, MAX_TALLIES = 62, 40_000_000, 8_000_000
+COUNTLESS = 2**62
+"""Ways stay at this once they reach it, and are reported as 0: unknown."""
 
 
 class Census(NamedTuple):
@@ -118,7 +120,9 @@ def _tally(cover: Cover, graph: list[_Edges], widths: Ints, context: Context) ->
             tally, edge, kind = tally[spare], edge[spare], kind[spare]
             after = edges.target[edge], used[tally] + (1 << shifts[kind]), ways[tally]
             waiting.add(np.column_stack([*after, numbers[tally], edges.placement[edge]]))
-    return Census(used[:, None] >> shifts & fields, ways, numbers, np.concatenate(history))
+    return Census(
+        used[:, None] >> shifts & fields, ways % COUNTLESS, numbers, np.concatenate(history)
+    )
 
 
 def _merge(tallies: Ints) -> Ints:
@@ -126,5 +130,6 @@ def _merge(tallies: Ints) -> Ints:
     tallies = tallies.take(np.lexsort((tallies[:, 1], tallies[:, 0])), axis=0)
     starts = np.flatnonzero(np.diff(tallies[:, :2], axis=0, prepend=-1).any(axis=1))
     merged = tallies.take(starts, axis=0)
-    merged[:, 2] = np.add.reduceat(tallies[:, 2], starts)
+    fits = np.add.reduceat(tallies[:, 2].astype(float), starts) < COUNTLESS
+    merged[:, 2] = np.where(fits, np.add.reduceat(tallies[:, 2], starts), COUNTLESS)
     return merged

@@ -67,6 +67,7 @@ class Cover:
         found, total, widest = [], 0, self.volumes.max()
         for kind in self.kinds:
             turned = np.array(kind.orientations)
+            turned = turned[(turned.max(axis=1) < self.board.size).all(axis=1)]
             laid = self._number(self.cells[:, None, None] + turned - turned[:, :1])
             laid = np.sort(laid[(laid >= 0).all(axis=-1)])
             if (total := total + len(laid)) * widest > MAX_PLACED_CUBES:

@@ -26,6 +26,8 @@ from puzzlebus_tiling.frontier import Frontier
 from puzzlebus_tiling.packing import census, layout, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
 
+COUNT_SLICES = 3
+"""What one set's count may take, unless the request gives its own time."""
 POOL = 30
 """With no census, how many sets a request for hard or unique puzzles chooses from, at least."""
 PATIENCE_SECONDS = 10
@@ -39,6 +41,7 @@ class CountSet(Step):
     tiling: list[int]
     frontier: Frontier | None = None
     count: int = 0
+    slices: int = 1
 
 
 class ChooseSets(Step):
@@ -62,7 +65,8 @@ def shapes(call: ListShapes, _: Context) -> Shapes:
 @lru_cache(4)
 def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
     board, box = reading.board(board_text), reading.pieces(pieces_text)
-    box = box if repeats else [shape.model_copy(update={"count": 1}) for shape in box]
+    most = len(board.cells) if repeats else 1
+    box = [shape.model_copy(update={"count": min(shape.count, most)}) for shape in box]
     if (volume := sum(shape.count * len(shape.cells) for shape in box)) < len(board.cells):
         raise BadInput(
             f"the pieces have {volume:,} cubes in all{'' if repeats else ' without repeats'}, "
@@ -90,7 +94,7 @@ def generate(request: PackGenerateRequest, context: Context) -> Outcome:
     tilings = _fill_at_random(request, cover, wanted, context)
     if not choosy:
         uncounted = _chosen(request, cover, _found(cover, tilings, [0] * len(tilings)))
-        if request.no_count:
+        if request.no_count or context.stopped:
             return Done(uncounted)
         context.best(uncounted, 0, f"{len(tilings)} puzzles, not counted")
     parts = [CountSet(request=request, tiling=tiling) for tiling in tilings]
@@ -101,13 +105,18 @@ def count_set(part: CountSet, context: Context) -> Outcome:
     from puzzlebus_tiling.packing import bitboard
     from puzzlebus_tiling.packing.search import Search
 
+    if context.stopped:
+        return Done({"count": 0})
     cover, count = check(part.request, context), part.count
     counts = _set_of(cover, part.tiling)
     search = Search(bitboard, cover, part.frontier or Frontier.of(cover.openers(counts)), counts)
     while not (search.over or context.stopped or (part.request.unique and count > 1)):
         count += len(search.advance())
         if not (search.over or context.running):
-            return Continue(part.model_copy(update={"frontier": search.frontier(), "count": count}))
+            if part.slices >= COUNT_SLICES and not part.request.seconds:
+                break
+            so_far = {"frontier": search.frontier(), "count": count, "slices": part.slices + 1}
+            return Continue(part.model_copy(update=so_far))
     return Done({"count": count if search.over else 0})
 
 
@@ -134,15 +143,12 @@ def _fill_at_random(
 
     rng, found = np.random.default_rng(request.seed), dict[bytes, list[int]]()
     box = np.repeat(range(len(cover.kinds)), cover.counts * (cover.places > 0))
-    give_up = None
-    while len(found) < wanted and not context.stopped and time.time() < (give_up or np.inf):
+    give_up = time.time() + 2 * PATIENCE_SECONDS  # The first try may have to compile.
+    while len(found) < wanted and not context.stopped and time.time() < give_up:
         drawn = rng.permutation(box)
         enough = np.searchsorted(cover.volumes[drawn].cumsum(), len(cover.cells)) + 1
         offered = drawn[: (request.piece_count or enough) + rng.geometric(0.25) - 1]
         counts = np.bincount(offered, minlength=len(cover.kinds))
-        give_up = (
-            give_up or time.time() + 2 * PATIENCE_SECONDS
-        )  # The first try may have to compile.
         if counts @ cover.volumes < len(cover.cells):
             continue
         for row in Search(bitboard, cover, Frontier.of(cover.openers(counts)), counts).advance(50):
@@ -175,7 +181,7 @@ def _chosen(
         thirds = np.array_split(numbers[difficulty[numbers].argsort(kind="stable")], 3)
         numbers = thirds[["easy", "medium", "hard"].index(request.difficulty)]
     if not len(numbers):
-        raise Unsolvable(_none_such(request, len(sets), from_all))
+        raise (Unsolvable if from_all else OutOfTime)(_none_such(request, len(sets), from_all))
     puzzles = []
     for place, number in enumerate(numbers if request.all else _varied(sets, numbers, request)):
         solutions, copies = layout.grids(

@@ -12,7 +12,7 @@ import numpy as np
 
 from puzzlebus.messages._packing import MAX_SOLUTIONS, PackRequest, PackResult
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
-from puzzlebus.runtime.work import Context, Data, Done, Outcome, Round, Step
+from puzzlebus.runtime.work import SLICE_SECONDS, Context, Data, Done, Outcome, Round, Step
 from puzzlebus_tiling.frontier import Frontier
 from puzzlebus_tiling.packing import layout, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
@@ -87,6 +87,8 @@ def solve(request: PackRequest, context: Context) -> Outcome:
 
 
 def search_part(part: PackPart, context: Context) -> Done:
+    if context.stopped:
+        return Done({"weight": 0, "tilings": [], "rest": part.frontier.model_dump()})
     result = _search(part, context, PART_SECONDS)
     return Done(result, decisive=bool(result["tilings"]) and not part.request.all)
 
@@ -99,31 +101,43 @@ def _search(part: PackPart, context: Context, seconds: float) -> Data:
     from puzzlebus_tiling.packing.search import BATCH, Search
 
     request, cover = part.request, check(part.request, context)
+    started = time.monotonic()
     search = Search(_engine(request, cover), cover, part.frontier)
+    if seconds:  # A large board is slow to set up, so its parts are longer.
+        seconds = min(max(seconds, 4 * (time.monotonic() - started)), SLICE_SECONDS)
     weights, anchors = np.ones(len(cover.kind), np.int64), _anchors(request, cover)
     weights[list(anchors)] = list(anchors.values())
     wanted = _cap(cover) // 8 if request.all else 0 if request.count else 1
     weight, kept, end = 0, list[list[int]](), None
-    while not (search.over or context.stopped or 0 < wanted <= len(kept)):
+    while not (search.over or 0 < wanted <= len(kept)):
         tilings = search.advance(wanted or BATCH)
         each = weights[tilings[:, 0]]
         if request.distinct:  # Burnside: a class counts once if each member counts its symmetries.
-            each *= (cover.images(tilings) == np.sort(tilings)).all(axis=2).sum(axis=0)
+            images = cover.images(tilings)
+            each *= (images == np.sort(tilings)).all(axis=2).sum(axis=0)
+            tilings = _least(images)
         weight += int(each.sum())
         kept += tilings.tolist() if wanted else []
         end = end or time.monotonic() + seconds  # The first call may have had to compile.
-        if time.monotonic() > end:
+        if time.monotonic() > end or context.stopped:
             break
     rest = None if search.over else search.frontier().model_dump()
     return {"weight": weight, "tilings": kept, "rest": rest}
 
 
+def _least(images: Ints) -> Ints:
+    """Of each tiling's images, the one that stands for its class."""
+    keys = images.astype(">u4", order="C").view(f"S{4 * images.shape[2]}")[..., 0]
+    return np.asarray(images[keys.argmin(axis=0), np.arange(images.shape[1])])
+
+
 def _gather(state: PackJoin, results: list[Data], context: Context) -> Outcome:
     request, cover = state.request, check(state.request, context)
-    tilings = state.tilings + [tiling for result in results for tiling in result["tilings"]]
+    found = state.tilings + [tiling for result in results for tiling in result["tilings"]]
+    tilings = list(map(list, dict.fromkeys(map(tuple, found))))
     weight = state.weight + sum(result["weight"] for result in results)
     rest = [Frontier(**result["rest"]) for result in results if result["rest"]]
-    count = -(-weight // len(cover.symmetries)) if request.distinct else weight
+    count = max(weight // (len(cover.symmetries) if request.distinct else 1), len(tilings))
     exhaustive = request.all or request.count
     enough = bool(tilings) if not exhaustive else not request.count and count > _cap(cover)
     if not rest or enough or context.stopped:
@@ -146,14 +160,14 @@ def _gather(state: PackJoin, results: list[Data], context: Context) -> Outcome:
 def _result(
     request: PackRequest, cover: Cover, found: list[list[int]], count: int, finished: bool
 ) -> PackResult:
-    tilings = np.array(found, np.int64).reshape(-1, cover.counts.sum())
+    tilings = np.array(found[: _cap(cover)], np.int64).reshape(-1, cover.counts.sum())
     listed = _listed(request, cover, tilings)[: _cap(cover)] if request.all else tilings[:1]
     solutions, copies = layout.grids(cover, listed)
     exhaustive = request.all or request.count
     return PackResult(
-        count=count if exhaustive else None,
+        count=count if exhaustive else len(solutions),
         solutions=solutions,
-        complete=not exhaustive or (finished and (not request.all or len(listed) == count)),
+        complete=finished and exhaustive,
         copies=copies,
         shapes=list(cover.shapes),
     )
@@ -161,9 +175,6 @@ def _result(
 
 def _listed(request: PackRequest, cover: Cover, tilings: Ints) -> Ints:
     """The solutions that these stand for, in an order that does not depend on the search."""
-    if request.distinct:
-        images = cover.images(tilings).swapaxes(0, 1)
-        tilings = np.array([min(each.tolist()) for each in images]).reshape(tilings.shape)
-    elif _anchors(request, cover):
+    if _anchors(request, cover) and not request.distinct:
         tilings = cover.images(tilings).reshape(-1, tilings.shape[1])
     return np.unique(np.sort(tilings), axis=0).astype(np.int64)

@@ -52,9 +52,8 @@ def _groups(width: int, height: int, home: int) -> list[list[int]]:
     grid = np.arange(width * height).reshape(height, width)
     if grid.size > MAX_CELLS:
         return [[tile] for tile in range(grid.size) if tile != home]
-    if (
-        width == height == 4
-    ):  # Of seven ways to cut it 6-6-3, this took the fewest nodes on Korf's boards.
+    if width == height == 4:
+        # Of seven ways to cut it 6-6-3, this took the fewest nodes on Korf's boards.
         left = [tile for tile in (0, 1, 4, 5, 8, 9, 12) if tile != home]
         return [left, [2, 3, 6, 7, 10, 11], [13, 14, 15]]
     tiles = [tile for tile in grid.T.ravel().tolist()[::-1] if tile != home]

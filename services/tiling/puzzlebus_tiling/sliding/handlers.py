@@ -79,7 +79,7 @@ def _by_astar(request: SlideRequest, puzzle: Puzzle, context: Context) -> SlideR
                 raise OutOfTime(f"A* ran out of time {so_far}")
             raise Unsolvable(
                 f"A* reached its memory limit of {request.memory} MB {so_far}. "
-                "Raise --memory, or leave the choice of algorithm to IDA*, which needs almost none"
+                "Raise --memory, or leave out --heuristic and --algorithm"
             )
         if f > reported and nodes > 10_000:
             context.progress(f"A* has reached f = {f}", ruled_out=f - 1)

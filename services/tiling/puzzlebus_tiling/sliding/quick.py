@@ -19,10 +19,11 @@ LAST_CELLS = 9
 def solve(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
     path = [puzzle.blank]
     near = _beam(puzzle, hurry)
-    for cell in near + _line_by_line(puzzle.after(near)):
-        path[-2:] = (
-            [cell] if path[-2:-1] == [cell] else [*path[-2:], cell]
-        )  # There and back is no move.
+    for cell in near + _line_by_line(puzzle.after(near), hurry):
+        if path[-2:-1] == [cell]:  # There and back is no move.
+            path.pop()
+        else:
+            path.append(cell)
     return path[1:]
 
 
@@ -50,7 +51,7 @@ def _beam(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
         cost = cost[parent] + costs[hole, tile] - costs[cell, tile]
         key = key[parent] ^ marks[hole, tile] ^ marks[cell, tile]
         different = np.unique(key, return_index=True)[1]
-        kept = different[np.argsort(cost[different])[: 8 if hurry() else width]]
+        kept = different[np.argsort(cost[different])[: width // 20 if hurry() else width]]
         parent, before, blank, cost, key = (a[kept] for a in (parent, hole, cell, cost, key))
         boards = boards.take(parent, axis=0)
         boards[np.arange(len(kept)), before] = tile[kept]
@@ -64,7 +65,7 @@ def _beam(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
     return path[::-1]
 
 
-def _line_by_line(puzzle: Puzzle) -> list[int]:
+def _line_by_line(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
     """Fill an outer line across the longer side, away from the blank's home, until little is left."""
     grid, path = np.arange(len(puzzle.board)).reshape(puzzle.height, -1), list[int]()
     while grid.size > LAST_CELLS:
@@ -73,7 +74,7 @@ def _line_by_line(puzzle: Puzzle) -> list[int]:
         line, free = grid[0].tolist(), set(grid.ravel().tolist())
         # The last two of a line go in together, and may disturb nothing else.
         for tiles in [*([tile] for tile in line[:-2]), line[-2:]]:
-            moves = _bring(puzzle, tiles, free)
+            moves = _bring(puzzle, tiles, free, 0 if hurry() else 2)
             puzzle, path, free = puzzle.after(moves), path + moves, free - set(tiles)
         grid = grid[1:]
     cells = grid.ravel().tolist()
@@ -82,7 +83,7 @@ def _line_by_line(puzzle: Puzzle) -> list[int]:
     return path + [cells[board.index(rest.home)] for board in route]
 
 
-def _bring(puzzle: Puzzle, tiles: list[int], free: set[int]) -> list[int]:
+def _bring(puzzle: Puzzle, tiles: list[int], free: set[int], penalty: int) -> list[int]:
     """Search over where the blank and these tiles are, moving only within `free`."""
     far, beside = distances(puzzle.width, puzzle.height), neighbours(puzzle.width, puzzle.height)
 
@@ -94,7 +95,7 @@ def _bring(puzzle: Puzzle, tiles: list[int], free: set[int]) -> list[int]:
                 harms = far[blank][puzzle.board[cell]] > far[cell][puzzle.board[cell]]
                 yield (
                     (cell, *(blank if place == cell else place for place in places)),
-                    2 + 2 * harms,
+                    2 + penalty * harms,
                 )
 
     def effort(state: tuple[int, ...]) -> int:

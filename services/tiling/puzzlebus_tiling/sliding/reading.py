@@ -35,7 +35,9 @@ def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
         del rows[0]  # its size
     for number, row in enumerate(rows, 1):
         if len(row) != width:
-            raise BadInput(f"row {number} of {what} has {len(row)} numbers, and the others {width}")
+            raise BadInput(
+                f"row {number} of {what} has {len(row)} numbers, and the others {width}; the blank counts too, as 0, _ or ."
+            )
     if not 2 <= min(width, len(rows)) <= max(width, len(rows)) <= MAX_SIDE:
         fault = BadInput if min(width, len(rows)) < 2 else TooLarge
         raise fault(f"{what} is {width}x{len(rows)}; each side must be from 2 to {MAX_SIDE}")
@@ -48,9 +50,10 @@ def _rows(text: str, what: str) -> Rows:
     if "\n" not in text and re.search(r"\d[ ,]+\d", text):
         text = text.replace(";", "\n")
     rows: Rows = []
+    is_small = len(re.findall("[0-9]", text)) < 20
     for line in re.split(r"[\r\n/\])]", text):
         words = re.findall(r"""[^\s,;|\[("']+""", line)
-        if len(words) == 1 and re.fullmatch(r"[0-9_.]{2,9}", words[0]) and words[0] != "16":
+        if len(words) == 1 and re.fullmatch(r"[0-9_.]{2,9}", words[0]) and is_small:
             words = list(words[0])  # digits with nothing between them
         strange = [w for w in words if w not in _BLANKS and not re.fullmatch("[0-9]{1,9}", w)]
         is_title = not rows and 2 * len(strange) >= len(words)

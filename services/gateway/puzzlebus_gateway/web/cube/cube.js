@@ -23,12 +23,12 @@ function draw(colours, blamed = []) {
   });
 }
 
-/** A cube is a run of letters, or a net of colours; anything else is a scramble. */
+/** A cube is a run of letters, or a net; anything else is a scramble. */
 function given() {
   const text = $("#text").value;
-  const letters = text.replace(/[^a-z]/gi, "").length;
-  const painted = /[goy]/i.test(text) && letters > 40 && !/['’]/.test(text);
-  return painted || /^\s*[a-z]{50,}\s*$/i.test(text) ? { input: text } : { scramble: text };
+  const lines = text.split("\n").map((line) => line.replace(/[^a-z]/gi, "")).filter(Boolean);
+  const unturned = !/['’2]/.test(text) && lines.join("").length > 40;
+  return unturned && (/[go]|[a-z]{9}/i.test(text) || lines.length === 9) ? { input: text } : { scramble: text };
 }
 
 async function inspect() {
@@ -38,7 +38,7 @@ async function inspect() {
   $("#answer").hidden = true;
   const cube = await api.call("inspect-cube", given()).catch((error) => ({ fault: error.message }));
   if (edit !== edits) return;
-  $("#fault").textContent = cube.fault ? `This cube cannot be solved: ${cube.fault}.` : "";
+  $("#fault").textContent = cube.fault ? `Problem: ${cube.fault}.` : "";
   draw(cube.colours ?? shown, cube.blamed);
 }
 

@@ -32,7 +32,7 @@ export async function solve(request, onEvent = () => {}) {
   if (current !== mine) return new Promise(() => {});
   current = null;
   abandon();
-  if (!job.result) throw new Error(job.error?.detail ?? "it was stopped before it had an answer");
+  if (job.error || !job.result) throw new Error(job.error?.detail ?? "it was stopped before it had an answer");
   return job;
 }
 

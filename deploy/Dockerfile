@@ -1,0 +1,16 @@
+# Build from the repository's root: docker build -f deploy/Dockerfile -t puzzlebus .
+FROM python:3.11 AS build
+COPY . /source
+RUN python -m venv /opt/puzzlebus && /opt/puzzlebus/bin/pip install -c /source/constraints.txt /source
+
+FROM python:3.11-slim
+RUN useradd --uid 10001 --create-home puzzlebus && install -d -o puzzlebus /cache
+COPY --from=build /opt/puzzlebus /opt/puzzlebus
+ENV PATH=/opt/puzzlebus/bin:$PATH \
+    PUZZLEBUS_HOST=0.0.0.0 \
+    PUZZLEBUS_CACHE=/cache \
+    NUMBA_CACHE_DIR=/cache/numba
+USER 10001
+EXPOSE 8080
+ENTRYPOINT ["puzzlebus"]
+CMD ["gateway"]

@@ -1,0 +1,49 @@
+# docker compose up --build --scale cube=4
+# Ports are published on loopback only. Set the passwords and PUZZLEBUS_TOKEN before you open them.
+name: puzzlebus
+
+x-service: &service
+  build: { context: ., dockerfile: deploy/Dockerfile }
+  restart: unless-stopped
+  stop_grace_period: 2m
+  environment:
+    PUZZLEBUS_NATS_URL: nats://nats:4222
+    PUZZLEBUS_NATS_USER: puzzlebus
+    PUZZLEBUS_NATS_PASSWORD: ${PUZZLEBUS_NATS_PASSWORD:-services}
+    PUZZLEBUS_TOKEN: ${PUZZLEBUS_TOKEN:-}
+  volumes: ["tables:/cache"]
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8080/readyz')"]
+    interval: 10s
+    start_period: 20s
+
+services:
+  nats:
+    image: nats:2.10-alpine
+    command: [-c, /etc/nats/puzzlebus.conf]
+    restart: unless-stopped
+    environment:
+      PUZZLEBUS_NATS_PASSWORD: ${PUZZLEBUS_NATS_PASSWORD:-services}
+      PUZZLEBUS_LISTENER_PASSWORD: ${PUZZLEBUS_LISTENER_PASSWORD:-listener}
+    ports: ["127.0.0.1:4222:4222"]
+    volumes: ["jobs:/data", "./deploy/nats.conf:/etc/nats/puzzlebus.conf:ro"]
+    healthcheck:
+      test: [CMD, wget, -q, --spider, "http://127.0.0.1:8222/healthz"]
+      interval: 10s
+  gateway:
+    <<: *service
+    command: [gateway, --port, "8080"]
+    ports: ["127.0.0.1:8080:8080"]
+  image:
+    <<: *service
+    command: [worker, image, --health-port, "8080"]
+  cube:
+    <<: *service
+    command: [worker, cube, --health-port, "8080"]
+  tiling:
+    <<: *service
+    command: [worker, tiling, --health-port, "8080"]
+
+volumes:
+  jobs:
+  tables:

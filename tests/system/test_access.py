@@ -1,0 +1,94 @@
+import asyncio
+import sys
+
+import aiohttp
+import nats
+import pytest
+import trustme
+
+from puzzlebus import Client
+from puzzlebus.messages import Problem
+from puzzlebus.runtime.jetstream.bus import STATE, TASKS
+from tests.harness import EXAMPLES, PUZZLEBUS, http, wait_until
+
+PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
+
+
+async def test_a_token_guards_the_api_and_the_websockets(deployment):
+    deployment.configure(token="s3cret")
+    deployment.everything(["cube"])
+    assert deployment.api("POST", "jobs", PATTERN, {"Authorization": "Bearer no"}).status == 401
+    assert http("GET", deployment.url).status == 200
+    async with Client(deployment.url, token="s3cret") as client:
+        job = await client.submit(PATTERN)
+        assert [event async for event in client.stream(job)][-1].type == "done"
+    async with Client(deployment.url) as stranger:
+        with pytest.raises(Problem, match="needs its token"):
+            await anext(stranger.stream(job))
+
+
+async def test_only_its_own_and_trusted_pages_may_call(deployment):
+    deployment.configure(origins="https://club.example")
+    deployment.everything([])
+    for origin, status in ((deployment.url, 202), ("https://club.example", 202), ("null", 403)):
+        assert deployment.api("POST", "jobs", PATTERN, {"Origin": origin}).status == status
+    job = deployment.api("POST", "jobs", PATTERN).json["url"]
+    async with aiohttp.ClientSession() as session:
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            await session.ws_connect(
+                f"{deployment.url}{job}/events", origin="https://other.example"
+            )
+    assert "default-src 'self'" in http("GET", deployment.url).headers["Content-Security-Policy"]
+
+
+async def test_a_listener_reads_events_catches_up_and_publishes_no_task(deployment):
+    deployment.guarded_broker()
+    deployment.worker("cube")
+    deployment.gateway()
+    url = deployment.nats_url.replace("//", "//listener:listener@")
+    subscriber = deployment.start(sys.executable, EXAMPLES / "subscribe.py", url)
+    async with Client(deployment.url) as client:
+        await client.solve({**PATTERN, "label": "while here"})
+        subscriber.wait_for("pattern done 'while here'")
+        await asyncio.sleep(0.3)
+        subscriber.stop()
+        await client.solve({**PATTERN, "label": "while away"})
+    subscriber.start()
+    assert subscriber.wait_for("while away").log.read_text().count("while here") == 1
+
+    refusals = []
+
+    async def refused(error):
+        refusals.append(str(error))
+
+    listener = await nats.connect(url, error_cb=refused)
+    forbidden = [
+        "puzzlebus.tasks.cube.first",
+        "puzzlebus.jobs.a.b.end",
+        "puzzlebus.calls.cube.call",
+    ]
+    forbidden += [
+        f"$JS.API.CONSUMER.MSG.NEXT.{TASKS}.cube-first",
+        f"$JS.API.STREAM.MSG.GET.{STATE}",
+    ]
+    for subject in forbidden:
+        await listener.publish(subject, b"{}")
+    for subject in ("puzzlebus.tasks.>", "_INBOX.>"):
+        await listener.subscribe(subject)
+    await asyncio.to_thread(wait_until, lambda: len(refusals) == len(forbidden) + 2)
+    await listener.close()
+    assert all("permissions violation" in refusal for refusal in refusals)
+
+
+async def test_the_services_use_tls_with_a_client_certificate(deployment, tmp_path):
+    authority, ca, key = trustme.CA(), tmp_path / "ca.pem", tmp_path / "key.pem"
+    authority.cert_pem.write_to_path(ca)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(key)
+    deployment.broker("--tlsverify", "--tlscert", key, "--tlskey", key, "--tlscacert", ca)
+    deployment.worker("cube", wait=False).wait_for("waiting for NATS")
+    deployment.configure(nats_ca=ca, nats_certificate=key, nats_key=key)
+    deployment.worker("cube")
+    watcher = deployment.start(*PUZZLEBUS, "watch").wait_for("Watching")
+    async with Client(deployment.gateway().url) as client:
+        assert (await client.solve({**PATTERN, "label": "a\nb"})).moves
+    watcher.wait_for(r'pattern done label="a\nb"')

@@ -1,0 +1,89 @@
+import json
+import subprocess
+import sys
+
+import jsonschema
+import openapi_spec_validator
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+from pydantic_asyncapi.v3 import AsyncAPI
+
+from puzzlebus import Client, solve
+from puzzlebus.messages._catalogue import REQUESTS
+from tests.cubes import scramble
+from tests.harness import EXAMPLES, http, wait_until
+from tests.walls import random_wall
+
+
+def example(name):
+    return (EXAMPLES / name).read_text()
+
+
+BODIES = {
+    "mosaic": {"black-and-white": True},
+    "pattern": {"pattern": "WYOBRGYWO"},
+    "cube": {"scramble": scramble(12, 0), "max-depth": 12},
+    "pack": {"input": example("ubongo.txt"), "pieces": "Y1 B4 R1 G2", "all": True},
+    "pack-generate": {"input": example("ubongo.txt"), "piece-count": 4},
+    "edges": {"input": example("edges.txt"), "clue": ["1:A1"]},
+    "edges-analyse": {"input": example("edges.txt")},
+    "edges-generate": {"size": "5x4"},
+    "slide": {"input": example("fifteen.txt"), "steps": True},
+    "slide-shuffle": {"size": "3x3"},
+}
+
+
+@pytest.fixture(scope="module")
+def documents(server):
+    return {name: http("GET", f"{server.url}/{name}.json").json for name in ("openapi", "asyncapi")}
+
+
+def conforms(document, name, instance):
+    jsonschema.validate(instance, {**document, "$ref": f"#/components/schemas/{name}"})
+
+
+def test_the_documents_are_valid(documents):
+    openapi_spec_validator.validate(documents["openapi"])
+    # This validator wrongly refuses an enum of numbers, so the schemas go to another.
+    assert "end" in AsyncAPI.model_validate({**documents["asyncapi"], "components": {}}).channels
+    for schema in documents["asyncapi"]["components"]["schemas"].values():
+        jsonschema.Draft7Validator.check_schema(schema)
+
+
+@pytest.mark.parametrize("kind", REQUESTS)
+async def test_each_kind_is_served_as_documented_and_as_in_process(server, documents, kind):
+    body, picture = {"kind": kind, **BODIES[kind]}, random_wall(2, 2) if kind == "mosaic" else None
+    conforms(documents["openapi"], REQUESTS[kind].__name__, body)
+    async with Client(server.url) as client:
+        job = await client.submit(body, picture=picture)
+        async for event in client.stream(job):
+            conforms(documents["asyncapi"], "Event", event.model_dump())
+        for name in REQUESTS[kind].files:
+            assert await client.file(job, name)
+    conforms(documents["asyncapi"], "JobEnd", event.data)
+    status = server.api("GET", f"jobs/{job}").json
+    conforms(documents["openapi"], "JobStatus", status)
+    assert status["result"] == json.loads(solve(body, picture=picture).model_dump_json())
+
+
+def test_metrics_count_jobs_and_logs_name_them(server):
+    def sample(name, **labels):
+        text = http("GET", f"{server.url}/metrics").body.decode()
+        samples = (s for family in text_string_to_metric_families(text) for s in family.samples)
+        return next((s.value for s in samples if (s.name, s.labels) == (name, labels)), None)
+
+    before = sample("puzzlebus_jobs_ended_total", kind="pattern", state="done") or 0
+    job = server.api("POST", "jobs", {"kind": "pattern", **BODIES["pattern"]}).json["id"]
+    wait_until(
+        lambda: sample("puzzlebus_jobs_ended_total", kind="pattern", state="done") == before + 1
+    )
+    assert sample("puzzlebus_jobs_accepted_total", kind="pattern") >= 1
+    assert sample("puzzlebus_step_seconds_count", service="cube", step="PatternRequest") >= 1
+    wait_until(lambda: sample("puzzlebus_backlog", service="image") == 0)
+    assert sum(job in process.log.read_text() for process in server.processes) == 2
+
+
+def test_the_websocket_example_follows_a_mosaic(server):
+    command = [sys.executable, EXAMPLES / "follow_mosaic.py", EXAMPLES / "cat.jpg", server.url]
+    *progress, end = subprocess.check_output(command, text=True, timeout=120).splitlines()
+    assert len(progress) > 1 and http("GET", end.removeprefix("done: ")).body[:4] == b"%PDF"
