@@ -1,5 +1,7 @@
 """The `puzzlebus` command. Each module adds its commands to `app`, and stays thin."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -52,6 +54,9 @@ def _root(
 def main() -> None:
     # The arrays here are small, and a pool of BLAS threads only slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading Numba makes a great many objects that live to the end: do not keep searching them.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="puzzlebus")
     except (Problem, OSError) as error:

@@ -36,7 +36,8 @@ def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
     for number, row in enumerate(rows, 1):
         if len(row) != width:
             raise BadInput(
-                f"row {number} of {what} has {len(row)} numbers, and the others {width}; the blank counts too, as 0, _ or ."
+                f"row {number} of {what} has {len(row)} numbers, and the others {width}; "
+                "the blank counts too, as 0, _ or ."
             )
     if not 2 <= min(width, len(rows)) <= max(width, len(rows)) <= MAX_SIDE:
         fault = BadInput if min(width, len(rows)) < 2 else TooLarge
