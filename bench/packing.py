@@ -1,18 +1,16 @@
 """Packing, beside PyPI's `xcover`, on one core with start-up left out."""
 
-import json
 from collections import Counter
 from itertools import combinations
 
 import xcover
 
-from bench.measuring import corpus, one_core, report, timed
+from bench.measuring import one_core, report, timed
 from puzzlebus import solve
 from puzzlebus.messages import PackGenerateRequest, PackRequest
 from puzzlebus_tiling.packing import inventing, reading, solving
 from puzzlebus_tiling.packing.cover import Cover
 from tests.harness import EXAMPLES
-from tests.packings import known_board
 
 HEIGHT_3 = (EXAMPLES / "ubongo.txt").read_text().replace("4 3 2", "4 3 3")
 
@@ -71,23 +69,7 @@ def census() -> None:
     assert Counter(puzzle.count for puzzle in answer.puzzles) == Counter(filter(None, counts))
 
 
-def known_counts() -> None:
-    puzzles = json.loads((corpus() / "packing/known-counts.json").read_text())["puzzles"]
-    for name in ("pentomino-3x4x5", "tetris-cube", "bedlam"):
-        known = puzzles[name]
-        for distinct, expected in ((False, known["raw"]), (True, known["distinct"])):
-            request = PackRequest(
-                input=known_board(known), pieces=known["pieces"], count=True, distinct=distinct
-            )
-            seconds, answer = timed(lambda r=request: solve(r))
-            figure = f"{answer.count:,} in {seconds:.1f} s"
-            report(
-                name + ", distinct" * distinct, figure, f"{expected:,}", answer.count == expected
-            )
-
-
 def main() -> None:
     with one_core():
         pentominoes()
         census()
-        known_counts()

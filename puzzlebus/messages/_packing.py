@@ -64,9 +64,9 @@ class PackPuzzle(Model):
     """Null if it was not asked for, or took too long."""
     difficulty: float | None
     """log10 of the ways to lay each piece somewhere on the board, for each solution."""
-    solution: Layers | None
-    """One solution, for as many puzzles as the cards can hold."""
-    copies: Numbers | None
+    solution: Layers | None = None
+    """One solution, unless `all` sets were asked for."""
+    copies: Numbers | None = None
 
 
 class PackGenerateResult(Model):

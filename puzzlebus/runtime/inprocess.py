@@ -72,7 +72,8 @@ class LocalJob:
         try:
             result = self._lead()
             end = self.job.end("done", result)
-        except Problem as problem:
+        except Exception as error:  # Whatever it is, the job's follower must hear of an end.
+            problem = error if isinstance(error, Problem) else Problem(f"internal error: {error!r}")
             end = self.job.end("failed", self.best, problem)
         if self._cancelled:
             end = self.job.end("cancelled", end["result"] or self.best)

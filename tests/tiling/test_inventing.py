@@ -93,6 +93,12 @@ def test_cards_are_at_real_size_with_the_solutions_apart(tmp_path):
     assert len(sides) % 9 == 0 and sides[0] == pytest.approx(20 / 25.4 * 72, abs=0.01)
 
 
+def test_all_puzzles_get_cards_up_to_the_limit():
+    request = PackGenerateRequest(input=BOARD, all=True, repeats=True)
+    file = inprocess.render(request, solve(request).model_dump(), "cards.pdf")
+    assert "Solution 200" in pypdf.PdfReader(BytesIO(file)).pages[-1].extract_text()
+
+
 def test_a_footprint_too_large_for_the_paper_is_refused():
     request = PackGenerateRequest(input=BOARD, cube_mm=60)
     with pytest.raises(Problem, match="240 x 180 mm"):

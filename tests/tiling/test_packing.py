@@ -1,13 +1,13 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlebus import solve
 from puzzlebus.messages import PackRequest, Problem
-from puzzlebus_tiling.packing import bitboard, dlx, reading, solving
-from puzzlebus_tiling.packing.checker import Checker
+from puzzlebus_tiling.packing import bitboard, checker, dlx, reading, solving
 from tests.handlers import cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
 from tests.packings import known_board
@@ -138,12 +138,17 @@ def test_the_largest_board_is_solved():
 
 
 def test_the_checker_refuses_a_mirror_image_a_gap_and_a_wrong_set():
-    (good,), checker = pack().solutions, Checker(reading.board(BOARD).cells, reading.pieces(FOUR))
-    checker.check(good, None, FOUR.split())
-    gap = [[[None, *good[0][0][1:]], *good[0][1:]], good[1]]
-    for layers, names in ((good[::-1], FOUR), (gap, FOUR), (good, "Y1 B4 R1")):
+    board, pieces, names = reading.board(BOARD).cells, reading.pieces(FOUR), FOUR.split()
+    good = np.vectorize([*names, None].index)(np.array(pack().solutions, object))
+    good[good == 4] = -1
+    checker.check(good, board, pieces)
+    for grids, claimed in (
+        (good[:, ::-1], pieces),
+        (np.where(good, good, -1), pieces),
+        (good, pieces[:3]),
+    ):
         with pytest.raises(Problem):
-            checker.check(layers, None, names.split())
+            checker.check(grids, board, claimed)
 
 
 @pytest.mark.parametrize(

@@ -127,8 +127,9 @@ def _tally(cover: Cover, graph: list[_Edges], widths: Ints, context: Context) ->
 
 def _merge(tallies: Ints) -> Ints:
     """Add up the ways of tallies with the same state and pieces."""
-    tallies = tallies.take(np.lexsort((tallies[:, 1], tallies[:, 0])), axis=0)
-    starts = np.flatnonzero(np.diff(tallies[:, :2], axis=0, prepend=-1).any(axis=1))
+    # One key sorts faster than two. Where keys collide, some tallies merely stay apart for now.
+    tallies = tallies.take(np.argsort(tallies[:, 0] * 0x2545F4914F6CDD1D + tallies[:, 1]), axis=0)
+    starts = np.flatnonzero(np.diff(tallies[:, 0], prepend=-1) | np.diff(tallies[:, 1], prepend=-1))
     merged = tallies.take(starts, axis=0)
     fits = np.add.reduceat(tallies[:, 2].astype(float), starts) < COUNTLESS
     merged[:, 2] = np.where(fits, np.add.reduceat(tallies[:, 2], starts), COUNTLESS)

@@ -1,10 +1,13 @@
-"""Checks a solution as the user gets it. It shares no geometry with the searches."""
+"""Checks solutions, as grids of piece numbers. It shares no geometry with the searches."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
 
-from puzzlebus.messages._packing import Cell, Layers, Numbers, Shape
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlebus.messages._packing import Cell, Shape
 from puzzlebus.runtime.problems import Problem
 
 
@@ -24,28 +27,21 @@ def _rollings(cells: tuple[Cell, ...]) -> list[frozenset[Cell]]:
     return found
 
 
-class Checker:
-    def __init__(self, board: Iterable[Cell], shapes: Sequence[Shape]) -> None:
-        self._board, self._shapes = list(board), {shape.name: shape for shape in shapes}
-        self._passed: set[tuple[object, ...]] = set()
+@lru_cache(4096)
+def _is_piece(laid: tuple[Cell, ...], cells: tuple[Cell, ...]) -> bool:
+    return bool(laid) and _cornered(laid) in _rollings(cells)
 
-    def check(self, layers: Layers, copies: Numbers | None, names: Sequence[str]) -> None:
-        """The board is full, of exactly the pieces `names`, and nothing lies beside it."""
-        laid = defaultdict[tuple[str | None, int | None], list[Cell]](list)
-        for cell in self._board:
-            x, y, z = cell
-            laid[layers[z][y][x], copies[z][y][x] if copies else None].append(cell)
-        filled = sum([len(row) - row.count(None) for layer in layers for row in layer])
-        if (
-            filled != len(self._board)
-            or Counter([name for name, _ in laid]) != Counter(names)
-            or not all(self._is_piece(str(name), cells) for (name, _), cells in laid.items())
-        ):
-            raise Problem("internal error: a solution does not fill its board")
 
-    def _is_piece(self, name: str, cells: list[Cell]) -> bool:
-        if (name, *cells) not in self._passed:
-            if _cornered(cells) not in _rollings(tuple(self._shapes[name].cells)):
-                return False
-            self._passed.add((name, *cells))
-        return True
+def check(grids: NDArray[np.int64], board: Sequence[Cell], pieces: Sequence[Shape]) -> None:
+    """`grids` is [solution, layer, row, column], of places in `pieces`, and -1 off the board."""
+    columns, rows, layers = np.array(board).T
+    owners, laid = grids[:, layers, rows, columns], set[tuple[int, bytes]]()
+    for number in range(len(pieces)):
+        masks = np.ascontiguousarray(owners == number).view(f"V{len(board)}")
+        laid.update((number, mask) for mask in set(masks.ravel().tolist()))
+    if not (
+        0 <= owners.min() <= owners.max() < len(pieces)
+        and np.count_nonzero(grids >= 0) == owners.size
+        and all(_is_piece(tuple(compress(board, mask)), tuple(pieces[n].cells)) for n, mask in laid)
+    ):
+        raise Problem("internal error: a solution does not fill its board")

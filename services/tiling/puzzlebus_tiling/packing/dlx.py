@@ -18,6 +18,7 @@ from puzzlebus_tiling.packing.cover import Cover, Ints
 from puzzlebus_tiling.packing.search import DEPTH, FOUND, TOP, Stack, branch, record
 
 POLL_NODES = 2_000
+SHORT = 24
 CLOSED = 1 << 30
 """Added to the size of a column that is not to be branched on."""
 
@@ -127,7 +128,7 @@ def _lay(links: Links, row: int, depth: int) -> bool:
     up, down, size, trail = links.up, links.down, links.size, links.marks[depth]
     first, end = _nodes_of(links, row)
     _use(links, row, -1)
-    emptied = 0
+    emptied = -_starves_a_column(links)
     for node in range(first, end):
         column = links.column[node]
         while emptied >= 0 and not links.left[column] and down[column] != column:
@@ -142,6 +143,28 @@ def _lay(links: Links, row: int, depth: int) -> bool:
                 emptied |= rows - 1
     links.marks[depth + 1] = trail
     return emptied >= 0
+
+
+@inlined
+def _starves_a_column(links: Links) -> int:
+    """1 if every row of some short column clashes. Looking is far cheaper than hiding them."""
+    for column in range(len(links.size)):
+        if links.size[column] <= SHORT:
+            node = links.down[column]
+            while node != column and _clashes(links, (node >> links.shift) - links.first_row):
+                node = links.down[node]
+            if node == column:
+                return 1
+    return 0
+
+
+@inlined
+def _clashes(links: Links, row: int) -> bool:
+    start, stop = _nodes_of(links, row)
+    closed = False
+    for node in range(start, stop):
+        closed |= links.left[links.column[node]] == 0
+    return closed
 
 
 @inlined

@@ -75,7 +75,7 @@ def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
     return Cover(board, box)
 
 
-def check(request: PackGenerateRequest, _: Context) -> Cover:
+def check(request: PackGenerateRequest, _: Context | None = None) -> Cover:
     return _cover(request.input, request.pieces, request.repeats)
 
 
@@ -182,23 +182,27 @@ def _chosen(
         numbers = thirds[["easy", "medium", "hard"].index(request.difficulty)]
     if not len(numbers):
         raise (Unsolvable if from_all else OutOfTime)(_none_such(request, len(sets), from_all))
-    puzzles = []
-    for place, number in enumerate(numbers if request.all else _varied(sets, numbers, request)):
-        solutions, copies = layout.grids(
-            cover, np.array([candidates.tiling(number)] if place < MAX_CARDS else [])
+    chosen = numbers if request.all else np.array(_varied(sets, numbers, request))
+    shown = (counts[chosen] * (not request.no_count)).tolist()
+    puzzles = [
+        PackPuzzle(
+            pieces=layout.names_of(cover, pieces),
+            count=count or None,
+            difficulty=rating if count else None,
         )
-        counted = counts[number] > 0 and not request.no_count
-        puzzles.append(
-            PackPuzzle(
-                pieces=layout.names_of(cover, sets[number].tolist()),
-                count=counts[number] if counted else None,
-                difficulty=round(difficulty[number], 1) if counted else None,
-                solution=solutions[0] if solutions else None,
-                copies=copies[0] if copies else None,
-            )
+        for pieces, count, rating in zip(
+            sets[chosen].tolist(), shown, difficulty[chosen].round(1).tolist(), strict=True
         )
+    ]
+    for place, number in enumerate(() if request.all else chosen):
+        puzzles[place] = _with_solution(puzzles[place], cover, candidates.tiling(number))
     available = len(numbers) if from_all else None
     return PackGenerateResult(puzzles=puzzles, available=available, shapes=list(cover.shapes))
+
+
+def _with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPuzzle:
+    (solution,), copies = layout.grids(cover, np.array([tiling]))
+    return puzzle.model_copy(update={"solution": solution, "copies": copies and copies[0]})
 
 
 def _none_such(request: PackGenerateRequest, sets: int, from_all: bool) -> str:
@@ -224,5 +228,19 @@ def _varied(sets: Ints, numbers: Ints, request: PackGenerateRequest) -> list[int
 def cards(request: PackGenerateRequest, result: Data, _: str) -> bytes:
     from puzzlebus_tiling.packing.cards import render
 
-    found = PackGenerateResult(**result | {"puzzles": result["puzzles"][:MAX_CARDS]})
-    return render(request, reading.board(request.input), found.shapes, found.puzzles)
+    cover = check(request)
+    puzzles = [PackPuzzle(**puzzle) for puzzle in result["puzzles"][:MAX_CARDS]]
+    if request.all:
+        puzzles = [_with_solution(puzzle, cover, _solved(cover, puzzle)) for puzzle in puzzles]
+    return render(request, cover.board, list(cover.shapes), puzzles)
+
+
+def _solved(cover: Cover, puzzle: PackPuzzle) -> list[int]:
+    from puzzlebus_tiling.packing import bitboard
+    from puzzlebus_tiling.packing.search import Search
+
+    counts = np.array([sum(name in kind.names for name in puzzle.pieces) for kind in cover.kinds])
+    search = Search(bitboard, cover, Frontier.of(cover.openers(counts)), counts)
+    while not len(found := search.advance(1)) and not search.over:
+        pass
+    return list(found[0].tolist())

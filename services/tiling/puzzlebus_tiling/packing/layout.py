@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from puzzlebus.messages._packing import Layers, Numbers
-from puzzlebus_tiling.packing.checker import Checker
+from puzzlebus_tiling.packing import checker
 from puzzlebus_tiling.packing.cover import Cover, Ints
 
 
 def names_of(cover: Cover, counts: Sequence[int]) -> list[str]:
-    return [name for kind, n in zip(cover.kinds, counts, strict=True) for name in kind.names[:n]]
+    return [
+        name for kind, n in zip(cover.kinds, counts, strict=True) if n for name in kind.names[:n]
+    ]
 
 
 def grids(cover: Cover, tilings: Ints) -> tuple[list[Layers], list[Numbers] | None]:
@@ -26,11 +28,10 @@ def grids(cover: Cover, tilings: Ints) -> tuple[list[Layers], list[Numbers] | No
     owners[rows[..., None], cover.covered[by_kind]] = pieces[..., None]
     grid = np.full((len(tilings), *cover.board.size[::-1]), -1)
     grid[:, *cover.cells.T[::-1]] = owners[:, :-1]
+    shapes = {shape.name: shape for shape in cover.shapes}
+    checker.check(grid, cover.board.cells, [shapes[name] for name in names])
     solutions, copies = np.array([*names, None], object)[grid].tolist(), None
     if len(set(names)) < len(names):
         numbers = [number - names.index(name) for number, name in enumerate(names)]
         copies = np.array([*numbers, None], object)[grid].tolist()
-    checker = Checker(cover.board.cells, cover.shapes)
-    for number, layers in enumerate(solutions):
-        checker.check(layers, copies[number] if copies else None, names)
     return solutions, copies

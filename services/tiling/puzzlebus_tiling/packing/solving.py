@@ -145,7 +145,9 @@ def _gather(state: PackJoin, results: list[Data], context: Context) -> Outcome:
             if rest:
                 raise OutOfTime("time ran out before a solution was found")
             raise Unsolvable("these pieces cannot fill this board")
-        return Done(_result(request, cover, tilings, count, finished=not rest))
+        result = _result(request, cover, tilings, count, finished=not rest)
+        # The grids are plain data already, and copying them would take as long as the search.
+        return Done(dict(result) | result.model_dump(include={"shapes"}))
     searched = max(0.0, 1 - sum(frontier.share for frontier in rest))
     if exhaustive:
         so_far = _result(request, cover, tilings[:10], count, finished=False)
@@ -164,7 +166,7 @@ def _result(
     listed = _listed(request, cover, tilings)[: _cap(cover)] if request.all else tilings[:1]
     solutions, copies = layout.grids(cover, listed)
     exhaustive = request.all or request.count
-    return PackResult(
+    return PackResult.model_construct(
         count=count if exhaustive else len(solutions),
         solutions=solutions,
         complete=finished and exhaustive,
