@@ -15,7 +15,7 @@ run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
 
 test: .venv/dev-installed broker browser
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -4,7 +4,10 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from tests.harness import Deployment
+from tests.harness import ROOT, Deployment
+
+# Apart from the user's own, where a large table would change how deep the searches go.
+os.environ["PUZZLEBUS_CACHE"] = str(ROOT / "build" / "test-tables")
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None

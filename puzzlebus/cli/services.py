@@ -1,5 +1,6 @@
 """`gateway` and `worker`: one service, in this process."""
 
+import gc
 import logging
 import os
 import signal
@@ -29,6 +30,7 @@ def _run(name: str, service: Callable[["Bus", "Event"], Awaitable[None]], **flag
     from puzzlebus.runtime.settings import Settings
 
     settings = Settings.read(**flags)
+    gc.set_threshold(700)  # Python's own: a service runs long, and its memory must stay flat.
     logging.basicConfig(format=f"%(asctime)s {name}[{os.getpid()}] %(levelname)s %(message)s")
     for package in ("puzzlebus", "puzzlebus_gateway"):
         logging.getLogger(package).setLevel(settings.log_level.upper())

@@ -106,6 +106,8 @@ class Round:
     join: Step
     notice: Data = field(default_factory=dict)
     """More for the progress event that announces the round."""
+    head_start: int = 8
+    """A job of no more parts than this is small, and waits for no large one."""
 
 
 Outcome = Done | Continue | Round

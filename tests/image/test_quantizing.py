@@ -131,3 +131,8 @@ def test_touch_ups_count_from_the_bottom_left(preview):
     assert preview(plain, edits=["1,1,red", [3, 2, "b"]]).stickers == ["WWW", "WWB", "RWW"]
     with pytest.raises(Problem, match="4,1 is outside"):
         preview(plain, edits=["4,1,R"])
+
+
+def test_blue_stays_the_darkest_tone_beside_a_deep_red(preview):
+    photo = Image.linear_gradient("L")
+    assert preview(photo, style="tones", palette="red=#cc0000").ramp == "BROYW"

@@ -67,6 +67,7 @@ async def test_a_small_job_and_a_deadline_do_not_wait_for_a_large_job(deployment
         for job in (large, endless):
             await anext(e async for e in client.stream(job) if "parts" in e.data)
         assert (await client.solve(PATTERN)).moves
+        assert (await client.solve(MosaicRequest(), picture=random_wall(100, 50))).cubes
         brief = await client.submit(EdgesRequest(input=chaos.LARGE, seconds=1.5))
         events = [event async for event in client.stream(brief)]
         assert events[-1].data["result"]["board"]

@@ -184,6 +184,7 @@ class Attempt:
                     parts=[Packed.of(part) for part in outcome.parts],
                     join=Packed.of(outcome.join),
                     announcement=task.job.released(task.round + 1, outcome),
+                    head_start=outcome.head_start,
                     deadline=task.deadline,
                 )
                 standing, won = await journal.decide(f"plan.{task.round + 1}", plan.model_dump())
@@ -219,6 +220,7 @@ class Attempt:
             parts=len(plan.parts),
             join_service=plan.join.service,
             released=lead.released + lead.parts,
+            small=lead.released + lead.parts + len(plan.parts) <= plan.head_start,
             deadline=plan.deadline,
         )
         parts = [

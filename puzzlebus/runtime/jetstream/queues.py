@@ -13,9 +13,6 @@ from puzzlebus.runtime.jetstream.bus import LANES, TASKS, TIMEOUT, Bus
 from puzzlebus.runtime.jetstream.objects import Objects
 from puzzlebus.runtime.work import Data, Model, Step
 
-HEAD_START = 8
-"""So many of a job's parts go before any other job's bulk."""
-
 
 class Packed(Model):
     service: str
@@ -42,14 +39,16 @@ class Task(Model):
     join_service: str = ""
     released: int = 0
     """How many parts the job released in earlier rounds."""
+    small: bool = False
+    """The job is small so far, so these parts go before any other job's bulk."""
     deadline: float | None = None
     alarm: bool = False
     """No step at all: it ends the job at its deadline, if the parts are stuck behind other jobs'."""
 
     @property
     def lane(self) -> str:
-        in_head_start = self.released + (self.part or 0) < HEAD_START
-        return "first" if not self.slice and (self.part is None or in_head_start) else "bulk"
+        early = self.part is None or self.small or self.released + self.part == 0
+        return "first" if early and not self.slice else "bulk"
 
     @property
     def name(self) -> str:
@@ -63,6 +62,7 @@ class Plan(Model):
     parts: list[Packed]
     join: Packed
     announcement: Data
+    head_start: int
     deadline: float | None
 
 

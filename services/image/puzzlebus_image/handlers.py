@@ -20,6 +20,8 @@ from puzzlebus_image.quantizing import quantize
 from puzzlebus_image.source import Source
 
 CUBES_A_PART = {"optimal": 250, "kociemba": 6}
+SMALL_PARTS = {"optimal": 40, "kociemba": 3}
+"""Under a second's work."""
 """At most 250 cubes, and about a quarter of a second."""
 MAX_PARTS = 4000
 RECENT_SOURCES = 4
@@ -71,7 +73,8 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
         )
         for first in range(0, cubes, size)
     ]
-    return Round("solving cubes", parts, AssembleWall(head=head), {"wall": head.model_dump()})
+    notice, head_start = {"wall": head.model_dump()}, SMALL_PARTS[head.solver]
+    return Round("solving cubes", parts, AssembleWall(head=head), notice, head_start)
 
 
 def check(request: MosaicRequest, context: Context) -> None:

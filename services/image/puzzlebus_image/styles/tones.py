@@ -18,7 +18,8 @@ def default_ramp(palette: Palette) -> Bytes:
     ramp = palette.allowed
     if len(ramp) > 3:
         ramp = ramp[ramp != LETTERS.index("G")]
-    return ramp[np.argsort(palette.grey[ramp])]
+    # A red of about blue's grey still looks the lighter.
+    return ramp[np.argsort(palette.grey[ramp] - 20.0 * (ramp == LETTERS.index("B")))]
 
 
 def fixed_bands(picture: Image.Image) -> list[Bytes]:

@@ -49,8 +49,10 @@ class _Waiting:
 
     def add(self, rows: Ints) -> None:
         cells = np.bitwise_count(rows[:, 0] & ~(rows[:, 0] + 1))
-        for cell in np.flatnonzero(np.bincount(cells)):
-            self._rows[cell].append(rows.compress(cells == cell, axis=0))
+        ordered = rows.take(cells.argsort(kind="stable"), axis=0)
+        for cell, run in enumerate(np.split(ordered, np.bincount(cells).cumsum()[:-1])):
+            if len(run):
+                self._rows[cell].append(run)
 
     def take(self, cell: int) -> Ints:
         rows, self._rows[cell] = self._rows[cell], []
@@ -109,8 +111,10 @@ def _tally(cover: Cover, graph: list[_Edges], widths: Ints, context: Context) ->
         history.append(tallies[:, 3:].astype(np.int32))
         if cell < len(graph):
             edges = graph[cell]
-            first, end = edges.source.searchsorted(state), edges.source.searchsorted(state, "right")
-            fan = end - first
+            starts = np.flatnonzero(np.diff(edges.source, prepend=-1))
+            bounds = np.append(starts, [len(edges.source)] * 2)
+            source = edges.source[starts].searchsorted(state)
+            end, fan = bounds[source + 1], np.diff(bounds)[source]
             if (made := made + fan.sum()) > MAX_TALLIES or context.stopped:
                 return None
             tally = np.repeat(np.arange(len(tallies)), fan)
