@@ -1,5 +1,6 @@
 from puzzlebus.runtime.services import Service
 from puzzlebus_tiling.edges import handlers as edges
+from puzzlebus_tiling.edges import restarts
 from puzzlebus_tiling.edges import solving as matching
 from puzzlebus_tiling.packing import inventing
 from puzzlebus_tiling.packing import solving as packing
@@ -9,7 +10,7 @@ service = Service(
     steps=[
         *(packing.solve, packing.search_part, packing.join),
         *(inventing.generate, inventing.count_set, inventing.choose),
-        *(matching.solve, matching.backtrack, matching.join, matching.restarts, matching.choose),
+        *(matching.solve, matching.backtrack, matching.join, restarts.keep_trying, restarts.choose),
         *(edges.analyse, edges.generate),
         *(sliding.solve, sliding.search_part, sliding.join, sliding.shuffle),
     ],

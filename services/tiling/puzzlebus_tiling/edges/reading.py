@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages._edges import MAX_COLOURS, MAX_SIDE, Sides
+from puzzlebus.messages._edges import MAX_COLOURS, MAX_SIDE, EdgesRequest, Sides
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.edges import analysis
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
@@ -19,6 +20,15 @@ class PieceFile(NamedTuple):
     puzzle: Puzzle
     sides: Sides
     lines: list[int]
+
+
+def requested(request: EdgesRequest) -> Puzzle:
+    return _clued(request.input, request.sides, tuple(request.clue))
+
+
+@lru_cache(4)
+def _clued(text: str, sides: Sides | None, clues: tuple[str, ...]) -> Puzzle:
+    return with_clues(piece_file(text, sides), list(clues))
 
 
 def piece_file(text: str, sides: Sides | None) -> PieceFile:

@@ -12,15 +12,15 @@ from itertools import product
 
 import numpy as np
 
-from puzzlebus.messages._edges import EdgesRequest, EdgesResult, Sides
+from puzzlebus.messages._edges import EdgesRequest, EdgesResult
 from puzzlebus.runtime.problems import Unsolvable
-from puzzlebus.runtime.work import Context, Continue, Data, Done, Outcome, Round, Step
-from puzzlebus_tiling.edges import analysis, orders, output, plan, reading
+from puzzlebus.runtime.work import Context, Data, Done, Outcome, Round, Step
+from puzzlebus_tiling.edges import analysis, orders, output, plan, reading, restarts
 from puzzlebus_tiling.edges.puzzle import Puzzle
 from puzzlebus_tiling.frontier import Frontier
 
 POLL_PLACEMENTS, FIRST_PLACEMENTS = 1_000_000, 20_000_000
-PART_SECONDS, PARTS, RESTARTERS = 0.25, 32, 32
+PART_SECONDS, PARTS = 0.25, 32
 HOPE = 3e9
 """An exact search is tried if it should need fewer placements than this for each second allowed.
 
@@ -52,27 +52,8 @@ class BacktrackJoin(Step):
     """When to give up, and spend the time that is left on the score."""
 
 
-class Restarts(Step):
-    service = "tiling"
-
-    request: EdgesRequest
-    seed: int
-    placements: int = 0
-
-
-class RestartsJoin(Step):
-    service = "tiling"
-
-    placements: int
-
-
-@lru_cache(4)
-def _puzzle(text: str, sides: Sides | None, clues: tuple[str, ...]) -> Puzzle:
-    return reading.with_clues(reading.piece_file(text, sides), list(clues))
-
-
 def check(request: EdgesRequest, _: Context | None = None) -> Puzzle:
-    puzzle = _puzzle(request.input, request.sides, tuple(request.clue))
+    puzzle = reading.requested(request)
     if not request.count and (faults := analysis.faults(puzzle)):
         raise Unsolvable(
             f"as a {puzzle.width}x{puzzle.height} board these {puzzle.size} pieces have no solution: "
@@ -96,17 +77,13 @@ def solve(request: EdgesRequest, context: Context) -> Outcome:
     if not first["rest"] or context.stopped or (first["solution"] and not request.count):
         return _gather(state, [first], context)
     if not request.count:
-        growth = plan.branching(
-            puzzle, order, _plan(puzzle, tuple(order), (), request.seed)
-        ).cumsum()
+        index = _plan(puzzle, tuple(order), (), request.seed)
+        growth = plan.branching(puzzle, order, index).cumsum()
         needed = np.logaddexp.reduce(growth) - max(growth[-1], 0)
         if needed > np.log(HOPE * (request.seconds or ENDLESS_SECONDS)):
-            return _for_score(state, context)
-        placements, solved = _restart(
-            Restarts(request=request, seed=request.seed), context, quick=True
-        )
-        if solved or context.stopped:
-            return _best_of(first["placements"] + placements, context)
+            return restarts.begin(request, first["placements"], context)
+        if restarts.first_board(request, context) or context.stopped:
+            return restarts.best_of(first["placements"], context)
         if request.seconds and context.deadline:
             state = state.model_copy(update={"until": context.deadline - request.seconds / 3})
     splits = _corners(puzzle, order, request.corners)
@@ -140,7 +117,7 @@ def _backtrack(part: Backtrack, context: Context, budget: int | None = None) -> 
     """For so many placements, or else for a part's time."""
     from puzzlebus_tiling.edges.backtracker import PLACEMENTS, SOLUTIONS, Backtracker
 
-    request, puzzle = part.request, check(part.request)
+    request, puzzle = part.request, reading.requested(part.request)
     order = orders.fill_order(puzzle, request.order)
     search = Backtracker(_plan(puzzle, tuple(order), part.corners, request.seed), part.frontier)
     at, end = search.state.at, min(time.time() + PART_SECONDS, part.until or math.inf)
@@ -175,7 +152,7 @@ def _gather(state: BacktrackJoin, results: list[Data], context: Context) -> Outc
     if not rest or context.stopped or (solution and not request.count):
         return _conclude(state, not rest, context)
     if state.until and time.time() > state.until:
-        return _for_score(state, context)
+        return restarts.begin(state.request, state.placements, context)
     if request.count:
         context.best(_exact_result(state, False), state.placements, f"{state.count:,} solutions")
     parts = [
@@ -188,7 +165,7 @@ def _gather(state: BacktrackJoin, results: list[Data], context: Context) -> Outc
 
 
 def _exact_result(state: BacktrackJoin, complete: bool) -> EdgesResult:
-    request, puzzle = state.request, check(state.request)
+    request, puzzle = state.request, reading.requested(state.request)
     order = orders.fill_order(puzzle, request.order)
     result = output.result(puzzle, state.solution, order, state.placements)
     count = state.count if request.count else None
@@ -200,56 +177,4 @@ def _conclude(state: BacktrackJoin, finished: bool, context: Context) -> Outcome
         return Done(_exact_result(state, finished or not state.request.count))
     if finished:
         raise Unsolvable(f"this puzzle has no solution: all {state.placements:,} placements fail")
-    return _for_score(state, context)
-
-
-def _for_score(state: BacktrackJoin, context: Context) -> Outcome:
-    request, join = state.request, RestartsJoin(placements=state.placements)
-    if not context.standing():
-        _restart(Restarts(request=request, seed=request.seed), context, quick=True)
-    if context.stopped:
-        return _best_of(join.placements, context)
-    seeds = np.random.default_rng(request.seed).integers(2**62, size=RESTARTERS).tolist()
-    parts = [Restarts(request=request, seed=seed) for seed in seeds]
-    return Round("looking for the best score", parts, join)
-
-
-def restarts(part: Restarts, context: Context) -> Outcome:
-    """Never done until it is stopped, or finds a solution after all."""
-    while context.running:
-        placements, solved = _restart(part, context)
-        part = Restarts(
-            request=part.request, seed=part.seed + 1, placements=part.placements + placements
-        )
-        if solved:
-            return Done({"placements": part.placements}, decisive=True)
-    return Done({"placements": part.placements}) if context.stopped else Continue(part)
-
-
-def _restart(part: Restarts, context: Context, quick: bool = False) -> tuple[int, bool]:
-    """Offers each board that beats the job's best. `quick` is for any full board, at once."""
-    from puzzlebus_tiling.edges import scoring
-
-    puzzle, standing = check(part.request), context.standing()
-    restart = scoring.Restart(puzzle, part.seed, 300 if quick else scoring.BEAM)
-    best = standing["score"] if standing else -1
-    # A repair may gain an edge or two, so the best board's mismatches are worth allowing too.
-    restart.mismatches = min(restart.mismatches, puzzle.edges - best + part.seed % 3 - 1)
-    for tiles in restart.boards():
-        result = output.result(puzzle, tiles.tolist(), restart.order, restart.placements)
-        if result.score > best:
-            best = result.score
-            context.best(result, best, f"{best} of {puzzle.edges} edges")
-        restart.mismatches = min(restart.mismatches, puzzle.edges - result.score - 1)
-        if quick or result.solved or not context.running:
-            break
-    return restart.placements, best == puzzle.edges
-
-
-def choose(state: RestartsJoin, context: Context) -> Done:
-    return _best_of(state.placements + sum(part["placements"] for part in context.parts), context)
-
-
-def _best_of(placements: int, context: Context) -> Done:
-    """From the job's record, so that it counts a board whose worker was then killed."""
-    return Done({**(context.standing() or {}), "placements": placements})
+    return restarts.begin(state.request, state.placements, context)

@@ -113,6 +113,10 @@ class Cover:
                 choices.append(Counter(own.min(axis=0).tolist()))
         return min(choices, key=len, default=Counter())
 
+    def set_of(self, tiling: list[int]) -> Ints:
+        """How many of each kind it uses."""
+        return np.bincount(self.kind[tiling], minlength=len(self.kinds))
+
     def openers(self, counts: Ints) -> list[int]:
         """Every way to fill the first cell with these pieces."""
         return list(np.flatnonzero((self.covered[:, 0] == 0) & (counts[self.kind] > 0)).tolist())

@@ -4,7 +4,6 @@ A board too large for a census is filled at random instead, with a free choice o
 found that way are then counted, a part each.
 """
 
-import time
 from collections.abc import Callable
 from functools import lru_cache
 from math import factorial, log10
@@ -30,8 +29,6 @@ COUNT_SLICES = 3
 """What one set's count may take, unless the request gives its own time."""
 POOL = 30
 """With no census, how many sets a request for hard or unique puzzles chooses from, at least."""
-PATIENCE_SECONDS = 10
-"""Random filling gives up after so long with nothing new."""
 
 
 class CountSet(Step):
@@ -89,9 +86,11 @@ def generate(request: PackGenerateRequest, context: Context) -> Outcome:
         raise TooLarge(
             "this board has too many partial fillings to list all its sets; ask for some"
         )
+    from puzzlebus_tiling.packing import filling
+
     choosy = request.unique or request.difficulty
     wanted = max(POOL, 3 * request.puzzles) if choosy else request.puzzles
-    tilings = _fill_at_random(request, cover, wanted, context)
+    tilings = filling.at_random(request, cover, wanted, context)
     if not choosy:
         uncounted = _chosen(request, cover, _found(cover, tilings, [0] * len(tilings)))
         if request.no_count or context.stopped:
@@ -108,7 +107,7 @@ def count_set(part: CountSet, context: Context) -> Outcome:
     if context.stopped:
         return Done({"count": 0})
     cover, count = check(part.request, context), part.count
-    counts = _set_of(cover, part.tiling)
+    counts = cover.set_of(part.tiling)
     search = Search(bitboard, cover, part.frontier or Frontier.of(cover.openers(counts)), counts)
     while not (search.over or context.stopped or (part.request.unique and count > 1)):
         count += len(search.advance())
@@ -125,41 +124,9 @@ def choose(join: ChooseSets, context: Context) -> Done:
     return Done(_chosen(join.request, cover, _found(cover, join.tilings, counts)))
 
 
-def _set_of(cover: Cover, tiling: list[int]) -> Ints:
-    return np.bincount(cover.kind[tiling], minlength=len(cover.kinds))
-
-
 def _found(cover: Cover, tilings: list[list[int]], counts: list[int]) -> _Candidates:
-    sets = np.array([_set_of(cover, tiling) for tiling in tilings])
+    sets = np.array([cover.set_of(tiling) for tiling in tilings])
     return _Candidates(sets, np.array(counts), tilings.__getitem__)
-
-
-def _fill_at_random(
-    request: PackGenerateRequest, cover: Cover, wanted: int, context: Context
-) -> list[list[int]]:
-    """Each try leaves out some of the box, and searches briefly with the rest."""
-    from puzzlebus_tiling.packing import bitboard
-    from puzzlebus_tiling.packing.search import Search
-
-    rng, found = np.random.default_rng(request.seed), dict[bytes, list[int]]()
-    box = np.repeat(range(len(cover.kinds)), cover.counts * (cover.places > 0))
-    give_up = time.time() + 2 * PATIENCE_SECONDS  # The first try may have to compile.
-    while len(found) < wanted and not context.stopped and time.time() < give_up:
-        drawn = rng.permutation(box)
-        enough = np.searchsorted(cover.volumes[drawn].cumsum(), len(cover.cells)) + 1
-        offered = drawn[: (request.piece_count or enough) + rng.geometric(0.25) - 1]
-        counts = np.bincount(offered, minlength=len(cover.kinds))
-        if counts @ cover.volumes < len(cover.cells):
-            continue
-        for row in Search(bitboard, cover, Frontier.of(cover.openers(counts)), counts).advance(50):
-            tiling = row[row >= 0].tolist()
-            key = _set_of(cover, tiling).tobytes()
-            if request.piece_count in (None, len(tiling)) and key not in found:
-                found[key], give_up = tiling, time.time() + PATIENCE_SECONDS
-                break
-    if not found:
-        raise OutOfTime("no set that fills this board was found in time")
-    return list(found.values())
 
 
 def _difficulties(cover: Cover, candidates: _Candidates) -> np.typing.NDArray[np.float64]:
@@ -231,16 +198,10 @@ def cards(request: PackGenerateRequest, result: Data, _: str) -> bytes:
     cover = check(request)
     puzzles = [PackPuzzle(**puzzle) for puzzle in result["puzzles"][:MAX_CARDS]]
     if request.all:
-        puzzles = [_with_solution(puzzle, cover, _solved(cover, puzzle)) for puzzle in puzzles]
+        from puzzlebus_tiling.packing import filling
+
+        puzzles = [
+            _with_solution(puzzle, cover, filling.with_pieces_of(cover, puzzle))
+            for puzzle in puzzles
+        ]
     return render(request, cover.board, list(cover.shapes), puzzles)
-
-
-def _solved(cover: Cover, puzzle: PackPuzzle) -> list[int]:
-    from puzzlebus_tiling.packing import bitboard
-    from puzzlebus_tiling.packing.search import Search
-
-    counts = np.array([sum(name in kind.names for name in puzzle.pieces) for kind in cover.kinds])
-    search = Search(bitboard, cover, Frontier.of(cover.openers(counts)), counts)
-    while not len(found := search.advance(1)) and not search.over:
-        pass
-    return list(found[0].tolist())

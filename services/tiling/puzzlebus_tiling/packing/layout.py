@@ -19,9 +19,7 @@ def grids(cover: Cover, tilings: Ints) -> tuple[list[Layers], list[Numbers] | No
     """For tilings that all use the same pieces: their names, and their copies if any repeat."""
     if not len(tilings):
         return [], None
-    names = names_of(
-        cover, np.bincount(cover.kind[tilings[0]], minlength=len(cover.kinds)).tolist()
-    )
+    names = names_of(cover, cover.set_of(tilings[0]).tolist())
     by_kind = np.take_along_axis(tilings, cover.kind[tilings].argsort(kind="stable"), axis=1)
     owners = np.full((len(tilings), len(cover.cells) + 1), -1)
     rows, pieces = np.ogrid[: len(tilings), : len(names)]

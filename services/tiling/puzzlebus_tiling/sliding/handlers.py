@@ -100,7 +100,8 @@ def _search(part: SearchBound, context: Context, budget: int | None = None) -> D
     puzzle, cells = databases.upright(check(part.request))
     tables = databases.load(puzzle, context)
     if tables is None or context.stopped:
-        return {"path": None, "nodes": 0, "over": False, "rest": None}
+        untouched = part.frontier and part.frontier.model_dump()
+        return {"path": None, "nodes": 0, "over": False, "rest": untouched}
     search, end = ida.Search(puzzle, tables, part.bound, part.frontier), time.time() + PART_SECONDS
     while not (search.over or context.stopped):
         search.advance(POLL_NODES)
