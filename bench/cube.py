@@ -16,7 +16,7 @@ from puzzlebus.messages import CubeRequest, Problem
 from puzzlebus_cube import cubies
 from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.whole import ida, notation, positions
-from tests.cubes import scramble
+from tests.cubes import scramble, simulated
 from tests.handlers import Bystander
 from tests.tables import rows
 
@@ -75,7 +75,7 @@ def measure(size: str, his_search: float, his_command: float) -> None:
     ours = statistics.mean(timed(lambda m=moves: to_depth_17(m))[0] for moves in RANDOM)
     figure = f"{ours:.2f} s, {his_search / ours:.1f}x"
     report(f"To the end of 17q, {size} table", figure, "1x", ours <= his_search)
-    seconds, _ = command("cube", "--scramble", ANACONDA, "--metric", "qtm", "--optimal", runs=5)
+    seconds, _ = command("cube", simulated(ANACONDA), "--metric", "qtm", "--optimal", runs=5)
     figure = f"{seconds:.2f} s, {his_command / seconds:.1f}x"
     report(f"A 14q cube, whole command, {size} table", figure, "10x", his_command >= 10 * seconds)
 

@@ -15,7 +15,7 @@ import nats
 from puzzlebus import Client, solve
 from puzzlebus.messages import CubeRequest, EdgesGenerateRequest, EdgesRequest, MosaicRequest
 from puzzlebus.runtime.jetstream.bus import EVENTS, persistently
-from tests.cubes import scramble
+from tests.cubes import scramble, simulated
 from tests.harness import EXAMPLES, Deployment
 from tests.walls import random_wall
 
@@ -23,7 +23,11 @@ LARGE = solve(EdgesGenerateRequest(size="16x16")).input
 WALL = random_wall(10, 6)
 JOBS = {
     "a round of parts": (MosaicRequest(solver="kociemba"), WALL, "cubes"),
-    "joins": (CubeRequest(scramble=scramble(17, 1), metric="qtm", optimal=True), None, "length"),
+    "joins": (
+        CubeRequest(input=simulated(scramble(17, 1)), metric="qtm", optimal=True),
+        None,
+        "length",
+    ),
     "rounds": (EdgesRequest(input=(EXAMPLES / "edges.txt").read_text(), count=True), None, "count"),
     "slices": (EdgesRequest(input=LARGE, seconds=6), None, "edges"),
 }
@@ -45,6 +49,7 @@ async def follow(client, name, expected):
     )
     parts = Counter((e.data["round"], e.data["part"]) for e in events if e.type == "part")
     planned = [(e.data["round"], n) for e in events for n in range(e.data.get("parts", 0))]
+    assert planned or request.time_limit, f"{name} was not split"
     # At its deadline a job may end with its best, and leave parts undone.
     assert parts == Counter(planned) or (request.time_limit and parts <= Counter(planned)), name
     return job_id

@@ -21,7 +21,10 @@ def serve(
     ] = 1,
     host: Host = None,
 ) -> None:
-    """Start a broker and all four services, and print the page's address."""
+    """Start a broker and all four services.
+
+    Prints the page's address, and restarts any service that dies.
+    """
     from puzzlebus.runtime import supervisor
     from puzzlebus.runtime.settings import Settings
 

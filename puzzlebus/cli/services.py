@@ -46,7 +46,10 @@ def _run(name: str, service: Callable[["Bus", "Event"], Awaitable[None]], **flag
 
 
 def gateway(port: Port = None, host: Host = None) -> None:
-    """Serve the page and the API, on the broker at PUZZLEBUS_NATS_URL."""
+    """Serve the page and the API.
+
+    The broker is at PUZZLEBUS_NATS_URL.
+    """
     _run("gateway", entry_points(group="puzzlebus.gateways")["http"].load(), port=port, host=host)
 
 
@@ -57,7 +60,10 @@ def worker(
     ] = None,
     host: Host = None,
 ) -> None:
-    """Work for one service, on one core, on the broker at PUZZLEBUS_NATS_URL."""
+    """Work for one service, on one core.
+
+    The broker is at PUZZLEBUS_NATS_URL.
+    """
     if service not in services.names():
         raise BadInput(f"{service!r} is not a service; choose from {', '.join(services.names())}")
     from puzzlebus.runtime.jetstream.worker import Worker

@@ -17,7 +17,10 @@ def watch(
         bool, typer.Option("--json", help="Print each event as a line of JSON.")
     ] = False,
 ) -> None:
-    """Print each job's end as it happens, from the broker at PUZZLEBUS_NATS_URL."""
+    """Print each job's end as it happens.
+
+    The broker is at PUZZLEBUS_NATS_URL.
+    """
     import asyncio
 
     from puzzlebus.client import Client

@@ -127,7 +127,7 @@ def test_a_depth_split_into_parts_and_slices_finds_the_same_length(monkeypatch):
     monkeypatch.setattr(handlers, "PART_NODES", 30_000)
     monkeypatch.setattr(handlers, "POLL_NODES", 2000)
     monkeypatch.setattr(work, "SLICE_SECONDS", 0)
-    events = events_of(CubeRequest(scramble=scramble(17, 1), metric="qtm", optimal=True))
+    events = events_of(CubeRequest(input=simulated(scramble(17, 1)), metric="qtm", optimal=True))
     assert sum(event.type == "part" for event in events) >= 8
     assert [e.data["ruled_out"] for e in events if "round" in e.data and e.type == "progress"]
     assert events[-1].data["result"]["length"] == 17

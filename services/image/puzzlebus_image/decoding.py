@@ -74,7 +74,7 @@ def _in_srgb(image: Image.Image) -> Image.Image:
     info, alpha = image.info, None
     source_mode = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGB")
     if image.has_transparency_data:
-        image = image.convert("RGBA")
+        image = image if image.mode == "RGBA" else image.convert("RGBA")
         alpha = image.getchannel("A")
     if image.mode != source_mode:
         image = image.convert(source_mode)
