@@ -108,16 +108,20 @@ async def many_clients() -> None:
 
             large = await one.submit(MosaicRequest(), picture=random_wall(400, 250))
             await follow(one, large)
-            memory = gateways[0].megabytes
-            with deaf_client(gateways[0].url, large):
-                beside, _ = await crowd(SLOW)
-                grown = gateways[0].megabytes - memory
-            figure = f"{beside:.1f} s; the gateway grew {grown:.1f} MB, with 14 MB unread"
+            without, beside, growth = [], [], []
+            for _ in range(5):
+                without.append((await crowd(MosaicRequest()))[0])
+                memory = gateways[0].megabytes
+                with deaf_client(gateways[0].url, large):
+                    await asyncio.sleep(1)  # Its socket fills.
+                    growth.append(gateways[0].megabytes - memory)
+                    beside.append((await crowd(MosaicRequest()))[0])
+            usual, slowed, grown = map(statistics.median, (without, beside, growth))
             report(
                 "Beside one that never reads",
-                figure,
+                f"{slowed:.2f} s, against {usual:.2f} s; {grown:.1f} MB more, with 14 MB unread",
                 "no slower, no growth",
-                beside < 1.2 * alone and grown < 3,
+                slowed < 1.2 * usual and grown < 3,
             )
 
 
@@ -130,7 +134,7 @@ async def many_jobs() -> None:
                 for _ in range(count // 10):
                     await asyncio.gather(*(client.solve(PATTERN) for _ in range(10)))
 
-            await jobs(600)  # past the limit of a client's jobs, which the gateway remembers
+            await jobs(2000)  # The gateway's heap grows until its full collections set in.
             before = [(p.megabytes, processor_seconds(p)) for p in server.processes]
             await jobs(1000)
         assert b"puzzlebus_websockets 0.0" in http("GET", f"{server.url}/metrics").body

@@ -21,6 +21,7 @@ from tests.walls import random_wall
 
 LARGE = solve(EdgesGenerateRequest(size="16x16")).input
 WALL = random_wall(10, 6)
+PATIENCE = 180
 JOBS = {
     "a round of parts": (MosaicRequest(solver="kociemba"), WALL, "cubes"),
     "joins": (
@@ -37,7 +38,16 @@ JOBS = {
 async def follow(client, name, expected):
     request, picture, field = JOBS[name]
     job_id = await client.submit(request, picture=picture)
-    events = [event async for event in client.stream(job_id)]
+    events = []
+    try:
+        async with asyncio.timeout(PATIENCE):
+            async for event in client.stream(job_id):
+                events.append(event)
+    except TimeoutError:
+        story = [
+            (e.type, e.data.get("round"), e.data.get("part", e.data.get("parts"))) for e in events
+        ]
+        raise AssertionError(f"job {job_id}, {name}, is stuck after {story}") from None
     assert [event.seq for event in events] == list(range(1, len(events) + 1))
     assert events[-1].type == "done", (name, events[-1])
     result = (await client.job(job_id)).result
@@ -107,6 +117,9 @@ async def run(deployment, kills, seed, cluster=False):
             victim.stop()
             await asyncio.sleep(rng.uniform(0, 1))
             victim.start()
+            print(
+                f"killed {' '.join(victim.command[3:5])}; {len(finished)} jobs so far", flush=True
+            )
         killing = False
     assert await ends_stored(deployment) == dict.fromkeys(finished, 1)
     return len(finished)
