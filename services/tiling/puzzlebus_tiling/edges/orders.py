@@ -4,6 +4,7 @@ import numpy as np
 
 from puzzlebus.messages._edges import Order
 from puzzlebus_tiling.edges.puzzle import Ints, Puzzle
+from puzzlebus_tiling.spiral import spiral
 
 NEAR, LAST_ROWS = 2, 5
 
@@ -12,7 +13,7 @@ def fill_order(puzzle: Puzzle, order: Order) -> list[int]:
     grid = _from_the_start(puzzle)
     if order == "rows":
         return list(grid.ravel().tolist())
-    return _spiral(grid) if order == "spiral" else _checkpoints(puzzle, int(grid[0, 0]))
+    return spiral(grid) if order == "spiral" else _checkpoints(puzzle, int(grid[0, 0]))
 
 
 def for_scoring(puzzle: Puzzle) -> list[int]:
@@ -34,14 +35,6 @@ def _from_the_start(puzzle: Puzzle) -> Ints:
         :: -1 if 2 * row >= puzzle.height else 1, :: -1 if 2 * column >= puzzle.width else 1
     ]
     return grid.T if puzzle.width > puzzle.height else grid
-
-
-def _spiral(grid: Ints) -> list[int]:
-    squares: list[int] = []
-    while grid.size:
-        squares += grid[0].tolist()
-        grid = np.rot90(grid[1:])
-    return squares
 
 
 def _checkpoints(puzzle: Puzzle, start: int) -> list[int]:

@@ -10,6 +10,7 @@ import numpy as np
 from puzzlebus.messages._sliding import GOALS, MAX_SIDE, Rows
 from puzzlebus.runtime.problems import BadInput, TooLarge, Unsolvable
 from puzzlebus_tiling.sliding.puzzle import Puzzle, distances
+from puzzlebus_tiling.spiral import spiral
 
 _BLANKS = ("_", "__", ".", "None")
 
@@ -90,10 +91,7 @@ def goal(text: str, width: int, height: int) -> Rows:
         return rows
     tiles = np.roll(range(cells), 0 if name == "blank-first" else -1)
     if name == "spiral":
-        grid, order = np.arange(cells).reshape(height, width), list[int]()
-        while grid.size:
-            order, grid = order + grid[0].tolist(), np.rot90(grid[1:])
-        tiles = tiles[np.argsort(order)]
+        tiles = tiles[np.argsort(spiral(np.arange(cells).reshape(height, width)))]
     return list(tiles.reshape(height, width).tolist())
 
 
