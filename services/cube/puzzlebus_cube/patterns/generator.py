@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.progress import Progress
 
+from puzzlebus import turn_counts
 from puzzlebus_cube import geometry
 from puzzlebus_cube.geometry import (
     MAY_FOLLOW,
@@ -28,7 +29,7 @@ from puzzlebus_cube.geometry import (
     Bytes,
     F,
 )
-from puzzlebus_cube.patterns import numbering, sweep, tables
+from puzzlebus_cube.patterns import counts, numbering, sweep, tables
 from puzzlebus_cube.patterns.numbering import BEHIND, DIGITS, FRONT, Numbers
 from puzzlebus_cube.patterns.sweep import Integers
 
@@ -172,14 +173,20 @@ def generate(sides: int, folder: Path, progress: Progress) -> None:
     checkpoint.unlink()
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, counts_file: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    built = {}
     with Progress() as progress:
         for sides, name in tables.FILES.items():
             if not (folder / name).exists():
                 generate(sides, folder, progress)
-            progress.print(name, "by length:", *tables.Table.load(folder / name).counts_by_length())
+            built[sides] = tables.Table.load(folder / name)
+            progress.print(name, "by length:", *built[sides].counts_by_length())
+    counts.write(built, counts_file)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else tables.FOLDER)
+    if sys.argv[1:]:
+        main(Path(sys.argv[1]), Path(sys.argv[1], turn_counts.FILE.name))
+    else:
+        main(tables.FOLDER, turn_counts.FILE)
