@@ -63,7 +63,7 @@ class Client:
         request = parse_request(request)
         if picture is not None:
             request = _uploads.attach(request, await self.upload(picture))
-        body = {"kind": request.kind, **request.model_dump(exclude_defaults=True)}
+        body = {"kind": request.kind, **request.model_dump(exclude_unset=True)}
         headers = {
             "Idempotency-Key": key or secrets.token_hex(16),
             "Content-Type": "application/json",

@@ -36,6 +36,34 @@ def mosaic(
             help="Where the files go. Default: PICTURE-mosaic, or nowhere with --json.",
         ),
     ] = None,
+    simplify: Annotated[
+        Number,
+        Option(help="Trade stickers for turns, 0 to 1. Default: 0.3 for a photo in auto, else 0."),
+    ] = None,
+    subject: Annotated[
+        Text, Option(metavar="portrait|scene|art", help="What the picture is, if auto is wrong.")
+    ] = None,
+    focus: Annotated[
+        list[str] | None,
+        Option(
+            metavar="X,Y",
+            help="Where a face or the subject is, in fractions from the top left. Repeatable.",
+        ),
+    ] = None,
+    inks: Annotated[
+        list[str] | None,
+        Option(
+            "--ink",
+            metavar="#RRGGBB=COLOUR",
+            help="For flat art, the sticker that one of its colours becomes. Repeatable.",
+        ),
+    ] = None,
+    variants: Annotated[
+        bool, Option("--variants", help="Also write variants.png, a sheet of other walls.")
+    ] = False,
+    rotate: Annotated[
+        Text, Option(metavar="90|180|270", help="Turn the picture clockwise first.")
+    ] = None,
     strength: Annotated[Number, Option(help="How much to dither, 0 to 1.")] = None,
     fit: Annotated[
         Text, Option(metavar="crop|border", help="Fill the wall, or keep the picture whole.")
@@ -45,7 +73,10 @@ def mosaic(
     ] = None,
     background: Annotated[
         Text,
-        Option(metavar="COLOUR", help="Behind transparency, and of the border. Default: white."),
+        Option(
+            metavar="COLOUR",
+            help="Behind transparency, and of the border. Default: white, if it suits.",
+        ),
     ] = None,
     brightness: Annotated[Number, Option(help="0 to 3; 1 changes nothing.")] = None,
     contrast: Annotated[Number, Option(help="0 to 3; 1 changes nothing.")] = None,
@@ -111,7 +142,7 @@ def mosaic(
         print(note, file=sys.stderr if as_json else sys.stdout)
     if not as_json:
         _summarise(wall)
-        print(f"Files in {out}: {', '.join(request.files)}")
+        print(f"Files in {out}: {', '.join(request.offered_files)}")
 
 
 def _summarise(wall: Data) -> None:
@@ -120,6 +151,9 @@ def _summarise(wall: Data) -> None:
         f"{wall['columns']}x{wall['rows']}: {terminal.counted(cubes, 'cube')}, "
         f"{'two' if wall['sides'] == 2 else 'one'}-sided, "
         f"{wall['width_mm'] / 10:,.0f} by {wall['height_mm'] / 10:,.0f} cm, style {wall['style']}"
+        + (f" ({wall['subject']})" if wall["subject"] else "")
     )
+    if wall["inks"]:
+        print("Inks:", ", ".join(f"{ink}={sticker}" for ink, sticker in wall["inks"].items()))
     fewest = " (the fewest possible)" if wall["solver"] == "optimal" else ""
     print(f"{terminal.counted(moves, 'move')}{fewest}, {moves / cubes:.2f} a cube")

@@ -85,8 +85,8 @@ def _files(request: Request, out: Path | None, bar: _Bar) -> Iterator[Path]:
     if out is None:
         return
     out.mkdir(parents=True, exist_ok=True)
-    for done, name in enumerate(request.files):
-        data = {"stage": f"writing {name}", "done": done, "total": len(request.files)}
+    for done, name in enumerate(request.offered_files):
+        data = {"stage": f"writing {name}", "done": done, "total": len(request.offered_files)}
         bar.show(Event(seq=0, type="progress", data=data))
         yield out / name
 
@@ -102,7 +102,7 @@ def _here(request: Request, picture: bytes | None, out: Path | None, bar: _Bar) 
     result = _result(JobEnd.model_validate(event.data))
     for path in _files(request, out, bar):
         with suppress(NotFound):  # A count of zero has no board to draw.
-            path.write_bytes(inprocess.render(request, result, path.name))
+            path.write_bytes(inprocess.render(job.request, result, path.name, job.uploads))
     return result
 
 

@@ -1,53 +1,29 @@
 """A picture as a wall of cubes."""
 
-import re
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AliasChoices, Field, field_validator, model_validator
 
-from puzzlebus.messages._colours import Letters, Palette, Rgb, letters
+from puzzlebus.messages._colours import Letters, Palette, Rgb
+from puzzlebus.messages._mosaic_values import (
+    Crop,
+    Edits,
+    Focus,
+    Fraction,
+    Inks,
+    Rotation,
+    Size,
+    Thresholds,
+)
 from puzzlebus.messages._pattern import PatternResult, Sides, Solver
-from puzzlebus.runtime.work import Call, Model, Question, Request
+from puzzlebus.runtime.work import Call, Data, Model, Question, Request
 
-MAX_CUBES = 100_000
 MAX_PICTURE_BYTES = 64 * 2**20
 PICTURE_TOO_LARGE = "the picture is larger than the limit of 64 MB"
+VARIANTS_FILE = "variants.png"
 
 Style = Literal["auto", "exact", "tones", "diffusion", "ordered"]
-
-
-def _size(value: object) -> str:
-    match = re.fullmatch(
-        r"(\d{1,18})(?:\s*(?:[x\u00d7*]|by)\s*(\d{1,18}))?", str(value).strip().lower()
-    )
-    if not match:
-        raise ValueError(f"{str(value)[:40]!r} is not a size; write 20x30 (columns by rows) or 600")
-    first, second = int(match[1]), int(match[2] or 1)
-    if first * second == 0:
-        raise ValueError("a wall needs at least one cube")
-    if first * second > MAX_CUBES:
-        raise ValueError(f"{first * second:,} cubes is more than the limit of {MAX_CUBES:,}")
-    return f"{first}x{second}" if match[2] else str(first)
-
-
-def _words(value: object) -> object:
-    return re.findall(r"[^\s,;=:]+", value) if isinstance(value, str) else value
-
-
-def _edit(value: object) -> object:
-    words = _words(value)
-    if not isinstance(words, list | tuple) or len(words) != 3:
-        raise ValueError("write a touch-up as column,row,colour, such as 12,40,R")
-    return words[0], words[1], letters(words[2])
-
-
-Fraction = Annotated[float, Field(ge=0, le=1)]
-Size = Annotated[str, BeforeValidator(_size, json_schema_input_type=str | int)]
-Crop = Annotated[tuple[Fraction, Fraction, Fraction, Fraction], BeforeValidator(_words)]
-Thresholds = Annotated[list[Annotated[int, Field(ge=0, le=256)]], BeforeValidator(_words)]
-Edit = Annotated[
-    tuple[int, int, Annotated[str, Field(min_length=1, max_length=1)]], BeforeValidator(_edit)
-]
+Subject = Literal["portrait", "scene", "art"]
 
 
 class PictureOptions(Question):
@@ -59,15 +35,28 @@ class PictureOptions(Question):
     """The id of an upload: a picture, or a mosaic.json."""
     cubes: Size | None = None
     """Columns by rows, as in 20x30, or the most cubes to use. About 600 by default."""
+    sides: Sides | None = None
+    """2 unless a saved mosaic says 1."""
     style: Style = "auto"
+    subject: Subject | None = None
+    """For auto: what to treat the picture as, if its own guess is wrong."""
+    focus: Focus = []
+    """Where the faces or the subject are, each as X,Y in fractions from the picture's top left."""
+    simplify: Fraction | None = None
+    """How readily stickers give way to save turns. 0 by default, but auto picks for a photograph."""
+    inks: Inks = Field({}, validation_alias=AliasChoices("inks", "ink"))
+    """For flat art: the sticker that a colour of the picture becomes, as in #7a28a0=R."""
     strength: Fraction | None = None
     """How much to dither, from 0 to 1."""
+    rotate: Rotation = 0
+    """Turn the picture clockwise by so many degrees, before anything else."""
     fit: Literal["crop", "border"] = "crop"
-    """Fill the wall and lose the picture's edges, or keep it whole inside a border."""
+    """Fill the wall and lose the picture's edges, or keep it whole inside a border.
+    If this is left out, auto does not cut into a logo."""
     crop: Crop | None = None
     """Left, top, width and height of the part to use, as fractions of the picture."""
     background: Rgb = "#ffffff"
-    """The colour behind transparency, and of the border."""
+    """The colour behind transparency, and of the border. If this is left out, auto suits it to a logo."""
     brightness: float = Field(1, ge=0, le=3)
     contrast: float = Field(1, ge=0, le=3)
     saturation: float = Field(1, ge=0, le=3)
@@ -81,10 +70,10 @@ class PictureOptions(Question):
     """For tones: the grey, 0 to 256, at which each next colour starts."""
     palette: Palette | None = None
     """The colours of your own stickers."""
-    edits: list[Edit] = []
+    edits: Edits = []
     """Touch-ups: a sticker's column and row, from 1 at the bottom left, and its colour."""
     cube_mm: float = Field(56, gt=0, le=1000)
-    """The side of one cube, for the wall's real size."""
+    """The side of one cube, for the wall's real size. A saved mosaic keeps its own."""
 
     @field_validator("crop")
     @classmethod
@@ -105,7 +94,23 @@ class PictureOptions(Question):
             raise ValueError("thresholds: they must rise")
         if (self.ramp or self.thresholds) and self.style not in ("auto", "tones"):
             raise ValueError("ramp and thresholds belong to the style tones")
+        if set(self.inks.values()) & set(self.without):
+            raise ValueError("inks: one becomes a colour that is also left out")
         return self
+
+    @model_validator(mode="after")
+    def _one_way_of_painting(self) -> Self:
+        if (self.subject or self.inks) and (self.style != "auto" or self.thresholds):
+            raise ValueError("subject and inks belong to the style auto, with no thresholds")
+        if self.inks and (self.ramp or self.subject not in (None, "art")):
+            raise ValueError("inks belong to the subject art, with no ramp")
+        if self.ramp and self.subject not in (None, "portrait"):
+            raise ValueError("ramp belongs to the subject portrait")
+        return self
+
+    def gives(self, option: str) -> bool:
+        """Whether the user chose it. Otherwise the picture, or a saved mosaic, may."""
+        return option in self.model_fields_set
 
 
 class WallFacts(Model):
@@ -118,6 +123,12 @@ class WallFacts(Model):
     palette: dict[str, str]
     notes: list[str]
     """What was done to the picture that the builder should know."""
+    subject: Subject | None = None
+    """What auto treated the picture as."""
+    simplify: float = 0
+    """As used."""
+    inks: dict[str, str] = {}
+    """For flat art: the sticker that each of the picture's colours became."""
 
 
 class MosaicCube(PatternResult):
@@ -133,6 +144,12 @@ class MosaicHead(WallFacts):
     title: str
     sides: Sides
     solver: Solver
+    options: Data = {}
+    """The options that were given. With the same picture, they make this wall again."""
+
+    @property
+    def cube_mm(self) -> float:
+        return round(self.width_mm / self.columns, 6)
 
 
 class MosaicResult(MosaicHead):
@@ -158,11 +175,10 @@ class MosaicRequest(PictureOptions, Request):
         "stickers.png",
         "mosaic.json",
     )
-    file_options = ("title", "paper", "black_and_white", "cards", "undo")
+    file_options = ("title", "paper", "black_and_white", "cards", "undo", "variants")
 
-    sides: Sides | None = None
-    """2 unless a saved mosaic says 1."""
     solver: Solver = "optimal"
+    """A saved mosaic keeps its own."""
     title: str | None = Field(None, max_length=200)
     paper: Literal["a4", "letter"] = "a4"
     black_and_white: bool = False
@@ -171,11 +187,26 @@ class MosaicRequest(PictureOptions, Request):
     """Add cut-out cards to the guide, one a cube."""
     undo: bool = False
     """Add the moves that solve each cube again."""
+    variants: bool = False
+    """Add variants.png: other walls from this picture, with the options that make each."""
+
+    @property
+    def offered_files(self) -> tuple[str, ...]:
+        return (*self.files, VARIANTS_FILE) if self.variants else self.files
 
 
 class Preview(WallFacts):
+    sides: Sides
     stickers: list[str]
     """The front, a string a row, from the top."""
+    total_moves: int
+    """With the solver optimal."""
+    building_seconds: int
+    """An estimate for one beginner."""
+    crop: tuple[float, float, float, float]
+    """The part of the picture that is on the wall."""
+    focus: list[tuple[float, float]]
+    """The faces that were found, or the points that were given."""
     likeness: float
     strength: float | None = None
     ramp: str | None = None
@@ -188,6 +219,11 @@ class PreviewCall(PictureOptions, Call):
     kind, answer = "preview", Preview
 
 
+class Variant(Model):
+    name: str
+    options: Data
+
+
 class Inspection(Model):
     width: int
     height: int
@@ -195,6 +231,8 @@ class Inspection(Model):
     """A data URL."""
     saved: dict[str, object]
     """For a saved mosaic, the options that it was made with."""
+    variants: list[Variant]
+    """Other ways to paint it that are worth a look."""
 
 
 class InspectCall(Call):
@@ -204,3 +242,4 @@ class InspectCall(Call):
 
     picture: str = Field(max_length=100)
     thumbnail: bool = False
+    rotate: Rotation = 0

@@ -151,6 +151,9 @@ class _LocalContext(Context):
         return self._local.uploads[upload_id]
 
 
-def render(request: Request, result: Data, name: str) -> bytes:
+def render(
+    request: Request, result: Data, name: str, uploads: Mapping[str, bytes] | None = None
+) -> bytes:
     services.require_file(request, name)
-    return services.load(request.service).files(request, result, name)
+    context = _LocalContext(LocalJob(request, uploads), ())
+    return services.load(request.service).files(request, result, name, context)

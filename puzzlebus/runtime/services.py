@@ -51,7 +51,7 @@ class Service:
         steps: Iterable[Callable[[Any, Context], Outcome]],
         calls: Iterable[Callable[[Any, Context], Model]] = (),
         checks: Iterable[Callable[[Any, Context], object]] = (),
-        files: Iterable[Callable[[Any, Data, str], bytes]] = (),
+        files: Iterable[Callable[[Any, Data, str, Context], bytes]] = (),
     ) -> None:
         self.steps, self.calls = Handlers(steps), Handlers(calls)
         self.checks, self.files = Handlers(checks), Handlers(files)
@@ -68,6 +68,6 @@ def load(name: str) -> Service:
 
 
 def require_file(request: Request, name: str) -> None:
-    if name not in request.files:
-        known = ", ".join(request.files) or "none"
+    if name not in request.offered_files:
+        known = ", ".join(request.offered_files) or "none"
         raise NotFound(f"a {request.kind} job has no file {name[:60]!r}; its files are: {known}")

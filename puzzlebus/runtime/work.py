@@ -74,6 +74,11 @@ class Request(Question):
     """The client's own name for the job, which its events repeat."""
 
     @property
+    def offered_files(self) -> tuple[str, ...]:
+        """`files`, and any more that the options ask for."""
+        return self.files
+
+    @property
     def time_limit(self) -> float | None:
         return None
 

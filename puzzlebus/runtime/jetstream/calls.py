@@ -89,5 +89,7 @@ async def _result(bus: Bus, service: Service, purpose: str, question: Data) -> D
     end = await Journal(bus, Job.parse(question["job"])).whole("end")
     if end is None:
         raise Expired("the job has expired")
-    content = await asyncio.to_thread(service.files, request, end["result"], question["name"])
+    content = await asyncio.to_thread(
+        service.files, request, end["result"], question["name"], RemoteContext(bus)
+    )
     return {"file": await Objects(bus).put(content, "files")}

@@ -21,7 +21,9 @@ class Packed(Model):
 
     @classmethod
     def of(cls, step: Step) -> "Packed":
-        return cls(service=step.service, name=type(step).__name__, payload=step.model_dump())
+        # A handler can then tell a default from the same value given on purpose.
+        payload = step.model_dump(exclude_unset=True)
+        return cls(service=step.service, name=type(step).__name__, payload=payload)
 
 
 class Task(Model):

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.json_schema import models_json_schema
 
 from puzzlebus.messages._catalogue import CALLS, REQUESTS
+from puzzlebus.messages._mosaic import VARIANTS_FILE
 from puzzlebus.runtime.events import ID_PATTERN, Event, JobEnd, JobStatus
 from puzzlebus.runtime.work import Data
 from puzzlebus_gateway.api import ROOT
@@ -81,7 +82,7 @@ def openapi() -> Data:
     a_file: Data = {"content": {"application/octet-stream": {}}}
     job = [_parameter("path", "id", type="string", pattern=f"^{ID_PATTERN}$")]
     requests = {"oneOf": [_ref(model) for model in REQUESTS.values()]}
-    file_names = sorted({name for model in REQUESTS.values() for name in model.files})
+    file_names = sorted({VARIANTS_FILE, *(name for m in REQUESTS.values() for name in m.files)})
     file_options = {
         name: _parameter("query", name, **schemas[model.__name__]["properties"][name])
         for model in REQUESTS.values()

@@ -1,13 +1,19 @@
 """How large the wall is, and which part of the picture goes where on it."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from puzzlebus.messages._mosaic import PictureOptions
-from puzzlebus_image.palette import Bytes
+from puzzlebus.messages._mosaic_values import MAX_CUBES
+from puzzlebus.runtime.problems import TooLarge
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as fractions of the picture."""
+T = TypeVar("T", bound=np.generic)
 
 DEFAULT_CUBES = 600
 STRETCH = 0.045
@@ -37,8 +43,8 @@ def wall_size(cubes: str | None, aspect: float) -> tuple[int, int]:
 class Frame(NamedTuple):
     columns: int
     rows: int
-    box: tuple[float, float, float, float]
-    """The part of the picture that is used: left, top, right and bottom, as fractions."""
+    box: Box
+    """The part of the picture that is used."""
     inner: tuple[int, int]
     """The stickers that it covers, across and down. The rest is border."""
 
@@ -46,12 +52,46 @@ class Frame(NamedTuple):
         left, top, right, bottom = (float(x) for x in np.clip(self.box, 0, 1) * (image.size * 2))
         return image.resize(self.inner, resample, (left, top, right, bottom))
 
-    def border(self, stickers: Bytes, colour: int) -> Bytes:
-        spare = (3 * self.rows - self.inner[1], 3 * self.columns - self.inner[0])
-        return np.pad(stickers, [(n // 2, n - n // 2) for n in spare], constant_values=colour)
+    def border(self, plane: NDArray[T], value: ArrayLike) -> NDArray[T]:
+        """A plane of the picture's stickers, [y, x, ...], in the middle of the whole wall."""
+        whole = np.full((3 * self.rows, 3 * self.columns, *plane.shape[2:]), value, plane.dtype)
+        self.within_border(whole)[:] = plane
+        return whole
+
+    def within_border(self, whole: NDArray[T]) -> NDArray[T]:
+        across, down = self.inner
+        left, top = (3 * self.columns - across) // 2, (3 * self.rows - down) // 2
+        return whole[top : top + down, left : left + across]
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The box's width and height."""
+        return self.box[2] - self.box[0], self.box[3] - self.box[1]
+
+    def centred_on(self, x: float, y: float, limits: Box) -> "Frame":
+        """With its box slid as near to that as the limits allow."""
+        width, height = self.span
+        left = max(limits[0], min(x - width / 2, limits[2] - width))
+        top = max(limits[1], min(y - height / 2, limits[3] - height))
+        return self._replace(box=(left, top, left + width, top + height))
+
+
+def chosen_box(options: PictureOptions) -> Box:
+    """The part of the picture that the user allows."""
+    left, top, width, height = options.crop or (0, 0, 1, 1)
+    return left, top, left + width, top + height
+
+
+def part(image: Image.Image, box: Box, pixels: int) -> Image.Image:
+    """That part of the picture, scaled to about so many pixels."""
+    width, height = image.width * (box[2] - box[0]), image.height * (box[3] - box[1])
+    across = min(pixels, max(1, round((pixels * width / height) ** 0.5)))
+    size = across, max(1, round(pixels / across))
+    return Frame(0, 0, box, size).fit(image, Image.Resampling.BICUBIC)
 
 
 def frame(size: tuple[int, int], options: PictureOptions) -> Frame:
+    """Where the wall's shape crops the picture, this keeps the middle."""
     left, top, width, height = options.crop or (0, 0, 1, 1)
     aspect = size[0] * width / (size[1] * height)
     columns, rows = wall_size(options.cubes, aspect)
@@ -65,3 +105,41 @@ def frame(size: tuple[int, int], options: PictureOptions) -> Frame:
     left, top = left + width * (1 - across) / 2, top + height * (1 - down) / 2
     box = left, top, left + width * across, top + height * down
     return Frame(columns, rows, box, (3 * columns, 3 * rows))
+
+
+def cut_out(plane: NDArray[T], box: Box) -> NDArray[T]:
+    """The pixels in the box: at least one."""
+    height, width = plane.shape
+    left, top = min(width - 1, round(box[0] * width)), min(height - 1, round(box[1] * height))
+    right, bottom = max(left + 1, round(box[2] * width)), max(top + 1, round(box[3] * height))
+    return plane[top:bottom, left:right]
+
+
+def _enlarged(size: tuple[int, ...], box: Box, factor: int) -> Frame:
+    width = factor * max(1, round(size[0] * (box[2] - box[0])))
+    height = factor * max(1, round(size[1] * (box[3] - box[1])))
+    return Frame(math.ceil(width / 3), math.ceil(height / 3), box, (width, height))
+
+
+def on_whole_pixels(size: tuple[int, int], box: Box) -> Box:
+    width, height = _enlarged(size, box, 1).inner
+    left = max(0, min(round(box[0] * size[0]), size[0] - width))
+    top = max(0, min(round(box[1] * size[1]), size[1] - height))
+    return left / size[0], top / size[1], (left + width) / size[0], (top + height) / size[1]
+
+
+def pixel_for_pixel(size: tuple[int, ...], box: Box) -> Frame:
+    frame = _enlarged(size, box, 1)
+    if (cubes := frame.columns * frame.rows) > MAX_CUBES:
+        raise TooLarge(
+            f"a pixel to a sticker, this art needs {cubes:,} cubes, "
+            f"more than the limit of {MAX_CUBES:,}; give a size with cubes"
+        )
+    return frame
+
+
+def by_whole_factor(size: tuple[int, int], box: Box, owned: int) -> Frame | None:
+    """Each pixel is as large a square of stickers as the cubes owned allow, if they allow any."""
+    largest = math.isqrt(9 * owned // math.prod(_enlarged(size, box, 1).inner))
+    frames = (_enlarged(size, box, factor) for factor in range(largest, 0, -1))
+    return next((frame for frame in frames if frame.columns * frame.rows <= owned), None)

@@ -1,9 +1,6 @@
 """A mosaic job's first and last steps, and the calls behind the studio's sliders."""
 
-import threading
-
 from puzzlebus.messages._mosaic import (
-    MAX_CUBES,
     InspectCall,
     Inspection,
     MosaicHead,
@@ -12,22 +9,21 @@ from puzzlebus.messages._mosaic import (
     Preview,
     PreviewCall,
 )
+from puzzlebus.messages._mosaic_values import MAX_CUBES
 from puzzlebus.messages._pattern import SolveCells
-from puzzlebus.runtime.problems import BadInput
-from puzzlebus.runtime.work import Context, Done, Round, Step
-from puzzlebus_image import saved, source
+from puzzlebus.runtime.work import Context, Data, Done, Round, Step
+from puzzlebus_image import uploads, variants
+from puzzlebus_image.palette import Bytes
+from puzzlebus_image.photos import faces
 from puzzlebus_image.quantizing import quantize
 from puzzlebus_image.source import Source
+from puzzlebus_image.wall import Wall
 
 CUBES_A_PART = {"optimal": 250, "kociemba": 6}
+"""At most 250 cubes, and about a quarter of a second."""
 SMALL_PARTS = {"optimal": 40, "kociemba": 3}
 """Under a second's work."""
-"""At most 250 cubes, and about a quarter of a second."""
 MAX_PARTS = 4000
-RECENT_SOURCES = 4
-
-_recent: dict[str, Source] = {}
-_decoding = threading.Lock()
 
 
 class AssembleWall(Step):
@@ -36,32 +32,10 @@ class AssembleWall(Step):
     head: MosaicHead
 
 
-def _source(options: PictureOptions, context: Context) -> Source:
-    if options.picture is None:
-        raise BadInput("picture: it is missing; upload one, and give its id")
-    key = repr((options.picture, options.background, options.palette))
-    with _decoding:  # One at a time: a decoded photograph is hundreds of megabytes.
-        if key not in _recent:
-            content = context.upload(options.picture)
-            _recent[key] = source.read(content, options.background, options.palette)
-        _recent[key] = _recent.pop(key)
-        if len(_recent) > RECENT_SOURCES:
-            del _recent[next(iter(_recent))]
-        return _recent[key]
-
-
 def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
-    picture = _source(request, context)
-    stickers, wall = quantize(picture, request)
-    head = MosaicHead(
-        **dict(wall),
-        title=(picture.saved.title if picture.saved else "")
-        if request.title is None
-        else request.title,
-        sides=request.sides or (picture.saved.sides if picture.saved else 2),
-        solver=request.solver,
-    )
-    patterns, cubes = saved.cut(stickers), wall.columns * wall.rows
+    wall = _unsolved(request, uploads.load(request, context))
+    head, patterns = wall.head, wall.patterns()
+    cubes = head.columns * head.rows
     size = max(CUBES_A_PART[head.solver], -(-cubes // MAX_PARTS))
     parts = [
         SolveCells(
@@ -73,38 +47,65 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
         )
         for first in range(0, cubes, size)
     ]
-    notice, head_start = {"wall": head.model_dump()}, SMALL_PARTS[head.solver]
-    return Round("solving cubes", parts, AssembleWall(head=head), notice, head_start)
+    # The options may hold more touch-ups than an event has room for.
+    notice = {"wall": head.model_dump(exclude={"options"})}
+    return Round("solving cubes", parts, AssembleWall(head=head), notice, SMALL_PARTS[head.solver])
+
+
+def _unsolved(request: MosaicRequest, source: Source) -> Wall:
+    stickers, facts = quantize(source, request)
+    saved = source.saved
+    head = MosaicHead(
+        **dict(facts),
+        title=(saved.title if saved else "") if request.title is None else request.title,
+        solver=saved.solver if saved and not request.gives("solver") else request.solver,
+        options=_recorded(request, source, stickers),
+    )
+    return Wall(head, stickers)
+
+
+def _recorded(request: MosaicRequest, source: Source, stickers: Bytes) -> Data:
+    """A saved wall whose stickers are unchanged was made by the options that it was saved with."""
+    beside_the_point = {"picture", "label", *request.file_options}
+    given = request.model_dump(
+        mode="json", exclude=beside_the_point, exclude_unset=True, exclude_none=True
+    )
+    before = source.in_cube_colours
+    if source.saved and before and before.stickers.tolist() == stickers.tolist():
+        kept = {name: given[name] for name in ("cube_mm", "solver", "palette") if name in given}
+        return source.saved.options | kept
+    return given
 
 
 def check(request: MosaicRequest, context: Context) -> None:
-    picture = _source(request, context)
+    source = uploads.load(request, context)
+    is_vast = source.in_cube_colours and source.in_cube_colours.stickers.size > 8 * MAX_CUBES
     # Only these can be wrong for a picture that decodes, and quantizing takes time.
-    if (
-        request.edits
-        or request.thresholds
-        or (picture.art and picture.art.stickers.size > 8 * MAX_CUBES)
-    ):
-        quantize(picture, request)
+    if request.edits or request.thresholds or request.inks or is_vast:
+        quantize(source, request.model_copy(update={"simplify": 0}))
 
 
 def assemble(step: AssembleWall, context: Context) -> Done:
     cubes = [cube for part in context.parts for cube in part["cubes"]]
-    total = sum(len(cube["moves"].split()) for cube in cubes)
-    return Done({**step.head.model_dump(), "total_moves": total, "cubes": cubes})
+    return Done(Wall.solved(step.head, cubes).result())
 
 
 def preview(call: PreviewCall, context: Context) -> Preview:
-    return quantize(_source(call, context), call)[1]
+    return quantize(uploads.load(call, context), call)[1]
 
 
 def inspect(call: InspectCall, context: Context) -> Inspection:
-    picture = _source(PictureOptions(picture=call.picture), context)
+    source = uploads.load(PictureOptions(picture=call.picture, rotate=call.rotate), context)
+    if not (source.in_cube_colours or source.art):
+        faces.prepare()  # Every upload is inspected, so its first preview does not wait for this.
+    saved: Data = {}
+    if head := source.saved:
+        saved = head.model_dump(include={"sides", "palette", "title", "solver"})
+        saved["cube_mm"] = head.cube_mm
     return Inspection(
-        width=picture.size[0],
-        height=picture.size[1],
-        thumbnail=picture.thumbnail() if call.thumbnail else None,
-        saved=picture.saved.model_dump(include={"sides", "palette", "title"})
-        if picture.saved
-        else {},
+        width=source.size[0],
+        height=source.size[1],
+        thumbnail=source.thumbnail() if call.thumbnail else None,
+        saved=saved,
+        variants=variants.VARIANTS,
     )

@@ -15,6 +15,7 @@ Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 
 LETTERS = "".join(NAMES)
+_TO_NUMBERS = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
 
 # Oklab, as defined by Bjorn Ottosson (2020).
 _TO_CONES = np.array(
@@ -43,8 +44,12 @@ def channels(colour: str) -> Bytes:
     return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
 
 
+def hex_code(rgb: Bytes) -> str:
+    return f"#{rgb.tobytes().hex()}"
+
+
 def numbers(letters: Iterable[str]) -> Bytes:
-    return np.array([LETTERS.index(letter) for letter in letters], np.uint8)
+    return np.frombuffer("".join(letters).encode().translate(_TO_NUMBERS), np.uint8).copy()
 
 
 def spell(stickers: Bytes) -> str:
@@ -66,6 +71,14 @@ class Palette:
 
     def nearest(self, rgb: Bytes) -> Bytes:
         return self.allowed[nearest(oklab(rgb), self.lab[self.allowed])]
+
+    def dark_to_light(self) -> Bytes:
+        """The usual ramp. Green is no step between red and orange, so it serves only when needed."""
+        ramp = self.allowed
+        if len(ramp) > 3:
+            ramp = ramp[ramp != LETTERS.index("G")]
+        # A red of about blue's grey still looks the lighter.
+        return ramp[np.argsort(self.grey[ramp] - 20.0 * (ramp == LETTERS.index("B")))]
 
     def paint(self, stickers: Bytes) -> Image.Image:
         return Image.fromarray(self.rgb[stickers])

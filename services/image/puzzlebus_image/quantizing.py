@@ -3,83 +3,91 @@
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._colours import CLASSIC, NAMES
-from puzzlebus.messages._mosaic import MAX_CUBES, PictureOptions, Preview
-from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_image import framing
-from puzzlebus_image.framing import Frame
-from puzzlebus_image.likeness import likeness
-from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels, spell
-from puzzlebus_image.pixel_art import PixelArt
+from puzzlebus import turn_counts
+from puzzlebus.messages._colours import CLASSIC
+from puzzlebus.messages._mosaic import MosaicHead, PictureOptions, Preview
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_image import planes, simplifying, wall
+from puzzlebus_image.composing import Composition, compose
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, spell
+from puzzlebus_image.photos import faces
+from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.source import Source
-from puzzlebus_image.styles import logo, photo
-from puzzlebus_image.styles.photo import Painting
+
+UNSEEN = 0.3
+"""The simplifying that auto gives a photograph. Each painter's price is set so that it does not show."""
+SECONDS_A_TURN, HANDLING_TURNS = 4, 3
+"""A beginner's pace, and what it takes to find a cube's grip, check it and place it."""
 
 
 def quantize(source: Source, options: PictureOptions) -> tuple[Bytes, Preview]:
-    colours = options.palette or (source.saved.palette if source.saved else CLASSIC)
-    palette = Palette(colours, options.without)
-    border = int(logo.match(channels(options.background)[None], palette)[0])
-    frame, notes = framing.frame(source.size, options), []
-    as_drawn = not (photo.is_adjusted(options) or options.ramp or options.thresholds)
-    art = source.art if as_drawn and options.style in ("auto", "exact") else None
-    if art and not options.cubes:
-        if art.is_logo and not source.saved:
-            notes.append(
-                "This flat picture was scaled, not kept pixel for pixel; set the size to choose."
-            )
-        else:
-            frame, notes = _pixel_for_pixel(art, options, border)
+    options = _filled_in(options, source.saved)
+    palette, sides = Palette(options.palette or CLASSIC, options.without), options.sides or 2
+    composition = compose(source, palette, options)
+    frame, painting = composition.frame, composition.painting
+    amount = options.simplify
+    if amount is None:
+        amount = UNSEEN if painting.aim and not source.saved else 0
+    stickers = frame.border(painting.stickers, composition.border)
+    if amount:
+        stickers = _simplified(stickers, composition, palette, amount, sides)
+    # Last, so that a touch-up changes its own sticker and no other.
+    _touch_up(stickers, options)
+    turns = int(turn_counts.count(wall.cells(stickers).reshape(-1, 9), sides).sum())
     picture = frame.fit(source.image, Image.Resampling.LANCZOS)
-    if art:
-        kept = np.asarray(frame.fit(Image.fromarray(art.stickers), Image.Resampling.NEAREST))
-        painting = Painting(palette.nearest(palette.rgb)[kept], "exact")
-    elif as_drawn and options.style == "auto" and (inks := logo.inks(source.image)) is not None:
-        painting = Painting(logo.paint(source.image, frame, inks, palette), "exact")
-    else:
-        painting = photo.paint(picture, palette, options)
-    stickers = _touched_up(frame.border(painting.stickers, border), options)
     return stickers, Preview(
         columns=frame.columns,
         rows=frame.rows,
         width_mm=frame.columns * options.cube_mm,
         height_mm=frame.rows * options.cube_mm,
         palette=palette.colours,
-        notes=notes,
-        stickers=[spell(row) for row in stickers],
-        likeness=round(likeness(picture, painting.stickers, palette), 4),
         style=painting.style,
+        subject=painting.subject,
+        simplify=amount,
+        inks=painting.inks,
+        notes=painting.notes,
+        sides=sides,
+        stickers=[spell(row) for row in stickers],
+        total_moves=turns,
+        building_seconds=SECONDS_A_TURN * (turns + HANDLING_TURNS * frame.columns * frame.rows),
+        crop=(*frame.box[:2], *frame.span),
+        focus=[(round(face.x, 3), round(face.y, 3)) for face in composition.faces],
+        likeness=round(_likeness(picture, frame.within_border(stickers), palette), 4),
         strength=painting.strength,
         ramp=painting.ramp,
         thresholds=painting.thresholds,
     )
 
 
-def _pixel_for_pixel(
-    art: PixelArt, options: PictureOptions, border: int
-) -> tuple[Frame, list[str]]:
-    left, top, across, down = options.crop or (0, 0, 1, 1)
-    height, width = (max(1, round(n)) for n in np.multiply(art.stickers.shape, (down, across)))
-    columns, rows = -(-width // 3), -(-height // 3)
-    if columns * rows > MAX_CUBES:
-        raise TooLarge(
-            f"a pixel to a sticker, this art needs {columns * rows:,} cubes, "
-            f"more than the limit of {MAX_CUBES:,}; give a size with cubes"
+def _filled_in(options: PictureOptions, saved: MosaicHead | None) -> PictureOptions:
+    """What the user left out, a saved wall supplies."""
+    usual = {"sides": options.sides or (saved.sides if saved else 2)}
+    if saved:
+        cube_mm = options.cube_mm if options.gives("cube_mm") else saved.cube_mm
+        return options.model_copy(
+            update={**usual, "palette": options.palette or saved.palette, "cube_mm": cube_mm}
         )
-    enlarged = f" (it was saved enlarged {art.enlarged} times)" if art.enlarged > 1 else ""
-    notes = [f"Pixel art in cube colours: kept as {width}x{height} stickers{enlarged}."]
-    if width % 3 or height % 3:
-        notes.append(
-            f"Its sides are not multiples of 3, so it was padded with {NAMES[LETTERS[border]]} "
-            f"to {3 * columns}x{3 * rows}."
-        )
-    return Frame(columns, rows, (left, top, left + across, top + down), (width, height)), notes
+    return options.model_copy(update=usual)
 
 
-def _touched_up(stickers: Bytes, options: PictureOptions) -> Bytes:
+def _simplified(
+    stickers: Bytes, composition: Composition, palette: Palette, amount: float, sides: int
+) -> Bytes:
+    frame, painting, border, found = composition
+    aim = (painting.aim or Aim.like(painting.stickers, palette)).bordered(frame, border)
+    spared = faces.cover([face.within(frame.box) for face in found], frame.inner)
+    return simplifying.simplify(stickers, aim, amount, sides, frame.border(spared, 0))
+
+
+def _touch_up(stickers: Bytes, options: PictureOptions) -> None:
     height, width = stickers.shape
     for column, row, colour in options.edits:
         if not (1 <= column <= width and 1 <= row <= height):
             raise BadInput(f"edits: {column},{row} is outside the wall's {width}x{height} stickers")
         stickers[height - row, column - 1] = LETTERS.index(colour)
-    return stickers
+
+
+def _likeness(picture: Image.Image, stickers: Bytes, palette: Palette) -> float:
+    """The correlation of picture and wall in grey, both blurred by one sticker."""
+    pair = planes.blur(np.stack([planes.grey(picture), palette.grey[stickers]])).reshape(2, -1)
+    return float(np.corrcoef(pair).flat[1]) if pair.std(axis=1).min() > 1e-3 else 0.0

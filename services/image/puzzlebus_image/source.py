@@ -3,14 +3,18 @@
 import base64
 import io
 from dataclasses import dataclass
+from functools import cached_property
 
 from PIL import Image
 
 from puzzlebus.messages._colours import CLASSIC
-from puzzlebus_image import decoding, pixel_art, saved
+from puzzlebus.messages._mosaic import MosaicHead
+from puzzlebus_image import decoding, wall
+from puzzlebus_image.art import cube_colours, flat, ground
+from puzzlebus_image.art.cube_colours import PixelArt
+from puzzlebus_image.art.flat import Art
 from puzzlebus_image.palette import Palette
-from puzzlebus_image.pixel_art import PixelArt
-from puzzlebus_image.saved import Saved
+from puzzlebus_image.wall import Wall
 
 WORKING_PIXELS = 1_500_000
 """A picture is reduced to no fewer. The largest wall has 900,000 stickers."""
@@ -21,8 +25,21 @@ class Source:
     image: Image.Image
     size: tuple[int, int]
     """Of the upright picture, before it was reduced."""
-    art: PixelArt | None
-    saved: Saved | None
+    in_cube_colours: PixelArt | None = None
+    sprite: Art | None = None
+    saved: MosaicHead | None = None
+
+    @cached_property
+    def art(self) -> Art | None:
+        """None for a photograph."""
+        return self.sprite or flat.traced(self.image, self.size[0])
+
+    @cached_property
+    def as_art(self) -> Art:
+        """Even a photograph, in its commonest colours."""
+        art = self.art or flat.traced(self.image, self.size[0], surely_flat=True)
+        assert art
+        return art
 
     def thumbnail(self) -> str:
         """A data URL, since a browser cannot show every format that we read."""
@@ -32,18 +49,30 @@ class Source:
         return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def read(content: bytes, background: str, own_colours: dict[str, str] | None) -> Source:
-    if saved.is_json(content):
-        stickers, facts = saved.from_json(content)
-        image = Palette(facts.palette).paint(stickers)
-        return Source(image, image.size, PixelArt(stickers), facts)
-    image = decoding.decode(content)
-    note = saved.from_png(image)
+def read(
+    content: bytes, background: str | None, own_colours: dict[str, str] | None, rotate: int = 0
+) -> Source:
+    """With no `background`, transparency gets one that suits the picture."""
+    saved: MosaicHead | None
+    if wall.is_json(content):
+        loaded = Wall.from_json(content)
+        image, saved = loaded.palette.paint(loaded.front), loaded.head
+    else:
+        image = decoding.decode(content)
+        saved = Wall.head_in_png(image)
     if image.mode == "RGBA":
-        image, overlay = Image.new("RGB", image.size, background), image
+        image, overlay = Image.new("RGB", image.size, background or ground.behind(image)), image
         image.paste(overlay, mask=overlay)
-    if note and (kept := pixel_art.read(image, Palette(note.palette))) is not None:
-        return Source(image, image.size, PixelArt(kept), note)
-    art = pixel_art.recognise(image, Palette(own_colours or CLASSIC))
+    if rotate:
+        image = image.rotate(-rotate, expand=True)
+    if saved:
+        stickers = cube_colours.read(image, Palette(saved.palette))
+        return Source(
+            image, image.size, None if stickers is None else PixelArt(stickers), None, saved
+        )
+    in_cube_colours = cube_colours.recognise(image, Palette(own_colours or CLASSIC))
+    sprite = flat.sprite(image, in_cube_colours)
     factor = int((image.width * image.height / WORKING_PIXELS) ** 0.5)
-    return Source(image.reduce(factor) if factor > 1 else image, image.size, art, note)
+    return Source(
+        image.reduce(factor) if factor > 1 else image, image.size, in_cube_colours, sprite
+    )

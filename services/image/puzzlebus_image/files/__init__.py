@@ -1,28 +1,27 @@
 """The files of a finished mosaic."""
 
-import json
-
 from puzzlebus.messages._mosaic import MosaicRequest
-from puzzlebus.runtime.work import Data
-from puzzlebus_image import saved
-from puzzlebus_image.files import listings, pictures
+from puzzlebus.runtime.work import Context, Data
+from puzzlebus_image.files import listings, pictures, sheet
+from puzzlebus_image.wall import Wall
 
 
-def render(request: MosaicRequest, mosaic: Data, name: str) -> bytes:
-    if request.title is not None:
-        mosaic = {**mosaic, "title": request.title}
+def render(request: MosaicRequest, result: Data, name: str, context: Context) -> bytes:
+    wall = Wall.from_result(result if request.title is None else {**result, "title": request.title})
     match name:
         case "mosaic.json":
-            return json.dumps(mosaic, separators=(",", ":")).encode()
-        case "moves.txt":
-            return listings.text(mosaic, request.undo).encode()
-        case "moves.csv":
-            return listings.table(mosaic).encode()
+            return wall.to_json()
         case "stickers.png":
-            return saved.to_png(mosaic)
+            return wall.to_png()
+        case "moves.txt":
+            return listings.text(wall, request.undo).encode()
+        case "moves.csv":
+            return listings.table(wall).encode()
+        case "variants.png":
+            return sheet.render(wall, request.picture, context)
         case "guide.pdf":
             from puzzlebus_image.files import guide
 
-            return guide.render(mosaic, request)
-    side, _, distant = name.removesuffix(".png").partition("-")
-    return pictures.render(mosaic, side, bool(distant))
+            return guide.render(wall, request)
+    stickers = wall.front if name.startswith("front") else wall.back
+    return pictures.render(stickers, wall.palette, distant="distant" in name)

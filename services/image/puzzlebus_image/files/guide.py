@@ -10,11 +10,10 @@ from reportlab.pdfgen.canvas import Canvas
 from puzzlebus.messages._colours import NAMES
 from puzzlebus.messages._mosaic import MosaicRequest
 from puzzlebus.runtime import lettering
-from puzzlebus.runtime.work import Data
-from puzzlebus_image import saved
 from puzzlebus_image.files import wording
 from puzzlebus_image.files.drawing import BLACK, GREY, WHITE, Pen
-from puzzlebus_image.palette import Bytes, Palette
+from puzzlebus_image.palette import Bytes
+from puzzlebus_image.wall import Cube, Wall
 
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 MARGIN = 36
@@ -24,21 +23,21 @@ MAP_BLOCKS = 20
 
 
 class _Guide:
-    def __init__(self, mosaic: Data, options: MosaicRequest, file: io.BytesIO) -> None:
-        self.mosaic, self.options = mosaic, options
+    def __init__(self, wall: Wall, options: MosaicRequest, file: io.BytesIO) -> None:
+        self.wall, self.options = wall, options
         self.canvas = Canvas(file, PAPERS[options.paper], invariant=True)
-        self.canvas.setTitle(wording.title(mosaic))
+        self.canvas.setTitle(wording.title(wall))
         self.canvas.setAuthor("")
         self.canvas.setSubject("Building guide")
         self.canvas.setCreator("Puzzlebus")
-        self.pen = Pen(self.canvas, Palette(mosaic["palette"]), options.black_and_white)
+        self.pen = Pen(self.canvas, wall.palette, options.black_and_white)
         self.width, self.top = (
             PAPERS[options.paper][0] - 2 * MARGIN,
             PAPERS[options.paper][1] - MARGIN,
         )
-        self.front = saved.side(mosaic, "front")
-        self.across = -(-mosaic["columns"] // BLOCK_COLUMNS)
-        self.up = -(-mosaic["rows"] // BLOCK_ROWS)
+        self.front = wall.front
+        self.across = -(-wall.head.columns // BLOCK_COLUMNS)
+        self.up = -(-wall.head.rows // BLOCK_ROWS)
 
     def heading(self, text: str, beneath: str = "") -> None:
         key = str(self.canvas.getPageNumber())
@@ -61,13 +60,13 @@ class _Guide:
     def cover(self) -> None:
         self.canvas.setFillColorRGB(*BLACK)
         lettering.headline(
-            self.canvas, wording.title(self.mosaic), MARGIN, self.top - 28, 28, self.width
+            self.canvas, wording.title(self.wall), MARGIN, self.top - 28, 28, self.width
         )
-        for line, fact in enumerate(wording.facts(self.mosaic)):
+        for line, fact in enumerate(wording.facts(self.wall)):
             self.pen.text(MARGIN, self.top - 56 - 18 * line, fact, 13)
         sides = {"Front": self.front}
-        if self.mosaic["sides"] == 2:
-            sides["Back, seen from behind"] = saved.side(self.mosaic, "back")
+        if self.wall.head.sides == 2:
+            sides["Back, seen from behind"] = self.wall.back
         x, top, width, height = MARGIN, self.top - 130, self.width, self.top - 130 - MARGIN
         beside = len(self.front) > 1.25 * self.front.shape[1]
         if len(sides) == 2:
@@ -140,7 +139,7 @@ class _Guide:
         self.pen.text(x, y - 0.35 * size, str(number), size, bold=True, centred=True)
 
     def blocks(self) -> None:
-        columns, rows = self.mosaic["columns"], self.mosaic["rows"]
+        columns, rows = self.wall.head.columns, self.wall.head.rows
         for number, (up, across) in enumerate(product(range(self.up), range(self.across)), 1):
             ys = range(up * BLOCK_ROWS, min(rows, (up + 1) * BLOCK_ROWS))
             xs = range(across * BLOCK_COLUMNS, min(columns, (across + 1) * BLOCK_COLUMNS))
@@ -157,11 +156,11 @@ class _Guide:
                 left + step * xs[0], bottom + step * ys[0], step * len(xs), step * len(ys), fill=1
             )
             for y, x in product(ys, xs):
-                self.cube(self.mosaic["cubes"][y * columns + x], x - xs[0], y - ys[0])
+                self.cube(self.wall.cubes[y * columns + x], x - xs[0], y - ys[0])
             self.end_page()
 
     def cards(self) -> None:
-        cubes, each = self.mosaic["cubes"], BLOCK_COLUMNS * BLOCK_ROWS
+        cubes, each = self.wall.cubes, BLOCK_COLUMNS * BLOCK_ROWS
         for start in range(0, len(cubes), each):
             self.heading(
                 f"Cards {start + 1} to {min(start + each, len(cubes))}", "Cut along the dashes."
@@ -175,7 +174,7 @@ class _Guide:
                 )
             self.end_page()
 
-    def cube(self, cube: Data, across: int, up: int, cut_out: bool = False) -> None:
+    def cube(self, cube: Cube, across: int, up: int, cut_out: bool = False) -> None:
         pen = self.pen
         width, height = self.width / BLOCK_COLUMNS, (self.top - 48 - MARGIN) / BLOCK_ROWS
         x, y = MARGIN + across * width, MARGIN + up * height
@@ -183,23 +182,23 @@ class _Guide:
         pen.box(x, y, width, height, GREY)
         self.canvas.setDash([])
         x, top = x + 8, y + height
-        pen.text(x, top - 16, f"Row {cube['row']}, column {cube['column']}", 10, bold=True)
-        pen.grip(x, top - 66, 24, **cube["hold"])
-        pen.face(x + 43, top - 82, 60, cube["front"])
+        pen.text(x, top - 16, f"Row {cube.row}, column {cube.column}", 10, bold=True)
+        pen.grip(x, top - 66, 24, cube.hold_front, cube.hold_up)
+        pen.face(x + 43, top - 82, 60, cube.front)
         captions = {"hold": 14, "front": 73}
-        if self.mosaic["sides"] == 2:
-            pen.face(x + 111, top - 82, 45, cube["back"])
+        if self.wall.head.sides == 2:
+            pen.face(x + 111, top - 82, 45, cube.back)
             captions["back"] = 133
         for caption, middle in captions.items():
             pen.text(x + middle, top - 90, caption, 7, ink=GREY, centred=True)
         pen.text(x, top - 104, f"Hold {wording.grip(cube)}", 10)
-        size = 13 if len(cube["moves"].split()) <= 14 else 9.5
+        size = 13 if len(cube.moves.split()) <= 14 else 9.5
         lines = [
             (line, size)
-            for line in simpleSplit(cube["moves"] or "No moves", "Helvetica-Bold", size, width - 16)
+            for line in simpleSplit(cube.moves or "No moves", "Helvetica-Bold", size, width - 16)
         ]
-        if self.options.undo and cube["moves"]:
-            undo = f"Undo: {wording.undo(cube['moves'])}"
+        if self.options.undo and cube.moves:
+            undo = f"Undo: {wording.undo(cube.moves)}"
             lines += [(line, 7.5) for line in simpleSplit(undo, "Helvetica", 7.5, width - 16)]
         y = top - 107
         for line, line_size in lines:
@@ -214,9 +213,9 @@ class _Guide:
             )
 
 
-def render(mosaic: Data, options: MosaicRequest) -> bytes:
+def render(wall: Wall, options: MosaicRequest) -> bytes:
     file = io.BytesIO()
-    guide = _Guide(mosaic, options, file)
+    guide = _Guide(wall, options, file)
     guide.pen.define_stickers()
     guide.cover()
     guide.key()

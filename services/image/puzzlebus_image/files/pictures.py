@@ -5,17 +5,14 @@ import io
 import numpy as np
 from PIL import Image, ImageFilter
 
-from puzzlebus.runtime.work import Data
-from puzzlebus_image import saved
-from puzzlebus_image.palette import Palette
+from puzzlebus_image.palette import Bytes, Palette
 
 PLASTIC = (24, 24, 24)
 PIXELS = 4_000_000
 """The size to stay under, as long as a sticker can keep six pixels."""
 
 
-def render(mosaic: Data, side: str, distant: bool) -> bytes:
-    stickers, palette = saved.side(mosaic, side), Palette(mosaic["palette"])
+def render(stickers: Bytes, palette: Palette, distant: bool) -> bytes:
     scale = int(np.clip((PIXELS / stickers.size) ** 0.5, 6, 16))
     if distant:
         size = (stickers.shape[1] * (scale // 3), stickers.shape[0] * (scale // 3))

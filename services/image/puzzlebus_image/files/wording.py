@@ -1,7 +1,7 @@
 """What the listings and the guide both say."""
 
 from puzzlebus.messages._colours import NAMES
-from puzzlebus.runtime.work import Data
+from puzzlebus_image.wall import Cube, Wall
 
 FACES = {"R": "right", "L": "left", "U": "top", "D": "bottom", "F": "front", "B": "back"}
 NOTATION = (
@@ -16,22 +16,22 @@ SCHEME = (
 )
 
 
-def title(mosaic: Data) -> str:
-    return " ".join(mosaic["title"].split()) or "Cube mosaic"
+def title(wall: Wall) -> str:
+    return " ".join(wall.head.title.split()) or "Cube mosaic"
 
 
-def facts(mosaic: Data) -> list[str]:
-    cubes, moves = len(mosaic["cubes"]), mosaic["total_moves"]
+def facts(wall: Wall) -> list[str]:
+    cubes, moves = len(wall.cubes), wall.total_moves
     return [
-        f"{mosaic['columns']} x {mosaic['rows']} (columns x rows): {cubes:,} cube{'s' * (cubes != 1)}, "
-        + ("two-sided" if mosaic["sides"] == 2 else "one-sided"),
-        f"{mosaic['width_mm'] / 10:,.1f} cm wide and {mosaic['height_mm'] / 10:,.1f} cm high",
+        f"{wall.head.columns} x {wall.head.rows} (columns x rows): {cubes:,} cube{'s' * (cubes != 1)}, "
+        + ("two-sided" if wall.head.sides == 2 else "one-sided"),
+        f"{wall.head.width_mm / 10:,.1f} cm wide and {wall.head.height_mm / 10:,.1f} cm high",
         f"{moves:,} moves, {moves / cubes:.2f} a cube",
     ]
 
 
-def grip(cube: Data) -> str:
-    return f"{NAMES[cube['hold']['front']]} front, {NAMES[cube['hold']['up']]} top"
+def grip(cube: Cube) -> str:
+    return f"{NAMES[cube.hold_front]} front, {NAMES[cube.hold_up]} top"
 
 
 def undo(moves: str) -> str:

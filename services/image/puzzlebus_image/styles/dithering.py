@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from puzzlebus_image import likeness
+from puzzlebus_image import planes
 from puzzlebus_image.palette import Bytes, Floats, Palette, nearest, oklab
 
 Range = tuple[float, float]
@@ -25,24 +25,30 @@ def diffuse(points: Floats, choices: Floats, strength: float) -> NDArray[np.intp
     if strength == 0:
         return nearest(points, choices)
     height, width, _ = points.shape
-    ys, xs = np.indices((height, width))
-    wanted = np.zeros((width + 2 * height + 2, height + 1, points.shape[2]), np.float32)
-    wanted[xs + 2 * ys, ys] = points
-    chosen = np.zeros(wanted.shape[:2], np.intp)
+    # With a margin to take the errors that leave the picture, a line is every `width`th pixel.
+    stride = width + 2
+    wanted = np.pad(points.astype(np.float32), ((0, 1), (1, 1), (0, 0))).reshape(
+        -1, points.shape[2]
+    )
+    chosen = np.zeros(len(wanted), np.intp)
     # No mixture reaches beyond the choices, and an error that cannot be paid off only smears.
     reach = np.ptp(choices, axis=0) * 0.75
+    shares = [
+        (down * stride + across, strength * share) for down, across, share in _FLOYD_STEINBERG
+    ]
     for line in range(width + 2 * height - 2):
         top, bottom = max(0, (line - width) // 2 + 1), min(height, line // 2 + 1)
-        here = wanted[line, top:bottom]
-        chosen[line, top:bottom] = picks = nearest(here, choices)
+        start, stop = 1 + line + top * width, 1 + line + bottom * width
+        here = wanted[start:stop:width]
+        chosen[start:stop:width] = picks = nearest(here, choices)
         error = np.minimum(np.maximum(here - choices[picks], -reach), reach)
-        for down, across, share in _FLOYD_STEINBERG:
-            wanted[line + across + 2 * down, top + down : bottom + down] += strength * share * error
-    return np.asarray(chosen[xs + 2 * ys, ys])
+        for offset, share in shares:
+            wanted[start + offset : stop + offset : width] += share * error
+    return chosen.reshape(-1, stride)[:-1, 1:-1]
 
 
 def grey_range(picture: Image.Image) -> Range:
-    darkest, lightest = np.percentile(likeness.grey(picture), (1, 99))
+    darkest, lightest = np.percentile(planes.grey(picture), (1, 99))
     return (darkest, lightest) if lightest - darkest > 8 else (0, 255)
 
 
@@ -52,7 +58,7 @@ def _in_reach(picture: Image.Image, palette: Palette, greys: Range) -> tuple[Flo
     points, choices = oklab(np.asarray(picture)) * weights, palette.lab[palette.allowed] * weights
     # Grey, not Oklab's lightness, which would spend a third of the range on the deepest shadows.
     choices[:, 0] = levels = palette.grey[palette.allowed] / 255
-    points[..., 0] = np.interp(likeness.grey(picture), greys, (levels.min(), levels.max()))
+    points[..., 0] = np.interp(planes.grey(picture), greys, (levels.min(), levels.max()))
     return points, choices
 
 

@@ -61,7 +61,7 @@ def _painted(board: Puzzle, request: EdgesGenerateRequest, rng: np.random.Genera
     return sides
 
 
-def board_file(_: EdgesRequest, result: Data, name: str) -> bytes:
+def board_file(_: EdgesRequest, result: Data, name: str, __: Context) -> bytes:
     if not result["board"]:
         raise NotFound(f"no board was found, so there is no {name}")
     if name == "board.png":
@@ -70,7 +70,7 @@ def board_file(_: EdgesRequest, result: Data, name: str) -> bytes:
     return (board_text(result["board"]) + facts).encode()
 
 
-def puzzle_file(_: EdgesGenerateRequest, result: Data, name: str) -> bytes:
+def puzzle_file(_: EdgesGenerateRequest, result: Data, name: str, __: Context) -> bytes:
     if name == "solution.png":
         pieces = reading.piece_file(result["input"], "nesw").puzzle.pieces
         return output.picture(scorer.laid_out(dict(enumerate(pieces, 1)), result["solution"]))

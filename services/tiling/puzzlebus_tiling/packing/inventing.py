@@ -192,7 +192,7 @@ def _varied(sets: Ints, numbers: Ints, request: PackGenerateRequest) -> list[int
     return chosen
 
 
-def cards(request: PackGenerateRequest, result: Data, _: str) -> bytes:
+def cards(request: PackGenerateRequest, result: Data, _: str, __: Context) -> bytes:
     from puzzlebus_tiling.packing.cards import render
 
     cover = check(request)

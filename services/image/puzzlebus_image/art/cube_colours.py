@@ -1,4 +1,4 @@
-"""Recognises pictures that are already drawn in cube colours."""
+"""Recognises pictures that are already drawn in cube colours, or very nearly."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus.messages._colours import PALETTES
+from puzzlebus_image import planes
 from puzzlebus_image.palette import Bytes, Palette, nearest
 
 NEAR = 80
@@ -43,11 +44,20 @@ def read(image: Image.Image, own: Palette) -> Bytes | None:
         return None
     colour_of = np.zeros((256, 256, 256), np.uint8)
     colour_of[tuple(shades[0].T)] = shades[1]
-    strips = (
-        np.asarray(image.crop((0, top, image.width, min(top + 256, image.height))))
-        for top in range(0, image.height, 256)
-    )
-    return np.vstack([colour_of[s[..., 0], s[..., 1], s[..., 2]] for s in strips])
+    return planes.looked_up(image, colour_of)
+
+
+def meant(shades: Bytes, own: Palette) -> Bytes | None:
+    """The cube colour that each shade stands for, if every one is near to one."""
+    match = _match(shades, own)
+    return None if match is None else (match % 6).astype(np.uint8)
+
+
+def _match(shades: Bytes, own: Palette) -> planes.Labels | None:
+    """Each shade's place among the colours of the user's palette and of the presets, in turn."""
+    known = np.vstack([own.rgb, *(Palette(preset).rgb for preset in PALETTES.values())])
+    match = nearest(shades.astype(np.float32), known.astype(np.float32))
+    return None if np.linalg.norm(shades.astype(int) - known[match], axis=1).max() > NEAR else match
 
 
 def _shades(image: Image.Image, own: Palette) -> tuple[Bytes, Bytes] | None:
@@ -56,9 +66,7 @@ def _shades(image: Image.Image, own: Palette) -> tuple[Bytes, Bytes] | None:
     if counted is None:
         return None
     counts, shades = (np.array(column) for column in zip(*counted, strict=True))
-    known = np.vstack([own.rgb, *(Palette(preset).rgb for preset in PALETTES.values())])
-    match = nearest(shades.astype(np.float32), known.astype(np.float32))
-    if np.linalg.norm(shades - known[match], axis=1).max() > NEAR:
+    if (match := _match(shades, own)) is None:
         return None
     used = np.unique(match)
     for mine in (match == reference for reference in used):

@@ -1,0 +1,110 @@
+"""The values of a mosaic's options, and the ways that people write them."""
+
+import re
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from puzzlebus.messages._colours import letters, rgb
+
+MAX_CUBES = 100_000
+MAX_EDITS = 100_000
+MAX_FOCUS = 16
+MAX_INKS = 32
+
+
+def _size(value: object) -> str:
+    match = re.fullmatch(
+        r"(\d{1,18})(?:\s*(?:[x\u00d7*]|by)\s*(\d{1,18}))?", str(value).strip().lower()
+    )
+    if not match:
+        raise ValueError(f"{str(value)[:40]!r} is not a size; write 20x30 (columns by rows) or 600")
+    first, second = int(match[1]), int(match[2] or 1)
+    if first * second == 0:
+        raise ValueError("a wall needs at least one cube")
+    if first * second > MAX_CUBES:
+        raise ValueError(f"{first * second:,} cubes is more than the limit of {MAX_CUBES:,}")
+    return f"{first}x{second}" if match[2] else str(first)
+
+
+def _words(value: object) -> object:
+    return re.findall(r"[^\s,;=:]+", value) if isinstance(value, str) else value
+
+
+def _at_most(limit: int, value: object) -> object:
+    if isinstance(value, list | tuple | dict) and len(value) > limit:
+        raise ValueError(f"{len(value):,} is more than the limit of {limit:,}")
+    return value
+
+
+def _edit(value: object) -> object:
+    words = _words(value)
+    if not isinstance(words, list | tuple) or len(words) != 3:
+        raise ValueError("write a touch-up as column,row,colour, such as 12,40,R")
+    return words[0], words[1], letters(words[2])
+
+
+def _point(value: object) -> tuple[float, float]:
+    advice = "write a point as X,Y in fractions from 0 to 1, such as 0.5,0.3"
+    words = _words(value)
+    try:
+        x, y = map(float, words if isinstance(words, list | tuple) else ())
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(advice) from None
+    if not (0 <= x <= 1 and 0 <= y <= 1):
+        raise ValueError(advice)
+    return x, y
+
+
+def _points(value: object) -> object:
+    """One point alone stands for a list of one."""
+    is_pair = isinstance(value, list | tuple) and value and isinstance(value[0], int | float)
+    return [value] if is_pair or isinstance(value, str) else _at_most(MAX_FOCUS, value)
+
+
+def _inks(value: object) -> dict[str, str]:
+    """A mapping, or entries such as `#7a28a0=R`."""
+    _at_most(MAX_INKS, value)
+    if isinstance(value, dict):
+        entries = [f"{ink}={sticker}" for ink, sticker in value.items()]
+    else:
+        entries = list(map(str, value)) if isinstance(value, list | tuple) else [str(value)]
+    inks: dict[str, str] = {}
+    for entry in entries:
+        sides = re.split("[=:]", entry)
+        if len(sides) != 2 or len(sticker := letters(sides[1])) != 1:
+            raise ValueError(f"{entry[:40]!r} is not a colour and its sticker, as in #7a28a0=R")
+        if inks.setdefault(rgb(sides[0]), sticker) != sticker:
+            raise ValueError(f"{rgb(sides[0])} is given two stickers")
+    return inks
+
+
+def _rotation(value: object) -> int:
+    written = re.fullmatch(r"[+-]?(0|90|180|270|360)(\.0)?", str(value).strip())
+    if not written:
+        raise ValueError("give quarter turns clockwise: 90, 180 or 270")
+    return int(float(written[0])) % 360
+
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Size = Annotated[str, BeforeValidator(_size, json_schema_input_type=str | int)]
+Crop = Annotated[tuple[Fraction, Fraction, Fraction, Fraction], BeforeValidator(_words)]
+Rotation = Annotated[Literal[0, 90, 180, 270], BeforeValidator(_rotation)]
+Focus = Annotated[
+    list[Annotated[tuple[Fraction, Fraction], BeforeValidator(_point)]], BeforeValidator(_points)
+]
+Inks = Annotated[
+    dict[str, str], BeforeValidator(_inks, json_schema_input_type=dict[str, str] | list[str] | str)
+]
+Thresholds = Annotated[
+    list[Annotated[int, Field(ge=0, le=256)]], Field(fail_fast=True), BeforeValidator(_words)
+]
+Edit = Annotated[
+    tuple[int, int, Annotated[str, Field(min_length=1, max_length=1)]], BeforeValidator(_edit)
+]
+Edits = Annotated[
+    list[Edit],
+    Field(max_length=MAX_EDITS, fail_fast=True),
+    BeforeValidator(partial(_at_most, MAX_EDITS)),
+]

@@ -1,0 +1,1 @@
+"""What `auto` makes of flat art: logos, drawings and sprites."""

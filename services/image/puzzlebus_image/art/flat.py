@@ -1,0 +1,113 @@
+"""Flat art on a wall: each ink becomes one sticker colour, and its shapes are kept."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from puzzlebus.messages._colours import NAMES
+from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_image import adjusting, framing
+from puzzlebus_image.art import grid, inks, matching, strokes
+from puzzlebus_image.art.cube_colours import PixelArt
+from puzzlebus_image.art.inks import Drawing
+from puzzlebus_image.framing import Frame
+from puzzlebus_image.painting import Painting
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels, hex_code
+
+SPRITE_PIXELS = 150 * 150
+"""A larger picture is a logo, unless it is busy art in cube colours."""
+MEANT = 80
+"""How far in RGB a colour that the user names may lie from the ink that they mean."""
+TOO_THIN = (
+    "The wall is too small for the thinnest strokes, so they were thickened or lost; "
+    "more cubes, or a crop, would keep them."
+)
+
+
+class Art(NamedTuple):
+    drawing: Drawing
+    is_sprite: bool = False
+    enlarged: float = 1
+
+
+def sprite(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | None:
+    """Pixel art with crisp edges, from the picture at its full size."""
+    drawing = inks.exactly(image)
+    if drawing and (cells := grid.cells(drawing.labels, is_crisp=True)) is not None:
+        return Art(Drawing(cells, drawing.inks), True, image.width / cells.shape[1])
+    if in_cube_colours and not in_cube_colours.is_logo:
+        stickers, factor = in_cube_colours
+        if drawing and len(drawing.inks) > len(np.unique(stickers)) and len(drawing.inks) <= 12:
+            # Two of its inks are nearest to one cube colour.
+            return Art(drawing, True) if drawing.labels.size <= SPRITE_PIXELS else None
+        used, labels = np.unique(stickers, return_inverse=True)
+        middles = [np.unravel_index(np.argmax(stickers == c), stickers.shape) for c in used]
+        colours = [image.getpixel((factor * int(x), factor * int(y))) for y, x in middles]
+        return Art(Drawing(labels.astype(np.uint8), np.array(colours, np.uint8)), True, factor)
+    return Art(drawing, True) if drawing and drawing.labels.size <= SPRITE_PIXELS else None
+
+
+def traced(image: Image.Image, full_width: int, surely_flat: bool = False) -> Art | None:
+    """A logo, or a sprite that was smoothed as it was enlarged."""
+    drawing = inks.trace(image, surely_flat)
+    if drawing and (cells := grid.cells(drawing.labels, is_crisp=False)) is not None:
+        return Art(Drawing(cells, drawing.inks), True, full_width / cells.shape[1])
+    return drawing and Art(drawing)
+
+
+def frame(drawing: Drawing, options: PictureOptions) -> Frame:
+    """A wall of another shape loses only plain ground, or else has a border."""
+    cropped, limits = framing.frame(drawing.size, options), framing.chosen_box(options)
+    if options.focus:
+        x, y = np.mean(options.focus, axis=0)
+        return cropped.centred_on(x, y, limits)
+    if (ground := drawing.ground()) is None or (drawing.labels == ground).all():
+        return cropped
+    middle, fits = [], True
+    for axis, side in enumerate(drawing.size):
+        figure = np.flatnonzero((drawing.labels != ground).any(axis=axis))
+        start = max(limits[axis], figure[0] / side)
+        end = min(limits[axis + 2], (figure[-1] + 1) / side)
+        middle.append((start + end) / 2)
+        fits &= end - start <= cropped.span[axis] + 1e-6
+    if fits or options.gives("fit"):
+        return cropped.centred_on(middle[0], middle[1], limits)
+    return framing.frame(drawing.size, options.model_copy(update={"fit": "border"}))
+
+
+def paint(drawing: Drawing, frame: Frame, palette: Palette, options: PictureOptions) -> Painting:
+    strip = Image.fromarray(drawing.inks[None])
+    adjusted = np.asarray(adjusting.expose(adjusting.recolour(strip, options), options))[0]
+    by_hand = chosen_by_hand(drawing.inks, options)
+    colours = matching.match(drawing._replace(inks=adjusted), palette, by_hand)
+    stickers, too_thin = strokes.scale(colours[drawing.labels], frame)
+    names = [hex_code(ink) for ink in drawing.inks]
+    notes = _clashes(drawing, colours, names) + [TOO_THIN] * too_thin
+    used = {name: LETTERS[colour] for name, colour in zip(names, colours, strict=True)}
+    return Painting(stickers, "exact", "art", inks=used, notes=notes)
+
+
+def chosen_by_hand(found: Bytes, options: PictureOptions) -> dict[int, int]:
+    """The colour that the user gave to each ink, by their numbers."""
+    by_hand = {}
+    for name, letter in options.inks.items():
+        distances = np.linalg.norm(found.astype(int) - channels(name), axis=1)
+        if distances.min() > MEANT:
+            known = ", ".join(map(hex_code, found))
+            raise BadInput(f"inks: the picture has no colour like {name}; it has {known}")
+        by_hand[int(distances.argmin())] = LETTERS.index(letter)
+    return by_hand
+
+
+def _clashes(drawing: Drawing, colours: Bytes, names: list[str]) -> list[str]:
+    pairs = np.argwhere(np.triu(matching.borders(drawing) > 0) & (colours[:, None] == colours))
+    if not len(pairs):
+        return []
+    first, second = pairs[0]
+    more = f" So it is with {len(pairs) - 1} more." if len(pairs) > 1 else ""
+    return [
+        f"The inks {names[first]} and {names[second]} touch, but both became "
+        f"{NAMES[LETTERS[colours[first]]]}, so the line between them is lost.{more}"
+    ]

@@ -1,0 +1,73 @@
+"""Finds the grid of a sprite that was saved enlarged, by any factor.
+
+cut  a place between two columns of pixels, or two rows, where the ink changes
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlebus_image.palette import Bytes
+
+MAX_CELLS = 256
+"""Along a side."""
+LEAST_CUTS = 3
+"""Along each side. With fewer, it is a flag or a plain shape, which fits many a grid."""
+
+Changes = NDArray[np.intp]
+"""For each place along a side, from 0 to its length: how many pixels change their ink there."""
+
+
+def cells(labels: Bytes, is_crisp: bool) -> Bytes | None:
+    """The ink of each of the sprite's own pixels, if it was enlarged."""
+    height, width = labels.shape
+    across = np.pad(np.count_nonzero(labels[:, 1:] != labels[:, :-1], axis=0), 1)
+    down = np.pad(np.count_nonzero(labels[1:] != labels[:-1], axis=1), 1)
+    if min(np.count_nonzero(across), np.count_nonzero(down)) < LEAST_CUTS:
+        return None
+    counts = range(LEAST_CUTS + 1, min(width, MAX_CELLS + 1))
+    grids = [(n, rows) for n in counts if LEAST_CUTS < (rows := round(height * n / width)) < height]
+    found = (_exact if is_crisp else _rough)(grids, across, down)
+    if found is None:
+        return None
+    xs, ys = (
+        ((np.arange(count) + 0.5) * side / count).astype(np.intp)
+        for count, side in zip(found, (width, height), strict=True)
+    )
+    return np.asarray(labels[np.ix_(ys, xs)])
+
+
+def _exact(grids: list[tuple[int, int]], across: Changes, down: Changes) -> tuple[int, int] | None:
+    """The coarsest grid that every cut lies on, however the enlarging was rounded."""
+    cuts = np.flatnonzero(across), np.flatnonzero(down)
+    width, height = len(across) - 1, len(down) - 1
+    for columns, rows in grids:
+        if _lie_on(cuts[0], width, columns) and _lie_on(cuts[1], height, rows):
+            is_whole = width % columns == 0 and width * rows == height * columns
+            # A cut lies on a grid by chance once in so many times as a cell is wide.
+            evidence = max(map(len, cuts)) * math.log(width / columns)
+            return (columns, rows) if is_whole or evidence > math.log(200 * columns) else None
+    return None
+
+
+def _lie_on(cuts: Changes, side: int, count: int) -> bool:
+    # In parts of a pixel, `count` to the pixel, to stay in whole numbers.
+    misses = cuts * count - side * np.round(cuts * count / side)
+    return bool(np.ptp(np.append(misses, 0)) < count)
+
+
+def _rough(grids: list[tuple[int, int]], across: Changes, down: Changes) -> tuple[int, int] | None:
+    """After smooth scaling or a JPEG, cuts only gather around the grid's lines."""
+    coarse = [(columns, rows) for columns, rows in grids if len(across) > 4 * columns]
+    fits = [min(_gathering(across, columns), _gathering(down, rows)) for columns, rows in coarse]
+    return coarse[int(np.argmax(fits))] if max(fits, default=0) > 0.75 else None
+
+
+def _gathering(changes: Changes, count: int) -> float:
+    """1 if all changes are on the lines, and 0 if they are anywhere, or on only a few of them."""
+    lines = np.linspace(0, count, len(changes))
+    on_line = np.bincount(lines.round().astype(np.intp), changes)
+    if np.count_nonzero(on_line > len(changes) / count / 2) < max(5, 0.4 * count):
+        return 0
+    return float(changes @ np.cos(2 * np.pi * lines) / changes.sum())

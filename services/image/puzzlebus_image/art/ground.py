@@ -1,0 +1,29 @@
+"""Chooses the colour behind flat art's transparency, so that a pale logo does not vanish."""
+
+import numpy as np
+from PIL import Image
+
+from puzzlebus.messages._colours import CLASSIC
+from puzzlebus_image import planes
+from puzzlebus_image.art import inks, matching
+from puzzlebus_image.palette import LETTERS, Palette
+
+WHITE = CLASSIC["W"]
+GLIMPSE = 512
+
+
+def behind(overlay: Image.Image) -> str:
+    """White, unless much of the outline would be white or yellow stickers."""
+    size = min(overlay.width, GLIMPSE), min(overlay.height, GLIMPSE)
+    pixels = np.asarray(overlay.resize(size, Image.Resampling.NEAREST))
+    solid = pixels[..., 3] >= max(1, 0.9 * pixels[..., 3].max())
+    outline = solid & planes.grown(pixels[..., 3] < 64, 1 if max(size) < 128 else 3)
+    if not outline.any():
+        return WHITE
+    if not (overlay.getcolors(64) or inks.is_flat(pixels[solid][:, :3].astype(np.float32))):
+        return WHITE
+    colours = matching.unlikeness(pixels[outline][:, :3], Palette(CLASSIC)).argmin(axis=1)
+    share = dict(zip(LETTERS, np.bincount(colours, minlength=6) / len(colours), strict=True))
+    if share["W"] < 0.1 and share["W"] + share["Y"] < 0.5:
+        return WHITE
+    return CLASSIC[min("BGRO", key=lambda letter: max(share[letter], 0.02))]

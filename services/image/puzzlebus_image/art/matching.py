@@ -1,0 +1,102 @@
+"""Gives each ink a sticker colour: like the ink, and unlike the stickers of the inks it touches."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlebus.messages._colours import PALETTES
+from puzzlebus_image.art import cube_colours
+from puzzlebus_image.art.inks import Drawing
+from puzzlebus_image.palette import Bytes, Floats, Palette, oklab
+
+Costs = NDArray[np.float64]
+
+GREYISH = 0.04
+"""An ink of less chroma has no hue to speak of."""
+CLASH = 100.0
+"""The cost of touching inks in one colour. It outweighs any number of poor likenesses."""
+MAX_STEPS = 3000
+"""Of the search. It is exhaustive for a logo, and keeps its best for a sprite of many inks."""
+
+
+def unlikeness(inks: Bytes, palette: Palette) -> Costs:
+    """[ink, colour]: by hue if the ink has one, and by lightness if it is grey."""
+    lab, stickers = oklab(inks), palette.lab
+    chroma, sticker_chroma = (np.hypot(x[:, 1], x[:, 2]) for x in (lab, stickers))
+    hue, sticker_hue = (np.arctan2(x[:, 2], x[:, 1]) for x in (lab, stickers))
+    # The classic orange is nearer to pure red than the classic red is, yet a red logo means red.
+    pure = Palette(PALETTES["bright"]).lab
+    lean = (np.arctan2(pure[:, 2], pure[:, 1]) - sticker_hue) / 2
+    sticker_hue += np.where(np.abs(lean) < 0.3, lean, 0)
+    turn = np.abs((hue[:, None] - sticker_hue + np.pi) % (2 * np.pi) - np.pi)
+    turn[:, sticker_chroma < GREYISH] = 7 * chroma[:, None]  # White suits a pastel.
+    lightness = np.abs(lab[:, :1] - stickers[:, 0])
+    # Blue is what mosaics use for black.
+    as_grey = lightness + sticker_chroma / 2 + 0.6 * stickers[:, 1:].clip(0).sum(axis=1)
+    costs = np.where(chroma[:, None] < GREYISH, as_grey, 0.6 * turn + lightness)
+    return np.where(np.isin(np.arange(6), palette.allowed), costs, np.inf)
+
+
+def closest(ink: Bytes, palette: Palette) -> int:
+    return int(unlikeness(ink[None], palette).argmin())
+
+
+def borders(drawing: Drawing) -> Costs:
+    """[ink, ink]: the length along which they touch, as a share of the shorter outline."""
+    count, labels = len(drawing.inks), drawing.labels
+    lengths = np.zeros((count, count))
+    for first, second in ((labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1])):
+        differ = first != second
+        pairs = first[differ].astype(np.intp) * count + second[differ]
+        lengths += np.bincount(pairs, minlength=count**2).reshape(count, count)
+    lengths += lengths.T.copy()
+    outlines = lengths.sum(axis=1).clip(1)
+    shares = lengths / np.minimum.outer(outlines, outlines)
+    return np.where(shares > 0.005, shares, 0)  # Less is noise along a third ink's edge.
+
+
+def match(drawing: Drawing, palette: Palette, by_hand: dict[int, int]) -> Bytes:
+    """A colour for each ink. Those that are given `by_hand` are fixed, and the rest make way."""
+    areas = np.bincount(drawing.labels.ravel(), minlength=len(drawing.inks))
+    costs = unlikeness(drawing.inks, palette)
+    if (meant := cube_colours.meant(drawing.inks, palette)) is not None:
+        costs += 3 * (meant[:, None] != np.arange(6))
+    costs *= 0.5 + np.sqrt(areas / areas.sum())[:, None]
+    for ink, colour in by_hand.items():
+        costs[ink] = np.where(np.arange(6) == colour, 0, np.inf)
+    return _cheapest(costs, _pair_costs(borders(drawing), oklab(drawing.inks)[:, 0], palette))
+
+
+def _pair_costs(touching: Costs, lightness: Floats, palette: Palette) -> Costs:
+    """[ink, its colour, other ink, its colour]"""
+    drawn = (lightness[:, None] - lightness)[:, None, :, None]
+    shown = (palette.lab[:, :1] - palette.lab[:, 0])[None, :, None, :]
+    # Light lettering on a dark ground must stay light, whatever its hue.
+    lost_contrast = (0.6 * np.abs(drawn) - np.sign(drawn) * shown).clip(0)
+    shares = touching[:, None, :, None]
+    clashes = CLASH * (1 + shares) * (shares > 0) * np.eye(6)[None, :, None, :]
+    return np.asarray(clashes + 1.5 * shares * lost_contrast)
+
+
+def _cheapest(costs: Costs, pair_costs: Costs) -> Bytes:
+    """Branch and bound, taking first the ink with the most to lose."""
+    chosen = np.zeros(len(costs), np.uint8)
+    best, least, steps = chosen, np.inf, 0
+
+    def search(costs: Costs, open_inks: NDArray[np.intp], spent: float) -> None:
+        nonlocal best, least, steps
+        if not len(open_inks):
+            best, least = chosen.copy(), spent
+            return
+        options = np.sort(costs[open_inks], axis=1)
+        urgency = options[:, 1] - options[:, 0] + CLASH * (options > CLASH).sum(axis=1)
+        ink = open_inks[urgency.argmax()]
+        rest = open_inks[open_inks != ink]
+        for colour in np.argsort(costs[ink]):
+            steps += 1
+            after, total = costs + pair_costs[ink, colour], spent + costs[ink, colour]
+            if steps < MAX_STEPS and total + after[rest].min(axis=1).sum() < least:
+                chosen[ink] = colour
+                search(after, rest, total)
+
+    search(costs, np.arange(len(costs)), 0)
+    return best

@@ -1,0 +1,177 @@
+"""Decides what a picture is, and so how it is framed and which painter it goes to."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from puzzlebus.messages._colours import NAMES
+from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus_image import adjusting, framing
+from puzzlebus_image.art import flat, lettering, matching
+from puzzlebus_image.art.cube_colours import PixelArt
+from puzzlebus_image.art.flat import Art
+from puzzlebus_image.framing import Frame
+from puzzlebus_image.painting import Painting
+from puzzlebus_image.palette import LETTERS, Palette, channels
+from puzzlebus_image.photos import backdrop, faces, portrait, scene, subject
+from puzzlebus_image.photos.faces import GUESS, Face
+from puzzlebus_image.source import Source
+from puzzlebus_image.styles import named
+
+STUDY_PIXELS = 15_000
+BACKWARDS = "The back is a mirror image, so the lettering will read backwards from behind."
+SCALED = "This flat picture was scaled, not kept pixel for pixel; set the size to choose."
+
+
+class Composition(NamedTuple):
+    frame: Frame
+    painting: Painting
+    border: int
+    faces: list[Face] = []
+    """In fractions of the whole picture."""
+
+
+def compose(source: Source, palette: Palette, options: PictureOptions) -> Composition:
+    is_auto = options.style == "auto" and not options.thresholds
+    may_be_art = is_auto and not options.ramp and options.subject in (None, "art")
+    stickers = source.in_cube_colours
+    if stickers and options.style == "exact" and not adjusting.is_adjusted(options):
+        return _as_drawn(source, stickers, palette, options)
+    if stickers and source.saved and may_be_art:
+        return _as_drawn(source, stickers, palette, options)
+    if may_be_art and (source.art or options.subject or options.inks):
+        return _art(source, source.as_art, palette, options)
+    return _photo(source, palette, options) if is_auto else _in_style(source, palette, options)
+
+
+def _border(palette: Palette, options: PictureOptions) -> int:
+    return matching.closest(channels(options.background), palette)
+
+
+def _frame(source: Source, options: PictureOptions) -> Frame:
+    """A saved wall keeps its size."""
+    if source.saved and not options.cubes:
+        return framing.pixel_for_pixel(source.size, framing.chosen_box(options))
+    return framing.frame(source.size, options)
+
+
+def _owned(options: PictureOptions) -> int | None:
+    return int(options.cubes) if options.cubes and options.cubes.isdecimal() else None
+
+
+def _as_drawn(
+    source: Source, art: PixelArt, palette: Palette, options: PictureOptions
+) -> Composition:
+    """Stickers that are already chosen: a saved wall, or pixel art in the style exact."""
+    frame, border, notes = _frame(source, options), _border(palette, options), []
+    if not (source.saved or options.cubes) and art.is_logo:
+        notes = [SCALED]
+    elif not (source.saved or options.cubes):
+        frame = framing.pixel_for_pixel(art.stickers.shape[::-1], framing.chosen_box(options))
+        notes = _sprite_notes(frame, 1, art.enlarged, border)
+    inks = Palette(source.saved.palette).rgb if source.saved else palette.rgb
+    strip = Image.fromarray(palette.rgb[None])
+    adjusted = np.asarray(adjusting.expose(adjusting.recolour(strip, options), options))[0]
+    colours = palette.nearest(adjusted)
+    for ink, colour in flat.chosen_by_hand(inks, options).items():
+        colours[ink] = colour
+    kept = np.asarray(frame.fit(Image.fromarray(art.stickers), Image.Resampling.NEAREST))
+    painting = Painting(colours[kept], "exact", notes=notes)
+    if (saved := source.saved) and options.style == "auto":
+        notes = [note for note in saved.notes if note != BACKWARDS or options.sides == 2]
+        painting = Painting(colours[kept], saved.style, saved.subject, inks=saved.inks, notes=notes)
+    return Composition(frame, painting, border, _faces_to_spare(source, options))
+
+
+def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) -> Composition:
+    drawing, frame = art.drawing, None
+    box = framing.on_whole_pixels(drawing.size, framing.chosen_box(options))
+    if (art.is_sprite or source.saved) and not options.cubes:
+        frame = framing.pixel_for_pixel(drawing.size, box)
+    elif art.is_sprite and (owned := _owned(options)):
+        frame = framing.by_whole_factor(drawing.size, box, owned)
+    is_kept = frame is not None
+    frame = frame or flat.frame(drawing, options)
+    painting = flat.paint(drawing, frame, palette, options)
+
+    ground, border = drawing.ground(), _border(palette, options)
+    if ground is not None and not options.gives("background"):
+        border = LETTERS.index(list(painting.inks.values())[ground])
+    notes = []
+    if is_kept:
+        factor = round(frame.inner[0] / (drawing.size[0] * frame.span[0]))
+        notes = _sprite_notes(frame, max(1, factor), art.enlarged, border)
+    elif art.is_sprite and _owned(options):
+        notes = ["There are too few cubes to keep this pixel art a pixel to a sticker."]
+    elif source.in_cube_colours and not options.cubes:
+        notes = [SCALED]
+    notes += painting.notes
+    if options.sides == 2 and lettering.is_in(framing.cut_out(drawing.labels, frame.box)):
+        notes.append(BACKWARDS)
+    spared = _faces_to_spare(source, options) if options.focus else []
+    return Composition(frame, replace(painting, notes=notes), border, spared)
+
+
+def _sprite_notes(frame: Frame, factor: int, enlarged: float, border: int) -> list[str]:
+    width, height = frame.inner
+    saved_as = f" (it was saved enlarged {enlarged:.3g} times)" if enlarged > 1 else ""
+    made = "kept as" if factor == 1 else f"enlarged {factor} times, to"
+    notes = [f"Pixel art: {made} {width}x{height} stickers{saved_as}."]
+    if width % 3 or height % 3:
+        notes.append(
+            f"Its sides are not multiples of 3, so it was padded with {NAMES[LETTERS[border]]} "
+            f"to {3 * frame.columns}x{3 * frame.rows}."
+        )
+    return notes
+
+
+def _faces(source: Source, options: PictureOptions) -> list[Face]:
+    box = framing.chosen_box(options)
+    points = [(x, y) for x, y in options.focus if box[0] <= x <= box[2] and box[1] <= y <= box[3]]
+    return faces.at(points, source.image, box) if points else faces.find(source.image, box)
+
+
+def _faces_to_spare(source: Source, options: PictureOptions) -> list[Face]:
+    """Looking for them takes time, and only these options have a use for them."""
+    return _faces(source, options) if options.simplify or options.focus else []
+
+
+def _in_style(source: Source, palette: Palette, options: PictureOptions) -> Composition:
+    frame, found = _frame(source, options), _faces_to_spare(source, options)
+    if options.focus and found:
+        frame = subject.around_faces(frame, found, framing.chosen_box(options))
+    picture = frame.fit(source.image, Image.Resampling.LANCZOS)
+    return Composition(
+        frame, named.paint(picture, palette, options), _border(palette, options), found
+    )
+
+
+def _photo(source: Source, palette: Palette, options: PictureOptions) -> Composition:
+    frame, found, limits = (
+        _frame(source, options),
+        _faces(source, options),
+        framing.chosen_box(options),
+    )
+    if found:
+        frame = subject.around_faces(frame, found, limits)
+    else:
+        frame = subject.around_interest(frame, source.image, limits)
+    picture = frame.fit(source.image, Image.Resampling.LANCZOS)
+    adjusted = adjusting.adjust(picture, options)
+    sitters = [face.within(frame.box) for face in found]
+    sitters = [face for face in sitters if 0 <= face.x <= 1 and 0 <= face.y <= 1]
+    if subject.kind(source.image, found, options) == "scene":
+        painting = scene.paint(picture, adjusted, palette, options.strength)
+    else:
+        study = framing.part(source.image, frame.box, STUDY_PIXELS)
+        backdrops = backdrop.find(study, sitters) if sitters else []
+        ramp, whole = named.ramp(palette, options), Face(0.5, 0.5, 0.9, 0.9, GUESS)
+        painting = portrait.paint(
+            picture, adjusted, study, sitters or [whole], backdrops, ramp, options.strength or 0
+        )
+    if len(sitters) < len(found):
+        lost = "The wall's shape leaves out a face; another shape, or a border, would keep it."
+        painting = replace(painting, notes=[lost])
+    return Composition(frame, painting, _border(palette, options), found)

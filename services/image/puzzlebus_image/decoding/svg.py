@@ -1,0 +1,54 @@
+"""SVG, drawn by resvg."""
+
+from importlib.resources import files
+from xml.etree import ElementTree
+
+from puzzlebus.runtime.problems import BadInput, TooLarge
+
+SIDE = 1440
+"""Of the square that a drawing is made to fit: more than the stickers of all but the widest walls."""
+MAX_BYTES = 8 * 2**20
+_FALLBACK_FONT = "Bitstream Vera Sans"
+
+
+def is_markup(content: bytes) -> bool:
+    return content[:200].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(b"<")
+
+
+def to_png(content: bytes) -> bytes:
+    import resvg_py
+
+    # ReportLab's fonts stand in for any that the machine lacks, or the text would be left out.
+    fonts = [str(files("reportlab") / "fonts" / name) for name in ("Vera.ttf", "VeraBd.ttf")]
+    try:
+        return resvg_py.svg_to_bytes(
+            ElementTree.tostring(_parsed(content), "unicode"),
+            width=SIDE,
+            height=SIDE,
+            dpi=96,
+            font_files=fonts,
+            font_family=_FALLBACK_FONT,
+            serif_family=_FALLBACK_FONT,
+            sans_serif_family=_FALLBACK_FONT,
+        )
+    except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
+        raise BadInput(f"the file cannot be read as SVG: {str(error)[:100]}") from None
+
+
+def _parsed(content: bytes) -> ElementTree.Element:
+    if len(content) > MAX_BYTES:
+        raise TooLarge(f"the SVG is larger than the limit of {MAX_BYTES // 2**20} MB")
+    drawing = ElementTree.fromstring(content.lstrip())
+    if _bare(drawing.tag) != "svg":
+        raise BadInput(f"the file is {_bare(drawing.tag)[:20]!r} markup, not a picture")
+    # resvg would read a linked picture from this machine's disk.
+    for element in drawing.iter():
+        links = [value for name, value in element.items() if _bare(name) == "href"]
+        inside = {"image": ("data:",), "feImage": ("data:", "#")}.get(_bare(element.tag))
+        if inside and not all(link.startswith(inside) for link in links):
+            raise BadInput("the SVG links to another picture; embed that, and save it again")
+    return drawing
+
+
+def _bare(name: str) -> str:
+    return name.rpartition("}")[2]

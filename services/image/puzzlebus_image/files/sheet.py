@@ -1,0 +1,85 @@
+"""variants.png: other walls from the same picture, each with the options that make it."""
+
+import io
+import math
+import textwrap
+
+from PIL import Image, ImageDraw, ImageFont
+
+from puzzlebus.messages._colours import OPPOSITE
+from puzzlebus.messages._mosaic import PictureOptions, Preview, Variant
+from puzzlebus.runtime.work import Context, Data
+from puzzlebus_image import uploads
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers
+from puzzlebus_image.quantizing import quantize
+from puzzlebus_image.variants import LOOK, VARIANTS
+from puzzlebus_image.wall import Wall
+
+ACROSS = 6
+TILE, GAP, LINE = 330, 20, 19
+"""In pixels. A tile's longer side is at most TILE."""
+MOST_CUBES = 2500
+"""A larger wall's variants are drawn at this size, or there would be minutes to wait."""
+
+
+def render(wall: Wall, picture: str | None, context: Context) -> bytes:
+    head = wall.head
+    fields = PictureOptions.model_fields.keys() - {*LOOK, "edits"}
+    shared = {name: value for name, value in head.options.items() if name in fields}
+    shared |= {"picture": picture, "sides": head.sides}
+    heading = "Add a tile's options to the size, crop and palette that you gave."
+    if (excess := head.columns * head.rows / MOST_CUBES) > 1:
+        columns = min(MOST_CUBES, max(1, int(head.columns / excess**0.5)))
+        shared["cubes"] = (
+            f"{columns}x{max(1, min(MOST_CUBES // columns, int(head.rows / excess**0.5)))}"
+        )
+        heading += f" These are drawn at {shared['cubes']} cubes."
+    tiles = []
+    for variant in VARIANTS:
+        options = PictureOptions.parse(shared | variant.options)
+        tiles.append(_tile(variant, *quantize(uploads.load(options, context), options)))
+    return _sheet(heading, tiles)
+
+
+def flags(options: Data) -> str:
+    written = (
+        f"--{name} {','.join(map(str, value)) if isinstance(value, list) else value}"
+        for name, value in options.items()
+    )
+    return " ".join(written) or "(no options)"
+
+
+def _tile(variant: Variant, stickers: Bytes, preview: Preview) -> Image.Image:
+    """The front, with a two-sided wall's back at half the size beneath it."""
+    palette, longer = Palette(preview.palette), max(stickers.shape)
+    scale = TILE // longer if 2 * longer <= TILE else TILE / longer
+    height, width = (max(2, round(scale * side)) for side in stickers.shape)
+    has_back = preview.sides == 2
+    tile = Image.new("RGB", (TILE, height + max(5 * LINE, has_back * height // 3) + 8), "#eeeeee")
+    tile.paste(palette.paint(stickers).resize((width, height), Image.Resampling.NEAREST))
+    text_width = TILE
+    if has_back:
+        back = palette.paint(numbers(LETTERS.translate(OPPOSITE))[stickers[:, ::-1]])
+        size = max(1, width // 3), max(1, height // 3)
+        tile.paste(back.resize(size, Image.Resampling.BOX), (TILE - size[0], height + 8))
+        text_width -= size[0]
+    turns = preview.total_moves / (preview.columns * preview.rows)
+    lines = [
+        variant.name,
+        *textwrap.wrap(flags(variant.options), text_width // 8, break_on_hyphens=False),
+    ]
+    for number, line in enumerate([*lines, f"{turns:.1f} turns a cube"]):
+        font = ImageFont.load_default(15 if number else 17)
+        ImageDraw.Draw(tile).text((0, height + 6 + LINE * number), line, "black", font)
+    return tile
+
+
+def _sheet(heading: str, tiles: list[Image.Image]) -> bytes:
+    step_x, step_y = TILE + GAP, max(tile.height for tile in tiles) + GAP
+    size = GAP + ACROSS * step_x, 3 * GAP + math.ceil(len(tiles) / ACROSS) * step_y
+    sheet, file = Image.new("RGB", size, "#eeeeee"), io.BytesIO()
+    ImageDraw.Draw(sheet).text((GAP, GAP), heading, "black", ImageFont.load_default(20))
+    for number, tile in enumerate(tiles):
+        sheet.paste(tile, (GAP + number % ACROSS * step_x, 3 * GAP + number // ACROSS * step_y))
+    sheet.save(file, "PNG")
+    return file.getvalue()

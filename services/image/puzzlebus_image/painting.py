@@ -1,0 +1,22 @@
+"""What each way of choosing stickers gives back."""
+
+from dataclasses import dataclass, field
+
+from puzzlebus.messages._mosaic import Style, Subject
+from puzzlebus_image.palette import Bytes
+from puzzlebus_image.simplifying import Aim
+
+
+@dataclass(frozen=True)
+class Painting:
+    stickers: Bytes
+    """Of the picture alone, with no border."""
+    style: Style
+    subject: Subject | None = None
+    aim: Aim | None = None
+    """What simplifying should stay near to. Without one, it is the stickers themselves."""
+    strength: float | None = None
+    ramp: str | None = None
+    thresholds: list[int] | None = None
+    inks: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""What `auto` makes of a photograph: a portrait, or a scene."""

@@ -1,0 +1,168 @@
+"""A portrait, in a ramp of colours from dark to light that is spent on the faces.
+
+tone  a sticker's place on the ramp, from 0 for the darkest colour to 4 for the lightest
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from puzzlebus_image import planes
+from puzzlebus_image.painting import Painting
+from puzzlebus_image.palette import Bytes, Floats, spell
+from puzzlebus_image.photos import backdrop
+from puzzlebus_image.photos.faces import Face
+from puzzlebus_image.planes import Mask
+from puzzlebus_image.simplifying import BARRED, Aim
+from puzzlebus_image.styles.dithering import diffuse
+
+LIGHTEST = 4
+SKIN_GREYS, SKIN_TONES = (100, 180), (1.85, 3.2)
+"""Dark skin is mostly orange, and pale skin yellow and white."""
+FEATURE_SPREAD = 0.95
+"""The standard deviation in tone that a face's features get."""
+GREYS_A_TONE = 7, 25
+"""The limits on that gain: noise is not blown up, and bold features are not flattened."""
+SHADING_SPREAD = 0.55
+"""The same for broad light and shade, which would else leave half of a face in the dark."""
+SHARPNESS = 0.4
+PRICE = 8
+
+
+class _Greys(NamedTuple):
+    """The picture at a pixel a sticker, and the small study from which broad shading is taken."""
+
+    wall: Floats
+    sitter: Mask
+    fine: Floats
+    """The finest detail, such as an eyelid, which shrinking the picture has softened."""
+    study: Floats
+    sitter_in_study: Mask
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.wall.shape[1], self.wall.shape[0]
+
+
+def paint(
+    picture: Image.Image,
+    adjusted: Image.Image,
+    study: Image.Image,
+    faces: list[Face],
+    backdrops: list[Mask],
+    ramp: Bytes,
+    strength: float,
+) -> Painting:
+    """Tones are tuned to the `picture`, and then follow the user's changes to it."""
+    behind = [backdrop.to_outline(mask, study, picture) for mask in backdrops]
+    behind_in_study = [backdrop.to_outline(mask, study, study) for mask in backdrops]
+    greys = _greys(picture, behind, study, behind_in_study)
+    tones = _tones(greys, faces) + (planes.grey(adjusted) - planes.grey(picture)) / 40
+    levels = np.linspace(0, LIGHTEST, len(ramp), dtype=np.float32)
+    tones = tones.clip(-0.3, LIGHTEST + 0.3)
+    if strength:
+        tones = levels[diffuse(tones[..., None], levels[:, None], strength)]
+    from_face = np.min([face.distance(picture.size) for face in faces], axis=0)
+    for mask in behind:
+        level = _level_behind(mask, tones, greys.sitter, from_face, levels)
+        tones = np.where(mask, level, _outlined(tones, backdrop.outline(mask, picture), level))
+
+    misfit = np.full((*tones.shape, 6), BARRED)
+    misfit[..., ramp] = (tones[..., None] - levels) ** 2 * (2 - greys.sitter[..., None])
+    stickers = misfit.argmin(axis=-1).astype(np.uint8)
+    shades = np.zeros((6, 1), np.float32)
+    shades[ramp, 0] = levels
+    aim = Aim(misfit, shades[stickers], shades, PRICE, sight=0.8)
+    thresholds = _like_thresholds(greys.wall, stickers, ramp)
+    return Painting(stickers, "tones", "portrait", aim, strength, spell(ramp), thresholds)
+
+
+def _sitter(backdrops: list[Mask], picture: Image.Image) -> Mask:
+    sitter = np.ones(picture.size[::-1], np.bool_)
+    for mask in backdrops:
+        sitter &= ~mask
+    return sitter if sitter.any() else ~sitter
+
+
+def _greys(
+    picture: Image.Image, behind: list[Mask], study: Image.Image, behind_in_study: list[Mask]
+) -> _Greys:
+    grey, sitter = planes.grey(picture), _sitter(behind, picture)
+    # A sticker on the outline is part backdrop. Left so, it would be a fringe of a third colour.
+    inner = planes.shrunk(sitter)
+    inside, outside = (planes.blur_within(grey, side, 0.7) for side in (inner, ~sitter))
+    is_mixed = sitter & ~inner & ((grey - inside) * (outside - grey) > 0)
+    grey = np.where(is_mixed, inside, grey)
+    fine = grey - planes.blur_within(grey, sitter, 1)
+    return _Greys(grey, sitter, fine, planes.grey(study), _sitter(behind_in_study, study))
+
+
+def _tones(greys: _Greys, faces: list[Face]) -> Floats:
+    """Each face has its own tuning, which reaches out until another face is nearer."""
+    total, weights = np.zeros_like(greys.wall), np.zeros_like(greys.wall)
+    for face in faces:
+        distance = face.distance(greys.size)
+        weight = 1 / (0.1 + distance**6)
+        total += weight * _tones_for(face, distance, greys)
+        weights += weight
+    return total / weights
+
+
+def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
+    nearness = np.where(greys.sitter, distance, np.inf)
+    core = nearness <= max(0.85, nearness.min())
+    skin = float(np.percentile(greys.wall[core], 60))
+    white = float(np.percentile(greys.study, 99.7))
+    # A dim photograph is not dark skin, but its brightest spot need not be white either.
+    skin_tone = np.interp(skin * (250 / max(white, 120)) ** 0.6, SKIN_GREYS, SKIN_TONES)
+
+    reach = np.clip(0.13 * face.width * greys.study.shape[1], 1, 20)
+    shading = planes.resized(
+        planes.blur_within(greys.study, greys.sitter_in_study, reach), greys.size
+    )
+    sharp = greys.wall + SHARPNESS * greys.fine
+    features = sharp - shading
+    greys_a_tone = np.clip(features[core].std() / FEATURE_SPREAD, *GREYS_A_TONE)
+    shading_a_tone = np.clip(shading[core].std() / SHADING_SPREAD, greys_a_tone, 50)
+    # Eyes, brows and lips are darker than the skin, so the dark side gets the greater gain.
+    in_face = (
+        features * np.where(features < 0, 1.15, 0.95) / greys_a_tone + shading / shading_a_tone
+    )
+    in_face += skin_tone - np.percentile(in_face[core], 58)
+
+    # Hair and clothes get the plain greys, from the darkest through the skin's to the lightest.
+    darkest = min(np.percentile(greys.wall[greys.sitter], 2), skin - 40)
+    below_skin = ((sharp - darkest) / (skin - darkest)).clip(0) ** 1.35 * (skin_tone + 0.2) - 0.2
+    above_skin = np.interp(sharp, (skin, max(skin + 40, white)), (skin_tone, LIGHTEST + 0.6))
+    around = np.where(sharp < skin, below_skin, above_skin)
+    outside = np.where(greys.sitter, np.clip((distance - 1) / 0.6, 0, 1), 1)
+    return np.asarray(in_face + outside * (around - in_face), np.float32)
+
+
+def _level_behind(
+    mask: Mask, tones: Floats, sitter: Mask, from_face: Floats, levels: Floats
+) -> float:
+    """One colour for a backdrop: near its own tone, but unlike the head that stands against it."""
+    rim = planes.grown(mask, 2) & sitter
+    own_tone = np.median(tones[mask]) if mask.any() else 0
+    weights = 1 / (1 + from_face[rim] ** 2)
+    # The two darkest colours are nearly one grey, and so are the two lightest.
+    seen = np.interp(levels, (0, 1, 2, 3, 4), (0.4, 1.1, 2.2, 3.3, 4))
+    seen_on_rim = seen[np.abs(tones[rim][:, None] - levels).argmin(axis=1)]
+    clash = weights @ np.exp(-(((seen_on_rim[:, None] - seen) / 0.7) ** 2)) / (weights.sum() + 1e-6)
+    return float(levels[(clash + 0.1 * np.abs(levels - own_tone)).argmin()])
+
+
+def _outlined(tones: Floats, outline: Mask, level: float) -> Floats:
+    """Where a head would melt into a light backdrop, a darker line keeps its shape."""
+    if level < LIGHTEST / 2:
+        return tones
+    melts = np.abs(tones - level) < (1.3 if level == LIGHTEST else 0.55)
+    return np.where(outline & melts, np.float32(min(level - 1, 2) - 0.1), tones)
+
+
+def _like_thresholds(grey: Floats, stickers: Bytes, ramp: Bytes) -> list[int]:
+    """The plain thresholds that would use as much of each colour."""
+    shares = np.cumsum([np.mean(stickers == colour) for colour in ramp[:-1]]).clip(0, 1)
+    return [int(threshold) for threshold in np.quantile(grey, shares)]

@@ -1,0 +1,86 @@
+"""Planes: arrays with a value for each pixel, whose last two axes are down and across."""
+
+import math
+from typing import Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from puzzlebus_image.palette import Bytes, Floats
+
+Mask = NDArray[np.bool_]
+Labels = NDArray[np.intp]
+T = TypeVar("T", bound=np.generic)
+
+
+def grey(image: Image.Image) -> Floats:
+    return np.asarray(image.convert("L"), np.float32)
+
+
+def looked_up(image: Image.Image, table: Bytes) -> Bytes:
+    """`table[red, green, blue]` for each pixel. Strips keep the memory small."""
+    strips = (
+        np.asarray(image.crop((0, top, image.width, min(top + 256, image.height))))
+        for top in range(0, image.height, 256)
+    )
+    return np.vstack([table[s[..., 0], s[..., 1], s[..., 2]] for s in strips])
+
+
+def blur(planes: Floats, sigma: float = 1, beyond: Literal["edge", "constant"] = "edge") -> Floats:
+    """A Gaussian. Beyond the edges lies more of the same, or nothing."""
+    reach = math.ceil(3 * sigma)
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1, dtype=np.float32) / sigma) ** 2)
+    for _ in range(2):
+        padding = [(0, 0)] * (planes.ndim - 2) + [(reach, reach), (0, 0)]
+        padded, height = np.pad(planes, padding, beyond), planes.shape[-2]
+        total = np.zeros_like(planes)
+        for shift, weight in enumerate(bell / bell.sum()):
+            total += weight * padded[..., shift : shift + height, :]
+        planes = np.ascontiguousarray(total.swapaxes(-1, -2))
+    return planes
+
+
+def blur_within(planes: Floats, inside: Mask, sigma: float) -> Floats:
+    """A blur that takes nothing from outside the mask, and so draws no halo around it."""
+    weights = inside + np.float32(1e-6)
+    return blur(planes * weights, sigma) / blur(weights, sigma)
+
+
+def resized(plane: Floats | Mask, size: tuple[int, int]) -> Floats:
+    image = Image.fromarray(plane.astype(np.float32))
+    return np.asarray(image.resize(size, Image.Resampling.BILINEAR))
+
+
+def neighbours(plane: NDArray[T]) -> list[NDArray[T]]:
+    """The values to the left, to the right, above and below. At an edge, the pixel's own."""
+    padded = np.pad(plane, [(0, 0)] * (plane.ndim - 2) + [(1, 1)] * 2, "edge")
+    left, right = padded[..., 1:-1, :-2], padded[..., 1:-1, 2:]
+    return [left, right, padded[..., :-2, 1:-1], padded[..., 2:, 1:-1]]
+
+
+def grown(mask: Mask, steps: int = 1) -> Mask:
+    for _ in range(steps):
+        mask = np.logical_or.reduce([mask, *neighbours(mask)])
+    return mask
+
+
+def shrunk(mask: Mask, steps: int = 1) -> Mask:
+    return ~grown(~mask, steps)
+
+
+def regions(plane: NDArray[T]) -> Labels:
+    """Numbers the connected patches of equal value, from 0."""
+    # Runs along the rows first. Then runs that lie on each other merge into the lowest numbered.
+    starts = np.ones(plane.shape, np.bool_)
+    starts[:, 1:] = plane[:, 1:] != plane[:, :-1]
+    runs = starts.cumsum().reshape(plane.shape) - 1
+    joined = (plane[1:] == plane[:-1]) & (starts[1:] | starts[:-1])
+    upper, lower = runs[:-1][joined], runs[1:][joined]
+    root = np.arange(runs[-1, -1] + 1)
+    while (root[upper] != root[lower]).any():
+        pairs = np.sort([root[upper], root[lower]], axis=0)
+        np.minimum.at(root, pairs[1], pairs[0])
+        while (root != root[root]).any():
+            root = root[root]
+    return np.asarray(np.unique(root, return_inverse=True)[1][runs])

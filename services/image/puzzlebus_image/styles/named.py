@@ -1,0 +1,45 @@
+"""The styles that a builder can ask for by name."""
+
+import numpy as np
+from PIL import Image
+
+from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_image import adjusting
+from puzzlebus_image.painting import Painting
+from puzzlebus_image.palette import Bytes, Palette, numbers, spell
+from puzzlebus_image.styles import dithering, tones
+
+USUAL_STRENGTH = 0.8
+
+
+def paint(picture: Image.Image, palette: Palette, options: PictureOptions) -> Painting:
+    """Choose the stickers for a picture that has one pixel for each.
+
+    Styles tune themselves before brightness and contrast apply, or the tuning would undo them.
+    """
+    picture = adjusting.sharpen(adjusting.recolour(picture, options), options)
+    exposed = adjusting.expose(picture, options)
+    if options.style == "exact":
+        return Painting(palette.nearest(np.asarray(exposed)), "exact")
+    if options.style in ("diffusion", "ordered"):
+        strength = USUAL_STRENGTH if options.strength is None else options.strength
+        dither = dithering.diffusion if options.style == "diffusion" else dithering.ordered
+        stickers = dither(exposed, palette, strength, dithering.grey_range(picture))
+        return Painting(stickers, options.style, strength=strength)
+    colours, strength = ramp(palette, options), options.strength or 0
+    levels = palette.grey[colours]
+    if (np.diff(levels) <= 0).any():  # The builder's own order of colours stands for dark to light.
+        levels = np.linspace(0, 255, len(colours), dtype=np.float32)
+    thresholds = options.thresholds or tones.search(picture, levels)
+    stickers = tones.paint(exposed, colours, levels, thresholds, strength)
+    return Painting(
+        stickers, "tones", strength=strength, ramp=spell(colours), thresholds=thresholds
+    )
+
+
+def ramp(palette: Palette, options: PictureOptions) -> Bytes:
+    colours = numbers(options.ramp) if options.ramp else palette.dark_to_light()
+    if options.thresholds and len(options.thresholds) != len(colours) - 1:
+        raise BadInput(f"thresholds: the ramp {spell(colours)} needs {len(colours) - 1} of them")
+    return colours

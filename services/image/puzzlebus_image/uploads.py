@@ -1,0 +1,34 @@
+"""The few pictures that this worker has decoded most recently."""
+
+import threading
+
+from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Context
+from puzzlebus_image import source
+from puzzlebus_image.source import Source
+
+RECENT = 6
+
+_recent: dict[str, Source] = {}
+_decoding = threading.Lock()
+
+
+def background(options: PictureOptions) -> str | None:
+    """None leaves it to auto."""
+    is_free = options.style == "auto" and not options.gives("background")
+    return None if is_free else options.background
+
+
+def load(options: PictureOptions, context: Context) -> Source:
+    if options.picture is None:
+        raise BadInput("picture: it is missing; upload one, and give its id")
+    reading = background(options), options.palette, options.rotate
+    key = repr((options.picture, reading))
+    with _decoding:  # One at a time: a decoded photograph is hundreds of megabytes.
+        if key not in _recent:
+            _recent[key] = source.read(context.upload(options.picture), *reading)
+        _recent[key] = _recent.pop(key)
+        if len(_recent) > RECENT:
+            del _recent[next(iter(_recent))]
+        return _recent[key]
