@@ -8,6 +8,7 @@ from PIL import Image
 
 from puzzlebus.messages._colours import NAMES
 from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import adjusting, framing
 from puzzlebus_image.art import flat, lettering, matching
 from puzzlebus_image.art.cube_colours import PixelArt
@@ -15,12 +16,11 @@ from puzzlebus_image.art.flat import Art
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Palette, channels
-from puzzlebus_image.photos import backdrop, faces, portrait, scene, subject
-from puzzlebus_image.photos.faces import GUESS, Face
+from puzzlebus_image.photos import cropping, faces, photo
+from puzzlebus_image.photos.faces import Face
 from puzzlebus_image.source import Source
 from puzzlebus_image.styles import named
 
-STUDY_PIXELS = 15_000
 BACKWARDS = "The back is a mirror image, so the lettering will read backwards from behind."
 SCALED = "This flat picture was scaled, not kept pixel for pixel; set the size to choose."
 
@@ -41,8 +41,10 @@ def compose(source: Source, palette: Palette, options: PictureOptions) -> Compos
         return _as_drawn(source, stickers, palette, options)
     if stickers and source.saved and may_be_art:
         return _as_drawn(source, stickers, palette, options)
-    if may_be_art and (source.art or options.subject or options.inks):
+    if may_be_art and (source.art or options.subject):
         return _art(source, source.as_art, palette, options)
+    if options.inks:
+        raise BadInput("inks: this seems a photograph; if it is flat art, give the subject art")
     return _photo(source, palette, options) if is_auto else _in_style(source, palette, options)
 
 
@@ -141,7 +143,7 @@ def _faces_to_spare(source: Source, options: PictureOptions) -> list[Face]:
 def _in_style(source: Source, palette: Palette, options: PictureOptions) -> Composition:
     frame, found = _frame(source, options), _faces_to_spare(source, options)
     if options.focus and found:
-        frame = subject.around_faces(frame, found, framing.chosen_box(options))
+        frame = cropping.around_faces(frame, found, framing.chosen_box(options))
     picture = frame.fit(source.image, Image.Resampling.LANCZOS)
     return Composition(
         frame, named.paint(picture, palette, options), _border(palette, options), found
@@ -155,23 +157,8 @@ def _photo(source: Source, palette: Palette, options: PictureOptions) -> Composi
         framing.chosen_box(options),
     )
     if found:
-        frame = subject.around_faces(frame, found, limits)
+        frame = cropping.around_faces(frame, found, limits)
     else:
-        frame = subject.around_interest(frame, source.image, limits)
-    picture = frame.fit(source.image, Image.Resampling.LANCZOS)
-    adjusted = adjusting.adjust(picture, options)
-    sitters = [face.within(frame.box) for face in found]
-    sitters = [face for face in sitters if 0 <= face.x <= 1 and 0 <= face.y <= 1]
-    if subject.kind(source.image, found, options) == "scene":
-        painting = scene.paint(picture, adjusted, palette, options.strength)
-    else:
-        study = framing.part(source.image, frame.box, STUDY_PIXELS)
-        backdrops = backdrop.find(study, sitters) if sitters else []
-        ramp, whole = named.ramp(palette, options), Face(0.5, 0.5, 0.9, 0.9, GUESS)
-        painting = portrait.paint(
-            picture, adjusted, study, sitters or [whole], backdrops, ramp, options.strength or 0
-        )
-    if len(sitters) < len(found):
-        lost = "The wall's shape leaves out a face; another shape, or a border, would keep it."
-        painting = replace(painting, notes=[lost])
+        frame = cropping.around_interest(frame, source.image, limits)
+    painting = photo.paint(source.image, frame, found, palette, options)
     return Composition(frame, painting, _border(palette, options), found)

@@ -21,7 +21,7 @@ _OURS: dict[str, Data] = {
     "Portrait": {"subject": "portrait"},
     "Soft portrait": {"subject": "portrait", "strength": 0.7},
     "Scene": {"subject": "scene"},
-    "Flat art": {"subject": "art"},
+    "Smooth scene": {"subject": "scene", "strength": 0.8},
     # One colour of each opposite pair, so that dark stays darker than light behind.
     "Good back too": {"ramp": "BRW"},
     "Warm": {"ramp": "ROYW"},

@@ -46,8 +46,9 @@ def _exact(grids: list[tuple[int, int]], across: Changes, down: Changes) -> tupl
         if _lie_on(cuts[0], width, columns) and _lie_on(cuts[1], height, rows):
             is_whole = width % columns == 0 and width * rows == height * columns
             # A cut lies on a grid by chance once in so many times as a cell is wide.
-            evidence = max(map(len, cuts)) * math.log(width / columns)
-            return (columns, rows) if is_whole or evidence > math.log(200 * columns) else None
+            evidence = len(np.union1d(*cuts)) * math.log(width / columns)
+            if is_whole or evidence > math.log(200 * columns):
+                return columns, rows
     return None
 
 

@@ -20,7 +20,7 @@ def behind(overlay: Image.Image) -> str:
     outline = solid & planes.grown(pixels[..., 3] < 64, 1 if max(size) < 128 else 3)
     if not outline.any():
         return WHITE
-    if not (overlay.getcolors(64) or inks.is_flat(pixels[solid][:, :3].astype(np.float32))):
+    if not (overlay.getcolors(64) or inks.flatness(pixels[solid][:, :3]) > 0.85):
         return WHITE
     colours = matching.unlikeness(pixels[outline][:, :3], Palette(CLASSIC)).argmin(axis=1)
     share = dict(zip(LETTERS, np.bincount(colours, minlength=6) / len(colours), strict=True))

@@ -52,20 +52,23 @@ def exactly(image: Image.Image) -> Drawing | None:
     return Drawing(planes.looked_up(image, ink_of), np.array(inks, np.uint8))
 
 
-def is_flat(pixels: Floats) -> bool:
-    """Whether these pixels, from the inside of shapes, are nearly all of a few inks."""
-    areas = [area for _, area in _commonest(pixels)]
-    # Leave the commonest ink out of the test: a photograph may have a plain backdrop too.
-    figure = len(pixels) - sum(areas[:1])
-    is_blank = figure < LEAST_INK * len(pixels)
-    return sum(areas) >= 0.85 * len(pixels) and (is_blank or sum(areas[1:]) >= 0.6 * figure)
+def _are_all(inks: Floats, pixels: Floats) -> bool:
+    """Whether these pixels, from the inside of shapes, keep to the inks as no photograph's do."""
+    distances = np.linalg.norm(pixels[:, None] - inks, axis=-1)
+    # The commonest ink is left out of the test: a photograph may have a plain backdrop too.
+    figure = distances[distances[:, 0] > 2 * SAME]
+    if len(figure) < LEAST_INK * len(pixels):
+        return bool(np.mean(distances[:, 0] <= SAME) > 0.95)
+    # A JPEG strays from its inks, but by little beside the gaps between them.
+    gaps = np.sort(np.linalg.norm(inks[:, None] - inks, axis=-1))[:, min(1, len(inks) - 1)]
+    allowed = np.maximum(0.2 * gaps, SAME / 2)[figure.argmin(axis=1)]
+    return bool(np.mean(figure.min(axis=1) < allowed) >= 0.88)
 
 
 def trace(image: Image.Image, surely_flat: bool = False) -> Drawing | None:
     """Art with soft edges, or with a JPEG's noise. None for a photograph."""
     glimpse = image.resize((96, 96), Image.Resampling.NEAREST)
-    covered = sum(area for _, area in _commonest(np.asarray(glimpse, np.float32).reshape(-1, 3)))
-    if covered < 0.5 * 96 * 96 and not surely_flat:
+    if flatness(np.asarray(glimpse).reshape(-1, 3)) < 0.5 and not surely_flat:
         return None
     if image.width * image.height > TRACED_PIXELS:
         image = framing.part(image, (0, 0, 1, 1), TRACED_PIXELS)
@@ -73,29 +76,35 @@ def trace(image: Image.Image, surely_flat: bool = False) -> Drawing | None:
     is_edge = _between_neighbours(pixels)
     inside = pixels[~is_edge]
     sample = inside[np.random.default_rng(0).integers(len(inside), size=SAMPLES)]
-    if not (surely_flat or is_flat(sample)):
-        return None
     inks = _without_mixtures(_commonest(sample), pixels)
+    if not (surely_flat or _are_all(inks, sample)):
+        return None
     return Drawing(_labels(pixels, is_edge, inks), inks.round().astype(np.uint8))
 
 
-def _commonest(pixels: Floats) -> list[tuple[Floats, int]]:
-    """Distinct colours, each with the number of pixels that have it."""
-    found: list[tuple[Floats, int]] = []
+def flatness(pixels: Bytes) -> float:
+    """The share of these pixels that are in a few flat colours."""
+    points = pixels.astype(np.float32)
+    inks = _commonest(points)
+    return float(np.mean(np.linalg.norm(points - inks[nearest(points, inks)], axis=1) <= SAME))
+
+
+def _commonest(pixels: Floats) -> Floats:
+    """Distinct colours, the commonest first."""
+    found: list[Floats] = []
     unclaimed = pixels
     while len(found) < LOGO_INKS and len(unclaimed):
         bins = unclaimed.astype(np.intp) // 8 @ (1024, 32, 1)
         ink = np.median(unclaimed[bins == np.bincount(bins).argmax()], axis=0)
         distances = np.linalg.norm(unclaimed - ink, axis=1)
-        area = int(np.count_nonzero(distances <= SAME))
-        if found and area < LEAST_INK * len(pixels):
+        if found and np.count_nonzero(distances <= DISTINCT) < LEAST_INK * len(pixels):
             break
-        found.append((ink, area))
+        found.append(ink)
         # Two broad inks may be close, as a shadow is. A JPEG's ripples are close too, but scattered.
         near = unclaimed[(distances > 2 * SAME) & (distances <= DISTINCT)].astype(np.intp)
         has_sibling = np.bincount(near // 4 @ (4096, 64, 1), minlength=1).max() > 0.01 * len(pixels)
         unclaimed = unclaimed[distances > (2 * SAME if has_sibling else DISTINCT)]
-    return found
+    return np.array(found)
 
 
 def _between_neighbours(pixels: Floats) -> Mask:
@@ -107,13 +116,13 @@ def _between_neighbours(pixels: Floats) -> Mask:
     return is_between
 
 
-def _without_mixtures(found: list[tuple[Floats, int]], pixels: Floats) -> Floats:
-    """A thin stroke never reaches its ink's full strength. That paler colour has no solid patch."""
-    inks = np.array([ink for ink, _ in found])
+def _without_mixtures(inks: Floats, pixels: Floats) -> Floats:
+    """Thin strokes are paler than their ink, and a JPEG dulls them. Such a colour has no solid patch."""
     real = np.ones(len(inks), np.bool_)
     for number in range(len(inks) - 1, 0, -1):
         others = inks[real & (np.arange(len(inks)) != number)]
-        if _from_mixtures(inks[number], others) < DISTINCT:
+        is_dulled = np.linalg.norm(others - inks[number], axis=1).min() < 1.7 * DISTINCT
+        if is_dulled or _from_mixtures(inks[number], others) < DISTINCT:
             offsets = pixels - inks[number]
             has_it = np.einsum("yxc,yxc->yx", offsets, offsets) <= SAME**2
             real[number] = planes.shrunk(has_it).sum() > 0.2 * has_it.sum()
@@ -135,11 +144,12 @@ def _labels(pixels: Floats, is_edge: Mask, inks: Floats) -> Bytes:
     unsure = is_edge | (np.einsum("yxc,yxc->yx", offsets, offsets) > DISTINCT**2)
     doubtful = pixels[unsure]
     distances = np.stack([np.linalg.norm(doubtful - ink, axis=1) for ink in inks], axis=1)
-    beside = [planes.grown((labels == n) & ~unsure, 3)[unsure] for n in range(len(inks))]
-    labels[unsure] = (distances + 1000 * ~np.transpose(beside)).argmin(axis=1)
+    beside = np.dstack([planes.grown((labels == n) & ~unsure, 3) for n in range(len(inks))])
+    labels[unsure] = (distances + 1000 * ~beside[unsure]).argmin(axis=1)
     # A hairline is too faint to be closest to its own ink, but it leans that way from its ground.
     leans = pixels - inks[labels]
-    faint = ~is_edge & unsure & (np.einsum("yxc,yxc->yx", leans, leans) > (2 * DISTINCT) ** 2)
+    is_alone = ~is_edge & (beside.sum(axis=-1) == 1)
+    faint = is_alone & (np.einsum("yxc,yxc->yx", leans, leans) > (2 * DISTINCT) ** 2)
     towards = inks - inks[labels[faint]][:, None]
     towards /= np.linalg.norm(towards, axis=-1, keepdims=True) + 1e-6
     labels[faint] = np.einsum("pic,pc->pi", towards, leans[faint]).argmax(axis=1)

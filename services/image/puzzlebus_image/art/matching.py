@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from puzzlebus.messages._colours import PALETTES
 from puzzlebus_image.art import cube_colours
 from puzzlebus_image.art.inks import Drawing
-from puzzlebus_image.palette import Bytes, Floats, Palette, oklab
+from puzzlebus_image.palette import Bytes, Floats, Palette, numbers, oklab
 
 Costs = NDArray[np.float64]
 
@@ -30,8 +30,8 @@ def unlikeness(inks: Bytes, palette: Palette) -> Costs:
     turn = np.abs((hue[:, None] - sticker_hue + np.pi) % (2 * np.pi) - np.pi)
     turn[:, sticker_chroma < GREYISH] = 7 * chroma[:, None]  # White suits a pastel.
     lightness = np.abs(lab[:, :1] - stickers[:, 0])
-    # Blue is what mosaics use for black.
-    as_grey = lightness + sticker_chroma / 2 + 0.6 * stickers[:, 1:].clip(0).sum(axis=1)
+    # A grey is white, or else blue, which is what mosaics use for black.
+    as_grey = lightness + 0.3 * ~np.isin(np.arange(6), numbers("WB"))
     costs = np.where(chroma[:, None] < GREYISH, as_grey, 0.6 * turn + lightness)
     return np.where(np.isin(np.arange(6), palette.allowed), costs, np.inf)
 
@@ -71,7 +71,7 @@ def _pair_costs(touching: Costs, lightness: Floats, palette: Palette) -> Costs:
     drawn = (lightness[:, None] - lightness)[:, None, :, None]
     shown = (palette.lab[:, :1] - palette.lab[:, 0])[None, :, None, :]
     # Light lettering on a dark ground must stay light, whatever its hue.
-    lost_contrast = (0.6 * np.abs(drawn) - np.sign(drawn) * shown).clip(0)
+    lost_contrast = (0.6 * np.abs(drawn) - np.sign(drawn) * shown).clip(0, np.abs(drawn))
     shares = touching[:, None, :, None]
     clashes = CLASH * (1 + shares) * (shares > 0) * np.eye(6)[None, :, None, :]
     return np.asarray(clashes + 1.5 * shares * lost_contrast)

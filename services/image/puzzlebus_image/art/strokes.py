@@ -10,7 +10,7 @@ from puzzlebus_image.planes import Mask
 
 FAINTEST = 0.06
 """The least share of a sticker that is a stroke at all."""
-FEW = 6
+FEW = 2
 """So many stickers of thin stroke may be only the tips of sharp corners."""
 
 
@@ -18,14 +18,15 @@ def scale(colours: Bytes, frame: Frame) -> tuple[Bytes, bool]:
     """The stickers, and whether some strokes are too thin for them."""
     used = np.flatnonzero(np.bincount(colours.ravel())).astype(np.uint8)
     cover = np.array([_cover(colours == colour, frame) for colour in used])
-    winners = cover.argmax(axis=0)
+    # Its neighbours settle a sticker that is half and half, which keeps a curve smooth.
+    winners = (cover + 0.2 * planes.blur(cover)).argmax(axis=0)
     won = winners == np.arange(len(used))[:, None, None]
-    strokes = _crests(cover, won)
+    strokes, ridges = _crests(cover, won), _crests(cover, np.zeros_like(won))
     # A sticker that is itself the crest of a narrow shape, such as the gap in an e, is not given up.
-    is_spare = ~(won & _crests(cover, np.zeros_like(won))).any(axis=0)
+    is_spare = ~(won & ridges).any(axis=0)
     thickened = np.where(strokes.any(axis=0) & is_spare, (cover * strokes).argmax(axis=0), winners)
-    is_thin = (cover > FAINTEST) & ~planes.grown(cover >= 0.5)
-    return used[thickened], int(is_thin.sum()) > FEW
+    is_thin = (cover > FAINTEST / 4) & ~planes.grown(cover >= 0.5, 2)
+    return used[thickened], int(is_thin.sum(axis=(1, 2)).max()) > FEW
 
 
 def _cover(mask: Mask, frame: Frame) -> Floats:
@@ -39,9 +40,14 @@ def _cover(mask: Mask, frame: Frame) -> Floats:
 
 def _crests(cover: Floats, won: Mask) -> Mask:
     """Where a colour's cover peaks across a stroke that has won no sticker there."""
+    upright = _upright_crests(cover, won)
+    return upright | _upright_crests(cover.swapaxes(1, 2), won.swapaxes(1, 2)).swapaxes(1, 2)
+
+
+def _upright_crests(cover: Floats, won: Mask) -> Mask:
     left, right, above, below = planes.neighbours(cover)
     won_left, won_right, won_above, won_below = planes.neighbours(won)
-    across = (cover > left) & (cover >= right) & (np.minimum(left, right) < cover / 2)
-    down = (cover > above) & (cover >= below) & (np.minimum(above, below) < cover / 2)
-    peaks = (across & ~won_left & ~won_right) | (down & ~won_above & ~won_below)
-    return np.asarray(peaks & ~won & (cover > FAINTEST))
+    is_peak = (cover > left) & (cover >= right) & (np.minimum(left, right) < cover / 2)
+    # The top of a curve peaks too, but leads nowhere.
+    is_bump = (won_above & (below < FAINTEST)) | (won_below & (above < FAINTEST))
+    return np.asarray(is_peak & (cover > FAINTEST) & ~(won | won_left | won_right | is_bump))

@@ -34,29 +34,35 @@ def find(study: Image.Image, faces: list[Face]) -> list[Mask]:
     in_face = np.any([f.distance(study.size) < (0.8 if f.score > GUESS else 0.2) for f in faces], 0)
     # Shrinking cuts the narrow leaks into hair or a collar of the backdrop's own tone.
     smooth = planes.shrunk((slope < SMOOTH) & ~in_face)
-    patches = planes.regions(smooth)
-    areas = np.bincount(patches.ravel())
-    rim_to_eyes = _rim(smooth.shape, min(face.y for face in faces))
-    rim_to_chin = _rim(smooth.shape, min(face.y + face.height / 2 for face in faces))
+    to_chin = _rim(smooth.shape, min(face.y + face.height / 2 for face in faces))
+    to_eyes = _rim(smooth.shape, min(face.y for face in faces))
+
+    def is_surely_behind(patch: Mask) -> bool:
+        """Lower down it may be a shoulder, and close to the face it may be hair."""
+        return bool(patch[to_eyes].any() and np.mean(from_face[patch] < 1.6) < 0.8)
+
     backdrops: list[Mask] = []
-    for number in sorted(np.unique(patches[rim_to_chin & smooth]), key=lambda n: -areas[n]):
-        if areas[number] < LEAST_PATCH * patches.size:
-            break
-        patch = patches == number
+    for patch in sorted(_patches(smooth, to_chin), key=is_surely_behind, reverse=True):
         colour = lab[:, patch].mean(axis=1)
         alike = [b for b in backdrops if np.linalg.norm(lab[:, b].mean(axis=1) - colour) < ALIKE]
-        is_hair = np.mean(from_face[patch] < 1.6) > 0.8
         if alike:
             alike[0] |= patch
-        elif patch[rim_to_eyes].any() and not is_hair:
+        elif is_surely_behind(patch):
             backdrops.append(patch)
     return [backdrop for backdrop in backdrops if backdrop.mean() > LEAST_BACKDROP]
+
+
+def _patches(smooth: Mask, rim: Mask) -> list[Mask]:
+    """The smooth patches that reach the rim, the largest first."""
+    regions = planes.regions(smooth)
+    patches = [regions == number for number in np.unique(regions[rim & smooth])]
+    return sorted((p for p in patches if p.mean() >= LEAST_PATCH), key=np.sum, reverse=True)
 
 
 def _rim(shape: tuple[int, ...], down_to: float) -> Mask:
     """The picture's top, and its sides down to this fraction of its height."""
     rim, depth = np.zeros(shape, np.bool_), max(0, round(shape[0] * down_to))
-    rim[:3] = rim[:depth, :3] = rim[:depth, -3:] = True
+    rim[:6] = rim[:depth, :4] = rim[:depth, -4:] = True
     return rim
 
 
@@ -69,7 +75,11 @@ def to_outline(backdrop: Mask, study: Image.Image, picture: Image.Image) -> Mask
     near = planes.resized(planes.grown(backdrop, 8), picture.size) > 0.5
     reached = planes.regions(inside | (near & alike))
     found = np.isin(reached, np.unique(reached[inside]))
-    # A smudge on the wall, or a line along the picture's edge, is part of the backdrop too.
+    # A scan or a careless crop leaves a line along the picture's edge.
+    for lines in (found, found[::-1], found.T, found.T[::-1]):
+        if len(lines) > 2:
+            lines[:2] |= lines[2]
+    # A smudge on the wall is part of the backdrop too.
     rest = planes.regions(found)
     return np.asarray(found | (np.bincount(rest.ravel()) < SMUDGE * rest.size)[rest])
 

@@ -18,16 +18,16 @@ from puzzlebus_image.simplifying import BARRED, Aim
 from puzzlebus_image.styles.dithering import diffuse
 
 LIGHTEST = 4
-SKIN_GREYS, SKIN_TONES = (100, 180), (1.85, 3.2)
+SKIN_GREYS, SKIN_TONES = (100, 180), (1.75, 3.15)
 """Dark skin is mostly orange, and pale skin yellow and white."""
-FEATURE_SPREAD = 0.95
+FEATURE_SPREAD = 0.85
 """The standard deviation in tone that a face's features get."""
-GREYS_A_TONE = 7, 25
+GREYS_A_TONE = 7, 26
 """The limits on that gain: noise is not blown up, and bold features are not flattened."""
 SHADING_SPREAD = 0.55
 """The same for broad light and shade, which would else leave half of a face in the dark."""
-SHARPNESS = 0.4
-PRICE = 8
+SHARPNESS = 0.3
+PRICE = 10
 
 
 class _Greys(NamedTuple):
@@ -115,7 +115,7 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     skin = float(np.percentile(greys.wall[core], 60))
     white = float(np.percentile(greys.study, 99.7))
     # A dim photograph is not dark skin, but its brightest spot need not be white either.
-    skin_tone = np.interp(skin * (250 / max(white, 120)) ** 0.6, SKIN_GREYS, SKIN_TONES)
+    skin_tone = np.interp(skin * (250 / max(white, 120)) ** 0.5, SKIN_GREYS, SKIN_TONES)
 
     reach = np.clip(0.13 * face.width * greys.study.shape[1], 1, 20)
     shading = planes.resized(
@@ -127,12 +127,12 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     shading_a_tone = np.clip(shading[core].std() / SHADING_SPREAD, greys_a_tone, 50)
     # Eyes, brows and lips are darker than the skin, so the dark side gets the greater gain.
     in_face = (
-        features * np.where(features < 0, 1.15, 0.95) / greys_a_tone + shading / shading_a_tone
+        features * np.where(features < 0, 1.12, 0.98) / greys_a_tone + shading / shading_a_tone
     )
     in_face += skin_tone - np.percentile(in_face[core], 58)
 
     # Hair and clothes get the plain greys, from the darkest through the skin's to the lightest.
-    darkest = min(np.percentile(greys.wall[greys.sitter], 2), skin - 40)
+    darkest = min(float(np.percentile(greys.wall[greys.sitter], 2)), skin - 40)
     below_skin = ((sharp - darkest) / (skin - darkest)).clip(0) ** 1.35 * (skin_tone + 0.2) - 0.2
     above_skin = np.interp(sharp, (skin, max(skin + 40, white)), (skin_tone, LIGHTEST + 0.6))
     around = np.where(sharp < skin, below_skin, above_skin)
@@ -151,7 +151,7 @@ def _level_behind(
     seen = np.interp(levels, (0, 1, 2, 3, 4), (0.4, 1.1, 2.2, 3.3, 4))
     seen_on_rim = seen[np.abs(tones[rim][:, None] - levels).argmin(axis=1)]
     clash = weights @ np.exp(-(((seen_on_rim[:, None] - seen) / 0.7) ** 2)) / (weights.sum() + 1e-6)
-    return float(levels[(clash + 0.1 * np.abs(levels - own_tone)).argmin()])
+    return float(levels[(clash + 0.07 * (levels - own_tone) ** 2).argmin()])
 
 
 def _outlined(tones: Floats, outline: Mask, level: float) -> Floats:

@@ -1,11 +1,14 @@
 """A scene in its own colours, as a calm mixture of the stickers that belong to each hue."""
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
 from puzzlebus_image import planes
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Bytes, Floats, Palette, oklab
+from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim, shades_of, sticker_errors
 
 USUAL_STRENGTH = 0.5
@@ -60,6 +63,16 @@ def paint(
     misfit[..., np.setdiff1d(np.arange(6), palette.allowed)] = BARRED
     aim = Aim(misfit, wanted, shades, PRICE, sight=0.9, passes=2)
     return Painting(_mixed(aim), "diffusion", "scene", aim, strength)
+
+
+def inlaid(scene: Painting, portrait: Painting, heads: Mask) -> Painting:
+    assert scene.aim and portrait.aim
+    stickers = np.where(heads, portrait.stickers, scene.stickers)
+    theirs = portrait.aim.misfit
+    rescaled = np.where(theirs == BARRED, BARRED, theirs * 4 * PRICE / portrait.aim.price)
+    misfit = np.where(heads[..., None], rescaled, scene.aim.misfit)
+    wanted = np.where(heads[..., None], scene.aim.shades[stickers], scene.aim.wanted)
+    return replace(scene, stickers=stickers, aim=replace(scene.aim, misfit=misfit, wanted=wanted))
 
 
 def _lightness(plain: Floats, shown: Floats) -> Floats:

@@ -1,35 +1,14 @@
-"""What a photograph is of, and where the wall's crop must go to keep that."""
+"""Where the wall's shape crops a photograph, this moves the crop to keep the subject."""
 
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._mosaic import PictureOptions, Subject
 from puzzlebus_image import framing, planes
 from puzzlebus_image.framing import Box, Frame
 from puzzlebus_image.palette import oklab
-from puzzlebus_image.photos.faces import GUESS, Face
+from puzzlebus_image.photos.faces import Face
 
 GLIMPSE_PIXELS = 64 * 64
-
-
-def kind(picture: Image.Image, faces: list[Face], options: PictureOptions) -> Subject:
-    """A portrait is whatever is best in a ramp of colours: faces, and anything in one warm hue."""
-    if options.subject:
-        return options.subject
-    if options.ramp or any(face.score > GUESS for face in faces):
-        return "portrait"
-    glimpse = framing.part(picture, framing.chosen_box(options), GLIMPSE_PIXELS)
-    _, red, yellow = np.moveaxis(oklab(np.asarray(glimpse)), -1, 0)
-    chroma, hue = np.hypot(red, yellow), np.degrees(np.arctan2(yellow, red))
-    is_warm = (hue > 10) & (hue < 85)
-    if np.mean((chroma < 0.012) | is_warm) > 0.95:
-        return "portrait"
-    is_skin = is_warm & (chroma > 0.015) & (chroma < 0.13)
-    for face in faces:
-        from_middle = face.within(framing.chosen_box(options)).distance(glimpse.size)
-        if is_skin[from_middle <= max(0.4, from_middle.min())].mean() > 0.7:
-            return "portrait"
-    return "scene"
 
 
 def around_faces(frame: Frame, faces: list[Face], limits: Box) -> Frame:
@@ -52,7 +31,7 @@ def around_faces(frame: Frame, faces: list[Face], limits: Box) -> Frame:
 def around_interest(frame: Frame, picture: Image.Image, limits: Box) -> Frame:
     """Keeps what stands out from the rest, in colour and in detail, with a liking for the middle."""
     glimpse = framing.part(picture, limits, GLIMPSE_PIXELS)
-    lab = np.moveaxis(oklab(np.asarray(glimpse)) * (1, 3, 3), -1, 0)
+    lab = np.moveaxis(oklab(np.asarray(glimpse)) * (0.6, 3, 3), -1, 0)
     oddness = np.linalg.norm(lab - np.median(lab, axis=(1, 2), keepdims=True), axis=0)
     detail = planes.blur(np.linalg.norm(lab - planes.blur(lab, 1.5), axis=0), 1.5)
     interest = (oddness * detail) ** 1.5 + 1e-9
@@ -61,8 +40,10 @@ def around_interest(frame: Frame, picture: Image.Image, limits: Box) -> Frame:
         profile = interest.sum(axis=axis)
         places = start + (end - start) * (np.arange(len(profile)) + 0.5) / len(profile)
         trials = np.linspace(start, end, 41)
-        # What lies at a window's very edge is half lost.
-        seen = np.exp(-((2.2 * (places - trials[:, None]) / frame.span[axis]).clip(-9, 9) ** 6))
-        liking = 1 - 0.15 * np.abs(np.linspace(-1, 1, len(trials)))
-        middle.append(trials[(seen @ profile * liking).argmax()])
+        trials = trials.clip(start + frame.span[axis] / 2, end - frame.span[axis] / 2)
+        # What the window's edge cuts through is worse than left out.
+        out = np.abs(places - trials[:, None]) / (frame.span[axis] / 2)
+        seen = np.interp(out, (0.6, 1, 1.3), (1, -0.5, 0))
+        off_middle = np.abs(trials - (start + end) / 2) / (end - start)
+        middle.append(trials[(seen @ profile / profile.sum() - 0.2 * off_middle).argmax()])
     return frame.centred_on(middle[0], middle[1], limits)
