@@ -23,6 +23,10 @@ def encoded(image, format="PNG", **options):
     return file.getvalue()
 
 
+def difference(first, second):
+    return np.abs(np.asarray(first, int) - np.asarray(second, int)).mean()
+
+
 def random_art(width, height, palette=CLASSIC, seed=0):
     """A picture in cube colours, and its rows of letters."""
     stickers = np.random.default_rng(seed).integers(6, size=(height, width))

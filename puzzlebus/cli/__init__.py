@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+import warnings
 from importlib.metadata import version
 from typing import Annotated
 
@@ -57,6 +58,8 @@ def main() -> None:
     # Loading Numba makes a great many objects that live to the end: do not keep searching them.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
+    # Damaged EXIF does not harm a picture, and there is nothing for the user to do about it.
+    warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
     try:
         app(prog_name="puzzlebus")
     except (Problem, OSError) as error:

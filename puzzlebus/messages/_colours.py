@@ -45,22 +45,51 @@ def rgb(text: object) -> str:
     raise ValueError(f"{written[:40]!r} is not a colour; write #rrggbb, or a cube colour's name")
 
 
+_NAME = "|".join(NAMES.values())
+_CHANNELS = r"\b\d{1,3}[ \t,;]+\d{1,3}[ \t,;]+\d{1,3}\b|rgb\([^)]{0,40}\)"
 _ENTRY = re.compile(
-    rf"""\b({"|".join(NAMES.values())}|[wyorgb])\b["']?[\s=:,;]+["']?"""
-    r"(\d{1,3}[ \t,;]+\d{1,3}[ \t,;]+\d{1,3}\b|rgb\([^)]*\)|[^\s,;\"']+)",
+    rf"""\b({_NAME}|[wyorgb])\b["']?[\s=:,;|]+["']?({_CHANNELS}|[^\s,;|"']+)""", re.IGNORECASE
+)
+_HEADINGS = re.compile(r"\b(r\W{1,4}g\W{1,4}b|red\W{1,4}green\W{1,4}blue)\b", re.IGNORECASE)
+_SHADE = re.compile(
+    rf"""{_CHANNELS}|#[0-9a-f]{{6}}\b|[=:,;\t][ "']{{0,3}}(#\w+|[0-9a-f]{{6}}\b)|= ?({_NAME})\b""",
     re.IGNORECASE,
 )
+
+
+def _entries(text: str) -> list[tuple[str, str]]:
+    """Titles and headings may stand around them, but no shade that belongs to no cube colour."""
+    text = _HEADINGS.sub("", text)
+    for line in _ENTRY.sub("\0", text).splitlines():
+        for place, rest in enumerate(line.split("\0")):
+            before, *shade = _SHADE.split(rest, maxsplit=1)
+            if shade and (names := re.findall(r"\w+", before)):
+                raise _no_colour(names[-1])
+            if shade and place == 0:  # After an entry, it is that shade in another notation.
+                raise ValueError("give each colour's name before its shade, as in red=#c41e3a")
+    return _ENTRY.findall(text)
+
+
+def _no_colour(name: object) -> ValueError:
+    return ValueError(f"{str(name)[:40]!r} is not one of {', '.join(NAMES.values())}")
+
+
+def _letter(name: object) -> str:
+    written = str(name).strip().lower()
+    if written.upper() not in NAMES and written not in NAMES.values():
+        raise _no_colour(name)
+    return written[0].upper()
 
 
 def palette(value: object) -> dict[str, str]:
     """A preset's name, or some colours as a mapping or as text such as `red=#c41e3a`."""
     if isinstance(value, str) and value.strip().lower() in PALETTES:
         return PALETTES[value.strip().lower()]
-    entries = list(value.items()) if isinstance(value, dict) else _ENTRY.findall(str(value))
+    entries = list(value.items()) if isinstance(value, dict) else _entries(str(value))
     if not entries:
         raise ValueError(f"use {' or '.join(PALETTES)}, or give colours as in red=#c41e3a")
-    given = {letters(name): rgb(shade) for name, shade in entries}
-    if len(given) < len(entries) or not given.keys() <= NAMES.keys():
+    given = {_letter(name): rgb(shade) for name, shade in entries}
+    if len(given) < len(entries):
         raise ValueError("give each of white, yellow, orange, red, green and blue at most once")
     colours = CLASSIC | given
     if len(set(colours.values())) < len(colours):

@@ -1,7 +1,7 @@
 import pytest
 
 from puzzlebus.messages._mosaic import PreviewCall
-from puzzlebus_image import quantizing, source
+from puzzlebus_image import quantizing, source, uploads
 from tests.walls import encoded
 
 
@@ -10,6 +10,7 @@ def preview():
     def quantize(picture, **options):
         call = PreviewCall.parse(options)
         content = picture if isinstance(picture, bytes) else encoded(picture)
-        return quantizing.quantize(source.read(content, call.background, call.palette), call)[1]
+        read = source.read(content, uploads.background(call), call.palette, call.rotate)
+        return quantizing.quantize(read, call)[1]
 
     return quantize

@@ -9,7 +9,7 @@ from PIL import Image, ImageCms
 from puzzlebus.messages import Problem
 from puzzlebus_image.decoding import decode
 from tests.harness import EXAMPLES
-from tests.walls import encoded
+from tests.walls import difference, encoded
 
 CAT = Image.open(EXAMPLES / "cat.jpg").resize((150, 100))
 STORED_AS = {
@@ -21,10 +21,6 @@ STORED_AS = {
     7: Image.TRANSVERSE,
     8: Image.ROTATE_270,
 }
-
-
-def difference(first, second):
-    return np.abs(np.asarray(first, int) - np.asarray(second, int)).mean()
 
 
 @pytest.mark.parametrize("format", ["PNG", "TIFF", "WEBP", "JPEG", "HEIF"])

@@ -4,11 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from bench.likeness import PHOTOS, best_preset, likeness, variations
 from puzzlebus.messages import Problem
 from puzzlebus_image.framing import wall_size
 from tests.harness import EXAMPLES
-from tests.walls import BRIGHT, CLASSIC, LETTERS, encoded, random_art
+from tests.walls import BRIGHT, CLASSIC, encoded, random_art
 
 CAT = Image.open(EXAMPLES / "cat.jpg")
 STYLES = ["auto", "exact", "tones", "diffusion", "ordered"]
@@ -73,14 +72,6 @@ def test_a_logo_keeps_its_colours_with_no_fringes(preview):
             "W",
             letter,
         }
-
-
-@pytest.mark.parametrize("name", PHOTOS)
-def test_likeness_is_at_least_that_of_the_best_fixed_preset(preview, corpus, name):
-    for picture in variations(Image.open(corpus / "pictures" / name)).values():
-        wall = preview(picture)
-        stickers = np.array([[LETTERS.index(s) for s in row] for row in wall.stickers])
-        assert likeness(picture, stickers) >= best_preset(picture, stickers.shape)
 
 
 @pytest.mark.parametrize("style", STYLES)

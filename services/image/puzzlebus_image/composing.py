@@ -49,7 +49,7 @@ def compose(source: Source, palette: Palette, options: PictureOptions) -> Compos
 
 
 def _border(palette: Palette, options: PictureOptions) -> int:
-    return matching.closest(channels(options.background), palette)
+    return matching.for_border(channels(options.background), palette)
 
 
 def _frame(source: Source, options: PictureOptions) -> Frame:

@@ -1,6 +1,7 @@
 """A picture file, as people really have them, into upright 8-bit sRGB pixels."""
 
 import io
+import re
 import struct
 from contextlib import suppress
 
@@ -15,7 +16,9 @@ MAX_PIXELS = 200_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
 """AVIF comes before HEIF, whose reader opens any file branded mif1 but cannot decode AV1."""
 
-_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"II*\0", b"MM\0*")
+_SIGNATURE = re.compile(
+    rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(avif|heic|mif1)", re.DOTALL
+)
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
 
 pillow_heif.register_heif_opener()
@@ -35,7 +38,7 @@ def decode(content: bytes) -> Image.Image:
     except Image.DecompressionBombError:
         raise TooLarge("the picture has more pixels than Pillow allows in its format") from None
     except _DAMAGE as error:
-        if isinstance(error, UnidentifiedImageError) and not content.startswith(_SIGNATURES):
+        if isinstance(error, UnidentifiedImageError) and not _SIGNATURE.match(content):
             raise BadInput(
                 "the file is not a picture; use JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP, GIF or SVG"
             ) from None

@@ -1,5 +1,6 @@
 """Which way up a picture goes. No other metadata matters, and none may get a picture refused."""
 
+import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -33,8 +34,8 @@ def removed(content: bytes) -> bytes:
     """The file without the metadata that Pillow can trip over as it opens one."""
     if content.startswith(_PNG):
         return _PNG + b"".join(chunk for chunk in _chunks(content) if _is_worth_keeping(chunk))
-    # A JPEG's segment or an AVIF's item is skipped under a name that no reader knows.
-    return content.replace(_EXIF, b"Skip\0", 1)
+    # A JPEG's segment or an AVIF's item is skipped when its type is one that no reader knows.
+    return re.sub(rb"Exif(?=\0|Exif)", b"Skip", content, count=1)
 
 
 def jpeg_exif(content: bytes) -> bytes:

@@ -18,13 +18,13 @@ from puzzlebus_image.simplifying import BARRED, Aim
 from puzzlebus_image.styles.dithering import diffuse
 
 LIGHTEST = 4
-SKIN_GREYS, SKIN_TONES = (100, 180), (1.75, 3.15)
+SKIN_GREYS, SKIN_TONES = (100, 180), (1.8, 3.25)
 """Dark skin is mostly orange, and pale skin yellow and white."""
-FEATURE_SPREAD = 0.85
+FEATURE_SPREAD = 0.8
 """The standard deviation in tone that a face's features get."""
-GREYS_A_TONE = 7, 26
+GREYS_A_TONE = 9, 25
 """The limits on that gain: noise is not blown up, and bold features are not flattened."""
-SHADING_SPREAD = 0.55
+SHADING_SPREAD = 0.35
 """The same for broad light and shade, which would else leave half of a face in the dark."""
 SHARPNESS = 0.3
 PRICE = 10
@@ -117,17 +117,17 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     # A dim photograph is not dark skin, but its brightest spot need not be white either.
     skin_tone = np.interp(skin * (250 / max(white, 120)) ** 0.5, SKIN_GREYS, SKIN_TONES)
 
-    reach = np.clip(0.13 * face.width * greys.study.shape[1], 1, 20)
+    reach = np.clip(0.11 * face.width * greys.study.shape[1], 1, 20)
     shading = planes.resized(
         planes.blur_within(greys.study, greys.sitter_in_study, reach), greys.size
     )
     sharp = greys.wall + SHARPNESS * greys.fine
     features = sharp - shading
     greys_a_tone = np.clip(features[core].std() / FEATURE_SPREAD, *GREYS_A_TONE)
-    shading_a_tone = np.clip(shading[core].std() / SHADING_SPREAD, greys_a_tone, 50)
+    shading_a_tone = np.clip(shading[core].std() / SHADING_SPREAD, greys_a_tone, 85)
     # Eyes, brows and lips are darker than the skin, so the dark side gets the greater gain.
     in_face = (
-        features * np.where(features < 0, 1.12, 0.98) / greys_a_tone + shading / shading_a_tone
+        features * np.where(features < 0, 1.08, 1.0) / greys_a_tone + shading / shading_a_tone
     )
     in_face += skin_tone - np.percentile(in_face[core], 58)
 
@@ -151,7 +151,7 @@ def _level_behind(
     seen = np.interp(levels, (0, 1, 2, 3, 4), (0.4, 1.1, 2.2, 3.3, 4))
     seen_on_rim = seen[np.abs(tones[rim][:, None] - levels).argmin(axis=1)]
     clash = weights @ np.exp(-(((seen_on_rim[:, None] - seen) / 0.7) ** 2)) / (weights.sum() + 1e-6)
-    return float(levels[(clash + 0.07 * (levels - own_tone) ** 2).argmin()])
+    return float(levels[(clash + 0.035 * (levels - own_tone) ** 2).argmin()])
 
 
 def _outlined(tones: Floats, outline: Mask, level: float) -> Floats:
