@@ -4,6 +4,7 @@ import asyncio
 import statistics
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 import kociemba
@@ -19,6 +20,8 @@ from tests.harness import EXAMPLES, Deployment
 from tests.walls import random_wall
 
 CUBES = 5000
+PORTRAIT = EXAMPLES / "portrait.jpg"
+SHAPES = ("100x100", "316x316"), ("1x10000", "1x100000"), ("10000x1", "100000x1")
 
 
 def rival() -> float:
@@ -39,13 +42,43 @@ async def served(url: str, picture: bytes) -> float:
     return seconds
 
 
-def previews(server: Deployment) -> None:
-    picture = server.api("POST", "pictures", (EXAMPLES / "cat.jpg").read_bytes()).json["picture"]
-    calls = ({"picture": picture, "brightness": 1 + step / 100} for step in range(20))
-    slowest = max(timed(lambda: server.api("POST", "calls/preview", call))[0] for call in calls)  # noqa: B023
-    report(
-        "Preview of 600 cubes, slowest of 20", f"{1000 * slowest:.0f} ms", "200 ms", slowest < 0.2
-    )
+def previews(server: Deployment, subject: str, limit: float) -> None:
+    picture = server.api("POST", "pictures", PORTRAIT.read_bytes()).json["picture"]
+    server.api("POST", "calls/inspect", {"picture": picture})  # As the studio does.
+
+    def seconds(simplify: float) -> float:
+        call = {"picture": picture, "subject": subject, "simplify": simplify}
+        taken, answer = timed(lambda: server.api("POST", "calls/preview", call))
+        assert answer.json["subject"] == subject
+        return taken
+
+    slowest = max(seconds(step / 20) for step in range(1, 21))
+    work, figure = f"Preview of a {subject}, slowest of 20", f"{1000 * slowest:.0f} ms"
+    report(work, figure, f"{1000 * limit:.0f} ms", slowest < limit)
+
+
+def photographs(folder: Path) -> None:
+    for subject in ("portrait", "scene"):
+        seconds, _ = command("mosaic", PORTRAIT, "--subject", subject, "--out", folder / "wall")
+        report(f"Whole command, a {subject} with its files", f"{seconds:.2f} s", "2 s", seconds < 2)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.open(EXAMPLES / "cat.jpg").resize((8000, 6000)).save(folder / "phone.jpg", exif=exif)
+    seconds, peak = command("mosaic", folder / "phone.jpg", "--json", runs=1)
+    report("48-megapixel photo", f"{seconds:.1f} s, {peak:.0f} MB", "600 MB", peak < 600)
+
+
+def shapes() -> None:
+    """Ten times the cubes, in any shape, may take twelve times as long."""
+    for subject, sizes in product(("portrait", "scene"), SHAPES):
+        (small, _), (large, peak) = (
+            command("mosaic", PORTRAIT, "--subject", subject, "--cubes", cubes, "--json", runs=1)
+            for cubes in sizes
+        )
+        figure = f"{large:.1f} s, {large / small:.1f} times {sizes[0]}, {peak:.0f} MB"
+        report(
+            f"A {subject} of {sizes[1]}", figure, "12, 600 MB", large <= 12 * small and peak < 600
+        )
 
 
 def main() -> None:
@@ -58,12 +91,10 @@ def main() -> None:
         with Deployment(folder) as server:
             server.everything(["image", "cube"])
             runs = [asyncio.run(served(server.url, random_wall(100, 50))) for _ in range(8)]
-            previews(server)
-        exif = Image.Exif()
-        exif[0x0112] = 6
-        Image.open(EXAMPLES / "cat.jpg").resize((8000, 6000)).save(folder / "phone.jpg", exif=exif)
-        _, peak = command("mosaic", folder / "phone.jpg", "--json", runs=1)
-    report("48-megapixel photo", f"{peak:.0f} MB", "600 MB", peak < 600)
+            previews(server, "portrait", 0.3)
+            previews(server, "scene", 0.6)
+        photographs(folder)
+    shapes()
     report(
         "50,000 cubes",
         f"{large:.2f} s, {large / seconds:.1f} times 5,000",

@@ -1,17 +1,16 @@
 import csv
 import io
-import json
-from pathlib import Path
+import subprocess
 
 import pytest
 from PIL import Image
 from pypdf import PdfReader
 
 from puzzlebus import solve
-from puzzlebus.messages import MosaicRequest, Problem
+from puzzlebus.messages import MosaicRequest
 from puzzlebus.runtime.inprocess import render
-from tests.harness import EXAMPLES
-from tests.walls import OPPOSITE, encoded, random_wall, rows_in_picture, rows_of, simulate
+from tests.harness import EXAMPLES, PUZZLEBUS
+from tests.walls import OPPOSITE, random_wall, rows_in_picture, rows_of, simulate
 
 TITLE = '=1+1 <b>"Zoë"</b> (Привет) \\'
 
@@ -88,32 +87,9 @@ def test_the_guide_is_small(size, limit):
     assert len(render(MosaicRequest(cards=True, undo=True), wall, "guide.pdf")) < limit
 
 
-@pytest.mark.parametrize("name", ["stickers.png", "mosaic.json"])
-@pytest.mark.parametrize(
-    "picture", [Image.open(EXAMPLES / "cat.jpg"), Image.new("RGB", (9, 9), "black")]
-)
-def test_a_saved_wall_loads_again(name, picture):
-    request = MosaicRequest(cubes="6x4", sides=1, palette="B=#111111", title=TITLE)
-    first = solve(request, picture=encoded(picture))
-    again = solve(MosaicRequest(), picture=render(request, first.model_dump(), name))
-    assert (again.cubes, again.palette, again.title) == (first.cubes, first.palette, TITLE)
-
-
-def test_version_1_of_mosaic_json_opens():
-    stored = Path(__file__).parent / "mosaic-v1.json"
-    assert rows_of(solve(MosaicRequest(), picture=stored).model_dump()) == rows_of(
-        json.loads(stored.read_text())
-    )
-
-
-@pytest.mark.parametrize(
-    ("damage", "cause"),
-    [
-        ({"version": 99}, "upgrade"),
-        ({"rows": 4}, "35 cubes for 7x4"),
-        ({"format": "x"}, "not a mosaic"),
-    ],
-)
-def test_a_damaged_mosaic_json_is_named(mosaic, damage, cause):
-    with pytest.raises(Problem, match=cause):
-        solve(MosaicRequest(), picture=json.dumps(mosaic | damage).encode())
+def test_the_sheet_of_variants_is_offered_when_asked_for(tmp_path):
+    line = [*PUZZLEBUS, "mosaic", EXAMPLES / "portrait.jpg", "--cubes", "5x6", "--out", tmp_path]
+    subprocess.run(line, check=True)
+    assert not (tmp_path / "variants.png").exists()
+    subprocess.run([*line, "--variants"], check=True)
+    assert Image.open(tmp_path / "variants.png").width > 2000

@@ -1,3 +1,7 @@
+import json
+import tracemalloc
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from puzzlebus.messages import Problem
+from puzzlebus.messages._mosaic import PreviewCall
 from puzzlebus_image.framing import wall_size
 from tests.harness import EXAMPLES
 from tests.walls import BRIGHT, CLASSIC, encoded, random_art
@@ -127,3 +132,37 @@ def test_touch_ups_count_from_the_bottom_left(preview):
 def test_blue_stays_the_darkest_tone_beside_a_deep_red(preview):
     photo = Image.linear_gradient("L")
     assert preview(photo, style="tones", palette="red=#cc0000").ramp == "BROYW"
+
+
+@pytest.mark.parametrize(
+    "wall", json.loads((Path(__file__).parent / "named-styles.json").read_text())
+)
+def test_a_named_style_gives_the_stickers_of_the_first_release(preview, wall):
+    picture = (EXAMPLES / wall["picture"]).read_bytes()
+    assert preview(picture, **wall["options"]).stickers == wall["stickers"].split()
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270, -90])
+def test_rotate_turns_the_picture_clockwise_before_the_crop(preview, degrees):
+    art, rows = random_art(12, 6)
+    lying = art.rotate(degrees, expand=True)
+    assert preview(lying, rotate=degrees, crop="0,0,0.5,1").stickers == [row[:6] for row in rows]
+
+
+@pytest.mark.parametrize("cubes", ["1x3000", "3000x1"])
+@pytest.mark.parametrize("options", [{}, {"subject": "scene"}, {"style": "diffusion"}])
+def test_a_long_thin_wall_needs_memory_only_for_its_cubes(preview, cubes, options):
+    tracemalloc.start()
+    wall = preview(CAT, cubes=cubes, **options)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert f"{wall.columns}x{wall.rows}" == cubes
+    assert peak < 100e6
+
+
+def test_too_many_touch_ups_are_refused_before_any_is_read():
+    with pytest.raises(
+        Problem, match="edits: 400,000 is more than the limit of 100,000"
+    ) as refusal:
+        PreviewCall.parse({"edits": ["nonsense"] * 400_000})
+    assert "column,row" not in str(refusal.value)

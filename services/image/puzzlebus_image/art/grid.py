@@ -53,9 +53,12 @@ def _exact(grids: list[tuple[int, int]], across: Changes, down: Changes) -> tupl
 
 
 def _lie_on(cuts: Changes, side: int, count: int) -> bool:
+    """Whether each cut has a line of its own, within a pixel."""
+    cuts = np.concatenate([[0], cuts, [side]])
+    lines = np.round(cuts * count / side)
     # In parts of a pixel, `count` to the pixel, to stay in whole numbers.
-    misses = cuts * count - side * np.round(cuts * count / side)
-    return bool(np.ptp(np.append(misses, 0)) < count)
+    misses = cuts * count - side * lines
+    return bool(np.diff(lines).all() and np.ptp(misses) <= count)
 
 
 def _rough(grids: list[tuple[int, int]], across: Changes, down: Changes) -> tuple[int, int] | None:

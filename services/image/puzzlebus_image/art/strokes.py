@@ -18,9 +18,10 @@ def scale(colours: Bytes, frame: Frame) -> tuple[Bytes, bool]:
     """The stickers, and whether some strokes are too thin for them."""
     used = np.flatnonzero(np.bincount(colours.ravel())).astype(np.uint8)
     cover = np.array([_cover(colours == colour, frame) for colour in used])
+    winners, numbers = cover.argmax(axis=0), np.arange(len(used))[:, None, None]
     # Its neighbours settle a sticker that is half and half, which keeps a curve smooth.
-    winners = (cover + 0.2 * planes.blur(cover)).argmax(axis=0)
-    won = winners == np.arange(len(used))[:, None, None]
+    winners = (cover + 0.5 * planes.blur((winners == numbers).astype(np.float32))).argmax(axis=0)
+    won = winners == numbers
     strokes, ridges = _crests(cover, won), _crests(cover, np.zeros_like(won))
     # A sticker that is itself the crest of a narrow shape, such as the gap in an e, is not given up.
     is_spare = ~(won & ridges).any(axis=0)

@@ -2,7 +2,7 @@
 
 import io
 import math
-import textwrap
+from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -41,35 +41,35 @@ def render(wall: Wall, picture: str | None, context: Context) -> bytes:
     return _sheet(heading, tiles)
 
 
-def flags(options: Data) -> str:
-    written = (
+def _flags(options: Data) -> list[str]:
+    written = [
         f"--{name} {','.join(map(str, value)) if isinstance(value, list) else value}"
         for name, value in options.items()
-    )
-    return " ".join(written) or "(no options)"
+    ]
+    return written or ["(no options)"]
+
+
+def _font(size: int, name: str = "Vera") -> ImageFont.FreeTypeFont:
+    """In Pillow's own font, two hyphens run into one dash."""
+    return ImageFont.truetype(str(files("reportlab") / "fonts" / f"{name}.ttf"), size)
 
 
 def _tile(variant: Variant, stickers: Bytes, preview: Preview) -> Image.Image:
-    """The front, with a two-sided wall's back at half the size beneath it."""
+    """The front, with a two-sided wall's back at a third of the size beneath it."""
     palette, longer = Palette(preview.palette), max(stickers.shape)
     scale = TILE // longer if 2 * longer <= TILE else TILE / longer
     height, width = (max(2, round(scale * side)) for side in stickers.shape)
     has_back = preview.sides == 2
     tile = Image.new("RGB", (TILE, height + max(5 * LINE, has_back * height // 3) + 8), "#eeeeee")
     tile.paste(palette.paint(stickers).resize((width, height), Image.Resampling.NEAREST))
-    text_width = TILE
     if has_back:
         back = palette.paint(numbers(LETTERS.translate(OPPOSITE))[stickers[:, ::-1]])
         size = max(1, width // 3), max(1, height // 3)
         tile.paste(back.resize(size, Image.Resampling.BOX), (TILE - size[0], height + 8))
-        text_width -= size[0]
     turns = preview.total_moves / (preview.columns * preview.rows)
-    lines = [
-        variant.name,
-        *textwrap.wrap(flags(variant.options), text_width // 8, break_on_hyphens=False),
-    ]
-    for number, line in enumerate([*lines, f"{turns:.1f} turns a cube"]):
-        font = ImageFont.load_default(15 if number else 17)
+    lines = [variant.name, *_flags(variant.options), f"{turns:.1f} turns a cube"]
+    for number, line in enumerate(lines):
+        font = _font(14) if number else _font(15, "VeraBd")
         ImageDraw.Draw(tile).text((0, height + 6 + LINE * number), line, "black", font)
     return tile
 
@@ -78,7 +78,7 @@ def _sheet(heading: str, tiles: list[Image.Image]) -> bytes:
     step_x, step_y = TILE + GAP, max(tile.height for tile in tiles) + GAP
     size = GAP + ACROSS * step_x, 3 * GAP + math.ceil(len(tiles) / ACROSS) * step_y
     sheet, file = Image.new("RGB", size, "#eeeeee"), io.BytesIO()
-    ImageDraw.Draw(sheet).text((GAP, GAP), heading, "black", ImageFont.load_default(20))
+    ImageDraw.Draw(sheet).text((GAP, GAP), heading, "black", _font(20))
     for number, tile in enumerate(tiles):
         sheet.paste(tile, (GAP + number % ACROSS * step_x, 3 * GAP + number // ACROSS * step_y))
     sheet.save(file, "PNG")

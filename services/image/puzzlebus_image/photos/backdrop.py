@@ -72,7 +72,7 @@ def to_outline(backdrop: Mask, study: Image.Image, picture: Image.Image) -> Mask
     expected = np.array([planes.resized(plane, picture.size) for plane in nearby])
     alike = np.linalg.norm(colours(picture) - expected, axis=0) < SAME
     inside = planes.resized(backdrop, picture.size) > 0.5
-    near = planes.resized(planes.grown(backdrop, 8), picture.size) > 0.5
+    near = planes.resized(planes.grown(backdrop, 12), picture.size) > 0.5
     reached = planes.regions(inside | (near & alike))
     found = np.isin(reached, np.unique(reached[inside]))
     # A scan or a careless crop leaves a line along the picture's edge.

@@ -12,7 +12,7 @@ from puzzlebus_image import planes
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import Bytes, Floats, spell
 from puzzlebus_image.photos import backdrop
-from puzzlebus_image.photos.faces import Face
+from puzzlebus_image.photos.faces import GUESS, Face
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim
 from puzzlebus_image.styles.dithering import diffuse
@@ -20,14 +20,21 @@ from puzzlebus_image.styles.dithering import diffuse
 LIGHTEST = 4
 SKIN_GREYS, SKIN_TONES = (100, 180), (1.8, 3.25)
 """Dark skin is mostly orange, and pale skin yellow and white."""
-FEATURE_SPREAD = 0.8
-"""The standard deviation in tone that a face's features get."""
-GREYS_A_TONE = 9, 25
-"""The limits on that gain: noise is not blown up, and bold features are not flattened."""
-SHADING_SPREAD = 0.35
-"""The same for broad light and shade, which would else leave half of a face in the dark."""
 SHARPNESS = 0.3
 PRICE = 10
+
+
+class _Gain(NamedTuple):
+    features: float
+    """The standard deviation in tone that they get."""
+    greys_a_tone: tuple[int, int]
+    """The limits on that: noise is not blown up, and bold features are not flattened."""
+    shading: float
+    """The standard deviation for broad light and shade."""
+
+
+# Shade would leave half of a face in the dark. Any other subject needs it for its shape.
+FOR_A_FACE, FOR_A_THING = _Gain(0.8, (9, 25), 0.35), _Gain(0.6, (16, 36), 0.9)
 
 
 class _Greys(NamedTuple):
@@ -69,7 +76,9 @@ def paint(
         tones = np.where(mask, level, _outlined(tones, backdrop.outline(mask, picture), level))
 
     misfit = np.full((*tones.shape, 6), BARRED)
-    misfit[..., ramp] = (tones[..., None] - levels) ** 2 * (2 - greys.sitter[..., None])
+    # On a plain backdrop one stray sticker shows, unless it only moves the outline.
+    care = np.select([greys.sitter, planes.grown(greys.sitter)], [1, 2], 50)
+    misfit[..., ramp] = (tones[..., None] - levels) ** 2 * care[..., None]
     stickers = misfit.argmin(axis=-1).astype(np.uint8)
     shades = np.zeros((6, 1), np.float32)
     shades[ramp, 0] = levels
@@ -123,12 +132,11 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     )
     sharp = greys.wall + SHARPNESS * greys.fine
     features = sharp - shading
-    greys_a_tone = np.clip(features[core].std() / FEATURE_SPREAD, *GREYS_A_TONE)
-    shading_a_tone = np.clip(shading[core].std() / SHADING_SPREAD, greys_a_tone, 85)
+    gain = FOR_A_FACE if face.score > GUESS else FOR_A_THING
+    greys_a_tone = np.clip(features[core].std() / gain.features, *gain.greys_a_tone)
+    shading_a_tone = np.clip(shading[core].std() / gain.shading, greys_a_tone, 85)
     # Eyes, brows and lips are darker than the skin, so the dark side gets the greater gain.
-    in_face = (
-        features * np.where(features < 0, 1.08, 1.0) / greys_a_tone + shading / shading_a_tone
-    )
+    in_face = features * np.where(features < 0, 1.08, 1.0) / greys_a_tone + shading / shading_a_tone
     in_face += skin_tone - np.percentile(in_face[core], 58)
 
     # Hair and clothes get the plain greys, from the darkest through the skin's to the lightest.

@@ -19,7 +19,7 @@ VIVID = 0.105
 PRICE = 0.026
 
 # Orange and green do average to olive, but nobody sees a tree in them. So each hue has colours
-# that belong to it, at 0, and colours that are foreign, up to 1. Below its chroma, a hue fades to
+# that belong to it, at 0, and colours that are foreign, at 1 or so. Below its chroma, a hue fades to
 # grey: a hint of blue is a sky, while a hint of orange is only warm light.
 # fmt: off
 _HUES = {
@@ -28,7 +28,7 @@ _HUES = {
     50:  (0.25, 0,    0,   0,   1,    0.5, 0.03),   # orange, brown
     85:  (0.1,  0,    0.1, 0.3, 0.7,  0.5, 0.04),   # sand
     108: (0.1,  0,    0.6, 0.6, 0.05, 0.4, 0.03),   # yellow, olive
-    145: (0.2,  0.15, 1,   1,   0,    0.3, 0.022),  # green
+    145: (0.2,  0.15, 1.7, 1.7, 0,    0.3, 0.022),  # green
     190: (0,    1,    1,   1,   0.1,  0.1, 0.018),  # teal
     230: (0,    1,    1,   1,   0.8,  0,   0.013),  # blue
     300: (0,    1,    0.9, 0.3, 1,    0,   0.018),  # purple
@@ -36,7 +36,7 @@ _HUES = {
 }
 _GREY = (0,     0.5,  0.7, 0.5, 0.45, 0)
 # fmt: on
-FOREIGN = 0.08
+FOREIGN = 0.085
 """The misfit of a wholly foreign colour."""
 
 # Each in turn, and far from the one before, so that no direction shows in the mixture.

@@ -1,0 +1,95 @@
+import json
+from pathlib import Path
+
+import pytest
+from PIL import Image, PngImagePlugin
+
+from puzzlebus import solve
+from puzzlebus.messages import MosaicRequest, Problem
+from puzzlebus.runtime.inprocess import render
+from tests.harness import EXAMPLES
+from tests.walls import encoded, random_art, rows_of
+
+TITLE = '=1+1 <b>"Zoë"</b> (Привет) \\'
+PORTRAIT, LOGO = EXAMPLES / "portrait.jpg", Path(__file__).parent / "art/lettering.png"
+
+
+@pytest.fixture(scope="module")
+def mosaic():
+    return solve(MosaicRequest(cubes="7x5", cube_mm=30), picture=PORTRAIT).model_dump()
+
+
+def saved(mosaic, name="mosaic.json"):
+    return render(MosaicRequest(), mosaic, name)
+
+
+@pytest.mark.parametrize("picture", [PORTRAIT, LOGO])
+@pytest.mark.parametrize(
+    "options", [{"solver": "kociemba", "cube_mm": 30}, {"sides": 1, "style": "ordered"}]
+)
+def test_mosaic_json_loads_as_the_same_wall(picture, options):
+    first = solve(MosaicRequest(cubes="4x3", title=TITLE, **options), picture=picture)
+    again = solve(MosaicRequest(), picture=saved(first.model_dump()))
+    assert again.model_dump(exclude={"simplify"}) == first.model_dump(exclude={"simplify"})
+
+
+def test_the_recorded_options_make_the_wall_again():
+    options = {"cubes": "40", "focus": "0.5,0.4", "simplify": 0.7, "edits": ["1,1,G"], "hue": 10}
+    first = solve(MosaicRequest(**options), picture=PORTRAIT)
+    recorded = json.loads(saved(first.model_dump()))["options"]
+    assert recorded.keys() == options.keys()
+    assert solve(MosaicRequest(**recorded), picture=PORTRAIT) == first
+
+
+@pytest.mark.parametrize("name", ["stickers.png", "mosaic.json"])
+@pytest.mark.parametrize(
+    "options", [{"brightness": 1.2}, {"style": "tones"}, {"simplify": 1}, {"without": "R"}]
+)
+def test_an_adjusted_wall_keeps_its_size(mosaic, name, options):
+    again = solve(MosaicRequest(**options), picture=saved(mosaic, name))
+    assert (again.columns, again.rows, again.width_mm) == (7, 5, 210)
+
+
+def test_what_is_given_wins_over_what_was_saved(mosaic):
+    again = solve(MosaicRequest(cube_mm=56, sides=1), picture=saved(mosaic))
+    assert (again.width_mm, again.sides) == (7 * 56, 1)
+
+
+def test_the_first_release_s_stickers_png_opens():
+    picture, rows = random_art(6, 3)
+    note, palette = PngImagePlugin.PngInfo(), MosaicRequest(palette="classic").palette
+    head = {"columns": 2, "rows": 1, "sides": 1, "palette": palette, "title": "Old"}
+    note.add_itxt("puzzlebus", json.dumps(head))
+    wall = solve(MosaicRequest(), picture=encoded(picture, pnginfo=note))
+    assert (rows_of(wall.model_dump()), wall.sides, wall.title) == (rows, 1, "Old")
+
+
+@pytest.mark.parametrize("name", ["stickers.png", "mosaic.json"])
+@pytest.mark.parametrize(
+    "picture", [Image.open(EXAMPLES / "cat.jpg"), Image.new("RGB", (9, 9), "black")]
+)
+def test_a_saved_wall_loads_again(name, picture):
+    request = MosaicRequest(cubes="6x4", sides=1, palette="B=#111111", title=TITLE)
+    first = solve(request, picture=encoded(picture))
+    again = solve(MosaicRequest(), picture=render(request, first.model_dump(), name))
+    assert (again.cubes, again.palette, again.title) == (first.cubes, first.palette, TITLE)
+
+
+def test_version_1_of_mosaic_json_opens():
+    stored = Path(__file__).parent / "mosaic-v1.json"
+    assert rows_of(solve(MosaicRequest(), picture=stored).model_dump()) == rows_of(
+        json.loads(stored.read_text())
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ({"version": 99}, "upgrade"),
+        ({"rows": 4}, "35 cubes for 7x4"),
+        ({"format": "x"}, "not a mosaic"),
+    ],
+)
+def test_a_damaged_mosaic_json_is_named(mosaic, damage, cause):
+    with pytest.raises(Problem, match=cause):
+        solve(MosaicRequest(), picture=json.dumps(mosaic | damage).encode())
