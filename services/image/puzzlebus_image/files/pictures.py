@@ -26,5 +26,5 @@ def render(stickers: Bytes, palette: Palette, distant: bool) -> bytes:
         image = Image.fromarray(pixels)
         image.putpalette(palette.rgb.tobytes() + bytes(PLASTIC))
     file = io.BytesIO()
-    image.save(file, "PNG")
+    image.save(file, "PNG", compress_level=2 if distant else 6)  # A blur barely compresses.
     return file.getvalue()
