@@ -63,21 +63,21 @@ def _points(value: object) -> object:
     return [value] if is_pair or isinstance(value, str) else _at_most(MAX_FOCUS, value)
 
 
-def _inks(value: object) -> dict[str, str]:
+def inks(value: object) -> dict[str, str]:
     """A mapping, or entries such as `#7a28a0=R`."""
     _at_most(MAX_INKS, value)
     if isinstance(value, dict):
         entries = [f"{ink}={sticker}" for ink, sticker in value.items()]
     else:
         entries = list(map(str, value)) if isinstance(value, list | tuple) else [str(value)]
-    inks: dict[str, str] = {}
+    chosen: dict[str, str] = {}
     for entry in entries:
         sides = re.split("[=:]", entry)
         if len(sides) != 2 or len(sticker := letters(sides[1])) != 1:
             raise ValueError(f"{entry[:40]!r} is not a colour and its sticker, as in #7a28a0=R")
-        if inks.setdefault(rgb(sides[0]), sticker) != sticker:
+        if chosen.setdefault(rgb(sides[0]), sticker) != sticker:
             raise ValueError(f"{rgb(sides[0])} is given two stickers")
-    return inks
+    return chosen
 
 
 def _rotation(value: object) -> int:
@@ -95,7 +95,7 @@ Focus = Annotated[
     list[Annotated[tuple[Fraction, Fraction], BeforeValidator(_point)]], BeforeValidator(_points)
 ]
 Inks = Annotated[
-    dict[str, str], BeforeValidator(_inks, json_schema_input_type=dict[str, str] | list[str] | str)
+    dict[str, str], BeforeValidator(inks, json_schema_input_type=dict[str, str] | list[str] | str)
 ]
 Thresholds = Annotated[
     list[Annotated[int, Field(ge=0, le=256)]], Field(fail_fast=True), BeforeValidator(_words)

@@ -57,6 +57,8 @@ class JobStatus(Model):
     label: str | None = None
     state: State
     request: Data
+    given: list[str] = []
+    """The request's fields that the user gave. The rest are defaults."""
     result: Data | None = None
     """The result, or the best so far."""
     error: Data | None = None

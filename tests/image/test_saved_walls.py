@@ -50,6 +50,14 @@ def test_an_adjusted_wall_keeps_its_size(mosaic, name, options):
     assert (again.columns, again.rows, again.width_mm) == (7, 5, 210)
 
 
+def test_a_saved_logo_s_inks_can_be_chosen_again():
+    first = solve(MosaicRequest(cubes="12x6"), picture=LOGO).model_dump()
+    red = next(ink for ink, sticker in first["inks"].items() if sticker == "R")
+    again = solve(MosaicRequest(inks={red: "G"}), picture=saved(first)).model_dump()
+    assert rows_of(again) == [row.replace("R", "G") for row in rows_of(first)]
+    assert again["inks"] == first["inks"] | {red: "G"}
+
+
 def test_what_is_given_wins_over_what_was_saved(mosaic):
     again = solve(MosaicRequest(cube_mm=56, sides=1), picture=saved(mosaic))
     assert (again.width_mm, again.sides) == (7 * 56, 1)

@@ -10,7 +10,7 @@ import pytest
 from puzzlebus import Client, solve
 from puzzlebus.messages import MosaicRequest, PatternRequest
 from puzzlebus.runtime.supervisor import free_port
-from tests.harness import EXAMPLES, PUZZLEBUS, http, is_ready, puzzlebus, wait_until
+from tests.harness import EXAMPLES, PUZZLEBUS, ROOT, http, is_ready, puzzlebus, wait_until
 from tests.walls import OPPOSITE, assert_replays, random_wall, rows_in_picture, rows_of
 
 PHOTO = EXAMPLES / "portrait.jpg"
@@ -168,15 +168,12 @@ def test_bad_input_gets_a_problem(server, method, path, body, status, cause):
     assert cause in reply.json["detail"]
 
 
-def test_the_command_line_writes_the_same_files_with_a_server(server, tmp_path):
+@pytest.mark.parametrize("picture", [PHOTO, ROOT / "tests/image/art/white-logo-on-clear.png"])
+def test_the_command_line_writes_the_same_files_with_a_server(server, tmp_path, picture):
+    line = ["mosaic", picture, "--cubes", "4x3", "--variants"]
     for folder, flags in {"here": [], "there": ["--server", server.url]}.items():
-        assert (
-            puzzlebus(
-                "mosaic", PHOTO, "--cubes", "12", "--out", tmp_path / folder, *flags
-            ).returncode
-            == 0
-        )
-    for name in MosaicRequest.files:
+        assert puzzlebus(*line, "--out", tmp_path / folder, *flags).returncode == 0
+    for name in (*MosaicRequest.files, "variants.png"):
         assert (tmp_path / "here" / name).read_bytes() == (tmp_path / "there" / name).read_bytes()
 
 

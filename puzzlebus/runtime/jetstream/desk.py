@@ -6,6 +6,7 @@ import logging
 import re
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from puzzlebus.runtime import services
 from puzzlebus.runtime.events import ID_PATTERN, Job, JobStatus, issued_at, new_id
@@ -26,6 +27,15 @@ log = logging.getLogger(__name__)
 
 def _digest(data: Data) -> str:
     return hashlib.sha256(pack(data)).hexdigest()
+
+
+class Asked(NamedTuple):
+    request: Data
+    given: list[str]
+    """The fields that the user gave. The rest of the request is defaults."""
+
+    def as_given(self) -> Data:
+        return {name: self.request[name] for name in self.given}
 
 
 class Desk:
@@ -53,7 +63,8 @@ class Desk:
         journal = Journal(self.bus, job)
         if job.id != fresh_id and await journal.last("accepted"):
             return job
-        record = {"version": FORMAT, **job.model_dump(), "request": request.model_dump()}
+        asked = Asked(request=request.model_dump(), given=sorted(request.model_fields_set))
+        record = {"version": FORMAT, **job.model_dump(), **asked._asdict()}
         _, first = await journal.decide("job", record)
         # The task goes first: an accepted job must have something to finish it.
         task = Task(job=job, service=request.service, step=Packed.of(request))
@@ -83,26 +94,38 @@ class Desk:
         if await self.bus.write(subject, pack(claim)):
             return job_id
         standing = await self.bus.read(STATE, subject)
-        if standing is None or standing.data["request"] != claim["request"]:
-            raise Conflict("this Idempotency-Key was used for another request")
-        return str(standing.data["id"])
+        if standing and (
+            standing.data["request"] == claim["request"]
+            or await self._asked_for(standing.data["id"], request)
+        ):
+            return str(standing.data["id"])
+        raise Conflict("this Idempotency-Key was used for another request")
 
-    async def open(self, job_id: str) -> tuple[Journal, Data]:
-        """A job's journal, and its request."""
+    async def _asked_for(self, job_id: str, request: Request) -> bool:
+        """An earlier release had fewer options, so it gave the same request another digest."""
+        with suppress(NotFound, Expired, BadInput):
+            journal, asked = await self.open(job_id)
+            if journal.job.kind == request.kind:
+                return request.parse(asked.request).model_dump() == request.model_dump()
+        return False
+
+    async def open(self, job_id: str) -> tuple[Journal, Asked]:
         known = re.fullmatch(ID_PATTERN, job_id)
         stored = known and await self.bus.read(STATE, f"puzzlebus.state.{job_id}.job")
         if not stored:
             raise self.missing("job", job_id)
         record = await self.objects.unwrap(stored.data)
-        return Journal(self.bus, Job.model_validate(record)), record["request"]
+        # The first release did not record which fields were given.
+        asked = Asked(record["request"], record.get("given", list(record["request"])))
+        return Journal(self.bus, Job.model_validate(record)), asked
 
     async def status(self, job_id: str) -> JobStatus:
-        journal, request = await self.open(job_id)
+        journal, asked = await self.open(job_id)
         facts = await journal.whole("end") or journal.job.event(
             state="running" if await journal.last("progress.started") else "queued",
             result=await journal.best(),
         )
-        return JobStatus.model_validate({**facts, "request": request})
+        return JobStatus.model_validate({**facts, **asked._asdict()})
 
     async def cancel(self, job_id: str) -> JobStatus:
         journal, _ = await self.open(job_id)

@@ -101,7 +101,7 @@ class Api:
 
     async def file(self, request: web.Request) -> web.Response:
         """The query may change how the file is printed, as in `guide.pdf?paper=letter`."""
-        journal, fields = await self._desk.open(request.match_info["id"])
+        journal, asked = await self._desk.open(request.match_info["id"])
         model, name = REQUESTS[journal.job.kind], request.match_info["name"]
         changes = {k.replace("-", "_"): v for k, v in request.query.items() if k != "token"}
         if unknown := sorted(changes.keys() - set(model.file_options)):
@@ -109,7 +109,7 @@ class Api:
             raise BadInput(
                 f"{unknown[0][:60]!r} is no option of this job's files; they have: {known}"
             )
-        content = await self._desk.file(journal, model.parse(fields | changes), name)
+        content = await self._desk.file(journal, model.parse(asked.as_given() | changes), name)
         media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
         return web.Response(
             body=content,

@@ -1,8 +1,10 @@
 """The sliders: hue, saturation, sharpness, brightness and contrast."""
 
+import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
 from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus_image.palette import Bytes
 
 
 def is_adjusted(options: PictureOptions) -> bool:
@@ -29,3 +31,9 @@ def expose(picture: Image.Image, options: PictureOptions) -> Image.Image:
 
 def adjust(picture: Image.Image, options: PictureOptions) -> Image.Image:
     return expose(sharpen(recolour(picture, options), options), options)
+
+
+def adjust_colours(rgb: Bytes, options: PictureOptions) -> Bytes:
+    """Flat inks, as [ink, channel]. They have no detail to sharpen."""
+    strip = Image.fromarray(rgb[None])
+    return np.asarray(np.asarray(expose(recolour(strip, options), options))[0])

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus.messages._colours import NAMES
-from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.messages._mosaic import MosaicHead, PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import adjusting, framing
 from puzzlebus_image.art import flat, lettering, matching
@@ -15,7 +15,7 @@ from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.flat import Art
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting
-from puzzlebus_image.palette import LETTERS, Palette, channels
+from puzzlebus_image.palette import LETTERS, Palette, channels, numbers, spell
 from puzzlebus_image.photos import cropping, faces, photo
 from puzzlebus_image.photos.faces import Face
 from puzzlebus_image.source import Source
@@ -73,18 +73,26 @@ def _as_drawn(
     elif not (source.saved or options.cubes):
         frame = framing.pixel_for_pixel(art.stickers.shape[::-1], framing.chosen_box(options))
         notes = _sprite_notes(frame, 1, art.enlarged, border)
-    inks = Palette(source.saved.palette).rgb if source.saved else palette.rgb
-    strip = Image.fromarray(palette.rgb[None])
-    adjusted = np.asarray(adjusting.expose(adjusting.recolour(strip, options), options))[0]
-    colours = palette.nearest(adjusted)
-    for ink, colour in flat.chosen_by_hand(inks, options).items():
-        colours[ink] = colour
+    colours = palette.nearest(adjusting.adjust_colours(palette.rgb, options))
+    if source.saved:
+        for old, new in _repainted(source.saved, options).items():
+            colours[old] = new
     kept = np.asarray(frame.fit(Image.fromarray(art.stickers), Image.Resampling.NEAREST))
     painting = Painting(colours[kept], "exact", notes=notes)
     if (saved := source.saved) and options.style == "auto":
         notes = [note for note in saved.notes if note != BACKWARDS or options.sides == 2]
-        painting = Painting(colours[kept], saved.style, saved.subject, inks=saved.inks, notes=notes)
+        inks = {ink: spell(colours[numbers(sticker)]) for ink, sticker in saved.inks.items()}
+        painting = Painting(colours[kept], saved.style, saved.subject, inks=inks, notes=notes)
     return Composition(frame, painting, border, _faces_to_spare(source, options))
+
+
+def _repainted(saved: MosaicHead, options: PictureOptions) -> dict[int, int]:
+    """In a saved wall, an ink of the first picture stands for the sticker that it became."""
+    wishes = {
+        saved.palette[saved.inks[ink]] if ink in saved.inks else ink: sticker
+        for ink, sticker in options.inks.items()
+    }
+    return flat.chosen_by_hand(Palette(saved.palette).rgb, wishes)
 
 
 def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) -> Composition:
@@ -145,17 +153,13 @@ def _in_style(source: Source, palette: Palette, options: PictureOptions) -> Comp
     if options.focus and found:
         frame = cropping.around_faces(frame, found, framing.chosen_box(options))
     picture = frame.fit(source.image, Image.Resampling.LANCZOS)
-    return Composition(
-        frame, named.paint(picture, palette, options), _border(palette, options), found
-    )
+    painting = named.paint(picture, palette, options)
+    return Composition(frame, painting, _border(palette, options), found)
 
 
 def _photo(source: Source, palette: Palette, options: PictureOptions) -> Composition:
-    frame, found, limits = (
-        _frame(source, options),
-        _faces(source, options),
-        framing.chosen_box(options),
-    )
+    frame, found = _frame(source, options), _faces(source, options)
+    limits = framing.chosen_box(options)
     if found:
         frame = cropping.around_faces(frame, found, limits)
     else:

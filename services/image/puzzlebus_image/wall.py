@@ -16,6 +16,7 @@ from puzzlebus.messages._colours import letters
 from puzzlebus.messages._colours import palette as parse_palette
 from puzzlebus.messages._mosaic import MosaicHead
 from puzzlebus.messages._mosaic_values import MAX_CUBES
+from puzzlebus.messages._mosaic_values import inks as parse_inks
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.palette import Bytes, Palette, numbers, spell
@@ -157,12 +158,14 @@ def _head(document: Data) -> MosaicHead:
     if len(repr((head.title, head.notes, head.inks))) > MAX_WORDS:
         raise BadInput(f"mosaic.json has over {MAX_WORDS:,} characters of title and notes")
     try:
-        colours = parse_palette(head.palette)
+        colours, inks = parse_palette(head.palette), parse_inks(head.inks)
     except ValueError as error:
-        raise BadInput(f"palette: {error}") from None
+        raise BadInput(f"mosaic.json's palette or inks: {error}") from None
     notes = ["".join(filter(str.isprintable, note)) for note in head.notes]
     width_mm = head.width_mm if head.width_mm > 0 else USUAL_CUBE_MM * head.columns
-    return head.model_copy(update={"palette": colours, "notes": notes, "width_mm": width_mm})
+    return head.model_copy(
+        update={"palette": colours, "inks": inks, "notes": notes, "width_mm": width_mm}
+    )
 
 
 def _fronts(cubes: object, head: MosaicHead) -> list[str]:

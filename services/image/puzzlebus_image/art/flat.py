@@ -78,9 +78,8 @@ def frame(drawing: Drawing, options: PictureOptions) -> Frame:
 
 
 def paint(drawing: Drawing, frame: Frame, palette: Palette, options: PictureOptions) -> Painting:
-    strip = Image.fromarray(drawing.inks[None])
-    adjusted = np.asarray(adjusting.expose(adjusting.recolour(strip, options), options))[0]
-    by_hand = chosen_by_hand(drawing.inks, options)
+    adjusted = adjusting.adjust_colours(drawing.inks, options)
+    by_hand = chosen_by_hand(drawing.inks, options.inks)
     colours = matching.match(drawing._replace(inks=adjusted), palette, by_hand)
     stickers, too_thin = strokes.scale(colours[drawing.labels], frame)
     names = [hex_code(ink) for ink in drawing.inks]
@@ -89,10 +88,10 @@ def paint(drawing: Drawing, frame: Frame, palette: Palette, options: PictureOpti
     return Painting(stickers, "exact", "art", inks=used, notes=notes)
 
 
-def chosen_by_hand(found: Bytes, options: PictureOptions) -> dict[int, int]:
+def chosen_by_hand(found: Bytes, wishes: dict[str, str]) -> dict[int, int]:
     """The colour that the user gave to each ink, by their numbers."""
     by_hand = {}
-    for name, letter in options.inks.items():
+    for name, letter in wishes.items():
         distances = np.linalg.norm(found.astype(int) - channels(name), axis=1)
         if distances.min() > MEANT:
             known = ", ".join(map(hex_code, found))

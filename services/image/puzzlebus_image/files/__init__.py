@@ -18,7 +18,7 @@ def render(request: MosaicRequest, result: Data, name: str, context: Context) ->
         case "moves.csv":
             return listings.table(wall).encode()
         case "variants.png":
-            return sheet.render(wall, request.picture, context)
+            return sheet.render(wall.head, request, context)
         case "guide.pdf":
             from puzzlebus_image.files import guide
 

@@ -7,13 +7,12 @@ from importlib.resources import files
 from PIL import Image, ImageDraw, ImageFont
 
 from puzzlebus.messages._colours import OPPOSITE
-from puzzlebus.messages._mosaic import PictureOptions, Preview, Variant
+from puzzlebus.messages._mosaic import MosaicHead, PictureOptions, Preview, Variant
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image import uploads
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers
 from puzzlebus_image.quantizing import quantize
 from puzzlebus_image.variants import LOOK, VARIANTS
-from puzzlebus_image.wall import Wall
 
 ACROSS = 6
 TILE, GAP, LINE = 330, 20, 19
@@ -22,11 +21,9 @@ MOST_CUBES = 2500
 """A larger wall's variants are drawn at this size, or there would be minutes to wait."""
 
 
-def render(wall: Wall, picture: str | None, context: Context) -> bytes:
-    head = wall.head
+def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes:
     fields = PictureOptions.model_fields.keys() - {*LOOK, "edits"}
-    shared = {name: value for name, value in head.options.items() if name in fields}
-    shared |= {"picture": picture, "sides": head.sides}
+    shared = request.model_dump(include=fields, exclude_unset=True)
     heading = "Add a tile's options to the size, crop and palette that you gave."
     if (excess := head.columns * head.rows / MOST_CUBES) > 1:
         columns = min(MOST_CUBES, max(1, int(head.columns / excess**0.5)))

@@ -5,7 +5,7 @@ import { $, counted, el, guarded } from "../shared/dom.js";
 import { cubeCard } from "../shared/stickers.js";
 import { Wall, describe } from "./wall.js";
 
-const FILES = ["guide.pdf", "moves.txt", "moves.csv", "front.png", "back.png", "front-distant.png", "back-distant.png", "stickers.png", "mosaic.json"];
+const FILES = ["guide.pdf", "moves.txt", "moves.csv", "front.png", "back.png", "front-distant.png", "back-distant.png", "stickers.png", "mosaic.json", "variants.png"];
 const id = new URLSearchParams(location.search).get("job") ?? "none";
 const cubes = new Map();
 let head;
@@ -38,8 +38,8 @@ function place(cube) {
 function listFiles() {
   const options = { "black-and-white": false, cards: false, undo: false, ...Object.fromEntries(new FormData($("#downloads"))) };
   $("#files").replaceChildren(...FILES.map((name) => {
-    const printed = name === "guide.pdf" || name === "moves.txt";
-    return el("a", { href: api.fileUrl(id, name, printed ? options : {}), download: name, className: name === "guide.pdf" ? "button primary" : "button" }, name);
+    const query = { "guide.pdf": options, "moves.txt": options, "variants.png": { variants: true } }[name];
+    return el("a", { href: api.fileUrl(id, name, query), download: name, className: name === "guide.pdf" ? "button primary" : "button" }, name);
   }));
 }
 

@@ -1,5 +1,5 @@
 // The wall on a canvas. Places are [x, y] in stickers, from the top left of the front.
-import { $, ARROWS, clamp } from "../shared/dom.js";
+import { $, ARROWS, clamp, counted } from "../shared/dom.js";
 import { inkOn } from "../shared/stickers.js";
 
 const PLASTIC = "#181818";
@@ -100,4 +100,12 @@ export class Wall {
 export function describe(wall) {
   const [cubes, cm] = [wall.columns * wall.rows, (mm) => (mm / 10).toLocaleString("en", { maximumFractionDigits: 1 })];
   return `${wall.columns} × ${wall.rows} = ${cubes.toLocaleString("en")} cubes, ${cm(wall.width_mm)} × ${cm(wall.height_mm)} cm.`;
+}
+
+export function describeEffort(preview, solver) {
+  const minutes = Math.ceil(preview.building_seconds / 60);
+  const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
+  const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
+  const more = solver === "optimal" ? "" : ` The ${solver} solver takes several times as many.`;
+  return `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.${more}`;
 }
