@@ -18,7 +18,8 @@ from puzzlebus_image.styles import named
 STUDY_PIXELS = 15_000
 SMALL_FACES = 0.06
 """Faces that cover less of the picture may be those of people in a landscape."""
-WHOLE = Face(0.5, 0.5, 0.9, 0.9, GUESS)
+WHOLE = Face(0.5, 0.5, 1.42, 1.42, GUESS)
+"""With no face, the subject is an oval that holds the whole picture."""
 FACE_LOST = "The wall's shape leaves out a face; another shape, or a border, would keep it."
 
 

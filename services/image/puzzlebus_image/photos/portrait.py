@@ -20,6 +20,8 @@ from puzzlebus_image.styles.dithering import diffuse
 LIGHTEST = 4
 SKIN_GREYS, SKIN_TONES = (100, 180), (1.8, 3.25)
 """Dark skin is mostly orange, and pale skin yellow and white."""
+THING_PLACES, THING_TONES = (0, 0.3, 0.7, 1), (0, 2, 3.15, 4)
+"""Any other subject's usual tone follows from its place between the picture's darkest and lightest."""
 SHARPNESS = 0.3
 PRICE = 10
 
@@ -82,7 +84,9 @@ def paint(
     stickers = misfit.argmin(axis=-1).astype(np.uint8)
     shades = np.zeros((6, 1), np.float32)
     shades[ramp, 0] = levels
-    aim = Aim(misfit, shades[stickers], shades, PRICE, sight=0.8)
+    # With no face to spare, any detail may be what the picture is of.
+    price = PRICE if any(face.score > GUESS for face in faces) else PRICE / 4
+    aim = Aim(misfit, shades[stickers], shades, price, sight=0.8)
     thresholds = _like_thresholds(greys.wall, stickers, ramp)
     return Painting(stickers, "tones", "portrait", aim, strength, spell(ramp), thresholds)
 
@@ -123,8 +127,16 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     core = nearness <= max(0.85, nearness.min())
     skin = float(np.percentile(greys.wall[core], 60))
     white = float(np.percentile(greys.study, 99.7))
-    # A dim photograph is not dark skin, but its brightest spot need not be white either.
-    skin_tone = np.interp(skin * (250 / max(white, 120)) ** 0.5, SKIN_GREYS, SKIN_TONES)
+    black = float(np.percentile(greys.wall[greys.sitter], 2))
+    if face.score > GUESS:
+        # A dim photograph is not dark skin, but its brightest spot need not be white either.
+        gain, exposed = FOR_A_FACE, skin * (250 / max(white, 120)) ** 0.5
+        skin_tone = np.interp(exposed, SKIN_GREYS, SKIN_TONES)
+    else:
+        gain, place = FOR_A_THING, (skin - black) / (white - black + 1)
+        skin_tone = np.interp(
+            place if white - black > 10 else skin / 255, THING_PLACES, THING_TONES
+        )
 
     reach = np.clip(0.11 * face.width * greys.study.shape[1], 1, 20)
     shading = planes.resized(
@@ -132,7 +144,6 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     )
     sharp = greys.wall + SHARPNESS * greys.fine
     features = sharp - shading
-    gain = FOR_A_FACE if face.score > GUESS else FOR_A_THING
     greys_a_tone = np.clip(features[core].std() / gain.features, *gain.greys_a_tone)
     shading_a_tone = np.clip(shading[core].std() / gain.shading, greys_a_tone, 85)
     # Eyes, brows and lips are darker than the skin, so the dark side gets the greater gain.
@@ -140,7 +151,7 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     in_face += skin_tone - np.percentile(in_face[core], 58)
 
     # Hair and clothes get the plain greys, from the darkest through the skin's to the lightest.
-    darkest = min(float(np.percentile(greys.wall[greys.sitter], 2)), skin - 40)
+    darkest = min(black, skin - 40)
     below_skin = ((sharp - darkest) / (skin - darkest)).clip(0) ** 1.35 * (skin_tone + 0.2) - 0.2
     above_skin = np.interp(sharp, (skin, max(skin + 40, white)), (skin_tone, LIGHTEST + 0.6))
     around = np.where(sharp < skin, below_skin, above_skin)
