@@ -5,7 +5,7 @@ from PIL import Image
 
 from puzzlebus_image import planes
 from puzzlebus_image.palette import Floats, oklab
-from puzzlebus_image.photos.faces import GUESS, Face
+from puzzlebus_image.photos.faces import Face
 from puzzlebus_image.planes import Mask
 
 SMOOTH = 0.012
@@ -31,7 +31,7 @@ def find(study: Image.Image, faces: list[Face]) -> list[Mask]:
     left, right, above, below = planes.neighbours(lab)
     slope = np.sqrt(((right - left) ** 2 + (below - above) ** 2).sum(axis=0)) / 2
     from_face = np.min([face.distance(study.size) for face in faces], axis=0)
-    in_face = np.any([f.distance(study.size) < (0.8 if f.score > GUESS else 0.2) for f in faces], 0)
+    in_face = np.any([f.distance(study.size) < (0.8 if f.is_seen else 0.2) for f in faces], 0)
     # Shrinking cuts the narrow leaks into hair or a collar of the backdrop's own tone.
     smooth = planes.shrunk((slope < SMOOTH) & ~in_face)
     to_chin = _rim(smooth.shape, min(face.y + face.height / 2 for face in faces))

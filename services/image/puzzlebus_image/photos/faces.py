@@ -30,6 +30,11 @@ class Face(NamedTuple):
     height: float
     score: float
 
+    @property
+    def is_seen(self) -> bool:
+        """Otherwise it is only an oval where the subject is thought to be."""
+        return self.score > GUESS
+
     def distance(self, size: tuple[int, int]) -> Floats:
         """From its middle, for each pixel of a picture of this size: 1 on the oval's outline."""
         xs, ys = ((np.arange(n, dtype=np.float32) + 0.5) / n for n in size)

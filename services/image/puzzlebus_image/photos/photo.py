@@ -46,7 +46,7 @@ def paint(
     else:
         painting = scene.paint(picture, adjusted, palette, options.strength)
         # A mixture would blot out a face's features.
-        if people := [face for face in faces if face.score > GUESS]:
+        if people := [face for face in faces if face.is_seen]:
             heads = np.any([face.distance(picture.size) < 1.2 for face in people], axis=0)
             painting = scene.inlaid(painting, as_portrait(people, [], 0), heads)
     return replace(painting, notes=[FACE_LOST] * (len(faces) < len(found)))
@@ -57,7 +57,7 @@ def _is_portrait(study: Image.Image, faces: list[Face], backdrops: list[Mask]) -
     _, red, yellow = np.moveaxis(oklab(np.asarray(study)), -1, 0)
     chroma, hue = np.hypot(red, yellow), np.degrees(np.arctan2(yellow, red)) % 360
     is_warm = (hue > 10) & (hue < 85)
-    if any(face.score > GUESS for face in faces):
+    if any(face.is_seen for face in faces):
         is_cool = (hue > 100) & (hue < 300) & (chroma > 0.03) & ~np.any(backdrops, axis=0)
         return sum(f.width * f.height for f in faces) > SMALL_FACES or bool(is_cool.mean() < 0.25)
     is_skin = is_warm & (chroma > 0.015) & (chroma < 0.13)

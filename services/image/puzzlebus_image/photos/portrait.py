@@ -12,7 +12,7 @@ from puzzlebus_image import planes
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import Bytes, Floats, spell
 from puzzlebus_image.photos import backdrop
-from puzzlebus_image.photos.faces import GUESS, Face
+from puzzlebus_image.photos.faces import Face
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim
 from puzzlebus_image.styles.dithering import diffuse
@@ -44,14 +44,27 @@ class _Greys(NamedTuple):
 
     wall: Floats
     sitter: Mask
-    fine: Floats
-    """The finest detail, such as an eyelid, which shrinking the picture has softened."""
+    sharp: Floats
+    """With more of the finest detail, such as an eyelid, which shrinking the picture has softened."""
     study: Floats
     sitter_in_study: Mask
 
     @property
     def size(self) -> tuple[int, int]:
         return self.wall.shape[1], self.wall.shape[0]
+
+
+class _Key(NamedTuple):
+    """The greys that one face's tones are pinned to."""
+
+    black: float
+    skin: float
+    white: float
+    skin_tone: float
+
+    def lightness(self, grey: Floats) -> Floats:
+        """0 at black, and 1 at the skin's grey."""
+        return (grey - self.black) / (self.skin - self.black)
 
 
 def paint(
@@ -85,7 +98,7 @@ def paint(
     shades = np.zeros((6, 1), np.float32)
     shades[ramp, 0] = levels
     # With no face to spare, any detail may be what the picture is of.
-    price = PRICE if any(face.score > GUESS for face in faces) else PRICE / 4
+    price = PRICE if any(face.is_seen for face in faces) else PRICE / 4
     aim = Aim(misfit, shades[stickers], shades, price, sight=0.8)
     thresholds = _like_thresholds(greys.wall, stickers, ramp)
     return Painting(stickers, "tones", "portrait", aim, strength, spell(ramp), thresholds)
@@ -107,8 +120,8 @@ def _greys(
     inside, outside = (planes.blur_within(grey, side, 0.7) for side in (inner, ~sitter))
     is_mixed = sitter & ~inner & ((grey - inside) * (outside - grey) > 0)
     grey = np.where(is_mixed, inside, grey)
-    fine = grey - planes.blur_within(grey, sitter, 1)
-    return _Greys(grey, sitter, fine, planes.grey(study), _sitter(behind_in_study, study))
+    sharp = grey + SHARPNESS * (grey - planes.blur_within(grey, sitter, 1))
+    return _Greys(grey, sitter, sharp, planes.grey(study), _sitter(behind_in_study, study))
 
 
 def _tones(greys: _Greys, faces: list[Face]) -> Floats:
@@ -125,38 +138,47 @@ def _tones(greys: _Greys, faces: list[Face]) -> Floats:
 def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     nearness = np.where(greys.sitter, distance, np.inf)
     core = nearness <= max(0.85, nearness.min())
+    key = _key(face, core, greys)
+    in_face, around = _in_face(face, core, greys, key), _around(greys, key)
+    outside = np.where(greys.sitter, np.clip((distance - 1) / 0.6, 0, 1), 1)
+    return np.asarray(in_face + outside * (around - in_face), np.float32)
+
+
+def _key(face: Face, core: Mask, greys: _Greys) -> _Key:
+    black = float(np.percentile(greys.wall[greys.sitter], 2))
     skin = float(np.percentile(greys.wall[core], 60))
     white = float(np.percentile(greys.study, 99.7))
-    black = float(np.percentile(greys.wall[greys.sitter], 2))
-    if face.score > GUESS:
+    if face.is_seen:
         # A dim photograph is not dark skin, but its brightest spot need not be white either.
-        gain, exposed = FOR_A_FACE, skin * (250 / max(white, 120)) ** 0.5
-        skin_tone = np.interp(exposed, SKIN_GREYS, SKIN_TONES)
+        tone = np.interp(skin * (250 / max(white, 120)) ** 0.5, SKIN_GREYS, SKIN_TONES)
     else:
-        gain, place = FOR_A_THING, (skin - black) / (white - black + 1)
-        skin_tone = np.interp(
-            place if white - black > 10 else skin / 255, THING_PLACES, THING_TONES
-        )
+        place = (skin - black) / (white - black) if white - black > 10 else skin / 255
+        tone = np.interp(place, THING_PLACES, THING_TONES)
+    return _Key(min(black, skin - 40), skin, max(white, skin + 40), float(tone))
 
+
+def _in_face(face: Face, core: Mask, greys: _Greys, key: _Key) -> Floats:
+    """Features and broad shading are taken apart, and each gets its own gain."""
     reach = np.clip(0.11 * face.width * greys.study.shape[1], 1, 20)
-    shading = planes.resized(
-        planes.blur_within(greys.study, greys.sitter_in_study, reach), greys.size
-    )
-    sharp = greys.wall + SHARPNESS * greys.fine
-    features = sharp - shading
+    blurred = planes.blur_within(greys.study, greys.sitter_in_study, reach)
+    shading = planes.resized(blurred, greys.size)
+    features = greys.sharp - shading
+    gain = FOR_A_FACE if face.is_seen else FOR_A_THING
     greys_a_tone = np.clip(features[core].std() / gain.features, *gain.greys_a_tone)
     shading_a_tone = np.clip(shading[core].std() / gain.shading, greys_a_tone, 85)
     # Eyes, brows and lips are darker than the skin, so the dark side gets the greater gain.
-    in_face = features * np.where(features < 0, 1.08, 1.0) / greys_a_tone + shading / shading_a_tone
-    in_face += skin_tone - np.percentile(in_face[core], 58)
+    tones = features * np.where(features < 0, 1.08, 1.0) / greys_a_tone + shading / shading_a_tone
+    tones += key.skin_tone - np.percentile(tones[core], 58)
+    # A soft shadow, beside the nose say, must not come out as dark as an eye.
+    darkest = np.interp(key.lightness(greys.sharp), (0.38, 0.52, 0.7), (-0.3, 0.27, 0.55))
+    return np.asarray(np.maximum(tones, key.skin_tone * darkest))
 
-    # Hair and clothes get the plain greys, from the darkest through the skin's to the lightest.
-    darkest = min(black, skin - 40)
-    below_skin = ((sharp - darkest) / (skin - darkest)).clip(0) ** 1.35 * (skin_tone + 0.2) - 0.2
-    above_skin = np.interp(sharp, (skin, max(skin + 40, white)), (skin_tone, LIGHTEST + 0.6))
-    around = np.where(sharp < skin, below_skin, above_skin)
-    outside = np.where(greys.sitter, np.clip((distance - 1) / 0.6, 0, 1), 1)
-    return np.asarray(in_face + outside * (around - in_face), np.float32)
+
+def _around(greys: _Greys, key: _Key) -> Floats:
+    """Hair and clothes get the plain greys, from the darkest through the skin's to the lightest."""
+    below_skin = key.lightness(greys.sharp).clip(0) ** 1.35 * (key.skin_tone + 0.2) - 0.2
+    above_skin = np.interp(greys.sharp, (key.skin, key.white), (key.skin_tone, LIGHTEST + 0.6))
+    return np.where(greys.sharp < key.skin, below_skin, above_skin)
 
 
 def _level_behind(
