@@ -51,6 +51,7 @@ _ENTRY = re.compile(
     rf"""\b({_NAME}|[wyorgb])\b["']?[\s=:,;|]+["']?({_CHANNELS}|[^\s,;|"']+)""", re.IGNORECASE
 )
 _HEADINGS = re.compile(r"\b(r\W{1,4}g\W{1,4}b|red\W{1,4}green\W{1,4}blue)\b", re.IGNORECASE)
+_SHADE_FIRST = re.compile(rf"^ *(#\w+|{_CHANNELS})[ \t=:,;|]+(\w+)[ \r]*$", re.MULTILINE)
 _SHADE = re.compile(
     rf"""{_CHANNELS}|#[0-9a-f]{{6}}\b|[=:,;\t][ "']{{0,3}}(#\w+|[0-9a-f]{{6}}\b)|= ?({_NAME})\b""",
     re.IGNORECASE,
@@ -59,7 +60,7 @@ _SHADE = re.compile(
 
 def _entries(text: str) -> list[tuple[str, str]]:
     """Titles and headings may stand around them, but no shade that belongs to no cube colour."""
-    text = _HEADINGS.sub("", text)
+    text = _SHADE_FIRST.sub(r"\2=\1", _HEADINGS.sub("", text.replace("\0", " ")))
     for line in _ENTRY.sub("\0", text).splitlines():
         for place, rest in enumerate(line.split("\0")):
             before, *shade = _SHADE.split(rest, maxsplit=1)

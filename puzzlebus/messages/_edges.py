@@ -58,7 +58,9 @@ class EdgesRequest(_PieceFile, SearchRequest):
     kind, answer = "edges", EdgesResult
     files = ("board.txt", "board.png")
 
-    clue: Annotated[list[str], BeforeValidator(_clues), Field(max_length=MAX_SIDE**2)] = []
+    clue: Annotated[
+        list[str], BeforeValidator(_clues), Field(max_length=MAX_SIDE**2, fail_fast=True)
+    ] = []
     """Each as `139:I8:0`: a piece, its square, and perhaps its clockwise turns."""
     count: bool = False
     order: Order = "rows"

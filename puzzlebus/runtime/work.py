@@ -14,13 +14,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from puzzlebus.runtime.problems import explain
 
 Data = dict[str, Any]
 
 SLICE_SECONDS = 2.0
+MAX_OPTIONS = 100
 MAX_TEXT = 200_000
 """The longest text file that a request can carry."""
 Text = Annotated[
@@ -57,6 +58,14 @@ class Question(Step):
     )
     kind: ClassVar[str]
     answer: ClassVar[type[Model]]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_options(cls, data: object) -> object:
+        """Each unknown one would cost an error of its own."""
+        if isinstance(data, dict) and len(data) > MAX_OPTIONS:
+            raise ValueError(f"{len(data):,} options is more than the limit of {MAX_OPTIONS}")
+        return data
 
 
 class Call(Question):

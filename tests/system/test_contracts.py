@@ -6,10 +6,11 @@ import jsonschema
 import openapi_spec_validator
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from pydantic import ValidationError
 from pydantic_asyncapi.v3 import AsyncAPI
 
 from puzzlebus import Client, solve
-from puzzlebus.messages._catalogue import REQUESTS
+from puzzlebus.messages._catalogue import CALLS, REQUESTS
 from tests.cubes import scramble
 from tests.harness import EXAMPLES, http, wait_until
 from tests.walls import random_wall
@@ -87,3 +88,16 @@ def test_the_websocket_example_follows_a_mosaic(server):
     command = [sys.executable, EXAMPLES / "follow_mosaic.py", EXAMPLES / "cat.jpg", server.url]
     *progress, end = subprocess.check_output(command, text=True, timeout=120).splitlines()
     assert len(progress) > 1 and http("GET", end.removeprefix("done: ")).body[:4] == b"%PDF"
+
+
+@pytest.mark.parametrize("model", [*REQUESTS.values(), *CALLS.values()], ids=lambda m: m.kind)
+def test_a_flood_of_bad_items_costs_only_a_few_errors(model):
+    """An error takes two kilobytes, and an item a few bytes."""
+    flood = {f"no-{number}": None for number in range(5000)}
+    for data in (
+        flood,
+        *({name: v} for name in model.model_fields for v in (flood, [None] * 5000)),
+    ):
+        with pytest.raises(ValidationError) as refusal:
+            model.model_validate(data)
+        assert refusal.value.error_count() < 10, next(iter(data))
