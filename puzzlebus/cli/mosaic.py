@@ -150,8 +150,8 @@ def _summarise(wall: Data) -> None:
     print(
         f"{wall['columns']}x{wall['rows']}: {terminal.counted(cubes, 'cube')}, "
         f"{'two' if wall['sides'] == 2 else 'one'}-sided, "
-        f"{wall['width_mm'] / 10:,.0f} by {wall['height_mm'] / 10:,.0f} cm, style {wall['style']}"
-        + (f" ({wall['subject']})" if wall["subject"] else "")
+        f"{wall['width_mm'] / 10:,.0f} by {wall['height_mm'] / 10:,.0f} cm, "
+        + (f"subject {wall['subject']}" if wall["subject"] else f"style {wall['style']}")
     )
     if wall["inks"]:
         print("Inks:", ", ".join(f"{ink}={sticker}" for ink, sticker in wall["inks"].items()))

@@ -88,7 +88,8 @@ def palette(value: object) -> dict[str, str]:
         return PALETTES[value.strip().lower()]
     entries = list(value.items()) if isinstance(value, dict) else _entries(str(value))
     if not entries:
-        raise ValueError(f"use {' or '.join(PALETTES)}, or give colours as in red=#c41e3a")
+        advice = f"use {' or '.join(PALETTES)}, or give colours as in red=#c41e3a"
+        raise ValueError(f"{str(value)[:40]!r} names no colours; {advice}")
     given = {_letter(name): rgb(shade) for name, shade in entries}
     if len(given) < len(entries):
         raise ValueError("give each of white, yellow, orange, red, green and blue at most once")

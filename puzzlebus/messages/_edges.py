@@ -59,7 +59,7 @@ class EdgesRequest(_PieceFile, SearchRequest):
     files = ("board.txt", "board.png")
 
     clue: Annotated[
-        list[str], BeforeValidator(_clues), Field(max_length=MAX_SIDE**2, fail_fast=True)
+        list[str], Field(max_length=MAX_SIDE**2, fail_fast=True), BeforeValidator(_clues)
     ] = []
     """Each as `139:I8:0`: a piece, its square, and perhaps its clockwise turns."""
     count: bool = False

@@ -70,7 +70,7 @@ class PictureOptions(Question):
     """For tones: the grey, 0 to 256, at which each next colour starts."""
     palette: Palette | None = None
     """The colours of your own stickers."""
-    edits: Edits = []
+    edits: Edits = Field([], validation_alias=AliasChoices("edits", "edit"))
     """Touch-ups: a sticker's column and row, from 1 at the bottom left, and its colour."""
     cube_mm: float = Field(56, gt=0, le=1000)
     """The side of one cube, for the wall's real size. A saved mosaic keeps its own."""

@@ -120,7 +120,7 @@ def test_a_tap_moves_the_focus_and_the_crop_follows(page, server):
         page.locator("#cropper").click(position={"x": x * width, "y": 0.13 * width})
         expect(page.locator("#crop-box")).to_have_attribute("style", re.compile(left))
         if x < 0.5:
-            page.get_by_role("button", name="Reset the crop").click()
+            page.get_by_role("button", name="Reset framing").click()
     request = solved(page, server)["request"]
     assert (request["focus"], request["crop"]) == ([pytest.approx([0.88, 0.42], abs=0.02)], None)
 

@@ -12,7 +12,7 @@ from puzzlebus.messages import Problem
 from puzzlebus_image.art.flat import TOO_THIN
 from puzzlebus_image.composing import BACKWARDS
 from tests.harness import EXAMPLES
-from tests.walls import encoded
+from tests.walls import encoded, random_art
 
 ART = Path(__file__).parent / "art"
 SKIN_TONES = np.array([(240, 200, 160), (120, 70, 30), (20, 20, 20), (150, 190, 230)], np.uint8)
@@ -105,6 +105,26 @@ def test_the_cubes_owned_enlarge_a_sprite_only_by_a_whole_factor(preview, owned,
     assert shows(preview(picture, cubes=owned), labels.repeat(factor, 0).repeat(factor, 1))
 
 
+@pytest.mark.parametrize("size", [(30, 30), (180, 150)])
+def test_paint_on_a_picture_of_stickers_becomes_the_nearest_sticker(preview, size):
+    picture, rows = random_art(*size)
+    for place, paint in enumerate(["#0000ff", "#ffff00", "#ed1c24", "#00ff00"]):
+        picture.paste(paint, (3 * place, 0, 3 * place + 3, 1))
+    wall = preview(picture)
+    assert wall.stickers == ["BBBYYYRRRGGG" + rows[0][12:], *rows[1:]]
+    assert not any("touch" in note for note in wall.notes)
+
+
+@pytest.mark.parametrize(
+    ("inks", "stickers"), [("#000000 #dd0000 #ffce00", "BRY"), ("#002395 #ffffff #ed2939", "BWR")]
+)
+def test_a_flag_keeps_its_hues_and_is_no_sprite(preview, inks, stickers):
+    flag = Image.new("RGB", (900, 600))
+    for place, ink in enumerate(inks.split()):
+        flag.paste(ink, (300 * place, 0, 300 * place + 300, 600))
+    assert set(preview(flag).stickers) == {"".join(30 * sticker for sticker in stickers)}
+
+
 def test_a_pale_logo_on_transparency_gets_a_dark_ground_unless_one_is_given(preview):
     logo = art("white-logo-on-clear.png")
     assert preview(logo).stickers[0][0] == "B"
@@ -149,6 +169,15 @@ def test_lettering_on_a_two_sided_wall_gets_a_warning(preview):
     assert BACKWARDS not in preview(SVG).notes
 
 
+def test_each_letter_may_have_its_own_colour(preview):
+    word = Image.new("RGB", (800, 300), "white")
+    for place, (letter, ink) in enumerate(
+        zip("PLAY", ["red", "blue", "green", "orange"], strict=True)
+    ):
+        ImageDraw.Draw(word).text((40 + 170 * place, 0), letter, ink, font_size=250, stroke_width=6)
+    assert BACKWARDS in preview(word).notes
+
+
 def test_a_logo_is_not_cut_to_fit_the_wall_unless_that_is_asked(preview):
     assert preview(art("lettering.png"), cubes="15x15").crop == (0, 0, 1, 1)
     assert preview(art("lettering.png"), cubes="15x15", fit="crop").crop[2] < 0.5
@@ -160,6 +189,11 @@ def test_svg_is_read(preview, encoding):
     assert (wall.columns, wall.rows) == (30, 20)
     assert (wall.stickers[0][0], wall.stickers[30][45]) == ("G", "Y")
     assert set("".join(wall.stickers)) == {"G", "Y"}
+
+
+def test_an_svg_sized_in_millimetres_has_no_line_at_its_edge(preview):
+    in_mm = SVG.replace(b"viewBox", b'width="100mm" height="66.67mm" viewBox')
+    assert preview(in_mm) == preview(SVG)
 
 
 def test_an_svg_cannot_show_a_file_from_the_server(preview, tmp_path):

@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from bench import looks
-from puzzlebus_image.photos.photo import FACE_LOST
+from puzzlebus_image.composing import FACE_CUT, OFF_THE_FACE
 from tests.harness import EXAMPLES
 
 PORTRAIT = Image.open(EXAMPLES / "portrait.jpg")
@@ -72,6 +72,34 @@ def test_dark_skin_stays_darker_than_pale_skin(preview):
     assert dark < pale - 0.5
 
 
+def test_a_dim_photograph_is_not_dark_skin(preview):
+    usual, dim = (
+        np.mean([TONES[letter] for letter in inside(preview(picture), FACE)])
+        for picture in (PORTRAIT, PORTRAIT.point(lambda value: value // 2))
+    )
+    assert dim > usual - 0.4
+
+
+@pytest.mark.parametrize("subject", ["portrait", "scene"])
+def test_a_cut_out_photograph_stands_on_the_background_that_is_given(preview, subject):
+    cut_out, opacity = PORTRAIT.copy(), Image.new("L", PORTRAIT.size)
+    ImageDraw.Draw(opacity).ellipse((0, 0, *PORTRAIT.size), 255)
+    cut_out.putalpha(opacity)
+    wall = preview(cut_out, subject=subject, background="green", simplify=1)
+    assert {*inside(wall, (0, 0, 0.1, 0.1)), *inside(wall, (0.9, 0.9, 1, 1))} == {"G"}
+
+
+def test_a_note_says_when_a_face_is_cut_or_the_focus_misses_it(preview):
+    assert preview(PORTRAIT, cubes="30x8").notes == [FACE_CUT]
+    assert preview(PORTRAIT, focus="0.1,0.9").notes == [OFF_THE_FACE]
+
+
+def test_a_sunset_keeps_its_colours_and_a_cat_gets_the_ramp(preview):
+    sunset = ImageOps.colorize(landscape().convert("L"), "#600800", "#ffa020")
+    assert preview(sunset).subject == "scene"
+    assert preview(Image.open(EXAMPLES / "cat.jpg")).subject == "portrait"
+
+
 def test_a_plain_backdrop_is_one_colour(preview):
     wall = preview(PORTRAIT)
     assert len({*inside(wall, (0, 0, 0.12, 0.5)), *inside(wall, (0.88, 0, 1, 0.5))}) == 1
@@ -94,7 +122,7 @@ def test_two_faces_each_get_the_range_of_colours(preview):
 
 def test_focus_chooses_between_faces_that_do_not_both_fit(preview):
     picture = on_a_wide_wall(PORTRAIT, PORTRAIT, at=[0, 3])
-    assert preview(picture, cubes="14x17").notes == [FACE_LOST]
+    assert preview(picture, cubes="14x17").notes == [FACE_CUT]
     left, right = (preview(picture, cubes="14x17", focus=f"{x},0.4") for x in (0.12, 0.88))
     assert left.crop[0] < 0.1 < 0.7 < right.crop[0]
     assert left.notes == right.notes == []
@@ -123,15 +151,16 @@ def test_the_subject_can_be_given(preview):
 
 
 def test_every_portrait_of_the_corpus_is_found_and_painted_boldly(preview, corpus):
-    folder = corpus / "pictures/portraits"
+    folder, wins = corpus / "pictures/portraits", 0
     for name, face in json.loads((folder / "faces.json").read_text()).items():
         picture = Image.open(folder / name)
         wall = preview(picture, cubes="14x17")
         small, painted = measured(picture, wall)
         best = max(looks.features(small, preset, face) for preset in looks.presets(small))
         assert (wall.subject, len(wall.focus)) == ("portrait", 1), name
-        assert looks.features(small, painted, face) > 0.95 * best, name
         assert looks.speckle(small, painted) <= 0.02, name
+        wins += looks.features(small, painted, face) >= best
+    assert wins >= 22
 
 
 def test_every_scene_of_the_corpus_keeps_its_colours(preview, corpus):

@@ -27,11 +27,12 @@ def test_more_simplifying_takes_fewer_turns(preview, options):
     assert most < 0.6 * none
 
 
-def test_the_face_is_spared(preview):
-    plain, simple = (letters(preview(PORTRAIT, cubes="20x26", simplify=s)) for s in (0, 0.6))
-    changed = plain != simple
-    face, suit = changed[24:42, 21:38], changed[56:, 5:50]
-    assert face.mean() < suit.mean() / 2
+def test_the_face_is_spared_unless_the_focus_is_elsewhere(preview):
+    plain, spared, unspared = (
+        letters(preview(PORTRAIT, cubes="20x25", style="tones", **options))[24:42, 21:38]
+        for options in ({}, {"simplify": 0.7}, {"simplify": 0.7, "focus": "0.1,0.95"})
+    )
+    assert np.sum(spared != plain) < np.sum(unspared != plain) / 2
 
 
 def test_only_auto_s_photographs_are_simplified_unasked(preview):

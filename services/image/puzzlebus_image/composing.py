@@ -22,7 +22,11 @@ from puzzlebus_image.source import Source
 from puzzlebus_image.styles import named
 
 BACKWARDS = "The back is a mirror image, so the lettering will read backwards from behind."
-SCALED = "This flat picture was scaled, not kept pixel for pixel; set the size to choose."
+SCALED = "This was taken for a logo, and scaled. If it is pixel art, give its size in cubes."
+FACE_CUT = (
+    "The wall's shape cuts off a face, or part of one; another shape, or a border, would keep it."
+)
+OFF_THE_FACE = "The focus is not on a face, so the picture was painted as a scene."
 
 
 class Composition(NamedTuple):
@@ -115,7 +119,7 @@ def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) ->
         notes = _sprite_notes(frame, max(1, factor), art.enlarged, border)
     elif art.is_sprite and _owned(options):
         notes = ["There are too few cubes to keep this pixel art a pixel to a sticker."]
-    elif source.in_cube_colours and not options.cubes:
+    elif source.in_cube_colours and source.in_cube_colours.is_logo and not options.cubes:
         notes = [SCALED]
     notes += painting.notes
     if options.sides == 2 and lettering.is_in(framing.cut_out(drawing.labels, frame.box)):
@@ -164,5 +168,16 @@ def _photo(source: Source, palette: Palette, options: PictureOptions) -> Composi
         frame = cropping.around_faces(frame, found, limits)
     else:
         frame = cropping.around_interest(frame, source.image, limits)
-    painting = photo.paint(source.image, frame, found, palette, options)
-    return Composition(frame, painting, _border(palette, options), found)
+    painting, border = (
+        photo.paint(source.image, frame, found, palette, options),
+        _border(palette, options),
+    )
+    if source.opacity and options.gives("background"):
+        is_clear = np.asarray(frame.fit(source.opacity, Image.Resampling.BOX)) < 128
+        painting = painting.with_ground(is_clear, border)
+    notes = [FACE_CUT] if cropping.cuts_a_face(frame, found, limits) else []
+    is_unasked_scene = painting.subject == "scene" and not options.subject
+    misses_faces = options.focus and not any(face.is_seen for face in found)
+    if is_unasked_scene and misses_faces and faces.find(source.image, limits):
+        notes.append(OFF_THE_FACE)
+    return Composition(frame, replace(painting, notes=notes), border, found)

@@ -1,9 +1,13 @@
 """What each way of choosing stickers gives back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
 
 from puzzlebus.messages._mosaic import Style, Subject
 from puzzlebus_image.palette import Bytes
+from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import Aim
 
 
@@ -20,3 +24,7 @@ class Painting:
     thresholds: list[int] | None = None
     inks: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def with_ground(self, where: Mask, colour: int) -> Self:
+        stickers = np.where(where, np.uint8(colour), self.stickers)
+        return replace(self, stickers=stickers, aim=self.aim and self.aim.pinned(where, colour))

@@ -56,7 +56,12 @@ class Aim:
         shades = shades_of(palette.rgb)
         differences = ((shades[:, None] - shades) ** 2).sum(axis=-1)
         misfits = np.where(np.isin(np.arange(6), stickers), 0.2 * differences, BARRED)
-        return cls(misfits[stickers], shades[stickers], shades, price=0.04)
+        return cls(misfits[stickers], shades[stickers], shades, price=0.14)
+
+    def pinned(self, where: planes.Mask, colour: int) -> Self:
+        misfit = np.where(where[..., None], BARRED * (np.arange(6) != colour), self.misfit)
+        wanted = np.where(where[..., None], self.shades[colour], self.wanted)
+        return replace(self, misfit=misfit, wanted=wanted)
 
     def bordered(self, frame: Frame, colour: int) -> Self:
         misfit = frame.border(self.misfit, BARRED * (np.arange(6) != colour))

@@ -28,6 +28,8 @@ class Source:
     in_cube_colours: PixelArt | None = None
     sprite: Art | None = None
     saved: MosaicHead | None = None
+    opacity: Image.Image | None = None
+    """If the picture has transparency. The image already lies over its background."""
 
     @cached_property
     def art(self) -> Art | None:
@@ -60,19 +62,18 @@ def read(
     else:
         image = decoding.decode(content)
         saved = Wall.head_in_png(image)
+    if rotate:
+        image = image.rotate(-rotate, expand=True)
+    factor = max(1, int((image.width * image.height / WORKING_PIXELS) ** 0.5))
+    opacity = None
     if image.mode == "RGBA":
         image, overlay = Image.new("RGB", image.size, background or ground.behind(image)), image
         image.paste(overlay, mask=overlay)
-    if rotate:
-        image = image.rotate(-rotate, expand=True)
+        opacity = overlay.getchannel("A").reduce(factor)
     if saved:
         stickers = cube_colours.read(image, Palette(saved.palette))
-        return Source(
-            image, image.size, None if stickers is None else PixelArt(stickers), None, saved
-        )
+        art = None if stickers is None else PixelArt(stickers)
+        return Source(image, image.size, art, saved=saved)
     in_cube_colours = cube_colours.recognise(image, Palette(own_colours or CLASSIC))
     sprite = flat.sprite(image, in_cube_colours)
-    factor = int((image.width * image.height / WORKING_PIXELS) ** 0.5)
-    return Source(
-        image.reduce(factor) if factor > 1 else image, image.size, in_cube_colours, sprite
-    )
+    return Source(image.reduce(factor), image.size, in_cube_colours, sprite, opacity=opacity)

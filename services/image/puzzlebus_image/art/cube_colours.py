@@ -22,6 +22,12 @@ class PixelArt(NamedTuple):
     enlarged: int = 1
 
     @property
+    def is_flag(self) -> bool:
+        """Large, and only stripes or one colour. That fits a grid, but was not drawn on one."""
+        is_striped = not all(np.diff(self.stickers, axis=axis).any() for axis in (0, 1))
+        return is_striped and self.stickers.size * self.enlarged**2 > LOGO_PIXELS
+
+    @property
     def is_logo(self) -> bool:
         changes = [np.count_nonzero(np.diff(self.stickers, axis=axis)) for axis in (0, 1)]
         return (
@@ -47,17 +53,24 @@ def read(image: Image.Image, own: Palette) -> Bytes | None:
     return planes.looked_up(image, colour_of)
 
 
-def meant(shades: Bytes, own: Palette) -> Bytes | None:
-    """The cube colour that each shade stands for, if every one is near to one."""
-    match = _match(shades, own)
-    return None if match is None else (match % 6).astype(np.uint8)
+def has_stickers(inks: Bytes, own: Palette) -> bool:
+    """Whether it was drawn in the stickers' very shades, as an edited stickers.png is."""
+    coloured = own.rgb[own.rgb.min(axis=1) < 255]
+    return bool((inks[:, None] == coloured).all(axis=-1).any())
 
 
-def _match(shades: Bytes, own: Palette) -> planes.Labels | None:
+def meant(shades: Bytes, own: Palette) -> dict[int, int]:
+    """By their numbers, for the shades that are near to a cube colour that may be used."""
+    match, is_near = _nearest_known(shades, own)
+    is_meant = is_near & np.isin(match % 6, own.allowed)
+    return {int(shade): int(match[shade] % 6) for shade in np.flatnonzero(is_meant)}
+
+
+def _nearest_known(shades: Bytes, own: Palette) -> tuple[planes.Labels, planes.Mask]:
     """Each shade's place among the colours of the user's palette and of the presets, in turn."""
     known = np.vstack([own.rgb, *(Palette(preset).rgb for preset in PALETTES.values())])
     match = nearest(shades.astype(np.float32), known.astype(np.float32))
-    return None if np.linalg.norm(shades.astype(int) - known[match], axis=1).max() > NEAR else match
+    return match, np.linalg.norm(shades.astype(int) - known[match], axis=1) <= NEAR
 
 
 def _shades(image: Image.Image, own: Palette) -> tuple[Bytes, Bytes] | None:
@@ -66,7 +79,8 @@ def _shades(image: Image.Image, own: Palette) -> tuple[Bytes, Bytes] | None:
     if counted is None:
         return None
     counts, shades = (np.array(column) for column in zip(*counted, strict=True))
-    if (match := _match(shades, own)) is None:
+    match, is_near = _nearest_known(shades, own)
+    if not is_near.all():
         return None
     used = np.unique(match)
     for mine in (match == reference for reference in used):

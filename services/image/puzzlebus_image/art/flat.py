@@ -9,7 +9,7 @@ from puzzlebus.messages._colours import NAMES
 from puzzlebus.messages._mosaic import PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import adjusting, framing
-from puzzlebus_image.art import grid, inks, matching, strokes
+from puzzlebus_image.art import cube_colours, grid, inks, matching, strokes
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.inks import Drawing
 from puzzlebus_image.framing import Frame
@@ -37,11 +37,13 @@ def sprite(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | None:
     drawing = inks.exactly(image)
     if drawing and (cells := grid.cells(drawing.labels, is_crisp=True)) is not None:
         return Art(Drawing(cells, drawing.inks), True, image.width / cells.shape[1])
-    if in_cube_colours and not in_cube_colours.is_logo:
+    if in_cube_colours and not (in_cube_colours.is_logo or in_cube_colours.is_flag):
         stickers, factor = in_cube_colours
         if drawing and len(drawing.inks) > len(np.unique(stickers)) and len(drawing.inks) <= 12:
             # Two of its inks are nearest to one cube colour.
-            return Art(drawing, True) if drawing.labels.size <= SPRITE_PIXELS else None
+            return (
+                Art(drawing, True) if factor == 1 or drawing.labels.size <= SPRITE_PIXELS else None
+            )
         used, labels = np.unique(stickers, return_inverse=True)
         middles = [np.unravel_index(np.argmax(stickers == c), stickers.shape) for c in used]
         colours = [image.getpixel((factor * int(x), factor * int(y))) for y, x in middles]
@@ -79,11 +81,14 @@ def frame(drawing: Drawing, options: PictureOptions) -> Frame:
 
 def paint(drawing: Drawing, frame: Frame, palette: Palette, options: PictureOptions) -> Painting:
     adjusted = adjusting.adjust_colours(drawing.inks, options)
-    by_hand = chosen_by_hand(drawing.inks, options.inks)
-    colours = matching.match(drawing._replace(inks=adjusted), palette, by_hand)
+    # Among the stickers' own shades, a paint program's blue is the blue sticker, not a rival ink.
+    has_stickers = cube_colours.has_stickers(drawing.inks, palette)
+    meant = cube_colours.meant(adjusted, palette) if has_stickers else {}
+    fixed = meant | chosen_by_hand(drawing.inks, options.inks)
+    colours = matching.match(drawing._replace(inks=adjusted), palette, fixed)
     stickers, too_thin = strokes.scale(colours[drawing.labels], frame)
     names = [hex_code(ink) for ink in drawing.inks]
-    notes = _clashes(drawing, colours, names) + [TOO_THIN] * too_thin
+    notes = _clashes(drawing, colours, names, meant) + [TOO_THIN] * too_thin
     used = {name: LETTERS[colour] for name, colour in zip(names, colours, strict=True)}
     return Painting(stickers, "exact", "art", inks=used, notes=notes)
 
@@ -100,9 +105,14 @@ def chosen_by_hand(found: Bytes, wishes: dict[str, str]) -> dict[int, int]:
     return by_hand
 
 
-def _clashes(drawing: Drawing, colours: Bytes, names: list[str]) -> list[str]:
-    pairs = np.argwhere(np.triu(matching.borders(drawing) > 0) & (colours[:, None] == colours))
-    if not len(pairs):
+def _clashes(
+    drawing: Drawing, colours: Bytes, names: list[str], meant: dict[int, int]
+) -> list[str]:
+    merged = np.argwhere(np.triu(matching.touching(drawing)) & (colours[:, None] == colours))
+    pairs = [
+        (first, second) for first, second in merged if meant.get(first, -1) != meant.get(second)
+    ]
+    if not pairs:
         return []
     first, second = pairs[0]
     more = f" So it is with {len(pairs) - 1} more." if len(pairs) > 1 else ""

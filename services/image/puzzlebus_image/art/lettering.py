@@ -15,7 +15,6 @@ MOST_SHAPES = 120
 
 
 class _Glyph(NamedTuple):
-    ink: int
     left: int
     top: int
     mask: Mask
@@ -34,8 +33,8 @@ class _Glyph(NamedTuple):
         """Whether the two stand side by side on one line."""
         (height, width), other_height = self.mask.shape, len(other.mask)
         gap, drop = other.left - self.left - width, other.top + other_height - self.top - height
-        alike = self.ink == other.ink and 0.6 < height / other_height < 1.6
-        return alike and abs(drop) <= 0.15 * height and -0.25 * height < gap < 0.7 * height
+        alike = 0.6 < height / other_height < 1.6
+        return bool(alike and abs(drop) <= 0.15 * height and -0.25 * height < gap < 0.7 * height)
 
 
 def is_in(labels: Bytes) -> bool:
@@ -66,5 +65,5 @@ def _glyphs(labels: Bytes) -> list[_Glyph]:
         mask = shapes[top:bottom, left:right] == shape
         around = labels[max(0, top - 1) : bottom + 1, max(0, left - 1) : right + 1]
         if np.sort(np.bincount(around.ravel()))[-2:].sum() > 0.97 * around.size:
-            glyphs.append(_Glyph(labels[top:bottom, left:right][mask][0], left, top, mask))
+            glyphs.append(_Glyph(left, top, mask))
     return glyphs

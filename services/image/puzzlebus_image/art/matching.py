@@ -7,6 +7,7 @@ from puzzlebus.messages._colours import PALETTES
 from puzzlebus_image.art import cube_colours
 from puzzlebus_image.art.inks import Drawing
 from puzzlebus_image.palette import Bytes, Floats, Palette, numbers, oklab
+from puzzlebus_image.planes import Mask
 
 Costs = NDArray[np.float64]
 
@@ -55,41 +56,53 @@ def for_border(background: Bytes, palette: Palette) -> int:
     return int(palette.allowed[costs[palette.allowed].argmin()])
 
 
-def borders(drawing: Drawing) -> Costs:
-    """[ink, ink]: the length along which they touch, as a share of the shorter outline."""
+def touching(drawing: Drawing) -> Mask:
+    """[ink, ink]"""
+    return _shares(_border_lengths(drawing)) > 0
+
+
+def _border_lengths(drawing: Drawing) -> Costs:
     count, labels = len(drawing.inks), drawing.labels
     lengths = np.zeros((count, count))
     for first, second in ((labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1])):
         differ = first != second
         pairs = first[differ].astype(np.intp) * count + second[differ]
         lengths += np.bincount(pairs, minlength=count**2).reshape(count, count)
-    lengths += lengths.T.copy()
+    return lengths + lengths.T
+
+
+def _shares(lengths: Costs) -> Costs:
+    """[ink, ink]: the length along which they touch, as a share of the shorter outline."""
     outlines = lengths.sum(axis=1).clip(1)
     shares = lengths / np.minimum.outer(outlines, outlines)
     return np.where(shares > 0.005, shares, 0)  # Less is noise along a third ink's edge.
 
 
-def match(drawing: Drawing, palette: Palette, by_hand: dict[int, int]) -> Bytes:
-    """A colour for each ink. Those that are given `by_hand` are fixed, and the rest make way."""
+def match(drawing: Drawing, palette: Palette, fixed: dict[int, int]) -> Bytes:
+    """A colour for each ink. The rest make way for those that are `fixed`."""
     areas = np.bincount(drawing.labels.ravel(), minlength=len(drawing.inks))
     costs = unlikeness(drawing.inks, palette)
-    if (meant := cube_colours.meant(drawing.inks, palette)) is not None:
-        costs += 3 * (meant[:, None] != np.arange(6))
+    if len(meant := cube_colours.meant(drawing.inks, palette)) == len(drawing.inks):
+        costs += 3 * (np.array(list(meant.values()))[:, None] != np.arange(6))
     costs *= 0.5 + np.sqrt(areas / areas.sum())[:, None]
-    for ink, colour in by_hand.items():
+    for ink, colour in fixed.items():
         costs[ink] = np.where(np.arange(6) == colour, 0, np.inf)
-    return _cheapest(costs, _pair_costs(borders(drawing), oklab(drawing.inks)[:, 0], palette))
+    return _cheapest(costs, _pair_costs(drawing, areas, palette))
 
 
-def _pair_costs(touching: Costs, lightness: Floats, palette: Palette) -> Costs:
+def _pair_costs(drawing: Drawing, areas: NDArray[np.intp], palette: Palette) -> Costs:
     """[ink, its colour, other ink, its colour]"""
+    lightness, lengths = oklab(drawing.inks)[:, 0], _border_lengths(drawing)
+    # Broad stripes are told apart by hue alone.
+    thickness = 2 * areas / lengths.sum(axis=1).clip(1) / drawing.labels.size**0.5
+    fineness = np.interp(np.minimum.outer(thickness, thickness), (0.1, 0.25), (1, 0.1))
     drawn = (lightness[:, None] - lightness)[:, None, :, None]
     shown = (palette.lab[:, :1] - palette.lab[:, 0])[None, :, None, :]
     # Light lettering on a dark ground must stay light, whatever its hue.
     lost_contrast = (0.6 * np.abs(drawn) - np.sign(drawn) * shown).clip(0, np.abs(drawn))
-    shares = touching[:, None, :, None]
+    shares = _shares(lengths)[:, None, :, None]
     clashes = CLASH * (1 + shares) * (shares > 0) * np.eye(6)[None, :, None, :]
-    return np.asarray(clashes + 1.5 * shares * lost_contrast)
+    return np.asarray(clashes + 1.5 * shares * fineness[:, None, :, None] * lost_contrast)
 
 
 def _cheapest(costs: Costs, pair_costs: Costs) -> Bytes:

@@ -1,5 +1,6 @@
 """SVG, drawn by resvg."""
 
+from contextlib import suppress
 from importlib.resources import files
 from xml.etree import ElementTree
 
@@ -22,7 +23,7 @@ def to_png(content: bytes) -> bytes:
     fonts = [str(files("reportlab") / "fonts" / name) for name in ("Vera.ttf", "VeraBd.ttf")]
     try:
         return resvg_py.svg_to_bytes(
-            ElementTree.tostring(_parsed(content), "unicode"),
+            ElementTree.tostring(_on_whole_pixels(_parsed(content)), "unicode"),
             width=SIDE,
             height=SIDE,
             dpi=96,
@@ -47,6 +48,16 @@ def _parsed(content: bytes) -> ElementTree.Element:
         inside = {"image": ("data:",), "feImage": ("data:", "#")}.get(_bare(element.tag))
         if inside and not all(link.startswith(inside) for link in links):
             raise BadInput("the SVG links to another picture; embed that, and save it again")
+    return drawing
+
+
+def _on_whole_pixels(drawing: ElementTree.Element) -> ElementTree.Element:
+    """resvg rounds the page's size but not the drawing's, which leaves a clear line at the edge."""
+    with suppress(ValueError, ArithmeticError):
+        _, _, width, height = map(float, drawing.get("viewBox", "").replace(",", " ").split())
+        for name, side in (("width", width), ("height", height)):
+            drawing.set(name, str(max(1, round(SIDE * side / max(width, height)))))
+        drawing.set("preserveAspectRatio", "none")
     return drawing
 
 

@@ -47,3 +47,10 @@ def around_interest(frame: Frame, picture: Image.Image, limits: Box) -> Frame:
         off_middle = np.abs(trials - (start + end) / 2) / (end - start)
         middle.append(trials[(seen @ profile / profile.sum() - 0.2 * off_middle).argmax()])
     return frame.centred_on(middle[0], middle[1], limits)
+
+
+def cuts_a_face(frame: Frame, faces: list[Face], limits: Box) -> bool:
+    """Whether the wall leaves out much of a face that the user's own crop allows."""
+    return any(
+        face.is_seen and face.area_in(frame.box) < 0.85 * face.area_in(limits) for face in faces
+    )

@@ -47,6 +47,11 @@ class Face(NamedTuple):
         x, y = (self.x - box[0]) / across, (self.y - box[1]) / down
         return Face(x, y, self.width / across, self.height / down, self.score)
 
+    def area_in(self, box: Box) -> float:
+        across = min(box[2], self.x + self.width / 2) - max(box[0], self.x - self.width / 2)
+        down = min(box[3], self.y + self.height / 2) - max(box[1], self.y - self.height / 2)
+        return max(0, across) * max(0, down)
+
     def holds(self, x: float, y: float) -> bool:
         """Whether the point is on the head, which is larger than the face."""
         return abs(x - self.x) < 0.7 * self.width and abs(y - self.y) < 0.8 * self.height

@@ -1,7 +1,5 @@
 """Tells a portrait from a scene, and paints it as one."""
 
-from dataclasses import replace
-
 import numpy as np
 from PIL import Image
 
@@ -20,7 +18,8 @@ SMALL_FACES = 0.06
 """Faces that cover less of the picture may be those of people in a landscape."""
 WHOLE = Face(0.5, 0.5, 1.42, 1.42, GUESS)
 """With no face, the subject is an oval that holds the whole picture."""
-FACE_LOST = "The wall's shape leaves out a face; another shape, or a border, would keep it."
+MUTED = 0.1
+"""A warm picture with more chroma than this, such as a sunset, has colours of its own to keep."""
 
 
 def paint(
@@ -49,11 +48,11 @@ def paint(
         if people := [face for face in faces if face.is_seen]:
             heads = np.any([face.distance(picture.size) < 1.2 for face in people], axis=0)
             painting = scene.inlaid(painting, as_portrait(people, [], 0), heads)
-    return replace(painting, notes=[FACE_LOST] * (len(faces) < len(found)))
+    return painting
 
 
 def _is_portrait(study: Image.Image, faces: list[Face], backdrops: list[Mask]) -> bool:
-    """Whether a ramp of colours suits it: faces, and anything that is grey or in one warm hue."""
+    """Whether a ramp of colours suits it: faces, and anything that is grey or in muted warm hues."""
     _, red, yellow = np.moveaxis(oklab(np.asarray(study)), -1, 0)
     chroma, hue = np.hypot(red, yellow), np.degrees(np.arctan2(yellow, red)) % 360
     is_warm = (hue > 10) & (hue < 85)
@@ -64,4 +63,4 @@ def _is_portrait(study: Image.Image, faces: list[Face], backdrops: list[Mask]) -
     for from_focus in (face.distance(study.size) for face in faces):
         if is_skin[from_focus <= max(0.4, from_focus.min())].mean() > 0.7:
             return True
-    return bool(np.mean((chroma < 0.012) | is_warm) > 0.95)
+    return bool(np.mean((chroma < 0.012) | (is_warm & (chroma < MUTED))) > 0.95)

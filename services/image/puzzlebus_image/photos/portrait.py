@@ -22,6 +22,7 @@ SKIN_GREYS, SKIN_TONES = (100, 180), (1.8, 3.25)
 """Dark skin is mostly orange, and pale skin yellow and white."""
 THING_PLACES, THING_TONES = (0, 0.3, 0.7, 1), (0, 2, 3.15, 4)
 """Any other subject's usual tone follows from its place between the picture's darkest and lightest."""
+DIMMEST_WHITE = 168
 SHARPNESS = 0.3
 PRICE = 10
 
@@ -79,7 +80,8 @@ def paint(
     """Tones are tuned to the `picture`, and then follow the user's changes to it."""
     behind = [backdrop.to_outline(mask, study, picture) for mask in backdrops]
     behind_in_study = [backdrop.to_outline(mask, study, study) for mask in backdrops]
-    greys = _greys(picture, behind, study, behind_in_study)
+    exposure = _exposure(study) if any(face.is_seen for face in faces) else 1
+    greys = _greys(picture, behind, study, behind_in_study, exposure)
     tones = _tones(greys, faces) + (planes.grey(adjusted) - planes.grey(picture)) / 40
     levels = np.linspace(0, LIGHTEST, len(ramp), dtype=np.float32)
     tones = tones.clip(-0.3, LIGHTEST + 0.3)
@@ -100,8 +102,13 @@ def paint(
     # With no face to spare, any detail may be what the picture is of.
     price = PRICE if any(face.is_seen for face in faces) else PRICE / 4
     aim = Aim(misfit, shades[stickers], shades, price, sight=0.8)
-    thresholds = _like_thresholds(greys.wall, stickers, ramp)
+    thresholds = _like_thresholds(greys.wall / exposure, stickers, ramp)
     return Painting(stickers, "tones", "portrait", aim, strength, spell(ramp), thresholds)
+
+
+def _exposure(study: Image.Image) -> float:
+    """A dim photograph is not dark skin: teeth, or the whites of eyes, are never so dark."""
+    return float(np.clip(DIMMEST_WHITE / (np.percentile(planes.grey(study), 99.7) + 1), 1, 4))
 
 
 def _sitter(backdrops: list[Mask], picture: Image.Image) -> Mask:
@@ -112,16 +119,22 @@ def _sitter(backdrops: list[Mask], picture: Image.Image) -> Mask:
 
 
 def _greys(
-    picture: Image.Image, behind: list[Mask], study: Image.Image, behind_in_study: list[Mask]
+    picture: Image.Image,
+    behind: list[Mask],
+    study: Image.Image,
+    behind_in_study: list[Mask],
+    exposure: float,
 ) -> _Greys:
-    grey, sitter = planes.grey(picture), _sitter(behind, picture)
+    grey, sitter = exposure * planes.grey(picture), _sitter(behind, picture)
     # A sticker on the outline is part backdrop. Left so, it would be a fringe of a third colour.
     inner = planes.shrunk(sitter)
     inside, outside = (planes.blur_within(grey, side, 0.7) for side in (inner, ~sitter))
     is_mixed = sitter & ~inner & ((grey - inside) * (outside - grey) > 0)
     grey = np.where(is_mixed, inside, grey)
     sharp = grey + SHARPNESS * (grey - planes.blur_within(grey, sitter, 1))
-    return _Greys(grey, sitter, sharp, planes.grey(study), _sitter(behind_in_study, study))
+    return _Greys(
+        grey, sitter, sharp, exposure * planes.grey(study), _sitter(behind_in_study, study)
+    )
 
 
 def _tones(greys: _Greys, faces: list[Face]) -> Floats:
@@ -149,8 +162,8 @@ def _key(face: Face, core: Mask, greys: _Greys) -> _Key:
     skin = float(np.percentile(greys.wall[core], 60))
     white = float(np.percentile(greys.study, 99.7))
     if face.is_seen:
-        # A dim photograph is not dark skin, but its brightest spot need not be white either.
-        tone = np.interp(skin * (250 / max(white, 120)) ** 0.5, SKIN_GREYS, SKIN_TONES)
+        # Only half of the way to white: the picture's brightest spot need not be white at all.
+        tone = np.interp(skin * (250 / max(white, 1)) ** 0.5, SKIN_GREYS, SKIN_TONES)
     else:
         place = (skin - black) / (white - black) if white - black > 10 else skin / 255
         tone = np.interp(place, THING_PLACES, THING_TONES)

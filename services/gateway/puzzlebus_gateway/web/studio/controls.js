@@ -56,7 +56,11 @@ $("#save-palette").onclick = () => {
 function changeLook(name, target) {
   if (name === "strength" || name === "simplify") held[name] = Number(target.value);
   if (name === "ink") held.inks = chosenInks();
-  if (name === "style" || name === "subject") [held, field("ramp").value] = [{}, ""];
+  if (name === "style" || name === "subject") {
+    const mayBeArt = name === "subject" && ["", "art"].includes(target.value);
+    held = { simplify: held.simplify, inks: mayBeArt ? held.inks : undefined };
+    field("ramp").value = "";
+  }
   if (name === "style") field("subject").value = "";
   if (name.startsWith("use-")) field("ramp").value = "";
   if (name === "ramp" || name.startsWith("use-")) held = { ...held, thresholds: undefined, inks: undefined };
