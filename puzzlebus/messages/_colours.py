@@ -50,25 +50,43 @@ _CHANNELS = r"\b\d{1,3}[ \t,;]+\d{1,3}[ \t,;]+\d{1,3}\b|rgb\([^)]{0,40}\)"
 _ENTRY = re.compile(
     rf"""\b({_NAME}|[wyorgb])\b["']?[\s=:,;|]+["']?({_CHANNELS}|[^\s,;|"']+)""", re.IGNORECASE
 )
-_HEADINGS = re.compile(r"\b(r\W{1,4}g\W{1,4}b|red\W{1,4}green\W{1,4}blue)\b", re.IGNORECASE)
 _SHADE_FIRST = re.compile(rf"^ *(#\w+|{_CHANNELS})[ \t=:,;|]+(\w+)[ \r]*$", re.MULTILINE)
-_SHADE = re.compile(
-    rf"""{_CHANNELS}|#[0-9a-f]{{6}}\b|[=:,;\t][ "']{{0,3}}(#\w+|[0-9a-f]{{6}}\b)|= ?({_NAME})\b""",
-    re.IGNORECASE,
+_REMARKS = re.compile(
+    r"""  ^\#\ .*                                           # a comment
+        | \b(name|title)"?\ ?[=:]\ ?("[^"\n]*"|[^,=:\n]*(,|$))  # the palette's own name
+        | \b(r\W{1,4}g\W{1,4}b|red\W{1,4}green\W{1,4}blue)\b  # the headings of columns
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_SHADE = re.compile(
+    rf"""  = | {_CHANNELS}
+         | [:,;\t][ "']{{0,3}}(\#\w|[0-9a-f]{{6}}\b)
+         | \#[0-9a-f]{{6}}\b | \#(?=\d{{0,2}}[a-f])[0-9a-f]{{3}}\b    # but not "set #123"
+         | \b(?=\d{{0,5}}[a-f])(?=[a-f]{{0,5}}\d)[0-9a-f]{{6}}\b  # nor "facade", nor a date
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_READ = "\0"
+"""Stands where an entry was."""
 
 
 def _entries(text: str) -> list[tuple[str, str]]:
     """Titles and headings may stand around them, but no shade that belongs to no cube colour."""
-    text = _SHADE_FIRST.sub(r"\2=\1", _HEADINGS.sub("", text.replace("\0", " ")))
-    for line in _ENTRY.sub("\0", text).splitlines():
-        for place, rest in enumerate(line.split("\0")):
-            before, *shade = _SHADE.split(rest, maxsplit=1)
-            if shade and (names := re.findall(r"\w+", before)):
-                raise _no_colour(names[-1])
-            if shade and place == 0:  # After an entry, it is that shade in another notation.
-                raise ValueError("give each colour's name before its shade, as in red=#c41e3a")
+    text = _REMARKS.sub("", text.replace(_READ, " "))
+    text = _SHADE_FIRST.sub(r"\2=\1", text)
+    for line in _ENTRY.sub(_READ, text).splitlines():
+        for place, unread in enumerate(line.split(_READ)):
+            _refuse_a_shade_in(unread, follows_an_entry=place > 0)
     return _ENTRY.findall(text)
+
+
+def _refuse_a_shade_in(unread: str, follows_an_entry: bool) -> None:
+    if not (shade := _SHADE.search(unread)):
+        return
+    if words_before := re.findall(r"\w+", unread[: shade.start()]):
+        raise _no_colour(words_before[-1])
+    if not follows_an_entry:  # Or else it is that entry's shade, in another notation.
+        raise ValueError("give each colour's name before its shade, as in red=#c41e3a")
 
 
 def _no_colour(name: object) -> ValueError:

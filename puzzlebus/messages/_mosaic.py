@@ -6,6 +6,8 @@ from pydantic import AliasChoices, Field, field_validator, model_validator
 
 from puzzlebus.messages._colours import Letters, Palette, Rgb
 from puzzlebus.messages._mosaic_values import (
+    MAX_CUBE_MM,
+    USUAL_CUBE_MM,
     Crop,
     Edits,
     Focus,
@@ -72,7 +74,7 @@ class PictureOptions(Question):
     """The colours of your own stickers."""
     edits: Edits = Field([], validation_alias=AliasChoices("edits", "edit"))
     """Touch-ups: a sticker's column and row, from 1 at the bottom left, and its colour."""
-    cube_mm: float = Field(56, gt=0, le=1000)
+    cube_mm: float = Field(USUAL_CUBE_MM, gt=0, le=MAX_CUBE_MM)
     """The side of one cube, for the wall's real size. A saved mosaic keeps its own."""
 
     @field_validator("crop")
@@ -100,13 +102,18 @@ class PictureOptions(Question):
 
     @model_validator(mode="after")
     def _one_way_of_painting(self) -> Self:
-        if (self.subject or self.inks) and (self.style != "auto" or self.thresholds):
+        if (self.subject or self.inks) and not self.is_automatic:
             raise ValueError("subject and inks belong to the style auto, with no thresholds")
         if self.inks and (self.ramp or self.subject not in (None, "art")):
             raise ValueError("inks belong to the subject art, with no ramp")
         if self.ramp and self.subject not in (None, "portrait"):
             raise ValueError("ramp belongs to the subject portrait")
         return self
+
+    @property
+    def is_automatic(self) -> bool:
+        """Thresholds leave auto nothing to tune."""
+        return self.style == "auto" and not self.thresholds
 
     def gives(self, option: str) -> bool:
         """Whether the user chose it. Otherwise the picture, or a saved mosaic, may."""

@@ -12,6 +12,7 @@ MAX_CUBES = 100_000
 MAX_EDITS = 100_000
 MAX_FOCUS = 16
 MAX_INKS = 32
+USUAL_CUBE_MM, MAX_CUBE_MM = 56, 1000
 
 
 def _size(value: object) -> str:
@@ -100,8 +101,9 @@ Inks = Annotated[
 Thresholds = Annotated[
     list[Annotated[int, Field(ge=0, le=256)]], Field(fail_fast=True), BeforeValidator(_words)
 ]
+_Place = Annotated[int, Field(ge=-(10**9), le=10**9)]
 Edit = Annotated[
-    tuple[int, int, Annotated[str, Field(min_length=1, max_length=1)]], BeforeValidator(_edit)
+    tuple[_Place, _Place, Annotated[str, Field(min_length=1, max_length=1)]], BeforeValidator(_edit)
 ]
 Edits = Annotated[
     list[Edit],

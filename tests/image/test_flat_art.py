@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from puzzlebus.messages import Problem
 from puzzlebus_image.art.flat import TOO_THIN
@@ -92,6 +92,25 @@ def test_a_sprite_enlarged_by_any_factor_is_a_pixel_to_a_sticker(preview, factor
     assert shows(
         preview(picture.resize((round(12 * factor), round(9 * factor)), Image.NEAREST)), labels
     )
+
+
+@pytest.mark.parametrize(("size", "factor"), [((3, 3), 64), ((24, 3), 10)])
+def test_so_is_a_sprite_with_few_rows(preview, size, factor):
+    picture, labels = sprite(*size)
+    assert shows(preview(ImageOps.scale(picture, factor, Image.NEAREST)), labels)
+
+
+def test_a_small_logo_with_hard_edges_is_no_sprite(preview):
+    disc = Image.new("RGB", (140, 140), "#f0e0c0")
+    ImageDraw.Draw(disc).ellipse((5, 5, 134, 134), "#503070")
+    assert preview(disc).columns == 24
+
+
+@pytest.mark.parametrize("picture", [ART / "lettering.png", EXAMPLES / "portrait.jpg"])
+@pytest.mark.parametrize("corner", [0, 0.5, 1])
+def test_a_crop_of_next_to_nothing_still_gives_a_wall(preview, picture, corner):
+    wall = preview(picture.read_bytes(), crop=[corner, corner, 1e-20, 1e-20], cubes="7x3")
+    assert (len(wall.stickers[0]), len(wall.stickers)) == (21, 9)
 
 
 def test_a_sprite_saved_at_64_pixels_has_its_own_size_again(preview):

@@ -1,12 +1,17 @@
 import json
+from itertools import pairwise
 from pathlib import Path
 
+import msgpack
+import numpy as np
 import pytest
 from PIL import Image, PngImagePlugin
 
+from bench import looks
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
+from puzzlebus_image.composing import BACKWARDS
 from tests.harness import EXAMPLES
 from tests.walls import encoded, random_art, rows_of
 
@@ -48,6 +53,46 @@ def test_the_recorded_options_make_the_wall_again():
 def test_an_adjusted_wall_keeps_its_size(mosaic, name, options):
     again = solve(MosaicRequest(**options), picture=saved(mosaic, name))
     assert (again.columns, again.rows, again.width_mm) == (7, 5, 210)
+
+
+@pytest.mark.parametrize("options", [{}, {"subject": "scene"}])
+def test_brightness_changes_a_saved_wall_by_degrees(options):
+    first = solve(MosaicRequest(cubes="14x17", **options), picture=PORTRAIT).model_dump()
+    greys = [
+        np.mean(looks.painted(rows_of(wall.model_dump())).convert("L"))
+        for brightness in (0.7, 0.85, 1, 1.15)
+        for wall in [solve(MosaicRequest(brightness=brightness), picture=saved(first))]
+    ]
+    assert all(1 < lighter - darker < 40 for darker, lighter in pairwise(greys))
+
+
+def test_a_saved_logo_is_still_flat_art():
+    first = solve(MosaicRequest(sides=1), picture=LOGO).model_dump()
+    assert BACKWARDS in solve(MosaicRequest(sides=2), picture=saved(first)).notes
+    without_white = solve(MosaicRequest(without="W"), picture=saved(first)).model_dump()
+    assert len(set("".join(rows_of(without_white)))) == 3
+
+
+def test_a_saved_sprite_is_enlarged_by_a_whole_factor_and_loses_its_old_notes():
+    first = solve(MosaicRequest(), picture=encoded(random_art(9, 9)[0])).model_dump()
+    larger = solve(MosaicRequest(cubes="50"), picture=saved(first))
+    assert (larger.columns, larger.notes) == (6, [])
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"palette": "classic"},
+        {"notes": "mine", "style": "hand-edited", "solver": "x", "subject": "Grandma"},
+        {"style": "auto", "width_mm": None, "options": "20x30", "inks": {"a": "b"}},
+        {"width_mm": 1e308, "title": "\ud83d", "options": {"edits": [[10**30, 1, "R"]]}},
+    ],
+)
+def test_what_only_describes_a_wall_never_gets_it_refused(mosaic, edit):
+    again = solve(MosaicRequest(), picture=json.dumps(mosaic | edit).encode()).model_dump()
+    assert rows_of(again) == rows_of(mosaic)
+    assert again["style"] != "auto"
+    assert msgpack.unpackb(msgpack.packb(again)) == again
 
 
 def test_a_saved_logo_s_inks_can_be_chosen_again():

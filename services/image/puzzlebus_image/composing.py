@@ -13,11 +13,13 @@ from puzzlebus_image import adjusting, framing
 from puzzlebus_image.art import flat, lettering, matching
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.flat import Art
+from puzzlebus_image.art.inks import Drawing
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting
-from puzzlebus_image.palette import LETTERS, Palette, channels, numbers, spell
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels
 from puzzlebus_image.photos import cropping, faces, photo
 from puzzlebus_image.photos.faces import Face
+from puzzlebus_image.readjusting import readjust
 from puzzlebus_image.source import Source
 from puzzlebus_image.styles import named
 
@@ -38,18 +40,21 @@ class Composition(NamedTuple):
 
 
 def compose(source: Source, palette: Palette, options: PictureOptions) -> Composition:
-    is_auto = options.style == "auto" and not options.thresholds
-    may_be_art = is_auto and not options.ramp and options.subject in (None, "art")
+    may_be_art = options.is_automatic and not options.ramp and options.subject in (None, "art")
     stickers = source.in_cube_colours
     if stickers and options.style == "exact" and not adjusting.is_adjusted(options):
         return _as_drawn(source, stickers, palette, options)
     if stickers and source.saved and may_be_art:
-        return _as_drawn(source, stickers, palette, options)
+        return _as_saved(source, source.saved, stickers.stickers, palette, options)
     if may_be_art and (source.art or options.subject):
         return _art(source, source.as_art, palette, options)
     if options.inks:
         raise BadInput("inks: this seems a photograph; if it is flat art, give the subject art")
-    return _photo(source, palette, options) if is_auto else _in_style(source, palette, options)
+    return (
+        _photo(source, palette, options)
+        if options.is_automatic
+        else _in_style(source, palette, options)
+    )
 
 
 def _border(palette: Palette, options: PictureOptions) -> int:
@@ -70,33 +75,42 @@ def _owned(options: PictureOptions) -> int | None:
 def _as_drawn(
     source: Source, art: PixelArt, palette: Palette, options: PictureOptions
 ) -> Composition:
-    """Stickers that are already chosen: a saved wall, or pixel art in the style exact."""
+    """Pixels in cube colours, in the style exact."""
     frame, border, notes = _frame(source, options), _border(palette, options), []
     if not (source.saved or options.cubes) and art.is_logo:
         notes = [SCALED]
     elif not (source.saved or options.cubes):
         frame = framing.pixel_for_pixel(art.stickers.shape[::-1], framing.chosen_box(options))
         notes = _sprite_notes(frame, 1, art.enlarged, border)
-    colours = palette.nearest(adjusting.adjust_colours(palette.rgb, options))
-    if source.saved:
-        for old, new in _repainted(source.saved, options).items():
-            colours[old] = new
-    kept = np.asarray(frame.fit(Image.fromarray(art.stickers), Image.Resampling.NEAREST))
-    painting = Painting(colours[kept], "exact", notes=notes)
-    if (saved := source.saved) and options.style == "auto":
-        notes = [note for note in saved.notes if note != BACKWARDS or options.sides == 2]
-        inks = {ink: spell(colours[numbers(sticker)]) for ink, sticker in saved.inks.items()}
-        painting = Painting(colours[kept], saved.style, saved.subject, inks=inks, notes=notes)
+    stickers = palette.nearest(palette.rgb)[frame.fit_labels(art.stickers)]
+    painting = Painting(stickers, "exact", notes=notes)
     return Composition(frame, painting, border, _faces_to_spare(source, options))
 
 
-def _repainted(saved: MosaicHead, options: PictureOptions) -> dict[int, int]:
-    """In a saved wall, an ink of the first picture stands for the sticker that it became."""
-    wishes = {
-        saved.palette[saved.inks[ink]] if ink in saved.inks else ink: sticker
-        for ink, sticker in options.inks.items()
-    }
-    return flat.chosen_by_hand(Palette(saved.palette).rgb, wishes)
+def _as_saved(
+    source: Source, saved: MosaicHead, stickers: Bytes, palette: Palette, options: PictureOptions
+) -> Composition:
+    # An ink of the first picture now stands for the sticker that it became.
+    became = {ink: palette.colours[sticker] for ink, sticker in saved.inks.items()}
+    if saved.style == "exact" or options.inks:
+        used, labels = np.unique(stickers, return_inverse=True)
+        art = Art(Drawing(labels.astype(np.uint8), palette.rgb[used]), is_sprite=True)
+        wishes = {became.get(ink, ink): sticker for ink, sticker in options.inks.items()}
+        made = _art(source, art, palette, options.model_copy(update={"inks": wishes}))
+    else:
+        frame, border = _frame(source, options), _border(palette, options)
+        adjusted = readjust(frame.fit_labels(stickers), saved.style, palette, options)
+        painting = Painting(adjusted, saved.style)
+        made = Composition(frame, painting, border, _faces_to_spare(source, options))
+    is_same = np.array_equal(made.painting.stickers, stickers) and options.sides == saved.sides
+    painting = replace(
+        made.painting,
+        style=saved.style,
+        subject=saved.subject,
+        inks={ink: made.painting.inks.get(became[ink], saved.inks[ink]) for ink in became},
+        notes=saved.notes if is_same else made.painting.notes,
+    )
+    return made._replace(painting=painting)
 
 
 def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) -> Composition:
@@ -114,12 +128,14 @@ def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) ->
     if ground is not None and not options.gives("background"):
         border = LETTERS.index(list(painting.inks.values())[ground])
     notes = []
-    if is_kept:
+    if is_kept and not source.saved:
         factor = round(frame.inner[0] / (drawing.size[0] * frame.span[0]))
         notes = _sprite_notes(frame, max(1, factor), art.enlarged, border)
-    elif art.is_sprite and _owned(options):
+    elif not is_kept and art.is_sprite and _owned(options):
         notes = ["There are too few cubes to keep this pixel art a pixel to a sticker."]
-    elif source.in_cube_colours and source.in_cube_colours.is_logo and not options.cubes:
+    elif (
+        not (is_kept or options.cubes) and source.in_cube_colours and source.in_cube_colours.is_logo
+    ):
         notes = [SCALED]
     notes += painting.notes
     if options.sides == 2 and lettering.is_in(framing.cut_out(drawing.labels, frame.box)):

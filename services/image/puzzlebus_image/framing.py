@@ -16,6 +16,7 @@ Box = tuple[float, float, float, float]
 T = TypeVar("T", bound=np.generic)
 
 DEFAULT_CUBES = 600
+SPECK = 1e-5
 STRETCH = 0.045
 """Proportions that differ by less are met by scaling, which nobody sees, not by cropping."""
 
@@ -52,6 +53,9 @@ class Frame(NamedTuple):
         left, top, right, bottom = (float(x) for x in np.clip(self.box, 0, 1) * (image.size * 2))
         return image.resize(self.inner, resample, (left, top, right, bottom))
 
+    def fit_labels(self, labels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return np.asarray(self.fit(Image.fromarray(labels), Image.Resampling.NEAREST))
+
     def border(self, plane: NDArray[T], value: ArrayLike) -> NDArray[T]:
         """A plane of the picture's stickers, [y, x, ...], in the middle of the whole wall."""
         whole = np.full((3 * self.rows, 3 * self.columns, *plane.shape[2:]), value, plane.dtype)
@@ -76,9 +80,15 @@ class Frame(NamedTuple):
         return self._replace(box=(left, top, left + width, top + height))
 
 
+def _crop(options: PictureOptions) -> tuple[float, float, float, float]:
+    """Never so small that rounding leaves nothing of it."""
+    left, top, width, height = options.crop or (0, 0, 1, 1)
+    return min(left, 1 - SPECK), min(top, 1 - SPECK), max(width, SPECK), max(height, SPECK)
+
+
 def chosen_box(options: PictureOptions) -> Box:
     """The part of the picture that the user allows."""
-    left, top, width, height = options.crop or (0, 0, 1, 1)
+    left, top, width, height = _crop(options)
     return left, top, left + width, top + height
 
 
@@ -92,7 +102,7 @@ def part(image: Image.Image, box: Box, pixels: int) -> Image.Image:
 
 def frame(size: tuple[int, int], options: PictureOptions) -> Frame:
     """Where the wall's shape crops the picture, this keeps the middle."""
-    left, top, width, height = options.crop or (0, 0, 1, 1)
+    left, top, width, height = _crop(options)
     aspect = size[0] * width / (size[1] * height)
     columns, rows = wall_size(options.cubes, aspect)
     too_wide = aspect * rows / columns

@@ -1,5 +1,7 @@
 """A mosaic job's first and last steps, and the calls behind the studio's sliders."""
 
+import numpy as np
+
 from puzzlebus.messages._mosaic import (
     InspectCall,
     Inspection,
@@ -59,22 +61,23 @@ def _unsolved(request: MosaicRequest, source: Source) -> Wall:
         **dict(facts),
         title=(saved.title if saved else "") if request.title is None else request.title,
         solver=saved.solver if saved and not request.gives("solver") else request.solver,
-        options=_recorded(request, source, stickers),
+        options=_recorded(request, source, stickers, facts),
     )
     return Wall(head, stickers)
 
 
-def _recorded(request: MosaicRequest, source: Source, stickers: Bytes) -> Data:
+def _recorded(request: MosaicRequest, source: Source, stickers: Bytes, facts: Preview) -> Data:
     """A saved wall whose stickers are unchanged was made by the options that it was saved with."""
     beside_the_point = {"picture", "label", *request.file_options}
     given = request.model_dump(
         mode="json", exclude=beside_the_point, exclude_unset=True, exclude_none=True
     )
-    before = source.in_cube_colours
-    if source.saved and before and before.stickers.tolist() == stickers.tolist():
-        kept = {name: given[name] for name in ("cube_mm", "solver", "palette") if name in given}
-        return source.saved.options | kept
-    return given
+    saved, before = source.saved, source.in_cube_colours
+    if not (saved and before and (saved.sides, saved.palette) == (facts.sides, facts.palette)):
+        return given
+    if not np.array_equal(before.stickers, stickers):
+        return given
+    return saved.options | {name: given[name] for name in ("cube_mm", "solver") if name in given}
 
 
 def check(request: MosaicRequest, context: Context) -> None:

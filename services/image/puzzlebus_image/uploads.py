@@ -16,7 +16,7 @@ _decoding = threading.Lock()
 
 def background(options: PictureOptions) -> str | None:
     """None leaves it to auto."""
-    is_free = options.style == "auto" and not options.gives("background")
+    is_free = options.is_automatic and not options.gives("background")
     return None if is_free else options.background
 
 

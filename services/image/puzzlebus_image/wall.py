@@ -13,17 +13,13 @@ from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
 from puzzlebus.messages._colours import letters
-from puzzlebus.messages._colours import palette as parse_palette
 from puzzlebus.messages._mosaic import MosaicHead
-from puzzlebus.messages._mosaic_values import MAX_CUBES
-from puzzlebus.messages._mosaic_values import inks as parse_inks
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.palette import Bytes, Palette, numbers, spell
+from puzzlebus_image.saved_head import read_head
 
 FORMAT, VERSION = "puzzlebus-mosaic", 1
-USUAL_CUBE_MM = 56
-MAX_WORDS = 20_000
 _PNG_KEY = "puzzlebus"
 
 T = TypeVar("T", bound=np.generic)
@@ -125,7 +121,7 @@ class Wall:
             raise BadInput("the file is JSON, but not a mosaic.json")
         if document.get("version") != VERSION:
             raise BadInput(f"this release reads mosaic.json version {VERSION}; upgrade Puzzlebus")
-        head = _head(document)
+        head = read_head(document)
         return cls(head, _joined(_fronts(document.get("cubes"), head), head.columns))
 
     def to_png(self) -> bytes:
@@ -139,33 +135,14 @@ class Wall:
     def head_in_png(image: Image.Image) -> MosaicHead | None:
         """The note in a stickers.png, unless an editor has since changed the picture's size."""
         try:
-            head = _head(json.loads(image.info.get(_PNG_KEY, "")))
-        except (ValueError, TypeError, RecursionError, BadInput):
+            head = read_head(json.loads(image.info.get(_PNG_KEY, "")))
+        except (ValueError, TypeError, AttributeError, RecursionError, BadInput):
             return None
         return head if image.size == (3 * head.columns, 3 * head.rows) else None
 
 
 def is_json(content: bytes) -> bool:
     return content[:200].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(b"{")
-
-
-def _head(document: Data) -> MosaicHead:
-    """A file needs only its size, sides and palette, which is all that an early PNG's note has."""
-    usual = {"width_mm": 0, "height_mm": 0, "style": "exact", "solver": "optimal", "title": ""}
-    head = MosaicHead.parse({**usual, "notes": [], **document})
-    if min(head.columns, head.rows) < 1 or head.columns * head.rows > MAX_CUBES:
-        raise BadInput(f"mosaic.json must have from 1 to {MAX_CUBES:,} cubes")
-    if len(repr((head.title, head.notes, head.inks))) > MAX_WORDS:
-        raise BadInput(f"mosaic.json has over {MAX_WORDS:,} characters of title and notes")
-    try:
-        colours, inks = parse_palette(head.palette), parse_inks(head.inks)
-    except ValueError as error:
-        raise BadInput(f"mosaic.json's palette or inks: {error}") from None
-    notes = ["".join(filter(str.isprintable, note)) for note in head.notes]
-    width_mm = head.width_mm if head.width_mm > 0 else USUAL_CUBE_MM * head.columns
-    return head.model_copy(
-        update={"palette": colours, "inks": inks, "notes": notes, "width_mm": width_mm}
-    )
 
 
 def _fronts(cubes: object, head: MosaicHead) -> list[str]:

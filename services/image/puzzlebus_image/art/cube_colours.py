@@ -7,14 +7,13 @@ from PIL import Image
 
 from puzzlebus.messages._colours import PALETTES
 from puzzlebus_image import planes
+from puzzlebus_image.art.grid import SPRITE_PIXELS, is_busy
 from puzzlebus_image.palette import Bytes, Palette, nearest
 
 NEAR = 80
 """The furthest that a pixel may lie from a cube colour, in RGB."""
 SPREAD = 16
 """The most that the pixels of one colour may vary. A photograph in warm colours varies more."""
-LOGO_PIXELS, LOGO_EDGES = 150 * 150, 0.03
-"""Art this large with so few changes of colour is a logo, and nobody wants it pixel for pixel."""
 
 
 class PixelArt(NamedTuple):
@@ -25,14 +24,11 @@ class PixelArt(NamedTuple):
     def is_flag(self) -> bool:
         """Large, and only stripes or one colour. That fits a grid, but was not drawn on one."""
         is_striped = not all(np.diff(self.stickers, axis=axis).any() for axis in (0, 1))
-        return is_striped and self.stickers.size * self.enlarged**2 > LOGO_PIXELS
+        return is_striped and self.stickers.size * self.enlarged**2 > SPRITE_PIXELS
 
     @property
     def is_logo(self) -> bool:
-        changes = [np.count_nonzero(np.diff(self.stickers, axis=axis)) for axis in (0, 1)]
-        return (
-            self.stickers.size > LOGO_PIXELS and int(sum(changes)) < LOGO_EDGES * self.stickers.size
-        )
+        return self.stickers.size > SPRITE_PIXELS and not is_busy(self.stickers)
 
 
 def recognise(image: Image.Image, own: Palette) -> PixelArt | None:

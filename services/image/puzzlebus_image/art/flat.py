@@ -11,13 +11,12 @@ from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import adjusting, framing
 from puzzlebus_image.art import cube_colours, grid, inks, matching, strokes
 from puzzlebus_image.art.cube_colours import PixelArt
+from puzzlebus_image.art.grid import SPRITE_PIXELS
 from puzzlebus_image.art.inks import Drawing
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels, hex_code
 
-SPRITE_PIXELS = 150 * 150
-"""A larger picture is a logo, unless it is busy art in cube colours."""
 MEANT = 80
 """How far in RGB a colour that the user names may lie from the ink that they mean."""
 TOO_THIN = (
@@ -35,26 +34,37 @@ class Art(NamedTuple):
 def sprite(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | None:
     """Pixel art with crisp edges, from the picture at its full size."""
     drawing = inks.exactly(image)
-    if drawing and (cells := grid.cells(drawing.labels, is_crisp=True)) is not None:
+    if drawing and (cells := grid.crisp_cells(drawing.labels, len(drawing.inks))) is not None:
         return Art(Drawing(cells, drawing.inks), True, image.width / cells.shape[1])
     if in_cube_colours and not (in_cube_colours.is_logo or in_cube_colours.is_flag):
-        stickers, factor = in_cube_colours
-        if drawing and len(drawing.inks) > len(np.unique(stickers)) and len(drawing.inks) <= 12:
-            # Two of its inks are nearest to one cube colour.
-            return (
-                Art(drawing, True) if factor == 1 or drawing.labels.size <= SPRITE_PIXELS else None
-            )
-        used, labels = np.unique(stickers, return_inverse=True)
-        middles = [np.unravel_index(np.argmax(stickers == c), stickers.shape) for c in used]
-        colours = [image.getpixel((factor * int(x), factor * int(y))) for y, x in middles]
-        return Art(Drawing(labels.astype(np.uint8), np.array(colours, np.uint8)), True, factor)
-    return Art(drawing, True) if drawing and drawing.labels.size <= SPRITE_PIXELS else None
+        return _sprite_in_cube_colours(image, in_cube_colours, drawing)
+    return Art(drawing, True) if drawing and _is_sprite_sized(drawing.labels) else None
+
+
+def _sprite_in_cube_colours(
+    image: Image.Image, art: PixelArt, drawing: Drawing | None
+) -> Art | None:
+    stickers, factor = art
+    used, labels = np.unique(stickers, return_inverse=True)
+    # A few more inks than cube colours are drawn on purpose, and many more are noise.
+    if drawing and len(used) < len(drawing.inks) <= inks.LOGO_INKS:
+        return Art(drawing, True) if factor == 1 or _is_sprite_sized(drawing.labels) else None
+    firsts = [np.unravel_index(np.argmax(stickers == colour), stickers.shape) for colour in used]
+    colours = [image.getpixel((factor * int(x), factor * int(y))) for y, x in firsts]
+    return Art(Drawing(labels.astype(np.uint8), np.array(colours, np.uint8)), True, factor)
+
+
+def _is_sprite_sized(labels: Bytes) -> bool:
+    """Beyond the stickers of the usual wall, only a busy picture is meant pixel for pixel."""
+    if labels.size <= 9 * framing.DEFAULT_CUBES:
+        return True
+    return labels.size <= SPRITE_PIXELS and grid.is_busy(labels)
 
 
 def traced(image: Image.Image, full_width: int, surely_flat: bool = False) -> Art | None:
     """A logo, or a sprite that was smoothed as it was enlarged."""
     drawing = inks.trace(image, surely_flat)
-    if drawing and (cells := grid.cells(drawing.labels, is_crisp=False)) is not None:
+    if drawing and (cells := grid.soft_cells(drawing.labels)) is not None:
         return Art(Drawing(cells, drawing.inks), True, full_width / cells.shape[1])
     return drawing and Art(drawing)
 
@@ -88,7 +98,9 @@ def paint(drawing: Drawing, frame: Frame, palette: Palette, options: PictureOpti
     colours = matching.match(drawing._replace(inks=adjusted), palette, fixed)
     stickers, too_thin = strokes.scale(colours[drawing.labels], frame)
     names = [hex_code(ink) for ink in drawing.inks]
-    notes = _clashes(drawing, colours, names, meant) + [TOO_THIN] * too_thin
+    notes = _clashes(drawing, colours, names, meant)
+    if too_thin:
+        notes.append(TOO_THIN)
     used = {name: LETTERS[colour] for name, colour in zip(names, colours, strict=True)}
     return Painting(stickers, "exact", "art", inks=used, notes=notes)
 

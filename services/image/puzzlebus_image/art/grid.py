@@ -4,6 +4,7 @@ cut  a place between two columns of pixels, or two rows, where the ink changes
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,24 +13,43 @@ from puzzlebus_image.palette import Bytes
 
 MAX_CELLS = 256
 """Along a side."""
-LEAST_CUTS = 3
-"""Along each side. With fewer, it is a flag or a plain shape, which fits many a grid."""
+SPRITE_PIXELS = 150 * 150
+"""A larger picture is a logo, unless it was enlarged, or is busy art in cube colours."""
 
 Changes = NDArray[np.intp]
 """For each place along a side, from 0 to its length: how many pixels change their ink there."""
+Grid = tuple[int, int]
+"""Columns and rows."""
 
 
-def cells(labels: Bytes, is_crisp: bool) -> Bytes | None:
-    """The ink of each of the sprite's own pixels, if it was enlarged."""
+def is_busy(labels: Bytes) -> bool:
+    """A logo has fewer changes of ink, and nobody wants it pixel for pixel."""
+    changes = sum(np.count_nonzero(np.diff(labels, axis=axis)) for axis in (0, 1))
+    return bool(changes >= 0.03 * labels.size)
+
+
+def crisp_cells(labels: Bytes, inks: int) -> Bytes | None:
+    """The ink of each of the sprite's own pixels, if it was enlarged with hard edges."""
+    # A large box on a plain ground has two cuts a side, and fits a grid too.
+    may_be_box = inks == 2 and labels.size > SPRITE_PIXELS
+    return _cells(labels, 3 if may_be_box else 2, _exact)
+
+
+def soft_cells(labels: Bytes) -> Bytes | None:
+    return _cells(labels, 3, _rough)
+
+
+def _cells(
+    labels: Bytes, least_cuts: int, fit: Callable[[list[Grid], Changes, Changes], Grid | None]
+) -> Bytes | None:
     height, width = labels.shape
     across = np.pad(np.count_nonzero(labels[:, 1:] != labels[:, :-1], axis=0), 1)
     down = np.pad(np.count_nonzero(labels[1:] != labels[:-1], axis=1), 1)
-    if min(np.count_nonzero(across), np.count_nonzero(down)) < LEAST_CUTS:
+    if min(np.count_nonzero(across), np.count_nonzero(down)) < least_cuts:
         return None
-    counts = range(LEAST_CUTS + 1, min(width, MAX_CELLS + 1))
-    grids = [(n, rows) for n in counts if LEAST_CUTS < (rows := round(height * n / width)) < height]
-    found = (_exact if is_crisp else _rough)(grids, across, down)
-    if found is None:
+    counts = range(least_cuts + 1, min(width, MAX_CELLS + 1))
+    grids = [(n, rows) for n in counts if least_cuts < (rows := round(height * n / width)) < height]
+    if (found := fit(grids, across, down)) is None:
         return None
     xs, ys = (
         ((np.arange(count) + 0.5) * side / count).astype(np.intp)
@@ -38,7 +58,7 @@ def cells(labels: Bytes, is_crisp: bool) -> Bytes | None:
     return np.asarray(labels[np.ix_(ys, xs)])
 
 
-def _exact(grids: list[tuple[int, int]], across: Changes, down: Changes) -> tuple[int, int] | None:
+def _exact(grids: list[Grid], across: Changes, down: Changes) -> Grid | None:
     """The coarsest grid that every cut lies on, however the enlarging was rounded."""
     cuts = np.flatnonzero(across), np.flatnonzero(down)
     width, height = len(across) - 1, len(down) - 1
@@ -61,7 +81,7 @@ def _lie_on(cuts: Changes, side: int, count: int) -> bool:
     return bool(np.diff(lines).all() and np.ptp(misses) <= count)
 
 
-def _rough(grids: list[tuple[int, int]], across: Changes, down: Changes) -> tuple[int, int] | None:
+def _rough(grids: list[Grid], across: Changes, down: Changes) -> Grid | None:
     """After smooth scaling or a JPEG, cuts only gather around the grid's lines."""
     coarse = [(columns, rows) for columns, rows in grids if len(across) > 4 * columns]
     fits = [min(_gathering(across, columns), _gathering(down, rows)) for columns, rows in coarse]

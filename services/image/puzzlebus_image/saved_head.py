@@ -1,0 +1,68 @@
+"""Reads a saved wall's head, which an earlier release wrote or a person has edited.
+
+Its size, sides and palette must be right. The rest only describes the wall, so it never gets a
+file refused.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+from puzzlebus.messages import _colours, _mosaic_values
+from puzzlebus.messages._mosaic import MosaicHead, MosaicRequest
+from puzzlebus.messages._mosaic_values import MAX_CUBE_MM, MAX_CUBES, USUAL_CUBE_MM
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Data
+
+MAX_WORDS = 20_000
+_USUAL: Data = {
+    "width_mm": 0,
+    "height_mm": 0,
+    "style": "exact",
+    "solver": "optimal",
+    "title": "",
+    "notes": [],
+}
+
+
+def read_head(document: Data) -> MosaicHead:
+    head = _essentials(document)
+    for name in ("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"):
+        if name in document:
+            with suppress(BadInput, ValueError):
+                value = getattr(MosaicHead.parse({**dict(head), name: document[name]}), name)
+                head = head.model_copy(update={name: _cleaned(name, value)})
+    if len(head.title) + sum(len(note) + 1 for note in head.notes) > MAX_WORDS:
+        raise BadInput(f"mosaic.json has over {MAX_WORDS:,} characters of title and notes")
+    if not 0 < head.cube_mm <= MAX_CUBE_MM:
+        head = head.model_copy(update={"width_mm": USUAL_CUBE_MM * head.columns})
+    return head
+
+
+def _essentials(document: Data) -> MosaicHead:
+    try:
+        palette = _colours.palette(document.get("palette", ""))
+    except ValueError as error:
+        raise BadInput(f"palette: {error}") from None
+    given: Data = {
+        name: document[name] for name in ("columns", "rows", "sides") if name in document
+    }
+    head = MosaicHead.parse({**_USUAL, **given, "palette": palette})
+    if min(head.columns, head.rows) < 1 or head.columns * head.rows > MAX_CUBES:
+        raise BadInput(f"mosaic.json must have from 1 to {MAX_CUBES:,} cubes")
+    return head
+
+
+def _cleaned(name: str, value: Any) -> object:
+    """Fit to print, and to send on in a message."""
+    match name:
+        case "style" if value == "auto":
+            return "exact"
+        case "title":
+            return value.encode(errors="replace").decode()
+        case "notes":
+            return ["".join(filter(str.isprintable, note)) for note in value]
+        case "inks":
+            return _mosaic_values.inks(value)
+        case "options":
+            return MosaicRequest.parse(value).model_dump(mode="json", exclude_unset=True)
+    return value
