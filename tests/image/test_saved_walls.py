@@ -1,10 +1,12 @@
 import json
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import msgpack
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image, PngImagePlugin
 
 from bench import looks
@@ -36,6 +38,31 @@ def test_mosaic_json_loads_as_the_same_wall(picture, options):
     first = solve(MosaicRequest(cubes="4x3", title=TITLE, **options), picture=picture)
     again = solve(MosaicRequest(), picture=saved(first.model_dump()))
     assert again.model_dump(exclude={"simplify"}) == first.model_dump(exclude={"simplify"})
+
+
+@given(
+    st.integers(1, 8),
+    st.integers(1, 8),
+    st.lists(st.sampled_from("WYORGB"), min_size=1, max_size=12),
+    st.lists(st.integers(0, 2**24 - 1), min_size=6, max_size=6, unique=True),
+    st.randoms(),
+)
+def test_any_stickers_in_any_palette_load_as_they_were(preview, columns, rows, bag, shades, random):
+    places = product(range(1, rows + 1), range(1, columns + 1))
+    document = {
+        "format": "puzzlebus-mosaic",
+        "version": 1,
+        "columns": columns,
+        "rows": rows,
+        "sides": 2,
+        "palette": {
+            letter: f"#{shade:06x}" for letter, shade in zip("WYORGB", shades, strict=True)
+        },
+        "cubes": [
+            {"row": r, "column": c, "front": "".join(random.choices(bag, k=9))} for r, c in places
+        ],
+    }
+    assert preview(json.dumps(document).encode()).stickers == rows_of(document)
 
 
 def test_the_recorded_options_make_the_wall_again():

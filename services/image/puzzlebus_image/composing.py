@@ -25,6 +25,7 @@ from puzzlebus_image.styles import named
 
 BACKWARDS = "The back is a mirror image, so the lettering will read backwards from behind."
 SCALED = "This was taken for a logo, and scaled. If it is pixel art, give its size in cubes."
+TOO_FEW_CUBES = "There are too few cubes to keep this pixel art a pixel to a sticker."
 FACE_CUT = (
     "The wall's shape cuts off a face, or part of one; another shape, or a border, would keep it."
 )
@@ -50,11 +51,9 @@ def compose(source: Source, palette: Palette, options: PictureOptions) -> Compos
         return _art(source, source.as_art, palette, options)
     if options.inks:
         raise BadInput("inks: this seems a photograph; if it is flat art, give the subject art")
-    return (
-        _photo(source, palette, options)
-        if options.is_automatic
-        else _in_style(source, palette, options)
-    )
+    if options.is_automatic:
+        return _photo(source, palette, options)
+    return _in_style(source, palette, options)
 
 
 def _border(palette: Palette, options: PictureOptions) -> int:
@@ -114,34 +113,43 @@ def _as_saved(
 
 
 def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) -> Composition:
-    drawing, frame = art.drawing, None
-    box = framing.on_whole_pixels(drawing.size, framing.chosen_box(options))
-    if (art.is_sprite or source.saved) and not options.cubes:
-        frame = framing.pixel_for_pixel(drawing.size, box)
-    elif art.is_sprite and (owned := _owned(options)):
-        frame = framing.by_whole_factor(drawing.size, box, owned)
-    is_kept = frame is not None
-    frame = frame or flat.frame(drawing, options)
+    drawing, on_grid = art.drawing, _on_its_grid(source, art, options)
+    frame = on_grid or flat.frame(drawing, options)
     painting = flat.paint(drawing, frame, palette, options)
-
     ground, border = drawing.ground(), _border(palette, options)
     if ground is not None and not options.gives("background"):
         border = LETTERS.index(list(painting.inks.values())[ground])
+
     notes = []
-    if is_kept and not source.saved:
+    if not on_grid:
+        notes = _scaling_notes(source, art, options)
+    elif not source.saved:
         factor = round(frame.inner[0] / (drawing.size[0] * frame.span[0]))
         notes = _sprite_notes(frame, max(1, factor), art.enlarged, border)
-    elif not is_kept and art.is_sprite and _owned(options):
-        notes = ["There are too few cubes to keep this pixel art a pixel to a sticker."]
-    elif (
-        not (is_kept or options.cubes) and source.in_cube_colours and source.in_cube_colours.is_logo
-    ):
-        notes = [SCALED]
     notes += painting.notes
     if options.sides == 2 and lettering.is_in(framing.cut_out(drawing.labels, frame.box)):
         notes.append(BACKWARDS)
     spared = _faces_to_spare(source, options) if options.focus else []
     return Composition(frame, replace(painting, notes=notes), border, spared)
+
+
+def _on_its_grid(source: Source, art: Art, options: PictureOptions) -> Frame | None:
+    """A frame in which each pixel is a sticker, or a square of them, if that is wanted and fits."""
+    size = art.drawing.size
+    box = framing.on_whole_pixels(size, framing.chosen_box(options))
+    if (art.is_sprite or source.saved) and not options.cubes:
+        return framing.pixel_for_pixel(size, box)
+    if art.is_sprite and (owned := _owned(options)):
+        return framing.by_whole_factor(size, box, owned)
+    return None
+
+
+def _scaling_notes(source: Source, art: Art, options: PictureOptions) -> list[str]:
+    if art.is_sprite and _owned(options) and not source.saved:
+        return [TOO_FEW_CUBES]
+    if not options.cubes and source.in_cube_colours and source.in_cube_colours.is_logo:
+        return [SCALED]
+    return []
 
 
 def _sprite_notes(frame: Frame, factor: int, enlarged: float, border: int) -> list[str]:
@@ -184,10 +192,8 @@ def _photo(source: Source, palette: Palette, options: PictureOptions) -> Composi
         frame = cropping.around_faces(frame, found, limits)
     else:
         frame = cropping.around_interest(frame, source.image, limits)
-    painting, border = (
-        photo.paint(source.image, frame, found, palette, options),
-        _border(palette, options),
-    )
+    painting = photo.paint(source.image, frame, found, palette, options)
+    border = _border(palette, options)
     if source.opacity and options.gives("background"):
         is_clear = np.asarray(frame.fit(source.opacity, Image.Resampling.BOX)) < 128
         painting = painting.with_ground(is_clear, border)

@@ -8,7 +8,7 @@ from puzzlebus_image import adjusting, planes
 from puzzlebus_image.palette import Bytes, Palette
 from puzzlebus_image.styles import dithering
 
-GREYS_A_TONE = 40
+GREYS_A_TONE = 60
 
 
 def readjust(stickers: Bytes, style: Style, palette: Palette, options: PictureOptions) -> Bytes:
@@ -30,7 +30,7 @@ def _along_the_ramp(stickers: Bytes, palette: Palette, options: PictureOptions) 
     tone_of[ramp] = np.arange(len(ramp))
     tones = tone_of[stickers]
     # A sticker beside a lighter colour was nearly that colour.
-    tones += (planes.blur(tones) - tones).clip(-0.45, 0.45)
+    tones += (planes.blur(tones, 0.6) - tones).clip(-0.4, 0.4)
     soft = palette.paint(stickers).filter(ImageFilter.GaussianBlur(0.6))
     tones += (planes.grey(adjusting.adjust(soft, options)) - planes.grey(soft)) / GREYS_A_TONE
     return np.asarray(ramp[tones.round().clip(0, len(ramp) - 1).astype(np.intp)])
