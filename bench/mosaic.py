@@ -81,6 +81,12 @@ def shapes() -> None:
         )
 
 
+def vast_files(folder: Path) -> None:
+    """A wall one cube high has the most pages."""
+    seconds, peak = command("mosaic", PORTRAIT, "--cubes", "100000x1", "--out", folder, runs=1)
+    report("100000x1 with its files", f"{seconds:.0f} s, {peak:.0f} MB", "600 MB", peak < 600)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -94,6 +100,7 @@ def main() -> None:
             previews(server, "portrait", 0.3)
             previews(server, "scene", 0.6)
         photographs(folder)
+        vast_files(folder / "vast")
     shapes()
     report(
         "50,000 cubes",

@@ -119,7 +119,7 @@ class Wall:
             raise BadInput(f"the file is broken JSON: {error}") from None
         if document.get("format") != FORMAT:
             raise BadInput("the file is JSON, but not a mosaic.json")
-        if document.get("version") != VERSION:
+        if document.get("version") not in (VERSION, str(VERSION)):
             raise BadInput(f"this release reads mosaic.json version {VERSION}; upgrade Puzzlebus")
         head = read_head(document)
         return cls(head, _joined(_fronts(document.get("cubes"), head), head.columns))

@@ -1,8 +1,10 @@
 """The guide's drawings: faces, walls, grips and turns. Lengths are in points, and y points up."""
 
 import math
+import zlib
 from itertools import groupby, pairwise, product
 
+from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 from reportlab.pdfgen.canvas import Canvas
 
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, spell
@@ -33,6 +35,13 @@ class Pen:
             for letter, (r, g, b) in zip(LETTERS, (shades / 255).round(3).tolist(), strict=True)
         }
         self._is_dark = dict(zip(LETTERS, (palette.grey < 115).tolist(), strict=True))
+
+    def turn_the_page(self) -> None:
+        """ReportLab compresses pages only as it saves, and a vast wall has tens of thousands."""
+        self.canvas.showPage()
+        page = self.canvas._doc.Pages[-1]  # type: ignore[attr-defined]
+        packed = PDFDictionary({"Filter": PDFName("FlateDecode")})
+        page.Contents, page.stream = PDFStream(packed, zlib.compress(page.stream.encode())), None
 
     def text(
         self,

@@ -1,6 +1,5 @@
 """guide.pdf: a cover, a key, a map of blocks, a page for each block, and cards if wanted."""
 
-import io
 from itertools import product
 
 from reportlab.lib import pagesizes
@@ -23,9 +22,9 @@ MAP_BLOCKS = 20
 
 
 class _Guide:
-    def __init__(self, wall: Wall, options: MosaicRequest, file: io.BytesIO) -> None:
+    def __init__(self, wall: Wall, options: MosaicRequest) -> None:
         self.wall, self.options = wall, options
-        self.canvas = Canvas(file, PAPERS[options.paper], invariant=True)
+        self.canvas = Canvas("guide.pdf", PAPERS[options.paper], invariant=True)
         self.canvas.setTitle(wording.title(wall))
         self.canvas.setAuthor("")
         self.canvas.setSubject("Building guide")
@@ -49,7 +48,7 @@ class _Guide:
     def end_page(self) -> None:
         number = str(self.canvas.getPageNumber())
         self.pen.text(MARGIN + self.width / 2, MARGIN - 16, number, 8, ink=GREY, centred=True)
-        self.canvas.showPage()
+        self.pen.turn_the_page()
 
     def fitted(self, stickers: Bytes, x: float, top: float, width: float, height: float) -> float:
         """Draw a wall down from `top`, as large as fits; returns a sticker's side."""
@@ -214,8 +213,7 @@ class _Guide:
 
 
 def render(wall: Wall, options: MosaicRequest) -> bytes:
-    file = io.BytesIO()
-    guide = _Guide(wall, options, file)
+    guide = _Guide(wall, options)
     guide.pen.define_stickers()
     guide.cover()
     guide.key()
@@ -223,5 +221,4 @@ def render(wall: Wall, options: MosaicRequest) -> bytes:
     guide.blocks()
     if options.cards:
         guide.cards()
-    guide.canvas.save()
-    return file.getvalue()
+    return bytes(guide.canvas.getpdfdata())
