@@ -221,4 +221,4 @@ def render(wall: Wall, options: MosaicRequest) -> bytes:
     guide.blocks()
     if options.cards:
         guide.cards()
-    return bytes(guide.canvas.getpdfdata())
+    return bytes(guide.canvas.getpdfdata())  # type: ignore[no-untyped-call]
