@@ -36,4 +36,4 @@ def adjust(picture: Image.Image, options: PictureOptions) -> Image.Image:
 def adjust_colours(rgb: Bytes, options: PictureOptions) -> Bytes:
     """Flat inks, as [ink, channel]. They have no detail to sharpen."""
     strip = Image.fromarray(rgb[None])
-    return np.asarray(np.asarray(expose(recolour(strip, options), options))[0])
+    return np.asarray(expose(recolour(strip, options), options)).reshape(rgb.shape)

@@ -76,9 +76,10 @@ def _as_drawn(
 ) -> Composition:
     """Pixels in cube colours, in the style exact."""
     frame, border, notes = _frame(source, options), _border(palette, options), []
-    if not (source.saved or options.cubes) and art.is_logo:
+    has_a_size = source.saved or options.cubes
+    if not has_a_size and art.is_logo:
         notes = [SCALED]
-    elif not (source.saved or options.cubes):
+    elif not has_a_size:
         frame = framing.pixel_for_pixel(art.stickers.shape[::-1], framing.chosen_box(options))
         notes = _sprite_notes(frame, 1, art.enlarged, border)
     stickers = palette.nearest(palette.rgb)[frame.fit_labels(art.stickers)]

@@ -1,7 +1,7 @@
 """Reads a saved wall's head, which an earlier release wrote or a person has edited.
 
-Its size, sides and palette must be right. The rest only describes the wall, so it never gets a
-file refused.
+Its size, sides and palette must be right. The rest only describes the wall, so a wrong value
+there is left out. Only too much text gets the file refused.
 """
 
 from contextlib import suppress

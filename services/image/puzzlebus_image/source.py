@@ -9,7 +9,7 @@ from PIL import Image
 
 from puzzlebus.messages._colours import CLASSIC
 from puzzlebus.messages._mosaic import MosaicHead
-from puzzlebus_image import decoding, wall
+from puzzlebus_image import decoding
 from puzzlebus_image.art import cube_colours, flat, ground
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.flat import Art
@@ -56,7 +56,7 @@ def read(
 ) -> Source:
     """With no `background`, transparency gets one that suits the picture."""
     saved: MosaicHead | None
-    if wall.is_json(content):
+    if decoding.is_text_opening_with(b"{", content):
         loaded = Wall.from_json(content)
         image, saved = loaded.palette.paint(loaded.front), loaded.head
     else:

@@ -141,10 +141,6 @@ class Wall:
         return head if image.size == (3 * head.columns, 3 * head.rows) else None
 
 
-def is_json(content: bytes) -> bool:
-    return content[:200].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(b"{")
-
-
 def _fronts(cubes: object, head: MosaicHead) -> list[str]:
     """In building order, whatever the order of the file."""
     if not isinstance(cubes, list) or len(cubes) != head.columns * head.rows:

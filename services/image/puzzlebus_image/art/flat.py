@@ -16,6 +16,7 @@ from puzzlebus_image.art.inks import Drawing
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels, hex_code
+from puzzlebus_image.planes import Mask
 
 MEANT = 80
 """How far in RGB a colour that the user names may lie from the ink that they mean."""
@@ -94,18 +95,19 @@ def paint(drawing: Drawing, frame: Frame, palette: Palette, options: PictureOpti
     # Among the stickers' own shades, a paint program's blue is the blue sticker, not a rival ink.
     has_stickers = cube_colours.has_stickers(drawing.inks, palette)
     meant = cube_colours.meant(adjusted, palette) if has_stickers else {}
-    fixed = meant | chosen_by_hand(drawing.inks, options.inks)
-    colours = matching.match(drawing._replace(inks=adjusted), palette, fixed)
+    fixed = meant | _chosen_by_hand(drawing.inks, options.inks)
+    lengths = matching.border_lengths(drawing)
+    colours = matching.match(drawing._replace(inks=adjusted), lengths, palette, fixed)
     stickers, too_thin = strokes.scale(colours[drawing.labels], frame)
     names = [hex_code(ink) for ink in drawing.inks]
-    notes = _clashes(drawing, colours, names, meant)
+    notes = _clashes(matching.touching(lengths), colours, names, meant)
     if too_thin:
         notes.append(TOO_THIN)
     used = {name: LETTERS[colour] for name, colour in zip(names, colours, strict=True)}
     return Painting(stickers, "exact", "art", inks=used, notes=notes)
 
 
-def chosen_by_hand(found: Bytes, wishes: dict[str, str]) -> dict[int, int]:
+def _chosen_by_hand(found: Bytes, wishes: dict[str, str]) -> dict[int, int]:
     """The colour that the user gave to each ink, by their numbers."""
     by_hand = {}
     for name, letter in wishes.items():
@@ -117,13 +119,12 @@ def chosen_by_hand(found: Bytes, wishes: dict[str, str]) -> dict[int, int]:
     return by_hand
 
 
-def _clashes(
-    drawing: Drawing, colours: Bytes, names: list[str], meant: dict[int, int]
-) -> list[str]:
-    merged = np.argwhere(np.triu(matching.touching(drawing)) & (colours[:, None] == colours))
-    pairs = [
-        (first, second) for first, second in merged if meant.get(first, -1) != meant.get(second)
-    ]
+def _clashes(touching: Mask, colours: Bytes, names: list[str], meant: dict[int, int]) -> list[str]:
+    def are_one_colour(first: int, second: int) -> bool:
+        return first in meant and meant[first] == meant.get(second)
+
+    merged = np.argwhere(np.triu(touching) & (colours[:, None] == colours))
+    pairs = [pair for pair in merged if not are_one_colour(*pair)]
     if not pairs:
         return []
     first, second = pairs[0]

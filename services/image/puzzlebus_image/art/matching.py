@@ -56,12 +56,13 @@ def for_border(background: Bytes, palette: Palette) -> int:
     return int(palette.allowed[costs[palette.allowed].argmin()])
 
 
-def touching(drawing: Drawing) -> Mask:
+def touching(lengths: Costs) -> Mask:
     """[ink, ink]"""
-    return _shares(_border_lengths(drawing)) > 0
+    return _shares(lengths) > 0
 
 
-def _border_lengths(drawing: Drawing) -> Costs:
+def border_lengths(drawing: Drawing) -> Costs:
+    """[ink, ink]: along how many pixels they touch."""
     count, labels = len(drawing.inks), drawing.labels
     lengths = np.zeros((count, count))
     for first, second in ((labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1])):
@@ -78,7 +79,7 @@ def _shares(lengths: Costs) -> Costs:
     return np.where(shares > 0.005, shares, 0)  # Less is noise along a third ink's edge.
 
 
-def match(drawing: Drawing, palette: Palette, fixed: dict[int, int]) -> Bytes:
+def match(drawing: Drawing, lengths: Costs, palette: Palette, fixed: dict[int, int]) -> Bytes:
     """A colour for each ink. The rest make way for those that are `fixed`."""
     areas = np.bincount(drawing.labels.ravel(), minlength=len(drawing.inks))
     costs = unlikeness(drawing.inks, palette)
@@ -87,12 +88,14 @@ def match(drawing: Drawing, palette: Palette, fixed: dict[int, int]) -> Bytes:
     costs *= 0.5 + np.sqrt(areas / areas.sum())[:, None]
     for ink, colour in fixed.items():
         costs[ink] = np.where(np.arange(6) == colour, 0, np.inf)
-    return _cheapest(costs, _pair_costs(drawing, areas, palette))
+    return _cheapest(costs, _pair_costs(drawing, areas, lengths, palette))
 
 
-def _pair_costs(drawing: Drawing, areas: NDArray[np.intp], palette: Palette) -> Costs:
+def _pair_costs(
+    drawing: Drawing, areas: NDArray[np.intp], lengths: Costs, palette: Palette
+) -> Costs:
     """[ink, its colour, other ink, its colour]"""
-    lightness, lengths = oklab(drawing.inks)[:, 0], _border_lengths(drawing)
+    lightness = oklab(drawing.inks)[:, 0]
     # Broad stripes are told apart by hue alone.
     thickness = 2 * areas / lengths.sum(axis=1).clip(1) / drawing.labels.size**0.5
     fineness = np.interp(np.minimum.outer(thickness, thickness), (0.1, 0.25), (1, 0.1))

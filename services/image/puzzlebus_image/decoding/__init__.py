@@ -25,13 +25,17 @@ pillow_heif.register_heif_opener()
 Image.init()
 
 
+def is_text_opening_with(mark: bytes, content: bytes) -> bool:
+    return content[:200].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(mark)
+
+
 def decode(content: bytes) -> Image.Image:
     """The picture in mode RGB, or RGBA if it has transparency."""
     if not content:
         raise BadInput("the picture file is empty")
     if len(content) > MAX_PICTURE_BYTES:
         raise TooLarge(PICTURE_TOO_LARGE)
-    if svg.is_markup(content):
+    if is_text_opening_with(b"<", content):
         content = svg.to_png(content)
     try:
         return srgb.converted(metadata.upright(_loaded_despite_metadata(content)))

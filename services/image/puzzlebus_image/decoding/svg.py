@@ -12,10 +12,6 @@ MAX_BYTES = 8 * 2**20
 _FALLBACK_FONT = "Bitstream Vera Sans"
 
 
-def is_markup(content: bytes) -> bool:
-    return content[:200].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(b"<")
-
-
 def to_png(content: bytes) -> bytes:
     import resvg_py
 

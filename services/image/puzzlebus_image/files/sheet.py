@@ -2,6 +2,7 @@
 
 import io
 import math
+from functools import cache
 from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
@@ -46,6 +47,7 @@ def _flags(options: Data) -> list[str]:
     return written or ["(no options)"]
 
 
+@cache
 def _font(size: int, name: str = "Vera") -> ImageFont.FreeTypeFont:
     """In Pillow's own font, two hyphens run into one dash."""
     return ImageFont.truetype(str(files("reportlab") / "fonts" / f"{name}.ttf"), size)

@@ -145,7 +145,7 @@ $("#options").onkeydown = (event) => {
   if (event.key === "Enter" && event.target.matches("input:not([type=file], [type=color])")) event.preventDefault();
 };
 $("#options").onsubmit = guarded(async () => {
-  await refresh();
+  await refresh(); // The last preview may have failed, and touch-ups must fit this wall.
   const id = await api.submit({ kind: "mosaic", ...framing(), ...controls.look(), ...controls.solving(), edits: touchUps.on(preview.stickers) });
   history.replaceState(null, "", `/?job=${id}`); // So that Back returns to this design.
   location.assign(`/wall?job=${id}`);
