@@ -27,6 +27,9 @@ def letters(text: object) -> str:
     named = re.sub("|".join(NAMES.values()), lambda name: name[0][0], text.lower())
     found = re.sub(r"[\s,;/|\ufeff-]", "", named).upper()
     if wrong := next((letter for letter in found if letter not in NAMES), None):
+        # A word in small letters, such as black, was meant as a name.
+        words = (word for word in re.findall(r"[A-Z]?[a-z]{3,20}", text) if wrong in word.upper())
+        wrong = next((word for word in words if word.lower() not in NAMES.values()), wrong)
         raise ValueError(f"{wrong!r} is not a cube colour; use the letters W Y O R G B")
     return found
 
@@ -52,8 +55,9 @@ _ENTRY = re.compile(
 )
 _SHADE_FIRST = re.compile(rf"^ *(#\w+|{_CHANNELS})[ \t=:,;|]+(\w+)[ \r]*$", re.MULTILINE)
 _REMARKS = re.compile(
-    r"""  ^\#\ .*                                           # a comment
-        | \b(name|title)"?\ ?[=:]\ ?("[^"\n]*"|[^,=:\n]*(,|$))  # the palette's own name
+    r"""  (^|(?<=\w\ ))\ {0,40}\#\ .*                         # a comment
+        | ={3,}                                             # a rule under a title
+        | \b(name|title|version)"?\ ?[=:]\ ?("[^"\n]*"|[^,=:\n]*(,|$))  # about the palette
         | \b(r\W{1,4}g\W{1,4}b|red\W{1,4}green\W{1,4}blue)\b  # the headings of columns
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
@@ -66,6 +70,10 @@ _SHADE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_LONE_ENTRY = re.compile(
+    rf"\s*(\w+)([ \t]+(#[0-9a-f]{{3}}|[0-9a-f]{{6}})|: ?(black|{_NAME}))\s*", re.IGNORECASE
+)
+"""Within a title these would be no shades, but on a line of their own they are."""
 _READ = "\0"
 """Stands where an entry was."""
 
@@ -81,6 +89,8 @@ def _entries(text: str) -> list[tuple[str, str]]:
 
 
 def _refuse_a_shade_in(unread: str, follows_an_entry: bool) -> None:
+    if entry := _LONE_ENTRY.fullmatch(unread):
+        raise _no_colour(entry[1])
     if not (shade := _SHADE.search(unread)):
         return
     if words_before := re.findall(r"\w+", unread[: shade.start()]):

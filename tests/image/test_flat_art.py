@@ -76,7 +76,7 @@ def test_an_ink_is_chosen_by_hand_and_its_neighbour_makes_way(preview):
     ("picture", "ink", "cause"),
     [
         (ART / "white-on-red.png", "#00ff00=R", "no colour like #00ff00; it has #"),
-        (ART / "white-on-red.png", "#ffffff=pink", "'P' is not a cube colour"),
+        (ART / "white-on-red.png", "#ffffff=pink", "'pink' is not a cube colour"),
         (ART / "white-on-red.png", "#ffffff", "as in #7a28a0=R"),
         (EXAMPLES / "cat.jpg", "#ffffff=R", "seems a photograph"),
     ],
@@ -142,6 +142,24 @@ def test_a_flag_keeps_its_hues_and_is_no_sprite(preview, inks, stickers):
     for place, ink in enumerate(inks.split()):
         flag.paste(ink, (300 * place, 0, 300 * place + 300, 600))
     assert set(preview(flag).stickers) == {"".join(30 * sticker for sticker in stickers)}
+
+
+@pytest.mark.parametrize("factor", [8, 40])
+def test_a_flag_s_cross_reaches_its_edges(preview, factor):
+    flag = Image.new("RGB", (22, 16), "#ba0c2f")
+    for ink, inset in (("white", 0), ("#00205b", 1)):
+        flag.paste(ink, (6 + inset, 0, 10 - inset, 16))
+        flag.paste(ink, (0, 6 + inset, 22, 10 - inset))
+    wall = preview(ImageOps.scale(flag, factor, Image.Resampling.NEAREST))
+    assert wall.columns > 20 and not wall.notes
+    assert all(set(edge) == set("RWB") for edge in (wall.stickers[0], wall.stickers[-1]))
+
+
+def test_a_sprite_on_a_roomy_canvas_is_a_pixel_to_a_sticker(preview):
+    canvas = Image.new("RGB", (96, 96), "white")
+    canvas.paste(sprite()[0], (40, 40))
+    wall = preview(canvas)
+    assert (wall.subject, wall.columns, wall.rows) == ("art", 32, 32)
 
 
 def test_a_pale_logo_on_transparency_gets_a_dark_ground_unless_one_is_given(preview):
@@ -213,6 +231,13 @@ def test_svg_is_read(preview, encoding):
 def test_an_svg_sized_in_millimetres_has_no_line_at_its_edge(preview):
     in_mm = SVG.replace(b"viewBox", b'width="100mm" height="66.67mm" viewBox')
     assert preview(in_mm) == preview(SVG)
+
+
+@pytest.mark.parametrize("fit", [b"none", b"xMidYMid slice"])
+def test_an_svg_has_the_shape_of_its_page(preview, fit):
+    page = b'width="900px" height="300" preserveAspectRatio="%s" viewBox' % fit
+    wall = preview(SVG.replace(b"viewBox", page))
+    assert (wall.columns, wall.rows) == (42, 14)
 
 
 def test_an_svg_cannot_show_a_file_from_the_server(preview, tmp_path):

@@ -80,6 +80,11 @@ def test_a_dim_photograph_is_not_dark_skin(preview):
     assert dim > usual - 0.4
 
 
+def test_dim_light_does_not_lose_the_hair_in_the_backdrop(preview):
+    hair = inside(preview(PORTRAIT.point(lambda value: value // 5)), (0.3, 0.12, 0.68, 0.22))
+    assert len(set(hair)) > 2
+
+
 @pytest.mark.parametrize("subject", ["portrait", "scene"])
 def test_a_cut_out_photograph_stands_on_the_background_that_is_given(preview, subject):
     cut_out, opacity = PORTRAIT.copy(), Image.new("L", PORTRAIT.size)

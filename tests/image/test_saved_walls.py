@@ -1,3 +1,4 @@
+import io
 import json
 from itertools import pairwise, product
 from pathlib import Path
@@ -7,12 +8,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, PngImagePlugin
+from PIL import Image, ImageDraw, PngImagePlugin
 
 from bench import looks
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
+from puzzlebus_image import planes
 from puzzlebus_image.composing import BACKWARDS
 from tests.harness import EXAMPLES
 from tests.walls import encoded, random_art, rows_of
@@ -91,6 +93,68 @@ def test_brightness_changes_a_saved_wall_by_degrees(options):
         for wall in [solve(MosaicRequest(brightness=brightness), picture=saved(first))]
     ]
     assert all(1 < lighter - darker < 40 for darker, lighter in pairwise(greys))
+
+
+def wall_of(picture, **options):
+    return solve(MosaicRequest(**options), picture=picture).model_dump()
+
+
+def stickers_of(wall):
+    return np.array([list(row) for row in rows_of(wall)])
+
+
+@pytest.mark.parametrize("brightness", [0.9, 1.1, 1.3])
+def test_sliders_spread_no_touch_up_and_leave_a_backdrop_plain(brightness):
+    first = wall_of(PORTRAIT, cubes="14x17", edits=["20,30,G"])
+    before, after = stickers_of(first), stickers_of(wall_of(saved(first), brightness=brightness))
+    assert np.array_equal(after == "G", before == "G")
+    regions = planes.regions(before)
+    assert len(set(after[regions == regions[0, 0]])) == 1
+
+
+def test_sliders_keep_a_saved_scene_s_colours_and_its_border():
+    options = {"cubes": "10x20", "fit": "border", "background": "blue", "without": "O"}
+    first = wall_of(PORTRAIT, subject="scene", **options)
+    after = stickers_of(wall_of(saved(first), brightness=1.2))
+    assert "O" not in after
+    assert set(after[:8].ravel()) == {"B"}
+
+
+def test_a_saved_mixture_is_mixed_again_at_another_size():
+    checks = np.where(np.indices((24, 24, 1)).sum(axis=0) % 2, (255, 255, 255), (0, 70, 173))
+    checked = wall_of(encoded(Image.fromarray(checks.astype(np.uint8)))) | {"style": "ordered"}
+    halved = stickers_of(wall_of(saved(checked), cubes="4x4"))
+    assert np.mean(halved == "W") == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_saved_portrait_keeps_its_face_in_another_shape_and_takes_another_ramp(preview):
+    first = saved(wall_of(PORTRAIT))
+    _, top, _, height = preview(first, cubes="22x12").crop
+    assert top < 0.27 and top + height > 0.57
+    before, after = ("".join(preview(first, ramp=ramp).stickers) for ramp in (None, "BRW"))
+    assert {("B", "B"), ("O", "R"), ("W", "W")} <= set(zip(before, after, strict=True))
+    assert after.count("B") <= before.count("B") + before.count("R")
+    assert preview(first, subject="portrait").stickers == preview(first).stickers
+
+
+@pytest.mark.parametrize("keeps_its_note", [True, False])
+@pytest.mark.parametrize(("paint", "sticker"), [((90, 200, 90, 255), "G"), ((0, 0, 0, 0), "W")])
+def test_painting_in_stickers_png_changes_only_those_stickers(keeps_its_note, paint, sticker):
+    first = wall_of(PORTRAIT, cubes="14x17")
+    picture = Image.open(io.BytesIO(saved(first, "stickers.png"))).convert("RGBA")
+    picture.paste(paint, (15, 20, 25, 24))
+    note, expected = PngImagePlugin.PngInfo(), stickers_of(first)
+    if keeps_its_note:
+        note.add_itxt("puzzlebus", picture.info["puzzlebus"])
+    expected[20:24, 15:25] = sticker
+    assert np.array_equal(stickers_of(wall_of(encoded(picture, pnginfo=note))), expected)
+
+
+def test_stickers_png_may_be_enlarged_to_draw_on(preview):
+    picture = random_art(30, 24)[0].resize((240, 192), Image.Resampling.NEAREST)
+    ImageDraw.Draw(picture).line((3, 45, 60, 81), "#e02020", 5)
+    wall = preview(picture)
+    assert (wall.columns, wall.rows) == (10, 8)
 
 
 def test_a_saved_logo_is_still_flat_art():

@@ -45,7 +45,7 @@ def compose(source: Source, palette: Palette, options: PictureOptions) -> Compos
     stickers = source.in_cube_colours
     if stickers and options.style == "exact" and not adjusting.is_adjusted(options):
         return _as_drawn(source, stickers, palette, options)
-    if stickers and source.saved and may_be_art:
+    if stickers and source.saved and _keeps_its_style(source.saved, options):
         return _as_saved(source, source.saved, stickers.stickers, palette, options)
     if may_be_art and (source.art or options.subject):
         return _art(source, source.as_art, palette, options)
@@ -54,6 +54,13 @@ def compose(source: Source, palette: Palette, options: PictureOptions) -> Compos
     if options.is_automatic:
         return _photo(source, palette, options)
     return _in_style(source, palette, options)
+
+
+def _keeps_its_style(saved: MosaicHead, options: PictureOptions) -> bool:
+    takes_the_ramp = saved.style == "tones" or not options.ramp
+    return (
+        options.is_automatic and takes_the_ramp and options.subject in (None, "art", saved.subject)
+    )
 
 
 def _border(palette: Palette, options: PictureOptions) -> int:
@@ -98,10 +105,7 @@ def _as_saved(
         wishes = {became.get(ink, ink): sticker for ink, sticker in options.inks.items()}
         made = _art(source, art, palette, options.model_copy(update={"inks": wishes}))
     else:
-        frame, border = _frame(source, options), _border(palette, options)
-        adjusted = readjust(frame.fit_labels(stickers), saved.style, palette, options)
-        painting = Painting(adjusted, saved.style)
-        made = Composition(frame, painting, border, _faces_to_spare(source, options))
+        made = _readjusted(source, saved, stickers, palette, options)
     is_same = np.array_equal(made.painting.stickers, stickers) and options.sides == saved.sides
     painting = replace(
         made.painting,
@@ -111,6 +115,17 @@ def _as_saved(
         notes=saved.notes if is_same else made.painting.notes,
     )
     return made._replace(painting=painting)
+
+
+def _readjusted(
+    source: Source, saved: MosaicHead, stickers: Bytes, palette: Palette, options: PictureOptions
+) -> Composition:
+    frame, found = _frame(source, options), _faces_to_spare(source, options)
+    if options.cubes:
+        found = found or _faces(source, options)
+        frame = cropping.around_subject(frame, source.image, found, framing.chosen_box(options))
+    painting = Painting(readjust(stickers, saved, frame, palette, options), saved.style)
+    return Composition(frame, painting, _border(palette, options), found)
 
 
 def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) -> Composition:
@@ -189,10 +204,7 @@ def _in_style(source: Source, palette: Palette, options: PictureOptions) -> Comp
 def _photo(source: Source, palette: Palette, options: PictureOptions) -> Composition:
     frame, found = _frame(source, options), _faces(source, options)
     limits = framing.chosen_box(options)
-    if found:
-        frame = cropping.around_faces(frame, found, limits)
-    else:
-        frame = cropping.around_interest(frame, source.image, limits)
+    frame = cropping.around_subject(frame, source.image, found, limits)
     painting = photo.paint(source.image, frame, found, palette, options)
     border = _border(palette, options)
     if source.opacity and options.gives("background"):

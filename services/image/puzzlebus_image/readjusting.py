@@ -1,36 +1,90 @@
-"""Applies the sliders to a saved wall, whose photograph is gone. With none moved, no sticker changes."""
+"""Resizes a saved wall, whose photograph is gone, and applies the sliders."""
 
 import numpy as np
-from PIL import ImageFilter
+from PIL import Image, ImageFilter
 
-from puzzlebus.messages._mosaic import PictureOptions, Style
+from puzzlebus.messages._mosaic import MosaicHead, PictureOptions
 from puzzlebus_image import adjusting, planes
-from puzzlebus_image.palette import Bytes, Palette
+from puzzlebus_image.framing import Frame
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers
+from puzzlebus_image.planes import Mask
 from puzzlebus_image.styles import dithering
 
 GREYS_A_TONE = 60
+TOUCH_UP, BACKDROP = 0.005, 0.05
+"""As shares of the wall: the most for a colour that was added by hand, and the least for a backdrop."""
 
 
-def readjust(stickers: Bytes, style: Style, palette: Palette, options: PictureOptions) -> Bytes:
+def readjust(
+    stickers: Bytes, saved: MosaicHead, frame: Frame, palette: Palette, options: PictureOptions
+) -> Bytes:
+    """At its own size and with no slider moved, no sticker changes."""
     stickers = palette.nearest(palette.rgb)[stickers]
-    if not adjusting.is_adjusted(options):
-        return stickers
-    if style == "tones":
-        return _along_the_ramp(stickers, palette, options)
-    picture = palette.paint(stickers)
-    adjusted = adjusting.adjust(picture, options)
-    return dithering.diffusion(adjusted, palette, 1, dithering.grey_range(picture))
+    fitted = frame.fit_labels(stickers)
+    scale = frame.inner[0] / (frame.span[0] * stickers.shape[1])
+    # Picking some of a mixture's stickers, or repeating them, gives another mixture.
+    must_remix = saved.style in ("diffusion", "ordered") and abs(scale - 1) > 0.01
+    if not (must_remix or adjusting.is_adjusted(options) or options.ramp):
+        return fitted
+    colours = _painted_in(stickers, palette)
+    if saved.style == "tones":
+        made = _along_the_ramp(fitted, _ramp(saved, colours), palette, options)
+    else:
+        picture = palette.paint(stickers)
+        greys = dithering.grey_range(picture)
+        if must_remix:
+            picture = picture.filter(ImageFilter.GaussianBlur(0.6))
+        picture = adjusting.adjust(frame.fit(picture, Image.Resampling.BICUBIC), options)
+        made = dithering.diffusion(picture, palette if options.hue else colours, 1, greys)
+    is_border = frame.fit_labels(_border(stickers).astype(np.uint8))
+    return np.where(is_border, fitted, made)
 
 
-def _along_the_ramp(stickers: Bytes, palette: Palette, options: PictureOptions) -> Bytes:
-    """The lines between colours move, as they would have in the photograph."""
-    ramp = np.unique(stickers)
-    ramp = ramp[np.argsort(palette.grey[ramp])]
-    tone_of = np.zeros(6, np.float32)
-    tone_of[ramp] = np.arange(len(ramp))
-    tones = tone_of[stickers]
-    # A sticker beside a lighter colour was nearly that colour.
-    tones += (planes.blur(tones, 0.6) - tones).clip(-0.4, 0.4)
-    soft = palette.paint(stickers).filter(ImageFilter.GaussianBlur(0.6))
+def _painted_in(stickers: Bytes, palette: Palette) -> Palette:
+    """Without the colours that were left out, or that only touch-ups have."""
+    shares = np.bincount(stickers.ravel(), minlength=6) / stickers.size
+    rare = "".join(LETTERS[colour] for colour in np.flatnonzero(shares <= TOUCH_UP))
+    return Palette(palette.colours, without=rare)
+
+
+def _ramp(saved: MosaicHead, colours: Palette) -> Bytes:
+    chosen = [step for step in numbers(saved.options.get("ramp") or "") if step in colours.allowed]
+    return np.array(chosen) if chosen else colours.dark_to_light()
+
+
+def _border(stickers: Bytes) -> Mask:
+    """Plain bands of one colour and one width, on opposite sides."""
+    is_border = np.zeros(stickers.shape, np.bool_)
+    for lines, marks in ((stickers, is_border), (stickers.T, is_border.T)):
+        is_plain = (lines == stickers[0, 0]).all(axis=1)
+        first, last = is_plain.argmin(), is_plain[::-1].argmin()
+        if first and last and abs(first - last) <= 1:
+            marks[:first] = marks[-last:] = True
+    return is_border
+
+
+def _along_the_ramp(
+    stickers: Bytes, ramp: Bytes, palette: Palette, options: PictureOptions
+) -> Bytes:
+    """The lines between colours move, as they would have in the photograph. Touch-ups stay."""
+    tone_of = np.interp(palette.grey, np.sort(palette.grey[ramp]), range(len(ramp)))
+    tone_of[ramp] = range(len(ramp))
+    tones = tone_of[stickers].astype(np.float32)
+    # A sticker beside a lighter colour was nearly that colour. In a backdrop that would be a halo.
+    is_backdrop = _backdrop(stickers)
+    tones += ~is_backdrop * (planes.blur(tones, 0.6) - tones).clip(-0.4, 0.4)
+    crisp = palette.paint(stickers)
+    soft = crisp.filter(ImageFilter.GaussianBlur(0.6))
+    soft.paste(crisp, mask=Image.fromarray(is_backdrop))
     tones += (planes.grey(adjusting.adjust(soft, options)) - planes.grey(soft)) / GREYS_A_TONE
-    return np.asarray(ramp[tones.round().clip(0, len(ramp) - 1).astype(np.intp)])
+    new_ramp = numbers(options.ramp) if options.ramp else ramp
+    tones *= (len(new_ramp) - 1) / max(1, len(ramp) - 1)
+    moved = new_ramp[tones.round().clip(0, len(new_ramp) - 1).astype(np.intp)]
+    return np.where(np.isin(stickers, ramp), moved, stickers)
+
+
+def _backdrop(stickers: Bytes) -> Mask:
+    """The large plain patches in the top corners."""
+    regions = planes.regions(stickers)
+    is_large = np.bincount(regions.ravel()) > BACKDROP * stickers.size
+    return np.asarray(np.isin(regions, regions[0, [0, -1]]) & is_large[regions])

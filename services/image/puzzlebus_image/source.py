@@ -67,11 +67,12 @@ def read(
     factor = max(1, int((image.width * image.height / WORKING_PIXELS) ** 0.5))
     opacity = None
     if image.mode == "RGBA":
-        image, overlay = Image.new("RGB", image.size, background or ground.behind(image)), image
+        behind = background or (ground.WHITE if saved else ground.behind(image))
+        image, overlay = Image.new("RGB", image.size, behind), image
         image.paste(overlay, mask=overlay)
         opacity = overlay.getchannel("A").reduce(factor)
     if saved:
-        stickers = cube_colours.read(image, Palette(saved.palette))
+        stickers = cube_colours.read_edited(image, Palette(saved.palette))
         art = None if stickers is None else PixelArt(stickers)
         return Source(image, image.size, art, saved=saved)
     in_cube_colours = cube_colours.recognise(image, Palette(own_colours or CLASSIC))

@@ -120,7 +120,8 @@ class Wall:
         if document.get("format") != FORMAT:
             raise BadInput("the file is JSON, but not a mosaic.json")
         if document.get("version") not in (VERSION, str(VERSION)):
-            raise BadInput(f"this release reads mosaic.json version {VERSION}; upgrade Puzzlebus")
+            advice = "upgrade Puzzlebus" if "version" in document else "the file gives no version"
+            raise BadInput(f"this release reads mosaic.json version {VERSION}; {advice}")
         head = read_head(document)
         return cls(head, _joined(_fronts(document.get("cubes"), head), head.columns))
 

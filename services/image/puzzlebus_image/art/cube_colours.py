@@ -7,6 +7,7 @@ from PIL import Image
 
 from puzzlebus.messages._colours import PALETTES
 from puzzlebus_image import planes
+from puzzlebus_image.art import matching
 from puzzlebus_image.art.grid import SPRITE_PIXELS, is_busy
 from puzzlebus_image.palette import Bytes, Palette, nearest
 
@@ -19,12 +20,6 @@ SPREAD = 16
 class PixelArt(NamedTuple):
     stickers: Bytes
     enlarged: int = 1
-
-    @property
-    def is_flag(self) -> bool:
-        """Large, and only stripes or one colour. That fits a grid, but was not drawn on one."""
-        is_striped = not all(np.diff(self.stickers, axis=axis).any() for axis in (0, 1))
-        return is_striped and self.stickers.size * self.enlarged**2 > SPRITE_PIXELS
 
     @property
     def is_logo(self) -> bool:
@@ -47,6 +42,19 @@ def read(image: Image.Image, own: Palette) -> Bytes | None:
     colour_of = np.zeros((256, 256, 256), np.uint8)
     colour_of[tuple(shades[0].T)] = shades[1]
     return planes.looked_up(image, colour_of)
+
+
+def read_edited(image: Image.Image, own: Palette) -> Bytes | None:
+    """A stickers.png, in which any other paint becomes a sticker. None if that is most of it."""
+    if (stickers := read(image, own)) is not None:
+        return stickers
+    pixels = np.asarray(image)
+    is_sticker = (pixels[..., None, :] == own.rgb).all(axis=-1)
+    is_paint, stickers = ~is_sticker.any(axis=-1), is_sticker.argmax(axis=-1).astype(np.uint8)
+    if is_paint.mean() > 0.5:
+        return None
+    stickers[is_paint] = matching.unlikeness(pixels[is_paint], own).argmin(axis=1)
+    return np.asarray(stickers)
 
 
 def has_stickers(inks: Bytes, own: Palette) -> bool:

@@ -18,6 +18,8 @@ from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels, hex_code
 from puzzlebus_image.planes import Mask
 
+FLAG_PIXELS = 100 * 100
+"""Smaller stripes and crosses are sprites."""
 MEANT = 80
 """How far in RGB a colour that the user names may lie from the ink that they mean."""
 TOO_THIN = (
@@ -34,12 +36,18 @@ class Art(NamedTuple):
 
 def sprite(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | None:
     """Pixel art with crisp edges, from the picture at its full size."""
+    art = _on_a_grid(image, in_cube_colours)
+    is_large = image.width * image.height > FLAG_PIXELS
+    return None if art and is_large and grid.is_flag(art.drawing.labels) else art
+
+
+def _on_a_grid(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | None:
     drawing = inks.exactly(image)
     if drawing and (cells := grid.crisp_cells(drawing.labels, len(drawing.inks))) is not None:
         return Art(Drawing(cells, drawing.inks), True, image.width / cells.shape[1])
-    if in_cube_colours and not (in_cube_colours.is_logo or in_cube_colours.is_flag):
+    if in_cube_colours and not in_cube_colours.is_logo:
         return _sprite_in_cube_colours(image, in_cube_colours, drawing)
-    return Art(drawing, True) if drawing and _is_sprite_sized(drawing.labels) else None
+    return Art(drawing, True) if drawing and _is_sprite_sized(drawing) else None
 
 
 def _sprite_in_cube_colours(
@@ -49,25 +57,38 @@ def _sprite_in_cube_colours(
     used, labels = np.unique(stickers, return_inverse=True)
     # A few more inks than cube colours are drawn on purpose, and many more are noise.
     if drawing and len(used) < len(drawing.inks) <= inks.LOGO_INKS:
-        return Art(drawing, True) if factor == 1 or _is_sprite_sized(drawing.labels) else None
+        if _is_sprite_sized(drawing):
+            return Art(drawing, True)
+        # A brush does not keep to the grid of a picture that was enlarged to be edited.
+        return _roughly_on_a_grid(drawing, image.width) or (
+            Art(drawing, True) if factor == 1 else None
+        )
     firsts = [np.unravel_index(np.argmax(stickers == colour), stickers.shape) for colour in used]
     colours = [image.getpixel((factor * int(x), factor * int(y))) for y, x in firsts]
     return Art(Drawing(labels.astype(np.uint8), np.array(colours, np.uint8)), True, factor)
 
 
-def _is_sprite_sized(labels: Bytes) -> bool:
-    """Beyond the stickers of the usual wall, only a busy picture is meant pixel for pixel."""
+def _is_sprite_sized(drawing: Drawing) -> bool:
+    """Beyond the stickers of the usual wall, only a busy figure is meant pixel for pixel."""
+    labels = drawing.labels
     if labels.size <= 9 * framing.DEFAULT_CUBES:
         return True
-    return labels.size <= SPRITE_PIXELS and grid.is_busy(labels)
+    if labels.size > SPRITE_PIXELS:
+        return False
+    ys, xs = np.nonzero(labels != drawing.ground())
+    return len(ys) > 0 and grid.is_busy(labels[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1])
 
 
 def traced(image: Image.Image, full_width: int, surely_flat: bool = False) -> Art | None:
     """A logo, or a sprite that was smoothed as it was enlarged."""
     drawing = inks.trace(image, surely_flat)
-    if drawing and (cells := grid.soft_cells(drawing.labels)) is not None:
-        return Art(Drawing(cells, drawing.inks), True, full_width / cells.shape[1])
-    return drawing and Art(drawing)
+    return drawing and (_roughly_on_a_grid(drawing, full_width) or Art(drawing))
+
+
+def _roughly_on_a_grid(drawing: Drawing, full_width: int) -> Art | None:
+    if (cells := grid.soft_cells(drawing.labels)) is None:
+        return None
+    return Art(Drawing(cells, drawing.inks), True, full_width / cells.shape[1])
 
 
 def frame(drawing: Drawing, options: PictureOptions) -> Frame:

@@ -28,6 +28,15 @@ def is_busy(labels: Bytes) -> bool:
     return bool(changes >= 0.03 * labels.size)
 
 
+def is_flag(cells: Bytes) -> bool:
+    """Stripes, or a cross in broad bands. That fits a grid, but was not drawn on one."""
+    cuts = [np.count_nonzero(np.diff(cells, axis=a).any(axis=1 - a)) for a in (0, 1)]
+    if min(cuts) == 0:
+        return True
+    is_simple = max(cuts) <= 4 and all(np.unique(cells, axis=a).shape[a] <= 3 for a in (0, 1))
+    return bool(is_simple and max(cells.shape) >= 10)
+
+
 def crisp_cells(labels: Bytes, inks: int) -> Bytes | None:
     """The ink of each of the sprite's own pixels, if it was enlarged with hard edges."""
     # A large box on a plain ground has two cuts a side, and fits a grid too.
@@ -85,7 +94,10 @@ def _rough(grids: list[Grid], across: Changes, down: Changes) -> Grid | None:
     """After smooth scaling or a JPEG, cuts only gather around the grid's lines."""
     coarse = [(columns, rows) for columns, rows in grids if len(across) > 4 * columns]
     fits = [min(_gathering(across, columns), _gathering(down, rows)) for columns, rows in coarse]
-    return coarse[int(np.argmax(fits))] if max(fits, default=0) > 0.75 else None
+    if (best := max(fits, default=0)) <= 0.75:
+        return None
+    # Sharp cuts fit a grid of half the size just as well.
+    return next(found for found, fit in zip(coarse, fits, strict=True) if fit > best - 0.03)
 
 
 def _gathering(changes: Changes, count: int) -> float:

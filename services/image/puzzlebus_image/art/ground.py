@@ -5,7 +5,7 @@ from PIL import Image
 
 from puzzlebus.messages._colours import CLASSIC
 from puzzlebus_image import planes
-from puzzlebus_image.art import inks, matching
+from puzzlebus_image.art import cube_colours, inks, matching
 from puzzlebus_image.palette import LETTERS, Palette
 
 WHITE = CLASSIC["W"]
@@ -22,7 +22,10 @@ def behind(overlay: Image.Image) -> str:
         return WHITE
     if not (overlay.getcolors(64) or inks.flatness(pixels[solid][:, :3]) > 0.85):
         return WHITE
-    colours = matching.unlikeness(pixels[outline][:, :3], Palette(CLASSIC)).argmin(axis=1)
+    classic = Palette(CLASSIC)
+    if solid.mean() > 0.7 and cube_colours.has_stickers(pixels[solid][:, :3], classic):
+        return WHITE  # A part of a stickers.png has been erased.
+    colours = matching.unlikeness(pixels[outline][:, :3], classic).argmin(axis=1)
     share = dict(zip(LETTERS, np.bincount(colours, minlength=6) / len(colours), strict=True))
     if share["W"] < 0.1 and share["W"] + share["Y"] < 0.5:
         return WHITE

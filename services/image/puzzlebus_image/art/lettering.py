@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus_image import planes
+from puzzlebus_image.art import grid
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
 
@@ -40,7 +41,10 @@ class _Glyph(NamedTuple):
 def is_in(labels: Bytes) -> bool:
     """Two shapes of strokes in a row are taken for letters, unless they mirror each other."""
     step = max(1, round((labels.size / PIXELS) ** 0.5))
-    for first, second in permutations(_glyphs(labels[::step, ::step]), 2):
+    labels = labels[::step, ::step]
+    if grid.is_flag(labels):
+        return False
+    for first, second in permutations(_glyphs(labels), 2):
         if first.precedes(second) and (first.has_strokes() or second.has_strokes()):
             shape, mirrored = first.outline(), second.outline()[:, ::-1]
             if (shape != mirrored).sum() > 0.25 * (shape | mirrored).sum():

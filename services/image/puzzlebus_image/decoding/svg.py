@@ -1,5 +1,7 @@
 """SVG, drawn by resvg."""
 
+import math
+import re
 from contextlib import suppress
 from importlib.resources import files
 from xml.etree import ElementTree
@@ -51,10 +53,21 @@ def _on_whole_pixels(drawing: ElementTree.Element) -> ElementTree.Element:
     """resvg rounds the page's size but not the drawing's, which leaves a clear line at the edge."""
     with suppress(ValueError, ArithmeticError):
         _, _, width, height = map(float, drawing.get("viewBox", "").replace(",", " ").split())
+        page = _page(drawing)
+        if page and not math.isclose(page[0] / page[1], width / height, rel_tol=0.01):
+            width, height = page
+        else:
+            drawing.set("preserveAspectRatio", "none")
         for name, side in (("width", width), ("height", height)):
             drawing.set(name, str(max(1, round(SIDE * side / max(width, height)))))
-        drawing.set("preserveAspectRatio", "none")
     return drawing
+
+
+def _page(drawing: ElementTree.Element) -> tuple[float, float] | None:
+    """Its width and height, if they are given in one unit of length."""
+    written = f"{drawing.get('width')} {drawing.get('height')}".replace("px", "")
+    sides = re.fullmatch(r"([\d.]+)([a-z]*) ([\d.]+)\2", written)
+    return (float(sides[1]), float(sides[3])) if sides else None
 
 
 def _bare(name: str) -> str:

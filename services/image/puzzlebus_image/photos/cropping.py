@@ -11,6 +11,10 @@ from puzzlebus_image.photos.faces import Face
 GLIMPSE_PIXELS = 64 * 64
 
 
+def around_subject(frame: Frame, picture: Image.Image, faces: list[Face], limits: Box) -> Frame:
+    return around_faces(frame, faces, limits) if faces else _around_interest(frame, picture, limits)
+
+
 def around_faces(frame: Frame, faces: list[Face], limits: Box) -> Frame:
     """Keeps the first face, and as many of the others as fit beside it."""
     span = np.array(frame.span)
@@ -28,7 +32,7 @@ def around_faces(frame: Frame, faces: list[Face], limits: Box) -> Frame:
     return frame.centred_on(x, y + spare / 2 - above, limits)
 
 
-def around_interest(frame: Frame, picture: Image.Image, limits: Box) -> Frame:
+def _around_interest(frame: Frame, picture: Image.Image, limits: Box) -> Frame:
     """Keeps what stands out from the rest, in colour and in detail, with a liking for the middle."""
     glimpse = framing.part(picture, limits, GLIMPSE_PIXELS)
     lab = np.moveaxis(oklab(np.asarray(glimpse)) * (0.6, 3, 3), -1, 0)

@@ -8,7 +8,7 @@ from puzzlebus_image import adjusting, framing
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import Palette, oklab
-from puzzlebus_image.photos import backdrop, portrait, scene
+from puzzlebus_image.photos import portrait, scene
 from puzzlebus_image.photos.faces import GUESS, Face
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.styles import named
@@ -30,7 +30,7 @@ def paint(
     picture = frame.fit(image, Image.Resampling.LANCZOS)
     adjusted = adjusting.adjust(picture, options)
     study = framing.part(image, frame.box, STUDY_PIXELS)
-    backdrops = backdrop.find(study, faces) if faces else []
+    backdrops = portrait.find_backdrops(study, faces)
 
     def as_portrait(faces: list[Face], backdrops: list[Mask], strength: float) -> Painting:
         ramp = named.ramp(palette, options)

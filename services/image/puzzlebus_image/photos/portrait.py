@@ -6,7 +6,7 @@ tone  a sticker's place on the ramp, from 0 for the darkest colour to 4 for the 
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 from puzzlebus_image import planes
 from puzzlebus_image.painting import Painting
@@ -78,9 +78,10 @@ def paint(
     strength: float,
 ) -> Painting:
     """Tones are tuned to the `picture`, and then follow the user's changes to it."""
-    behind = [backdrop.to_outline(mask, study, picture) for mask in backdrops]
-    behind_in_study = [backdrop.to_outline(mask, study, study) for mask in backdrops]
-    exposure = _exposure(study) if any(face.is_seen for face in faces) else 1
+    exposure = _exposure(study, faces)
+    lit_study, lit_picture = _lit(study, exposure), _lit(picture, exposure)
+    behind = [backdrop.to_outline(mask, lit_study, lit_picture) for mask in backdrops]
+    behind_in_study = [backdrop.to_outline(mask, lit_study, lit_study) for mask in backdrops]
     greys = _greys(picture, behind, study, behind_in_study, exposure)
     tones = _tones(greys, faces) + (planes.grey(adjusted) - planes.grey(picture)) / 40
     levels = np.linspace(0, LIGHTEST, len(ramp), dtype=np.float32)
@@ -90,7 +91,7 @@ def paint(
     from_face = np.min([face.distance(picture.size) for face in faces], axis=0)
     for mask in behind:
         level = _level_behind(mask, tones, greys.sitter, from_face, levels)
-        tones = np.where(mask, level, _outlined(tones, backdrop.outline(mask, picture), level))
+        tones = np.where(mask, level, _outlined(tones, backdrop.outline(mask, lit_picture), level))
 
     misfit = np.full((*tones.shape, 6), BARRED)
     # On a plain backdrop one stray sticker shows, unless it only moves the outline.
@@ -106,8 +107,19 @@ def paint(
     return Painting(stickers, "tones", "portrait", aim, strength, spell(ramp), thresholds)
 
 
-def _exposure(study: Image.Image) -> float:
+def find_backdrops(study: Image.Image, faces: list[Face]) -> list[Mask]:
+    return backdrop.find(_lit(study, _exposure(study, faces)), faces) if faces else []
+
+
+def _lit(picture: Image.Image, exposure: float) -> Image.Image:
+    """In dim light, hair is too like the wall behind it."""
+    return ImageEnhance.Brightness(picture).enhance(exposure)
+
+
+def _exposure(study: Image.Image, faces: list[Face]) -> float:
     """A dim photograph is not dark skin: teeth, or the whites of eyes, are never so dark."""
+    if not any(face.is_seen for face in faces):
+        return 1
     return float(np.clip(DIMMEST_WHITE / (np.percentile(planes.grey(study), 99.7) + 1), 1, 4))
 
 
