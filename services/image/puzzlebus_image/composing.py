@@ -120,10 +120,12 @@ def _as_saved(
 def _readjusted(
     source: Source, saved: MosaicHead, stickers: Bytes, palette: Palette, options: PictureOptions
 ) -> Composition:
-    frame, found = _frame(source, options), _faces_to_spare(source, options)
+    frame = _frame(source, options)
     if options.cubes:
-        found = found or _faces(source, options)
+        found = _faces(source, options)
         frame = cropping.around_subject(frame, source.image, found, framing.chosen_box(options))
+    else:
+        found = _faces_to_spare(source, options)
     painting = Painting(readjust(stickers, saved, frame, palette, options), saved.style)
     return Composition(frame, painting, _border(palette, options), found)
 

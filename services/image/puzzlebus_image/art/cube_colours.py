@@ -8,7 +8,7 @@ from PIL import Image
 from puzzlebus.messages._colours import PALETTES
 from puzzlebus_image import planes
 from puzzlebus_image.art import matching
-from puzzlebus_image.art.grid import SPRITE_PIXELS, is_busy
+from puzzlebus_image.art.grid import SPRITE_PIXELS, cuts_in, is_busy
 from puzzlebus_image.palette import Bytes, Palette, nearest
 
 NEAR = 80
@@ -98,7 +98,6 @@ def _shades(image: Image.Image, own: Palette) -> tuple[Bytes, Bytes] | None:
 
 def _enlargement(stickers: Bytes) -> int:
     """The largest factor that divides every change of colour, and leaves at least one cube."""
-    cuts = [1 + np.flatnonzero(np.diff(stickers, axis=a).any(axis=1 - a)) for a in (0, 1)]
-    common = int(np.gcd.reduce(np.concatenate([*cuts, stickers.shape])))
+    common = int(np.gcd.reduce(np.concatenate([*cuts_in(stickers), stickers.shape])))
     largest = min(common, max(1, min(stickers.shape) // 3))
     return next(factor for factor in range(largest, 0, -1) if common % factor == 0)

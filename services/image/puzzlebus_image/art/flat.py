@@ -44,7 +44,7 @@ def sprite(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | None:
 def _on_a_grid(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | None:
     drawing = inks.exactly(image)
     if drawing and (cells := grid.crisp_cells(drawing.labels, len(drawing.inks))) is not None:
-        return Art(Drawing(cells, drawing.inks), True, image.width / cells.shape[1])
+        return _sprite_of(cells, drawing, image.width)
     if in_cube_colours and not in_cube_colours.is_logo:
         return _sprite_in_cube_colours(image, in_cube_colours, drawing)
     return Art(drawing, True) if drawing and _is_sprite_sized(drawing) else None
@@ -60,9 +60,9 @@ def _sprite_in_cube_colours(
         if _is_sprite_sized(drawing):
             return Art(drawing, True)
         # A brush does not keep to the grid of a picture that was enlarged to be edited.
-        return _roughly_on_a_grid(drawing, image.width) or (
-            Art(drawing, True) if factor == 1 else None
-        )
+        if enlarged := _roughly_on_a_grid(drawing, image.width):
+            return enlarged
+        return Art(drawing, True) if factor == 1 else None
     firsts = [np.unravel_index(np.argmax(stickers == colour), stickers.shape) for colour in used]
     colours = [image.getpixel((factor * int(x), factor * int(y))) for y, x in firsts]
     return Art(Drawing(labels.astype(np.uint8), np.array(colours, np.uint8)), True, factor)
@@ -86,8 +86,11 @@ def traced(image: Image.Image, full_width: int, surely_flat: bool = False) -> Ar
 
 
 def _roughly_on_a_grid(drawing: Drawing, full_width: int) -> Art | None:
-    if (cells := grid.soft_cells(drawing.labels)) is None:
-        return None
+    cells = grid.soft_cells(drawing.labels)
+    return None if cells is None else _sprite_of(cells, drawing, full_width)
+
+
+def _sprite_of(cells: Bytes, drawing: Drawing, full_width: int) -> Art:
     return Art(Drawing(cells, drawing.inks), True, full_width / cells.shape[1])
 
 

@@ -28,12 +28,17 @@ def is_busy(labels: Bytes) -> bool:
     return bool(changes >= 0.03 * labels.size)
 
 
+def cuts_in(labels: Bytes) -> list[NDArray[np.intp]]:
+    """Those between rows, then those between columns."""
+    return [1 + np.flatnonzero(np.diff(labels, axis=a).any(axis=1 - a)) for a in (0, 1)]
+
+
 def is_flag(cells: Bytes) -> bool:
     """Stripes, or a cross in broad bands. That fits a grid, but was not drawn on one."""
-    cuts = [np.count_nonzero(np.diff(cells, axis=a).any(axis=1 - a)) for a in (0, 1)]
-    if min(cuts) == 0:
+    fewest, most = sorted(map(len, cuts_in(cells)))
+    if fewest == 0:
         return True
-    is_simple = max(cuts) <= 4 and all(np.unique(cells, axis=a).shape[a] <= 3 for a in (0, 1))
+    is_simple = most <= 4 and all(np.unique(cells, axis=a).shape[a] <= 3 for a in (0, 1))
     return bool(is_simple and max(cells.shape) >= 10)
 
 

@@ -8,7 +8,7 @@ from puzzlebus_image import adjusting, framing
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import Palette, oklab
-from puzzlebus_image.photos import portrait, scene
+from puzzlebus_image.photos import backdrop, portrait, scene
 from puzzlebus_image.photos.faces import GUESS, Face
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.styles import named
@@ -29,8 +29,8 @@ def paint(
     faces = [face for face in in_frame if 0 <= face.x <= 1 and 0 <= face.y <= 1]
     picture = frame.fit(image, Image.Resampling.LANCZOS)
     adjusted = adjusting.adjust(picture, options)
-    study = framing.part(image, frame.box, STUDY_PIXELS)
-    backdrops = portrait.find_backdrops(study, faces)
+    study = portrait.Study.of(framing.part(image, frame.box, STUDY_PIXELS), faces)
+    backdrops = backdrop.find(study.lit, faces) if faces else []
 
     def as_portrait(faces: list[Face], backdrops: list[Mask], strength: float) -> Painting:
         ramp = named.ramp(palette, options)
@@ -39,7 +39,7 @@ def paint(
     if (
         options.subject == "portrait"
         or options.ramp
-        or (not options.subject and _is_portrait(study, faces, backdrops))
+        or (not options.subject and _is_portrait(study.image, faces, backdrops))
     ):
         painting = as_portrait(faces or [WHOLE], backdrops, options.strength or 0)
     else:

@@ -40,6 +40,19 @@ class _Gain(NamedTuple):
 FOR_A_FACE, FOR_A_THING = _Gain(0.8, (9, 25), 0.35), _Gain(0.6, (16, 36), 0.9)
 
 
+class Study(NamedTuple):
+    """A small copy of the picture, and the same in enough light."""
+
+    image: Image.Image
+    lit: Image.Image
+    exposure: float
+
+    @classmethod
+    def of(cls, image: Image.Image, faces: list[Face]) -> "Study":
+        exposure = _exposure(image, faces)
+        return cls(image, _lit(image, exposure), exposure)
+
+
 class _Greys(NamedTuple):
     """The picture at a pixel a sticker, and the small study from which broad shading is taken."""
 
@@ -71,18 +84,17 @@ class _Key(NamedTuple):
 def paint(
     picture: Image.Image,
     adjusted: Image.Image,
-    study: Image.Image,
+    study: Study,
     faces: list[Face],
     backdrops: list[Mask],
     ramp: Bytes,
     strength: float,
 ) -> Painting:
     """Tones are tuned to the `picture`, and then follow the user's changes to it."""
-    exposure = _exposure(study, faces)
-    lit_study, lit_picture = _lit(study, exposure), _lit(picture, exposure)
-    behind = [backdrop.to_outline(mask, lit_study, lit_picture) for mask in backdrops]
-    behind_in_study = [backdrop.to_outline(mask, lit_study, lit_study) for mask in backdrops]
-    greys = _greys(picture, behind, study, behind_in_study, exposure)
+    lit_picture = _lit(picture, study.exposure)
+    behind = [backdrop.to_outline(mask, study.lit, lit_picture) for mask in backdrops]
+    behind_in_study = [backdrop.to_outline(mask, study.lit, study.lit) for mask in backdrops]
+    greys = _greys(picture, behind, study.image, behind_in_study, study.exposure)
     tones = _tones(greys, faces) + (planes.grey(adjusted) - planes.grey(picture)) / 40
     levels = np.linspace(0, LIGHTEST, len(ramp), dtype=np.float32)
     tones = tones.clip(-0.3, LIGHTEST + 0.3)
@@ -103,12 +115,8 @@ def paint(
     # With no face to spare, any detail may be what the picture is of.
     price = PRICE if any(face.is_seen for face in faces) else PRICE / 4
     aim = Aim(misfit, shades[stickers], shades, price, sight=0.8)
-    thresholds = _like_thresholds(greys.wall / exposure, stickers, ramp)
+    thresholds = _like_thresholds(greys.wall / study.exposure, stickers, ramp)
     return Painting(stickers, "tones", "portrait", aim, strength, spell(ramp), thresholds)
-
-
-def find_backdrops(study: Image.Image, faces: list[Face]) -> list[Mask]:
-    return backdrop.find(_lit(study, _exposure(study, faces)), faces) if faces else []
 
 
 def _lit(picture: Image.Image, exposure: float) -> Image.Image:
