@@ -55,10 +55,12 @@ _ENTRY = re.compile(
 )
 _SHADE_FIRST = re.compile(rf"^ *(#\w+|{_CHANNELS})[ \t=:,;|]+(\w+)[ \r]*$", re.MULTILINE)
 _REMARKS = re.compile(
-    r"""  (^|(?<=\w\ ))\ {0,40}\#\ .*                         # a comment
-        | ={3,}                                             # a rule under a title
+    rf""" (^|(?<=\w\ ))\ {{0,40}}(\#\ |//).*                  # a comment
+        | \A(?!.*\b[a-f]{{6}}\b)(?!\w+\ (black|{_NAME})\b)    # a title, in words
+          [a-z']+(\ [a-z']+){{2,}}(?=\ ?\r?\n)
+        | ={{3,}}                                           # a rule under a title
         | \b(name|title|version)"?\ ?[=:]\ ?("[^"\n]*"|[^,=:\n]*(,|$))  # about the palette
-        | \b(r\W{1,4}g\W{1,4}b|red\W{1,4}green\W{1,4}blue)\b  # the headings of columns
+        | \b(r\W{{1,4}}g\W{{1,4}}b|red\W{{1,4}}green\W{{1,4}}blue)\b  # the headings of columns
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
@@ -73,7 +75,7 @@ _SHADE = re.compile(
 _LONE_ENTRY = re.compile(
     rf"\s*(\w+)([ \t]+(#[0-9a-f]{{3}}|[0-9a-f]{{6}})|: ?(black|{_NAME}))\s*", re.IGNORECASE
 )
-"""Within a title these would be no shades, but on a line of their own they are."""
+"""Above the entries such a line is a title. Among them it is one more."""
 _READ = "\0"
 """Stands where an entry was."""
 
@@ -82,15 +84,17 @@ def _entries(text: str) -> list[tuple[str, str]]:
     """Titles and headings may stand around them, but no shade that belongs to no cube colour."""
     text = _REMARKS.sub("", text.replace(_READ, " "))
     text = _SHADE_FIRST.sub(r"\2=\1", text)
-    for line in _ENTRY.sub(_READ, text).splitlines():
+    marked = _ENTRY.sub(_READ, text)
+    for line in marked.partition(_READ)[2].splitlines():
+        if entry := _LONE_ENTRY.fullmatch(line.replace(_READ, "")):
+            raise _no_colour(entry[1])
+    for line in marked.splitlines():
         for place, unread in enumerate(line.split(_READ)):
             _refuse_a_shade_in(unread, follows_an_entry=place > 0)
     return _ENTRY.findall(text)
 
 
 def _refuse_a_shade_in(unread: str, follows_an_entry: bool) -> None:
-    if entry := _LONE_ENTRY.fullmatch(unread):
-        raise _no_colour(entry[1])
     if not (shade := _SHADE.search(unread)):
         return
     if words_before := re.findall(r"\w+", unread[: shade.start()]):

@@ -155,6 +155,30 @@ def test_a_flag_s_cross_reaches_its_edges(preview, factor):
     assert all(set(edge) == set("RWB") for edge in (wall.stickers[0], wall.stickers[-1]))
 
 
+def test_a_striped_flag_is_whole_on_a_wall_of_another_shape(preview):
+    flag = Image.new("RGB", (900, 600), "white")
+    flag.paste("#002395", (0, 0, 300, 600))
+    flag.paste("#ed2939", (600, 0, 900, 600))
+    assert preview(flag, cubes="10x10").stickers[15] == 10 * "B" + 10 * "W" + 10 * "R"
+    assert preview(flag, cubes="10x10", fit="crop").stickers[0].count("B") < 10
+
+
+def test_a_simple_sprite_is_no_flag(preview):
+    letter = Image.new("RGB", (11, 11), "white")
+    letter.paste("red", (1, 1, 10, 3))
+    letter.paste("red", (4, 1, 7, 10))
+    assert preview(ImageOps.scale(letter, 10, Image.Resampling.NEAREST)).columns == 4
+    stripes = np.where(np.indices((90, 120, 1))[1] % 2, (255, 255, 255), (0, 70, 173))
+    assert preview(Image.fromarray(stripes.astype(np.uint8))).columns == 40
+
+
+def test_a_white_badge_in_a_sticker_s_shade_gets_a_dark_ground(preview):
+    badge = Image.new("RGBA", (400, 400))
+    ImageDraw.Draw(badge).ellipse((0, 0, 399, 399), "white")
+    badge.paste("#b71234", (150, 150, 250, 250))
+    assert preview(badge).stickers[0][0] == "B"
+
+
 def test_a_sprite_on_a_roomy_canvas_is_a_pixel_to_a_sticker(preview):
     canvas = Image.new("RGB", (96, 96), "white")
     canvas.paste(sprite()[0], (40, 40))

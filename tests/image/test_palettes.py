@@ -24,6 +24,11 @@ def colours(palette):
         "# Bought 12 03 24, a facade\nred=#c81e3a\nblue=#0051ba",
         "My stickers\n===========\nversion=1\nred #c81e3a\nblue #0051ba",
         "red=#c81e3a # my red\nblue=#0051ba   # darker than 00 70 173",
+        *(
+            f"{title}\nred=#c81e3a\nblue=#0051ba"
+            for title in ("Set #123", "Bought 120324", "Plastic: black", "Red and blue set")
+        ),
+        "red=#c81e3a\n// blue next\nblue=#0051ba",
         json.dumps({"name": "facade", **MINE}, indent=2),
         {"Red": "#c81e3a", "b": "0,81,186"},
     ],

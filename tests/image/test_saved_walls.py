@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, PngImagePlugin
+from PIL import Image, ImageDraw, ImageOps, PngImagePlugin
 
 from bench import looks
 from puzzlebus import solve
@@ -120,6 +120,37 @@ def test_sliders_keep_a_saved_scene_s_colours_and_its_border():
     assert set(after[:8].ravel()) == {"B"}
 
 
+def test_a_backdrop_beside_a_centred_head_is_no_border():
+    picture = Image.new("RGB", (48, 36), "#ffd500")
+    ImageDraw.Draw(picture).ellipse((12, 4, 35, 35), "#0046ad")
+    first = wall_of(encoded(picture)) | {"style": "tones", "subject": "portrait"}
+    assert set(stickers_of(wall_of(saved(first), ramp="BW")).ravel()) == {"B", "W"}
+
+
+@pytest.mark.parametrize(
+    ("ramp", "name", "options"),
+    [
+        ("BGYW", "stickers.png", {"ramp": "BRW"}),
+        ("BRW", "mosaic.json", {"ramp": "BYW", "without": "R"}),
+    ],
+)
+def test_a_new_ramp_replaces_every_step_of_the_old(ramp, name, options):
+    first = wall_of(PORTRAIT, cubes="14x17", ramp=ramp)
+    assert set(stickers_of(wall_of(saved(first, name), **options)).ravel()) == set(options["ramp"])
+
+
+@pytest.mark.parametrize("subject", ["portrait", "scene"])
+@pytest.mark.parametrize("rotate", [0, 90])
+@pytest.mark.parametrize("options", [{"simplify": 1}, {"brightness": 0.8}])
+def test_a_saved_wall_s_touch_ups_and_border_neither_go_nor_spread(subject, rotate, options):
+    framed = {"cubes": "20x17", "fit": "border", "background": "green", "ramp": "BROYW"}
+    first = wall_of(PORTRAIT, **framed, edits=["30,25,G", "25,3,W", "31,31,B"])
+    first |= {"style": "tones" if subject == "portrait" else "diffusion", "subject": subject}
+    after = np.rot90(stickers_of(wall_of(saved(first), rotate=rotate, **options)), rotate // 90)
+    assert np.array_equal(after == "G", stickers_of(first) == "G")
+    assert (after[-3, 24], after[-31, 30]) == ("W", "B")
+
+
 def test_a_saved_mixture_is_mixed_again_at_another_size():
     checks = np.where(np.indices((24, 24, 1)).sum(axis=0) % 2, (255, 255, 255), (0, 70, 173))
     checked = wall_of(encoded(Image.fromarray(checks.astype(np.uint8)))) | {"style": "ordered"}
@@ -155,6 +186,16 @@ def test_stickers_png_may_be_enlarged_to_draw_on(preview):
     ImageDraw.Draw(picture).line((3, 45, 60, 81), "#e02020", 5)
     wall = preview(picture)
     assert (wall.columns, wall.rows) == (10, 8)
+
+
+@pytest.mark.parametrize("factor", [4, 10])
+@pytest.mark.parametrize("paint", ["#22b14c", "#b71234"])
+def test_a_dot_of_paint_does_not_make_an_enlarged_wall_vast(preview, factor, paint):
+    picture = Image.open(io.BytesIO(saved(wall_of(PORTRAIT), "stickers.png")))
+    picture = ImageOps.scale(picture, factor, Image.Resampling.NEAREST)
+    ImageDraw.Draw(picture).ellipse((50, 50, 110, 110), paint)
+    wall = preview(picture)
+    assert (wall.columns, wall.rows) == (22, 27)
 
 
 def test_a_saved_logo_is_still_flat_art():

@@ -9,7 +9,7 @@ from PIL import Image
 from puzzlebus.messages._colours import NAMES
 from puzzlebus.messages._mosaic import MosaicHead, PictureOptions
 from puzzlebus.runtime.problems import BadInput
-from puzzlebus_image import adjusting, framing
+from puzzlebus_image import adjusting, framing, placed
 from puzzlebus_image.art import flat, lettering, matching
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.flat import Art
@@ -19,7 +19,9 @@ from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels
 from puzzlebus_image.photos import cropping, faces, photo
 from puzzlebus_image.photos.faces import Face
+from puzzlebus_image.planes import Mask
 from puzzlebus_image.readjusting import readjust
+from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.source import Source
 from puzzlebus_image.styles import named
 
@@ -97,6 +99,7 @@ def _as_drawn(
 def _as_saved(
     source: Source, saved: MosaicHead, stickers: Bytes, palette: Palette, options: PictureOptions
 ) -> Composition:
+    kept = placed.by_hand(stickers, saved, options.rotate)
     # An ink of the first picture now stands for the sticker that it became.
     became = {ink: palette.colours[sticker] for ink, sticker in saved.inks.items()}
     if saved.style == "exact" or options.inks:
@@ -105,10 +108,12 @@ def _as_saved(
         wishes = {became.get(ink, ink): sticker for ink, sticker in options.inks.items()}
         made = _art(source, art, palette, options.model_copy(update={"inks": wishes}))
     else:
-        made = _readjusted(source, saved, stickers, palette, options)
+        made = _readjusted(source, saved, stickers, kept, palette, options)
     is_same = np.array_equal(made.painting.stickers, stickers) and options.sides == saved.sides
+    kept_on_wall = made.frame.fit_mask(kept)
     painting = replace(
         made.painting,
+        aim=Aim.like(made.painting.stickers, palette, kept_on_wall) if options.simplify else None,
         style=saved.style,
         subject=saved.subject,
         inks={ink: made.painting.inks.get(became[ink], saved.inks[ink]) for ink in became},
@@ -118,7 +123,12 @@ def _as_saved(
 
 
 def _readjusted(
-    source: Source, saved: MosaicHead, stickers: Bytes, palette: Palette, options: PictureOptions
+    source: Source,
+    saved: MosaicHead,
+    stickers: Bytes,
+    kept: Mask,
+    palette: Palette,
+    options: PictureOptions,
 ) -> Composition:
     frame = _frame(source, options)
     if options.cubes:
@@ -126,7 +136,7 @@ def _readjusted(
         frame = cropping.around_subject(frame, source.image, found, framing.chosen_box(options))
     else:
         found = _faces_to_spare(source, options)
-    painting = Painting(readjust(stickers, saved, frame, palette, options), saved.style)
+    painting = Painting(readjust(stickers, kept, saved, frame, palette, options), saved.style)
     return Composition(frame, painting, _border(palette, options), found)
 
 

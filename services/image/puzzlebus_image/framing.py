@@ -56,6 +56,9 @@ class Frame(NamedTuple):
     def fit_labels(self, labels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         return np.asarray(self.fit(Image.fromarray(labels), Image.Resampling.NEAREST))
 
+    def fit_mask(self, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return self.fit_labels(mask.astype(np.uint8)) > 0
+
     def border(self, plane: NDArray[T], value: ArrayLike) -> NDArray[T]:
         """A plane of the picture's stickers, [y, x, ...], in the middle of the whole wall."""
         whole = np.full((3 * self.rows, 3 * self.columns, *plane.shape[2:]), value, plane.dtype)

@@ -77,8 +77,11 @@ class Palette:
         ramp = self.allowed
         if len(ramp) > 3:
             ramp = ramp[ramp != LETTERS.index("G")]
+        return self.by_lightness(ramp)
+
+    def by_lightness(self, colours: Bytes) -> Bytes:
         # A red of about blue's grey still looks the lighter.
-        return ramp[np.argsort(self.grey[ramp] - 20.0 * (ramp == LETTERS.index("B")))]
+        return colours[np.argsort(self.grey[colours] - 20.0 * (colours == LETTERS.index("B")))]
 
     def paint(self, stickers: Bytes) -> Image.Image:
         return Image.fromarray(self.rgb[stickers])

@@ -59,6 +59,11 @@ def neighbours(plane: NDArray[T]) -> list[NDArray[T]]:
     return [left, right, padded[..., :-2, 1:-1], padded[..., 2:, 1:-1]]
 
 
+def rim(plane: NDArray[T]) -> NDArray[T]:
+    """The values along the four edges."""
+    return np.concatenate([plane[[0, -1]].ravel(), plane[:, [0, -1]].ravel()])
+
+
 def grown(mask: Mask, steps: int = 1) -> Mask:
     for _ in range(steps):
         mask = np.logical_or.reduce([mask, *neighbours(mask)])

@@ -6,27 +6,32 @@ from PIL import Image, ImageFilter
 from puzzlebus.messages._mosaic import MosaicHead, PictureOptions
 from puzzlebus_image import adjusting, planes
 from puzzlebus_image.framing import Frame
-from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers, spell
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.styles import dithering
 
 GREYS_A_TONE = 60
-TOUCH_UP, BACKDROP = 0.005, 0.05
-"""As shares of the wall: the most for a colour that was added by hand, and the least for a backdrop."""
+BACKDROP = 0.05
+"""The least share of the wall that a backdrop has."""
 
 
 def readjust(
-    stickers: Bytes, saved: MosaicHead, frame: Frame, palette: Palette, options: PictureOptions
+    stickers: Bytes,
+    kept: Mask,
+    saved: MosaicHead,
+    frame: Frame,
+    palette: Palette,
+    options: PictureOptions,
 ) -> Bytes:
-    """At its own size and with no slider moved, no sticker changes."""
+    """At its own size and with no slider moved, no sticker changes. Those `kept` never do."""
     stickers = palette.nearest(palette.rgb)[stickers]
     fitted = frame.fit_labels(stickers)
     scale = frame.inner[0] / (frame.span[0] * stickers.shape[1])
     # Picking some of a mixture's stickers, or repeating them, gives another mixture.
     must_remix = saved.style in ("diffusion", "ordered") and abs(scale - 1) > 0.01
-    if not (must_remix or adjusting.is_adjusted(options) or options.ramp):
+    if kept.all() or not (must_remix or adjusting.is_adjusted(options) or options.ramp):
         return fitted
-    colours = _painted_in(stickers, palette)
+    colours = Palette(palette.colours, spell(np.setdiff1d(numbers(LETTERS), stickers[~kept])))
     if saved.style == "tones":
         made = _along_the_ramp(fitted, _ramp(saved, colours), palette, options)
     else:
@@ -36,31 +41,17 @@ def readjust(
             picture = picture.filter(ImageFilter.GaussianBlur(0.6))
         picture = adjusting.adjust(frame.fit(picture, Image.Resampling.BICUBIC), options)
         made = dithering.diffusion(picture, palette if options.hue else colours, 1, greys)
-    is_border = frame.fit_labels(_border(stickers).astype(np.uint8))
-    return np.where(is_border, fitted, made)
-
-
-def _painted_in(stickers: Bytes, palette: Palette) -> Palette:
-    """Without the colours that were left out, or that only touch-ups have."""
-    shares = np.bincount(stickers.ravel(), minlength=6) / stickers.size
-    rare = "".join(LETTERS[colour] for colour in np.flatnonzero(shares <= TOUCH_UP))
-    return Palette(palette.colours, without=rare)
+    return np.where(frame.fit_mask(kept), fitted, made)
 
 
 def _ramp(saved: MosaicHead, colours: Palette) -> Bytes:
-    chosen = [step for step in numbers(saved.options.get("ramp") or "") if step in colours.allowed]
-    return np.array(chosen) if chosen else colours.dark_to_light()
-
-
-def _border(stickers: Bytes) -> Mask:
-    """Plain bands of one colour and one width, on opposite sides."""
-    is_border = np.zeros(stickers.shape, np.bool_)
-    for lines, marks in ((stickers, is_border), (stickers.T, is_border.T)):
-        is_plain = (lines == stickers[0, 0]).all(axis=1)
-        first, last = is_plain.argmin(), is_plain[::-1].argmin()
-        if first and last and abs(first - last) <= 1:
-            marks[:first] = marks[-last:] = True
-    return is_border
+    chosen = numbers(saved.options.get("ramp") or "")
+    if np.isin(colours.allowed, chosen).all():
+        return chosen[np.isin(chosen, colours.allowed)]
+    # Beside both red and orange, green was painted in by hand. Otherwise it is a step.
+    if np.isin(numbers("RO"), colours.allowed).all():
+        return colours.dark_to_light()
+    return colours.by_lightness(colours.allowed)
 
 
 def _along_the_ramp(

@@ -51,12 +51,15 @@ class Aim:
     passes: int = 1
 
     @classmethod
-    def like(cls, stickers: Bytes, palette: Palette) -> Self:
-        """To look as these stickers do, in no other colours."""
+    def like(cls, stickers: Bytes, palette: Palette, kept: planes.Mask | None = None) -> Self:
+        """To look as these stickers do, in no other colours. Those `kept` neither change nor spread."""
+        kept = np.zeros(stickers.shape, np.bool_) if kept is None else kept
         shades = shades_of(palette.rgb)
         differences = ((shades[:, None] - shades) ** 2).sum(axis=-1)
-        misfits = np.where(np.isin(np.arange(6), stickers), 0.2 * differences, BARRED)
-        return cls(misfits[stickers], shades[stickers], shades, price=0.14)
+        misfits = np.where(np.isin(np.arange(6), stickers[~kept]), 0.2 * differences, BARRED)
+        misfit = misfits[stickers]
+        misfit[kept] = BARRED * (np.arange(6) != stickers[kept][:, None])
+        return cls(misfit, shades[stickers], shades, price=0.14)
 
     def pinned(self, where: planes.Mask, colour: int) -> Self:
         misfit = np.where(where[..., None], BARRED * (np.arange(6) != colour), self.misfit)

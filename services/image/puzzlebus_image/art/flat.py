@@ -53,16 +53,15 @@ def _on_a_grid(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | No
 def _sprite_in_cube_colours(
     image: Image.Image, art: PixelArt, drawing: Drawing | None
 ) -> Art | None:
+    # A brush does not keep to the grid of a picture that was enlarged to be edited.
+    may_be_enlarged = drawing and not _is_sprite_sized(drawing)
+    if drawing and may_be_enlarged and (enlarged := _roughly_on_a_grid(drawing, image.width)):
+        return enlarged
     stickers, factor = art
     used, labels = np.unique(stickers, return_inverse=True)
     # A few more inks than cube colours are drawn on purpose, and many more are noise.
     if drawing and len(used) < len(drawing.inks) <= inks.LOGO_INKS:
-        if _is_sprite_sized(drawing):
-            return Art(drawing, True)
-        # A brush does not keep to the grid of a picture that was enlarged to be edited.
-        if enlarged := _roughly_on_a_grid(drawing, image.width):
-            return enlarged
-        return Art(drawing, True) if factor == 1 else None
+        return None if may_be_enlarged and factor > 1 else Art(drawing, True)
     firsts = [np.unravel_index(np.argmax(stickers == colour), stickers.shape) for colour in used]
     colours = [image.getpixel((factor * int(x), factor * int(y))) for y, x in firsts]
     return Art(Drawing(labels.astype(np.uint8), np.array(colours, np.uint8)), True, factor)
@@ -100,7 +99,10 @@ def frame(drawing: Drawing, options: PictureOptions) -> Frame:
     if options.focus:
         x, y = np.mean(options.focus, axis=0)
         return cropped.centred_on(x, y, limits)
-    if (ground := drawing.ground()) is None or (drawing.labels == ground).all():
+    ground = drawing.ground()
+    if ground is None:
+        return _bordered(drawing, options) if grid.is_flag(drawing.labels) else cropped
+    if (drawing.labels == ground).all():
         return cropped
     middle, fits = [], True
     for axis, side in enumerate(drawing.size):
@@ -111,7 +113,13 @@ def frame(drawing: Drawing, options: PictureOptions) -> Frame:
         fits &= end - start <= cropped.span[axis] + 1e-6
     if fits or options.gives("fit"):
         return cropped.centred_on(middle[0], middle[1], limits)
-    return framing.frame(drawing.size, options.model_copy(update={"fit": "border"}))
+    return _bordered(drawing, options)
+
+
+def _bordered(drawing: Drawing, options: PictureOptions) -> Frame:
+    """Unless the user asked for a crop."""
+    fit = options.fit if options.gives("fit") else "border"
+    return framing.frame(drawing.size, options.model_copy(update={"fit": fit}))
 
 
 def paint(drawing: Drawing, frame: Frame, palette: Palette, options: PictureOptions) -> Painting:

@@ -9,10 +9,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus_image import planes
 from puzzlebus_image.palette import Bytes
 
 MAX_CELLS = 256
 """Along a side."""
+MAX_STRIPES = 20
 SPRITE_PIXELS = 150 * 150
 """A larger picture is a logo, unless it was enlarged, or is busy art in cube colours."""
 
@@ -34,12 +36,12 @@ def cuts_in(labels: Bytes) -> list[NDArray[np.intp]]:
 
 
 def is_flag(cells: Bytes) -> bool:
-    """Stripes, or a cross in broad bands. That fits a grid, but was not drawn on one."""
+    """Stripes, or a broad cross from edge to edge. That fits a grid, but was not drawn on one."""
     fewest, most = sorted(map(len, cuts_in(cells)))
     if fewest == 0:
-        return True
+        return most < MAX_STRIPES
     is_simple = most <= 4 and all(np.unique(cells, axis=a).shape[a] <= 3 for a in (0, 1))
-    return bool(is_simple and max(cells.shape) >= 10)
+    return bool(is_simple and max(cells.shape) >= 10 and np.ptp(planes.rim(cells)))
 
 
 def crisp_cells(labels: Bytes, inks: int) -> Bytes | None:

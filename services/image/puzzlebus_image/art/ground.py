@@ -23,7 +23,7 @@ def behind(overlay: Image.Image) -> str:
     if not (overlay.getcolors(64) or inks.flatness(pixels[solid][:, :3]) > 0.85):
         return WHITE
     classic = Palette(CLASSIC)
-    if solid.mean() > 0.7 and cube_colours.has_stickers(pixels[solid][:, :3], classic):
+    if planes.rim(solid).mean() > 0.5 and cube_colours.has_stickers(pixels[solid][:, :3], classic):
         return WHITE  # A part of a stickers.png has been erased.
     colours = matching.unlikeness(pixels[outline][:, :3], classic).argmin(axis=1)
     share = dict(zip(LETTERS, np.bincount(colours, minlength=6) / len(colours), strict=True))

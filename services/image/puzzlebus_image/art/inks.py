@@ -31,7 +31,7 @@ class Drawing(NamedTuple):
 
     def ground(self) -> int | None:
         """The ink that lies all around the figure, if one does."""
-        rim = np.concatenate([self.labels[[0, -1]].ravel(), self.labels[:, [0, -1]].ravel()])
+        rim = planes.rim(self.labels)
         counts = np.bincount(rim)
         return int(counts.argmax()) if counts.max() > 0.6 * len(rim) else None
 
