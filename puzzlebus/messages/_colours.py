@@ -75,7 +75,7 @@ _SHADE = re.compile(
 _LONE_ENTRY = re.compile(
     rf"\s*(\w+)([ \t]+(#[0-9a-f]{{3}}|[0-9a-f]{{6}})|: ?(black|{_NAME}))\s*", re.IGNORECASE
 )
-"""Above the entries such a line is a title. Among them it is one more."""
+"""Within a title these would be no shades, but a line of their own may be a misspelt entry."""
 _READ = "\0"
 """Stands where an entry was."""
 
@@ -84,17 +84,15 @@ def _entries(text: str) -> list[tuple[str, str]]:
     """Titles and headings may stand around them, but no shade that belongs to no cube colour."""
     text = _REMARKS.sub("", text.replace(_READ, " "))
     text = _SHADE_FIRST.sub(r"\2=\1", text)
-    marked = _ENTRY.sub(_READ, text)
-    for line in marked.partition(_READ)[2].splitlines():
-        if entry := _LONE_ENTRY.fullmatch(line.replace(_READ, "")):
-            raise _no_colour(entry[1])
-    for line in marked.splitlines():
+    for line in _ENTRY.sub(_READ, text).splitlines():
         for place, unread in enumerate(line.split(_READ)):
             _refuse_a_shade_in(unread, follows_an_entry=place > 0)
     return _ENTRY.findall(text)
 
 
 def _refuse_a_shade_in(unread: str, follows_an_entry: bool) -> None:
+    if entry := _LONE_ENTRY.fullmatch(unread):
+        raise ValueError(f"{_no_colour(entry[1])}; if that line is a title, begin it with '# '")
     if not (shade := _SHADE.search(unread)):
         return
     if words_before := re.findall(r"\w+", unread[: shade.start()]):

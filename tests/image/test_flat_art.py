@@ -163,6 +163,14 @@ def test_a_striped_flag_is_whole_on_a_wall_of_another_shape(preview):
     assert preview(flag, cubes="10x10", fit="crop").stickers[0].count("B") < 10
 
 
+@pytest.mark.parametrize("cubes", ["50", "100", "400", "12x12"])
+def test_a_flag_that_loses_no_stripe_gets_no_border(preview, cubes):
+    flag = Image.new("RGB", (1000, 600), "#dd0000")
+    flag.paste("black", (0, 0, 1000, 200))
+    flag.paste("#ffce00", (0, 400, 1000, 600))
+    assert set("".join(preview(flag, cubes=cubes).stickers)) == set("BRY")
+
+
 def test_a_simple_sprite_is_no_flag(preview):
     letter = Image.new("RGB", (11, 11), "white")
     letter.paste("red", (1, 1, 10, 3))

@@ -24,10 +24,8 @@ def colours(palette):
         "# Bought 12 03 24, a facade\nred=#c81e3a\nblue=#0051ba",
         "My stickers\n===========\nversion=1\nred #c81e3a\nblue #0051ba",
         "red=#c81e3a # my red\nblue=#0051ba   # darker than 00 70 173",
-        *(
-            f"{title}\nred=#c81e3a\nblue=#0051ba"
-            for title in ("Set #123", "Bought 120324", "Plastic: black", "Red and blue set")
-        ),
+        "Red and blue set\nred=#c81e3a\nblue=#0051ba",
+        "# Set #123\nred=#c81e3a\nblue=#0051ba",
         "red=#c81e3a\n// blue next\nblue=#0051ba",
         json.dumps({"name": "facade", **MINE}, indent=2),
         {"Red": "#c81e3a", "b": "0,81,186"},
@@ -46,6 +44,9 @@ def test_a_palette_is_read_as_people_write_it(palette):
         ("red=#c81e3a\nblack=#000", "'black'"),
         ("red #c81e3a\nblack #000", "'black'"),
         ("red #c81e3a\r\nblack 000000\r\n", "'black'"),
+        ("gren 009900\nred c81e3a", "'gren'"),
+        ("black #000\nred #c81e3a", "'black'"),
+        ("Set #123\nred=#c81e3a", "if that line is a title"),
         ("red #c81e3a\nyelow eeeeee", "'yelow'"),
         ("red:#c81e3a\nyelow:yellow", "'yelow'"),
         ("red=#c81e3a\nyelow=green", "'yelow'"),

@@ -151,6 +151,20 @@ def test_a_saved_wall_s_touch_ups_and_border_neither_go_nor_spread(subject, rota
     assert (after[-3, 24], after[-31, 30]) == ("W", "B")
 
 
+@pytest.mark.parametrize("options", [{}, {"ramp": "BRW"}])
+def test_a_patch_of_green_is_no_step_of_a_warm_ramp(options):
+    patch = [f"{x},{y},G" for x, y in product(range(1, 9), repeat=2)]
+    first = wall_of(PORTRAIT, cubes="14x17", edits=patch, **options)
+    after = stickers_of(wall_of(saved(first, "stickers.png"), brightness=0.7))
+    assert np.array_equal(after == "G", stickers_of(first) == "G")
+
+
+def test_a_recorded_border_stays_though_it_is_touched_up_or_like_the_backdrop():
+    first = wall_of(PORTRAIT, cubes="24x18", fit="border", edits=["3,20,G"])
+    after = stickers_of(wall_of(saved(first), brightness=0.7))
+    assert np.array_equal(after[:, :12], stickers_of(first)[:, :12])
+
+
 def test_a_saved_mixture_is_mixed_again_at_another_size():
     checks = np.where(np.indices((24, 24, 1)).sum(axis=0) % 2, (255, 255, 255), (0, 70, 173))
     checked = wall_of(encoded(Image.fromarray(checks.astype(np.uint8)))) | {"style": "ordered"}

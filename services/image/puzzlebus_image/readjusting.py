@@ -24,7 +24,8 @@ def readjust(
     options: PictureOptions,
 ) -> Bytes:
     """At its own size and with no slider moved, no sticker changes. Those `kept` never do."""
-    stickers = palette.nearest(palette.rgb)[stickers]
+    stand_ins = palette.nearest(palette.rgb)
+    stickers = stand_ins[stickers]
     fitted = frame.fit_labels(stickers)
     scale = frame.inner[0] / (frame.span[0] * stickers.shape[1])
     # Picking some of a mixture's stickers, or repeating them, gives another mixture.
@@ -33,7 +34,8 @@ def readjust(
         return fitted
     colours = Palette(palette.colours, spell(np.setdiff1d(numbers(LETTERS), stickers[~kept])))
     if saved.style == "tones":
-        made = _along_the_ramp(fitted, _ramp(saved, colours), palette, options)
+        recorded = stand_ins[numbers(saved.options.get("ramp") or "")]
+        made = _along_the_ramp(fitted, _ramp(recorded, colours), palette, options)
     else:
         picture = palette.paint(stickers)
         greys = dithering.grey_range(picture)
@@ -44,12 +46,11 @@ def readjust(
     return np.where(frame.fit_mask(kept), fitted, made)
 
 
-def _ramp(saved: MosaicHead, colours: Palette) -> Bytes:
-    chosen = numbers(saved.options.get("ramp") or "")
-    if np.isin(colours.allowed, chosen).all():
-        return chosen[np.isin(chosen, colours.allowed)]
-    # Beside both red and orange, green was painted in by hand. Otherwise it is a step.
-    if np.isin(numbers("RO"), colours.allowed).all():
+def _ramp(recorded: Bytes, colours: Palette) -> Bytes:
+    if steps := [step for step in dict.fromkeys(recorded) if step in colours.allowed]:
+        return np.array(steps)
+    # Beside red or orange, green was painted in by hand. With neither, it is a step.
+    if np.isin(numbers("RO"), colours.allowed).any():
         return colours.dark_to_light()
     return colours.by_lightness(colours.allowed)
 

@@ -13,13 +13,15 @@ from puzzlebus_image.art import cube_colours, grid, inks, matching, strokes
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.grid import SPRITE_PIXELS
 from puzzlebus_image.art.inks import Drawing
-from puzzlebus_image.framing import Frame
+from puzzlebus_image.framing import Box, Frame
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels, hex_code
 from puzzlebus_image.planes import Mask
 
 FLAG_PIXELS = 100 * 100
 """Smaller stripes and crosses are sprites."""
+LEAST_OF_A_FLAG = 0.8
+"""The share that a crop must keep, across the stripes."""
 MEANT = 80
 """How far in RGB a colour that the user names may lie from the ink that they mean."""
 TOO_THIN = (
@@ -101,7 +103,7 @@ def frame(drawing: Drawing, options: PictureOptions) -> Frame:
         return cropped.centred_on(x, y, limits)
     ground = drawing.ground()
     if ground is None:
-        return _bordered(drawing, options) if grid.is_flag(drawing.labels) else cropped
+        return _bordered(drawing, options) if _cuts_a_flag(drawing, cropped, limits) else cropped
     if (drawing.labels == ground).all():
         return cropped
     middle, fits = [], True
@@ -114,6 +116,17 @@ def frame(drawing: Drawing, options: PictureOptions) -> Frame:
     if fits or options.gives("fit"):
         return cropped.centred_on(middle[0], middle[1], limits)
     return _bordered(drawing, options)
+
+
+def _cuts_a_flag(drawing: Drawing, cropped: Frame, limits: Box) -> bool:
+    """Stripes may be shortened. Narrowing the outer ones a little is better than a sliver of border."""
+    if not grid.is_flag(drawing.labels):
+        return False
+    between_rows, between_columns = grid.cuts_in(drawing.labels)
+    kept_across, kept_down = np.divide(cropped.span, np.subtract(limits[2:], limits[:2]))
+    is_too_narrow = len(between_columns) > 0 and kept_across < LEAST_OF_A_FLAG
+    is_too_low = len(between_rows) > 0 and kept_down < LEAST_OF_A_FLAG
+    return bool(is_too_narrow or is_too_low)
 
 
 def _bordered(drawing: Drawing, options: PictureOptions) -> Frame:
