@@ -14,7 +14,8 @@ import nats
 
 from puzzlebus import Client, solve
 from puzzlebus.messages import CubeRequest, EdgesGenerateRequest, EdgesRequest, MosaicRequest
-from puzzlebus.runtime.jetstream.bus import EVENTS, persistently
+from puzzlebus.runtime.jetstream.bus import TRANSIENT
+from puzzlebus.runtime.jetstream.layout import EVENTS
 from tests.cubes import scramble, simulated
 from tests.harness import EXAMPLES, Deployment
 from tests.walls import random_wall
@@ -63,6 +64,15 @@ async def follow(client, name, expected):
     # At its deadline a job may end with its best, and leave parts undone.
     assert parts == Counter(planned) or (request.time_limit and parts <= Counter(planned)), name
     return job_id
+
+
+async def persistently(attempt, tries=40):
+    for _ in range(tries):
+        try:
+            return await attempt()
+        except TRANSIENT:
+            await asyncio.sleep(0.25)
+    return await attempt()
 
 
 async def leader(deployment, brokers):

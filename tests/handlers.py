@@ -11,7 +11,7 @@ class Bystander(Context):
 
     def __init__(self):
         super().__init__()
-        self.said = []
+        self.said, self.shelves = [], []
 
     def progress(self, stage, **facts):
         self.said.append({"stage": stage, **facts})
@@ -24,6 +24,13 @@ class Bystander(Context):
 
     def upload(self, upload_id):
         raise KeyError(upload_id)
+
+    def keep(self, data):
+        self.shelves.append(data)
+        return str(len(self.shelves) - 1)
+
+    def kept(self, name):
+        return self.shelves[int(name)]
 
 
 def events_of(request):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from puzzlebus.embedded import local_job
 from puzzlebus.runtime import inprocess
-from puzzlebus.runtime.events import Event, JobEnd
+from puzzlebus.runtime.events import BEST, Event, JobEnd
 from puzzlebus.runtime.problems import BadInput, NotFound, Problem
 from puzzlebus.runtime.work import Data, Request
 
@@ -30,7 +30,7 @@ class _Bar:
         data = event.data
         if event.type == "part":
             self._progress.advance(self._task)
-        elif event.type == "progress" and "note" in data:
+        elif event.type == "progress" and data["stage"] == BEST:
             self._best = f" (best so far: {data['note']})"
         elif event.type == "progress":
             self._stage = data["stage"]

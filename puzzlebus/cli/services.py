@@ -16,17 +16,21 @@ from puzzlebus.runtime.problems import BadInput
 if TYPE_CHECKING:
     from asyncio import Event
 
-    from puzzlebus.runtime.jetstream.bus import Bus
+    from puzzlebus.runtime.jetstream.store import Store
 
 Host = Annotated[str | None, typer.Option(help="The address to listen on. Default: 127.0.0.1.")]
 Port = Annotated[int | None, typer.Option(help="The page's and the API's port. Default: 8080.")]
 
 
-def _run(name: str, service: Callable[["Bus", "Event"], Awaitable[None]], **flags: object) -> None:
+def _run(
+    name: str, service: Callable[["Store", "Event"], Awaitable[None]], **flags: object
+) -> None:
     """Run a service until SIGTERM or Ctrl-C asks it to drain."""
     import asyncio
 
     from puzzlebus.runtime.jetstream.bus import Bus
+    from puzzlebus.runtime.jetstream.store import Store
+    from puzzlebus.runtime.jetstream.watchdog import Watchdog
     from puzzlebus.runtime.settings import Settings
 
     settings = Settings.read(**flags)
@@ -39,8 +43,11 @@ def _run(name: str, service: Callable[["Bus", "Event"], Awaitable[None]], **flag
         draining = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, draining.set)
-        async with Bus(settings).opened() as bus:
-            await service(bus, draining)
+        async with Bus(settings).opened(draining) as bus:
+            store = Store(bus)
+            watchdog = asyncio.create_task(Watchdog(store).run())
+            await service(store, draining)
+            watchdog.cancel()
 
     asyncio.run(main())
 
@@ -68,12 +75,13 @@ def worker(
         raise BadInput(f"{service!r} is not a service; choose from {', '.join(services.names())}")
     from puzzlebus.runtime.jetstream.worker import Worker
 
-    async def work(bus: "Bus", draining: "Event") -> None:
+    async def work(store: "Store", draining: "Event") -> None:
+        bus, worker = store.bus, Worker(store, service, services.load(service))
         if health_port is None:
-            return await Worker(bus, service).run(draining)
+            return await worker.run(draining)
         from puzzlebus.runtime.jetstream import probes
 
         async with probes.listening(probes.application(bus), bus.settings.host, health_port):
-            await Worker(bus, service).run(draining)
+            await worker.run(draining)
 
     _run(service, work, host=host)

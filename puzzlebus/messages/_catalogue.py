@@ -1,22 +1,11 @@
 """Every kind of job and of call, by its name."""
 
-from collections.abc import Iterator, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
 from puzzlebus.runtime.problems import BadInput
-from puzzlebus.runtime.work import Call, Question, Request
+from puzzlebus.runtime.work import Call, Request
 
-Q = TypeVar("Q", bound=Question)
-
-
-def _kinds(base: type[Q]) -> Iterator[tuple[str, type[Q]]]:
-    for model in base.__subclasses__():
-        if "kind" in vars(model):
-            yield model.kind, model
-        yield from _kinds(model)
-
-
-REQUESTS, CALLS = dict(_kinds(Request)), dict(_kinds(Call))
+REQUESTS, CALLS = Request.kinds(), Call.kinds()
 
 
 def parse_request(body: object) -> Request:

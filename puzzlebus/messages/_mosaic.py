@@ -77,6 +77,10 @@ class PictureOptions(Question):
     cube_mm: float = Field(USUAL_CUBE_MM, gt=0, le=MAX_CUBE_MM)
     """The side of one cube, for the wall's real size. A saved mosaic keeps its own."""
 
+    @property
+    def uploads(self) -> dict[str, str | None]:
+        return {"picture": self.picture}
+
     @field_validator("crop")
     @classmethod
     def _inside_the_picture(cls, crop: Crop | None) -> Crop | None:
@@ -250,3 +254,7 @@ class InspectCall(Call):
     picture: str = Field(max_length=100)
     thumbnail: bool = False
     rotate: Rotation = 0
+
+    @property
+    def uploads(self) -> dict[str, str | None]:
+        return {"picture": self.picture}

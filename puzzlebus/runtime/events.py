@@ -11,6 +11,9 @@ Ending = Literal["done", "failed", "cancelled"]
 State = Literal["queued", "running"] | Ending
 ENDINGS = ("done", "failed", "cancelled")
 
+BEST = "best so far"
+"""The stage of a progress event that carries a better answer."""
+
 ID_PATTERN = "[0-9a-f]{40}"
 
 
@@ -84,11 +87,13 @@ class Job(Model):
             **round_.notice, stage=round_.stage, round=number, parts=len(round_.parts)
         )
 
-    def part(self, round_number: int, index: int, result: Data) -> Data:
+    def part(self, round_number: int, index: int, result: Data, *, shown: bool) -> Data:
+        if not shown:
+            result = {name: v for name, v in result.items() if isinstance(v, int | float)}
         return self.event(**result, round=round_number, part=index)
 
     def best(self, result: Model, score: float, note: str) -> Data:
-        return self.event(stage="best so far", score=score, note=note, best=result.model_dump())
+        return self.event(stage=BEST, score=score, note=note, best=result.model_dump())
 
     def end(self, state: Ending, result: Data | None, problem: Problem | None = None) -> Data:
         return self.event(state=state, result=result, error=problem and problem.details())
@@ -99,9 +104,9 @@ def scalars(values: Data) -> Data:
     return {k: v for k, v in values.items() if isinstance(v, small) and len(str(v)) < 1000}
 
 
-def abridged(data: Data) -> Data:
+def abridged(type_: str, data: Data) -> Data:
     """An event's data with its bulk left out, and where to get the result instead."""
     url = f"/api/v1/jobs/{data['id']}"
-    if "state" in data:
+    if type_ in ENDINGS:
         return {**data, "result": None, "summary": scalars(data["result"]), "url": url}
     return {**scalars(data), "url": url}

@@ -34,6 +34,7 @@ class LocalJob:
         self._events = SimpleQueue[tuple[Any, Data]]()
         self._lock = threading.Lock()
         self._best: tuple[float, Data | None] = -math.inf, None
+        self.kept: dict[str, Data] = {}
         self._cancelled = False
         self._stop = threading.Event()
 
@@ -113,9 +114,9 @@ class LocalJob:
                 match future.result():
                     case Continue(step):
                         start(index, step)
-                    case Done(result, decisive):
-                        results[index] = self.job.part(number, index, plain(result))
-                        self.emit("part", results[index])
+                    case Done(result, decisive, shown):
+                        results[index] = plain(result)
+                        self.emit("part", self.job.part(number, index, results[index], shown=shown))
                         if decisive:
                             self._stop.set()
                     case Round():
@@ -149,6 +150,14 @@ class _LocalContext(Context):
         if upload_id not in self._local.uploads:
             raise NotFound(f"no picture has the id {upload_id!r}")
         return self._local.uploads[upload_id]
+
+    def keep(self, data: Data) -> str:
+        name = new_id()
+        self._local.kept[name] = data
+        return name
+
+    def kept(self, name: str) -> Data:
+        return self._local.kept[name]
 
 
 def render(

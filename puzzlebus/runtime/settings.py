@@ -40,6 +40,10 @@ class Settings(BaseSettings):
     def job_limit(self) -> float:
         return self.job_seconds or min(24 * 3600, self.retention_seconds / 2)
 
+    @property
+    def heartbeat_seconds(self) -> float:
+        return self.redelivery_seconds / 5
+
     @model_validator(mode="after")
     def _jobs_end_before_they_expire(self) -> Self:
         if self.job_limit > self.retention_seconds / 2:

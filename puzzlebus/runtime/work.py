@@ -59,6 +59,21 @@ class Question(Step):
     kind: ClassVar[str]
     answer: ClassVar[type[Model]]
 
+    @classmethod
+    def kinds(cls) -> dict[str, type[Self]]:
+        """Every model of this sort that has been imported, by its kind."""
+        found: dict[str, type[Self]] = {}
+        for model in cls.__subclasses__():
+            if "kind" in vars(model):
+                found[model.kind] = model
+            found |= model.kinds()
+        return found
+
+    @property
+    def uploads(self) -> dict[str, str | None]:
+        """The fields that name a file of the user's, each with its id."""
+        return {}
+
     @model_validator(mode="before")
     @classmethod
     def _few_options(cls, data: object) -> object:
@@ -106,6 +121,8 @@ class Done:
     result: Model | Data
     decisive: bool = False
     """A part's result that settles its round: the other parts are told to stop."""
+    shown: bool = False
+    """A part's result that its event carries whole. Of any other, the public sees the numbers."""
 
 
 @dataclass(frozen=True)
@@ -169,3 +186,11 @@ class Context(ABC):
     @abstractmethod
     def upload(self, upload_id: str) -> bytes:
         """A file that the user sent."""
+
+    @abstractmethod
+    def keep(self, data: Data) -> str:
+        """Put aside what is too large to hand from round to round. Returns a name for `kept`."""
+
+    @abstractmethod
+    def kept(self, name: str) -> Data:
+        """What any of the job's steps put aside."""

@@ -8,7 +8,7 @@ import trustme
 
 from puzzlebus import Client
 from puzzlebus.messages import Problem
-from puzzlebus.runtime.jetstream.bus import STATE, TASKS
+from puzzlebus.runtime.jetstream.layout import STATE, TASKS
 from tests.harness import EXAMPLES, PUZZLEBUS, http, wait_until
 
 PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}

@@ -135,8 +135,8 @@ async def test_a_bad_message_never_stops_a_worker(client, broker):
         msgpack.packb({"job": 1}),
         msgpack.packb({"object": "x"}),
     ):
-        await broker.jetstream().publish("puzzlebus.tasks.cube.first", body)
-        await broker.publish("puzzlebus.calls.cube.check", body)
+        await broker.jetstream().publish("puzzlebus.tasks.cube.first.a.0.opening.0", body)
+        await broker.publish("puzzlebus.calls.cube.check", body, broker.new_inbox())
     assert (await client.solve({"kind": "pattern", "pattern": "W" * 9})).moves == ""
 
 

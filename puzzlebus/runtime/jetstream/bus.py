@@ -1,51 +1,59 @@
-"""The connection to NATS, and the streams that Puzzlebus keeps there."""
+"""The connection to NATS. The library's errors end here: callers see only a `Problem`."""
 
 import asyncio
 import logging
 import re
 import ssl
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
-import msgpack
 import nats.errors
 from nats.aio.client import Client
 from nats.aio.msg import Msg
-from nats.js import api
-from nats.js.errors import APIError, NotFoundError
+from nats.js.errors import APIError
 
-from puzzlebus.runtime import services
-from puzzlebus.runtime.problems import Problem, Unavailable
+from puzzlebus.runtime.jetstream.layout import Layout
+from puzzlebus.runtime.problems import BadInput, Problem, Unavailable
 from puzzlebus.runtime.settings import Settings
 from puzzlebus.runtime.work import Data
 
-EVENTS, STATE, TASKS, BUCKET = "PUZZLEBUS_JOBS", "PUZZLEBUS_STATE", "PUZZLEBUS_TASKS", "puzzlebus"
-LANES = ("first", "bulk")
-
-MAX_BODY = 900_000
-"""A body near NATS's 1 MiB, with its headers, would close the connection for good."""
 TIMEOUT = 2.0
+PATIENCE_SECONDS = 15
+"""Long enough for a broker's restart, or a cluster's election."""
+LAG_SECONDS = 5
+"""How long a cluster's new leader may take to show what the old one had stored."""
+INSPECTION_SECONDS = 10
 TRANSIENT = (nats.errors.Error, TimeoutError, ConnectionError)
-_ALREADY_WRITTEN = (10071, 10164)
+
+_ACCOUNT_FULL, _SERVER_FULL, _NO_ROOM_FOR_STREAM, _NOT_STORED = 10002, 10023, 10047, 10077
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-class Stored(NamedTuple):
-    seq: int
-    subject: str
-    data: Data
+class BrokerAway(Unavailable):
+    """No job's fault. What was asked may or may not have been done, so it must be done again."""
 
 
-def pack(data: Data) -> bytes:
-    return msgpack.packb(data)
+class StoreFull(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("the store is full")
 
 
-def unpack(body: bytes) -> Data:
-    data: Data = msgpack.unpackb(body)
-    return data
+def _is_full(error: Exception) -> bool:
+    if not isinstance(error, APIError):
+        return False
+    if error.err_code == _NOT_STORED:  # A broker that is shutting down says this too.
+        return bool(re.search("maximum|no space", error.description or ""))
+    return error.err_code in (_ACCOUNT_FULL, _SERVER_FULL)
+
+
+def _reason(error: BaseException | None) -> str:
+    if isinstance(error, APIError) and error.err_code == _NO_ROOM_FOR_STREAM:
+        return "its max_file_store has no room for four streams of PUZZLEBUS_STORE_BYTES"
+    return str(error) or repr(error)
 
 
 async def pause(until: asyncio.Event, seconds: float) -> None:
@@ -54,44 +62,51 @@ async def pause(until: asyncio.Event, seconds: float) -> None:
             await until.wait()
 
 
-async def persistently(attempt: Callable[[], Awaitable[T]], tries: int = 40) -> T:
-    """Repeat a step that is safe to repeat, through a broker's restart or a cluster's election."""
-    for _ in range(tries - 1):
-        try:
-            return await attempt()
-        except TRANSIENT as error:
-            log.debug("trying again after %r", error)
-            await asyncio.sleep(0.25)
-    return await attempt()
-
-
 class Bus:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, client: Client | None = None) -> None:
         self.settings = settings
-        self.nats = Client()
+        self.nats = client or Client()
         self.js = self.nats.jetstream(timeout=TIMEOUT)
         self.address = re.sub(r"//[^/,]*@", "//", settings.nats_url)
-        self._declared = asyncio.Event()
-        self._connected = asyncio.Event()
+        self.lost = asyncio.Event()
+        """nats-py has closed the connection for good, as it does when the broker refuses it."""
+        self._layout = Layout(self.js, settings)
+        self._laid_out, self._in_doubt = asyncio.Event(), asyncio.Event()
+        self._is_new_connection = True
         self._last_complaint = ""
 
     @property
     def ready(self) -> bool:
-        return self.nats.is_connected and self._declared.is_set()
+        return self.nats.is_connected and self._laid_out.is_set()
 
     def require(self) -> None:
         if not self.ready:
-            raise Unavailable("the NATS broker cannot be reached")
+            raise BrokerAway("the NATS broker cannot be reached")
 
     async def wait_ready(self) -> None:
-        await self._declared.wait()
+        await self._laid_out.wait()
+
+    async def inspect(self) -> None:
+        """See that every stream and consumer is there, or can be made again."""
+        self.require()
+        await self.attempt(self._layout.ensure)
+
+    def loss(self) -> Unavailable:
+        reason = _reason(self.nats.last_error)
+        return Unavailable(f"NATS at {self.address} has closed the connection: {reason}")
 
     @asynccontextmanager
-    async def opened(self) -> AsyncIterator["Bus"]:
-        """Connect in the background, and for ever, so that services start in any order."""
-        keeper = asyncio.create_task(self._keep_connected(self._connect_options()))
+    async def opened(self, stopping: asyncio.Event) -> AsyncIterator["Bus"]:
+        """Connect in the background, so that services start in any order.
+
+        If the connection is lost for good, this sets `stopping`, and on leaving raises the reason.
+        """
+        keeper = asyncio.create_task(self._keep_connected())
+        keeper.add_done_callback(lambda _: stopping.set())
         try:
             yield self
+            if keeper.done():
+                keeper.result()
         finally:
             keeper.cancel()
             if self.nats.is_connected:
@@ -99,136 +114,133 @@ class Bus:
                     await self.nats.flush(1)
                     await self.nats.close()
 
-    def _connect_options(self) -> Data:
-        settings = self.settings
-        tls = None
-        if settings.nats_ca or settings.nats_certificate:
-            try:
-                tls = ssl.create_default_context(cafile=settings.nats_ca)
-                if settings.nats_certificate:
-                    tls.load_cert_chain(settings.nats_certificate, settings.nats_key)
-            except OSError as error:
-                raise Problem(f"the TLS files for NATS cannot be read: {error}") from None
-        return {
-            "servers": [url.strip() for url in settings.nats_url.split(",")],
-            "user": settings.nats_user,
-            "password": settings.nats_password and settings.nats_password.get_secret_value(),
-            "token": settings.nats_token and settings.nats_token.get_secret_value(),
-            "tls": tls,
-        }
-
-    async def connect(self, **options: Any) -> None:
+    async def connect(self) -> None:
         async def reconnected() -> None:
-            self._connected.set()
+            self._is_new_connection = True
+            self._in_doubt.set()
+
+        async def closed() -> None:
+            self.lost.set()
+            self._in_doubt.set()
 
         async def complain(error: Exception) -> None:
             self._complain(error)
 
-        await self.nats.connect(
-            **(options or self._connect_options()),
-            max_reconnect_attempts=-1,
-            reconnect_time_wait=0.25,  # type: ignore[arg-type]
-            ping_interval=5,
-            error_cb=complain,
-            reconnected_cb=reconnected,
-        )
-        self._connected.set()
+        try:
+            await self.nats.connect(
+                **_connect_options(self.settings),
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=0.25,  # type: ignore[arg-type]
+                ping_interval=5,
+                error_cb=complain,
+                reconnected_cb=reconnected,
+                closed_cb=closed,
+            )
+        except (nats.errors.Error, ValueError) as error:
+            raise BadInput(f"PUZZLEBUS_NATS_URL is {self.address!r}: {error}") from None
 
     def _complain(self, error: Exception) -> None:
         if repr(error) != self._last_complaint:
             self._last_complaint = repr(error)
-            log.warning("waiting for NATS at %s: %s", self.address, str(error) or repr(error))
+            log.warning("waiting for NATS at %s: %s", self.address, _reason(error))
 
-    async def _keep_connected(self, options: Data) -> None:
-        await self.connect(**options)
-        # Declare at every connection: the broker may have come back with an empty store.
-        while await self._connected.wait():
-            self._connected.clear()
-            try:
-                await self._declare()
-            except TRANSIENT as error:
-                self._complain(error)
-                await asyncio.sleep(0.5)
-                self._connected.set()
-            else:
-                self._declared.set()
-                self._last_complaint = ""
-                log.info("connected to NATS at %s", self.address)
+    async def _keep_connected(self) -> None:
+        await self.connect()
+        while not self.lost.is_set():
+            self._in_doubt.clear()
+            is_whole = self.nats.is_connected and await self._lay_out()
+            await asyncio.sleep(0.25)
+            if is_whole:
+                await pause(self._in_doubt, INSPECTION_SECONDS)
+        raise self.loss()
 
-    async def _declare(self) -> None:
-        settings = self.settings
-        kept = api.StreamConfig(
-            max_age=settings.retention_seconds,
-            max_bytes=settings.store_bytes or -1,
-            discard=api.DiscardPolicy.NEW,
-            storage=api.StorageType.FILE,
-            num_replicas=settings.replicas,
-            duplicate_window=min(120, settings.retention_seconds),
-        )
-        for config in (
-            kept.evolve(name=EVENTS, subjects=["puzzlebus.jobs.>"]),
-            kept.evolve(name=STATE, subjects=["puzzlebus.state.>"]),
-            kept.evolve(
-                name=TASKS, subjects=["puzzlebus.tasks.>"], retention=api.RetentionPolicy.WORK_QUEUE
-            ),
-            # An object store is a stream of this shape; declared so, its limits can be changed.
-            kept.evolve(
-                name=f"OBJ_{BUCKET}",
-                subjects=[f"$O.{BUCKET}.C.>", f"$O.{BUCKET}.M.>"],
-                allow_rollup_hdrs=True,
-            ),
-        ):
-            try:
-                await self.js.add_stream(config)
-            except APIError as error:
-                if error.err_code != 10058:  # It exists, with other settings.
-                    raise
-                await self.js.update_stream(config)
-        for service in services.names():
-            for lane in LANES:
-                await self.js.add_consumer(
-                    TASKS,
-                    durable_name=f"{service}-{lane}",
-                    filter_subject=f"puzzlebus.tasks.{service}.{lane}",
-                    ack_wait=settings.redelivery_seconds,
-                    max_ack_pending=-1,
-                )
-
-    async def write(
-        self, subject: str, body: bytes, headers: dict[str, str] | None = None, after: int = 0
-    ) -> bool:
-        """Store a message unless its subject has one newer than `after`: by default, write once."""
-        expected = {**(headers or {}), "Nats-Expected-Last-Subject-Sequence": str(after)}
+    async def _lay_out(self) -> bool:
+        # Only a new connection imposes its settings, or two processes might take turns for ever.
+        is_new = self._is_new_connection
         try:
-            await self.js.publish(subject, body, headers=expected)
-        except APIError as error:
-            if error.err_code in _ALREADY_WRITTEN:
-                return False
-            raise
+            await self._layout.ensure(update=is_new)
+        except TRANSIENT as error:
+            self._complain(error)
+            return False
+        if is_new:
+            log.info("connected to NATS at %s", self.address)
+        self._is_new_connection, self._last_complaint = False, ""
+        self._laid_out.set()
         return True
 
-    async def read(self, stream: str, subject: str, start: int | None = None) -> Stored | None:
-        """The last message on a subject, or the first from the sequence number `start` on."""
+    async def attempt(self, request: Callable[[], Awaitable[T]]) -> T:
         try:
-            message = await self.js.get_msg(stream, start, subject, next=start is not None)
-        except NotFoundError:
-            return None
-        return Stored(message.seq or 0, message.subject or "", unpack(message.data or b""))
+            return await request()
+        except nats.errors.MaxPayloadError:
+            raise Problem("the broker's max_payload is below the 1 MB that is needed") from None
+        except TRANSIENT as error:
+            if _is_full(error):
+                raise StoreFull from None
+            log.debug("the broker did not answer: %r", error)
+            self._in_doubt.set()
+            raise BrokerAway("the NATS broker did not answer") from error
+
+    async def persist(self, request: Callable[[], Awaitable[T]]) -> T:
+        """Repeat a request that is safe to repeat, until the broker answers or patience ends."""
+        give_up = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                return await self.attempt(request)
+            except BrokerAway:
+                if self.lost.is_set() or time.monotonic() > give_up:
+                    raise
+            await asyncio.sleep(0.25)
+
+    async def expect(self, look: Callable[[], Awaitable[T | None]]) -> T | None:
+        """Look for something that should be there. On a cluster, a first miss proves nothing."""
+        give_up = time.monotonic() + (LAG_SECONDS if self.settings.replicas > 1 else 0)
+        while (found := await look()) is None and time.monotonic() < give_up:
+            await asyncio.sleep(0.1)
+        return found
+
+    async def tell(self, subject: str, body: bytes = b"") -> None:
+        """Publish what may be lost."""
+        with suppress(*TRANSIENT):
+            await self.nats.publish(subject, body)
 
     async def nudge(self, subject: str) -> None:
         """Wake whoever listens. They also poll, so a lost nudge costs time and nothing else."""
-        await self.nats.publish(f"puzzlebus.nudge.{subject}")
+        await self.tell(f"puzzlebus.nudge.{subject}")
+
+    @asynccontextmanager
+    async def hearing(
+        self, subject: str, hear: Callable[[Msg], object], group: str = ""
+    ) -> AsyncIterator[None]:
+        async def callback(message: Msg) -> None:
+            hear(message)
+
+        subscription = await self.attempt(lambda: self.nats.subscribe(subject, group, callback))
+        try:
+            yield
+        finally:
+            with suppress(*TRANSIENT):
+                await subscription.unsubscribe()
 
     @asynccontextmanager
     async def nudges(self, subject: str) -> AsyncIterator[asyncio.Event]:
         nudged = asyncio.Event()
-
-        async def wake(_: Msg) -> None:
-            nudged.set()
-
-        subscription = await self.nats.subscribe(f"puzzlebus.nudge.{subject}", cb=wake)
-        try:
+        async with self.hearing(f"puzzlebus.nudge.{subject}", lambda _: nudged.set()):
             yield nudged
-        finally:
-            with suppress(*TRANSIENT):
-                await subscription.unsubscribe()
+
+
+def _connect_options(settings: Settings) -> Data:
+    tls = None
+    if settings.nats_ca or settings.nats_certificate:
+        try:
+            tls = ssl.create_default_context(cafile=settings.nats_ca)
+            if settings.nats_certificate:
+                tls.load_cert_chain(settings.nats_certificate, settings.nats_key)
+        except OSError as error:
+            raise Problem(f"the TLS files for NATS cannot be read: {error}") from None
+    return {
+        "servers": settings.nats_url.replace(",", " ").split(),
+        "user": settings.nats_user,
+        "password": settings.nats_password and settings.nats_password.get_secret_value(),
+        "token": settings.nats_token and settings.nats_token.get_secret_value(),
+        "tls": tls,
+    }

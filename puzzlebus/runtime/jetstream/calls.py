@@ -1,95 +1,124 @@
-"""Plain calls: NATS request and reply, with no job and no events."""
+"""Asking a worker directly: NATS request and reply, with no job and no events.
+
+Until it answers, the worker keeps asking whether the caller is still there. So a caller can tell a
+slow worker from a dead one, and a worker does nothing for a caller that has gone.
+"""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from functools import partial
+import time
 from typing import Literal
 
 from nats.aio.msg import Msg
 from nats.errors import NoRespondersError
+from nats.js.api import Header
 
 from puzzlebus.runtime.events import Job
-from puzzlebus.runtime.jetstream.attempt import RemoteContext
-from puzzlebus.runtime.jetstream.bus import TRANSIENT, Bus, unpack
-from puzzlebus.runtime.jetstream.journal import Journal
-from puzzlebus.runtime.jetstream.objects import Objects
-from puzzlebus.runtime.jetstream.queues import Packed
-from puzzlebus.runtime.problems import Expired, Problem, Unavailable
-from puzzlebus.runtime.services import Service
-from puzzlebus.runtime.work import Data, Step
+from puzzlebus.runtime.jetstream.bus import TIMEOUT, Bus
+from puzzlebus.runtime.jetstream.envelopes import Envelope
+from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.jetstream.tasks import Packed
+from puzzlebus.runtime.problems import Problem, Unavailable
+from puzzlebus.runtime.work import Data, Model, Step
 
-Purpose = Literal["call", "check", "file"]
+Purpose = Literal["call", "check", "file", "large-file"]
 
-log = logging.getLogger(__name__)
+MAX_SILENCES = 3
+"""A question that has outlived so many workers may be what stops them."""
+RESTART_SECONDS = 30
+"""How long to wait for a worker to come back, if the only one died."""
 
 
-async def ask(bus: Bus, purpose: Purpose, step: Step, seconds: float, **more: object) -> Data:
-    objects = Objects(bus)
-    body = await objects.wrap({"step": Packed.of(step).model_dump(), **more})
+class FileOrder(Model):
+    job: Job
+    name: str
+    key: str
+    """Of the name and the options together."""
+
+
+class Inquiry(Model):
+    step: Packed
+    file: FileOrder | None = None
+
+
+class Answer(Model):
+    result: Data = {}
+    problem: Data | None = None
+
+
+def subject(service: str, purpose: Purpose | Literal["ping"]) -> str:
+    return f"puzzlebus.calls.{service}.{purpose}"
+
+
+async def is_heard(bus: Bus, on: str) -> bool:
+    """Whether anyone listens on a subject. One that is too busy to answer is still there."""
+
+    async def knock() -> bool:
+        try:
+            await bus.nats.request(on, b"", TIMEOUT)
+        except NoRespondersError:
+            return False
+        except TimeoutError:
+            pass
+        return True
+
+    return await bus.attempt(knock)
+
+
+async def is_running(bus: Bus, service: str) -> bool:
+    return await is_heard(bus, subject(service, "ping"))
+
+
+async def ask(
+    store: Store, purpose: Purpose, step: Step, seconds: float, file: FileOrder | None = None
+) -> Data:
+    inquiry = Inquiry(step=Packed.of(step), file=file)
+    envelope = await Envelope.seal(inquiry.model_dump(), store.objects)
     try:
-        reply = await bus.nats.request(f"puzzlebus.calls.{step.service}.{purpose}", body, seconds)
-    except NoRespondersError:
-        raise Unavailable(f"no {step.service} worker is running") from None
+        async with asyncio.timeout(seconds):
+            reply = await _Call(store.bus, step.service, purpose, envelope).reply()
     except TimeoutError:
         raise Unavailable(f"the {step.service} service did not answer in {seconds:g} s") from None
-    answer = await objects.unwrap(unpack(reply.data))
-    if "problem" in answer:
-        raise Problem.from_details(answer["problem"])
-    result: Data = answer["result"]
-    return result
+    received = Envelope.received(reply.data, reply.headers)
+    answer = Answer.model_validate(await received.whole(store.objects))
+    if answer.problem:
+        raise Problem.from_details(answer.problem)
+    return answer.result
 
 
-@asynccontextmanager
-async def answering(bus: Bus, name: str, service: Service) -> AsyncIterator[None]:
-    """Each purpose has a subscription of its own, so a long PDF holds up no preview."""
-    subscriptions = [
-        await bus.nats.subscribe(
-            f"puzzlebus.calls.{name}.{purpose}", name, partial(_answer, bus, service, purpose)
-        )
-        for purpose in ("call", "check", "file")
-    ]
-    try:
-        yield
-    finally:
-        for subscription in subscriptions:
-            if bus.ready:
-                with suppress(*TRANSIENT):
-                    await subscription.drain()
+class _Call:
+    def __init__(self, bus: Bus, service: str, purpose: Purpose, envelope: Envelope) -> None:
+        self._bus, self._service, self._envelope = bus, service, envelope
+        self._subject, self._inbox = subject(service, purpose), bus.nats.new_inbox()
+        self._heard = asyncio.Queue[Msg]()
 
+    async def reply(self) -> Msg:
+        silences, wait_until = 0, 0.0
+        async with self._bus.hearing(self._inbox, self._heard.put_nowait):
+            while silences < MAX_SILENCES:
+                await self._bus.attempt(self._send)
+                message = await self._listen()
+                if message is None:
+                    silences, wait_until = silences + 1, time.monotonic() + RESTART_SECONDS
+                elif Header.STATUS not in (message.headers or {}):
+                    return message
+                elif time.monotonic() < wait_until:  # The broker's word that nobody listens.
+                    await asyncio.sleep(0.25)
+                else:
+                    raise Unavailable(f"no {self._service} worker is running")
+        raise Unavailable(f"the {self._service} service fell silent on this {silences} times")
 
-async def _answer(bus: Bus, service: Service, purpose: str, message: Msg) -> None:
-    objects = Objects(bus)
-    try:
-        question = await objects.unwrap(unpack(message.data))
-        answer = {"result": await _result(bus, service, purpose, question)}
-    except Problem as problem:
-        answer = {"problem": problem.details()}
-    except TRANSIENT:
-        answer = {"problem": Unavailable("the store is full, or cannot be reached").details()}
-    except Exception:
-        log.exception("a call cannot be read")
-        answer = {"problem": Problem("the call cannot be read").details()}
-    if message.reply:
-        await bus.nats.publish(message.reply, await objects.wrap(answer))
+    async def _send(self) -> None:
+        envelope = self._envelope
+        await self._bus.nats.publish(self._subject, envelope.body, self._inbox, envelope.headers)
 
-
-async def _result(bus: Bus, service: Service, purpose: str, question: Data) -> Data:
-    packed = Packed.parse(question["step"])
-    if purpose == "call":
-        call = service.calls.parse(packed.name, packed.payload)
-        return (await asyncio.to_thread(service.calls, call, RemoteContext(bus))).model_dump()
-    if purpose == "check":
-        if packed.name in service.checks:
-            request = service.checks.parse(packed.name, packed.payload)
-            await asyncio.to_thread(service.checks, request, RemoteContext(bus))
-        return {}
-    request = service.files.parse(packed.name, packed.payload)
-    end = await Journal(bus, Job.parse(question["job"])).whole("end")
-    if end is None:
-        raise Expired("the job has expired")
-    content = await asyncio.to_thread(
-        service.files, request, end["result"], question["name"], RemoteContext(bus)
-    )
-    return {"file": await Objects(bus).put(content, "files")}
+    async def _listen(self) -> Msg | None:
+        """The next message that is not a heartbeat, unless those stop."""
+        while True:
+            try:
+                async with asyncio.timeout(self._bus.settings.redelivery_seconds):
+                    message = await self._heard.get()
+            except TimeoutError:
+                return None
+            if not message.reply:
+                return message
+            await self._bus.tell(message.reply)

@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import AsyncIterator
 
 from puzzlebus.runtime.events import JobEnd
-from puzzlebus.runtime.jetstream.bus import Bus, unpack
+from puzzlebus.runtime.jetstream.bus import Bus
+from puzzlebus.runtime.jetstream.envelopes import unpack
 from puzzlebus.runtime.problems import BadInput, Unavailable
 from puzzlebus.runtime.settings import Settings
 
@@ -30,5 +31,6 @@ async def endings(settings: Settings, kind: str | None) -> AsyncIterator[JobEnd]
             if end.id not in recent:
                 recent.append(end.id)
                 yield end
+        raise bus.loss()
     finally:
         await bus.nats.close()

@@ -1,57 +1,75 @@
 """The object store: pictures, files, and whatever is too large for one message."""
 
-import asyncio
-import io
+from contextlib import suppress
+from functools import partial
 
+from nats.js import JetStreamContext, api
 from nats.js.errors import NotFoundError
 from nats.js.object_store import ObjectStore
 
 from puzzlebus.runtime.events import new_id
-from puzzlebus.runtime.jetstream.bus import BUCKET, MAX_BODY, Bus, pack, unpack
+from puzzlebus.runtime.jetstream.bus import TIMEOUT, Bus
+from puzzlebus.runtime.jetstream.layout import BUCKET, OBJECTS
+from puzzlebus.runtime.jetstream.streams import Stream
 from puzzlebus.runtime.problems import Expired
-from puzzlebus.runtime.work import Data
 
-_BYTES_A_SECOND = 5_000_000
+
+class _Erasing(JetStreamContext):
+    """Makes the library give back the room of an object that is deleted, or did not fit."""
+
+    def __init__(self, bus: Bus) -> None:
+        super().__init__(bus.nats, timeout=TIMEOUT)
+        self._stream = Stream(bus, OBJECTS)
+
+    async def purge_stream(
+        self, name: str, seq: int | None = None, subject: str | None = None, keep: int | None = None
+    ) -> bool:
+        if subject:
+            await self._stream.erase(subject)
+        return True
 
 
 class Objects:
     def __init__(self, bus: Bus) -> None:
-        self._store = ObjectStore(BUCKET, f"OBJ_{BUCKET}", bus.js)
+        self._bus, self._stream = bus, Stream(bus, OBJECTS)
+        self._store = ObjectStore(BUCKET, OBJECTS, _Erasing(bus))
 
     async def put(self, content: bytes, folder: str) -> str:
         """Store under a new id: two puts to one name would leave orphan chunks."""
-        object_id = new_id()
-        await self._store.put(f"{folder}/{object_id}", content)
-        return object_id
+
+        async def put() -> str:
+            object_id = new_id()
+            await self._store.put(f"{folder}/{object_id}", content)
+            return object_id
+
+        return await self._bus.persist(put)
 
     async def delete(self, name: str) -> None:
-        await self._store.delete(name)
+        async def delete() -> None:
+            with suppress(NotFoundError):
+                await self._store.delete(name)
 
-    async def size(self, name: str) -> int | None:
-        try:
-            return (await self._store.get_info(name)).size or 0
-        except NotFoundError:
+        await self._bus.persist(delete)
+
+    async def info(self, name: str, *, expected: bool = True) -> api.ObjectInfo | None:
+        async def ask() -> api.ObjectInfo | None:
+            with suppress(NotFoundError):
+                return await self._store.get_info(name)
             return None
 
+        look = partial(self._bus.persist, ask)
+        return await (self._bus.expect(look) if expected else look())
+
     async def get(self, name: str) -> bytes:
-        size = await self.size(name)
-        if size is None:
-            raise Expired(f"{name} has expired, or was never stored")
-        content = io.BytesIO()
-        # `get` waits for ever for chunks that are gone.
-        async with asyncio.timeout(5 + size / _BYTES_A_SECOND):
-            await self._store.get(name, writeinto=content)
-        return content.getvalue()
-
-    async def spill(self, data: Data) -> tuple[bytes, str | None]:
-        """The packed data, and the object that holds it if no message can."""
-        body = pack(data)
-        return body, f"data/{await self.put(body, 'data')}" if len(body) > MAX_BODY else None
-
-    async def wrap(self, data: Data) -> bytes:
-        """A body for data of any size."""
-        body, name = await self.spill(data)
-        return pack({"object": name}) if name else body
-
-    async def unwrap(self, data: Data) -> Data:
-        return unpack(await self.get(data["object"])) if data.get("object") else data
+        """Chunk by chunk: the library's own `get` waits for ever if the broker restarts."""
+        gone = Expired(f"{name} has expired, or was never stored")
+        if (info := await self.info(name)) is None:
+            raise gone
+        chunks, seq = list[bytes](), 0
+        while len(chunks) < (info.chunks or 0):
+            look = partial(self._stream.next, f"$O.{BUCKET}.C.{info.nuid}", seq)
+            if (chunk := await self._bus.expect(look)) is None:
+                raise gone
+            chunks.append(chunk.body)
+            seq = chunk.seq
+        return b"".join(chunks)

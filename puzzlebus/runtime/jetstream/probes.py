@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from puzzlebus.runtime.jetstream.bus import EVENTS, TRANSIENT, Bus
+from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.problems import Problem, Unavailable
 
 
@@ -28,10 +28,9 @@ def application(bus: Bus) -> web.Application:
 
     async def ready(_: web.Request) -> web.Response:
         try:
-            bus.require()
-            await bus.js.stream_info(EVENTS)
-        except (Unavailable, *TRANSIENT):
-            return problem_response(Unavailable("the NATS broker cannot be reached"))
+            await bus.inspect()
+        except Unavailable as problem:
+            return problem_response(problem)
         return web.json_response({"status": "ready"})
 
     app = web.Application()
@@ -47,7 +46,8 @@ def cannot_listen(host: str, port: int, error: OSError) -> Problem:
 @asynccontextmanager
 async def listening(app: web.Application, host: str, port: int) -> AsyncIterator[int]:
     # No access log: a websocket's URL may hold the token.
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
+    # A handler ends when its client leaves, so that no worker goes on with what nobody wants.
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2, handler_cancellation=True)
     await runner.setup()
     try:
         try:

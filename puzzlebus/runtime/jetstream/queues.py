@@ -1,116 +1,77 @@
-"""Tasks, and each service's two queues: `first` is always emptied before `bulk`."""
+"""The tasks that wait or run. Nothing here is the only copy: a job's record can replace it all."""
 
 import asyncio
 from collections.abc import Sequence
-from itertools import count
-from typing import Literal
+from functools import partial
 
-from nats.aio.msg import Msg
-from nats.aio.subscription import Subscription
+from nats.js import api
 
 from puzzlebus.runtime.events import Job
-from puzzlebus.runtime.jetstream.bus import LANES, TASKS, TIMEOUT, Bus
+from puzzlebus.runtime.jetstream.bus import Bus
+from puzzlebus.runtime.jetstream.envelopes import Envelope
+from puzzlebus.runtime.jetstream.layout import LANES, TASKS, queue_name
 from puzzlebus.runtime.jetstream.objects import Objects
-from puzzlebus.runtime.work import Data, Model, Step
+from puzzlebus.runtime.jetstream.plans import CHAINS
+from puzzlebus.runtime.jetstream.streams import Stream
+from puzzlebus.runtime.jetstream.tasks import ANYWHERE, Place, Task
+
+_BATCH = 64
 
 
-class Packed(Model):
-    service: str
-    name: str
-    payload: Data
-
-    @classmethod
-    def of(cls, step: Step) -> "Packed":
-        # A handler can then tell a default from the same value given on purpose.
-        payload = step.model_dump(exclude_unset=True)
-        return cls(service=step.service, name=type(step).__name__, payload=payload)
+def _tasks_of(job: Job) -> str:
+    return ANYWHERE._replace(job=job.id).subject
 
 
-class Task(Model):
-    """A step, and its place in a job. Round 0 is the request; a round's join has no `part`."""
+class Queues:
+    def __init__(self, bus: Bus) -> None:
+        self._bus, self._stream, self._objects = bus, Stream(bus, TASKS), Objects(bus)
 
-    version: Literal[1] = 1
-    job: Job
-    service: str
-    step: Packed | None
-    """Empty for a join, whose step is in its round's plan."""
-    round: int = 0
-    part: int | None = None
-    slice: int = 0
-    parts: int = 0
-    join_service: str = ""
-    released: int = 0
-    """How many parts the job released in earlier rounds."""
-    small: bool = False
-    """The job is small so far, so these parts go before any other job's bulk."""
-    deadline: float | None = None
-    alarm: bool = False
-    """No step at all: it ends the job at its deadline, if the parts are stuck behind other jobs'."""
+    async def release(self, tasks: Sequence[Task]) -> None:
+        for start in range(0, len(tasks), _BATCH):
+            batch = tasks[start : start + _BATCH]
+            await asyncio.gather(*map(self._publish, batch))
+            for service in sorted({task.service for task in batch}):
+                await self._bus.nudge(f"tasks.{service}")
 
-    @property
-    def lane(self) -> str:
-        early = self.part is None or self.small or self.released + self.part == 0
-        return "first" if early and not self.slice else "bulk"
+    async def _publish(self, task: Task) -> None:
+        envelope = await Envelope.seal(task.model_dump(), self._objects)
+        headers = {**envelope.headers, "Nats-Msg-Id": f"{task.job.id}.{task.name}"}
+        await self._bus.persist(
+            partial(self._bus.js.publish, task.place.subject, envelope.body, headers=headers)
+        )
 
-    @property
-    def name(self) -> str:
-        role = "alarm" if self.alarm else "lead" if self.part is None else self.part
-        return f"{self.job.id}.{self.round}.{role}.{self.slice}"
+    async def places(self, job: Job) -> list[Place]:
+        return list(map(Place.of, await self._stream.subjects(_tasks_of(job))))
 
+    async def drop(self, job: Job) -> None:
+        await self._stream.erase(_tasks_of(job))
 
-class Plan(Model):
-    """A round as it was first released. A repeated step might have planned another."""
+    async def drop_dead(self, job: Job) -> None:
+        """A broker's crash can leave a task that looks queued, but will never be delivered."""
+        async for task in self._stream.all(_tasks_of(job)):
+            place = Place.of(task.subject)
+            if not _is_past(await self._queue(place.service, place.lane), task.seq):
+                return
+            await self._stream.delete(task.seq)
 
-    parts: list[Packed]
-    join: Packed
-    announcement: Data
-    head_start: int
-    deadline: float | None
+    async def backlog(self, service: str) -> int:
+        """Tasks that run, that wait, or that their chains have yet to release."""
+        queues = await asyncio.gather(*(self._queue(service, lane) for lane in LANES))
+        chains: dict[tuple[str, str, int], int] = {}
+        bulk = ANYWHERE._replace(service=service, lane="bulk").subject
+        for place in map(Place.of, await self._stream.subjects(bulk)):
+            chain, later = (place.job, place.round, int(place.who) % CHAINS), int(place.later)
+            chains[chain] = min(later, chains.get(chain, later))
+        queued = sum((queue.num_pending or 0) + (queue.num_ack_pending or 0) for queue in queues)
+        return queued + sum(chains.values())
 
-
-async def release(bus: Bus, tasks: Sequence[Task]) -> None:
-    objects = Objects(bus)
-
-    async def publish(task: Task) -> None:
-        subject = f"puzzlebus.tasks.{task.service}.{task.lane}"
-        body = await objects.wrap(task.model_dump())
-        await bus.js.publish(subject, body, headers={"Nats-Msg-Id": task.name})
-
-    for start in range(0, len(tasks), 64):
-        batch = tasks[start : start + 64]
-        await asyncio.gather(*map(publish, batch))
-        for service in {task.service for task in batch}:
-            await bus.nudge(f"tasks.{service}")
+    async def _queue(self, service: str, lane: str) -> api.ConsumerInfo:
+        name = queue_name(service, lane)
+        return await self._bus.persist(partial(self._bus.js.consumer_info, TASKS, name))
 
 
-async def backlog(bus: Bus, service: str) -> int:
-    """Tasks waiting or running. The stream's own count includes leftovers of broker crashes."""
-    lanes = await asyncio.gather(*(bus.js.consumer_info(TASKS, f"{service}-{n}") for n in LANES))
-    return sum((lane.num_pending or 0) + (lane.num_ack_pending or 0) for lane in lanes)
-
-
-class Intake:
-    """Takes one task at a time, without leaving a request open on either queue."""
-
-    def __init__(self, bus: Bus, service: str) -> None:
-        self._bus, self._service = bus, service
-        self._inbox = bus.nats.new_inbox()
-        self._replies: Subscription | None = None
-        self._numbers = count()
-
-    async def take(self) -> Msg | None:
-        self._replies = self._replies or await self._bus.nats.subscribe(f"{self._inbox}.*")
-        for lane in LANES:
-            reply = f"{self._inbox}.{next(self._numbers)}"
-            await self._bus.nats.publish(
-                f"$JS.API.CONSUMER.MSG.NEXT.{TASKS}.{self._service}-{lane}",
-                b'{"batch": 1, "no_wait": true}',
-                reply,
-            )
-            # A task has a subject to acknowledge it on. The rest say "none", perhaps belatedly.
-            while not (message := await self._replies.next_msg(TIMEOUT)).reply:
-                if message.subject == reply:
-                    break
-            else:
-                return message
-        return None
+def _is_past(queue: api.ConsumerInfo, seq: int) -> bool:
+    """The queue has delivered this task, and waits for no acknowledgement of it."""
+    delivered = queue.delivered.stream_seq if queue.delivered else 0
+    acknowledged = queue.ack_floor.stream_seq if queue.ack_floor else 0
+    return seq <= delivered and (seq <= acknowledged or not queue.num_ack_pending)

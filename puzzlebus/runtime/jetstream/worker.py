@@ -2,17 +2,22 @@
 
 import asyncio
 import logging
-from concurrent.futures import ThreadPoolExecutor
+import time
 from contextlib import suppress
 
 from nats.aio.msg import Msg
 
-from puzzlebus.runtime import services
-from puzzlebus.runtime.jetstream import calls
+from puzzlebus.runtime.jetstream.answering import Answerer
 from puzzlebus.runtime.jetstream.attempt import Attempt
-from puzzlebus.runtime.jetstream.bus import TRANSIENT, Bus, pause, unpack
-from puzzlebus.runtime.jetstream.objects import Objects
-from puzzlebus.runtime.jetstream.queues import Intake, Task
+from puzzlebus.runtime.jetstream.bus import BrokerAway, pause
+from puzzlebus.runtime.jetstream.context import Threads
+from puzzlebus.runtime.jetstream.envelopes import Envelope
+from puzzlebus.runtime.jetstream.intake import Intake
+from puzzlebus.runtime.jetstream.layout import TASKS, Lane, queue_name
+from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.jetstream.tasks import Task
+from puzzlebus.runtime.services import Service
+from puzzlebus.runtime.work import SLICE_SECONDS
 
 IDLE_SECONDS = 0.5
 """No nudge announces a dead worker's task, so an idle worker looks this often."""
@@ -20,10 +25,27 @@ IDLE_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
+class _Turns:
+    """`first` goes first. Slices are long and parts short, so their lanes share time, not turns."""
+
+    def __init__(self) -> None:
+        self._owed_to_bulk = 0.0
+
+    @property
+    def lanes(self) -> tuple[Lane, ...]:
+        if self._owed_to_bulk >= 0:
+            return "first", "bulk", "slices"
+        return "first", "slices", "bulk"
+
+    def spend(self, lane: Lane, seconds: float) -> None:
+        owed = self._owed_to_bulk + {"first": 0, "bulk": -seconds, "slices": seconds}[lane]
+        self._owed_to_bulk = max(-SLICE_SECONDS, min(owed, SLICE_SECONDS))
+
+
 class Worker:
-    def __init__(self, bus: Bus, name: str) -> None:
-        self._bus, self._name, self._service = bus, name, services.load(name)
-        self._core = ThreadPoolExecutor(1, "task")
+    def __init__(self, store: Store, name: str, service: Service) -> None:
+        self._store, self._bus, self._name, self._service = store, store.bus, name, service
+        self._core, self._turns = Threads(1, "task"), _Turns()
 
     async def run(self, draining: asyncio.Event) -> None:
         """Stops on a flag, after the task in hand: nats-py can swallow a cancellation."""
@@ -31,40 +53,46 @@ class Worker:
             if draining.is_set():
                 return
             await asyncio.sleep(0.02)
-        intake = Intake(self._bus, self._name)
         async with (
-            calls.answering(self._bus, self._name, self._service),
+            Answerer(self._store, self._name, self._service).answering(),
+            Intake(self._bus, TASKS).opened() as intake,
             self._bus.nudges(f"tasks.{self._name}") as nudged,
         ):
             log.info("%s worker ready", self._name)
             while not draining.is_set():
                 nudged.clear()
                 try:
-                    message = await intake.take() if self._bus.ready else None
-                    await (self._work_on(message) if message else pause(nudged, IDLE_SECONDS))
-                except TRANSIENT as error:
-                    log.debug("the broker did not answer: %r", error)
+                    if not await self._take_turn(intake):
+                        await pause(nudged, IDLE_SECONDS)
+                except BrokerAway:  # A task in hand is not acknowledged, so it will come again.
                     await pause(draining, 0.1)
+
+    async def _take_turn(self, intake: Intake) -> bool:
+        self._bus.require()
+        for lane in self._turns.lanes:
+            if message := await intake.take(queue_name(self._name, lane)):
+                started = time.monotonic()
+                await self._work_on(message)
+                self._turns.spend(lane, time.monotonic() - started)
+                return True
+        return False
 
     async def _work_on(self, message: Msg) -> None:
         heartbeat = asyncio.create_task(self._beat(message))
         try:
-            task = Task.model_validate(await Objects(self._bus).unwrap(unpack(message.data)))
-            attempt = Attempt(self._bus, self._service, self._core, task)
-            if not task.alarm:
-                await attempt.make(message.metadata.num_delivered)
-            elif later := await attempt.ring():
-                return await message.nak(later)
-        except TRANSIENT:
+            envelope = Envelope.received(message.data, message.headers)
+            task = Task.model_validate(await envelope.whole(self._store.objects))
+            await Attempt(self._store, self._service, self._core, task).make()
+        except BrokerAway:
             raise
-        except Exception:
-            log.exception("dropped a task that cannot be read, on %s", message.subject)
+        except Exception as error:  # If a job needs this task, its watchdog will release another.
+            log.warning("dropped the task %s: %.200r", message.subject, error)
         finally:
             heartbeat.cancel()
-        await message.ack()
+        await self._bus.attempt(message.ack)
 
     async def _beat(self, message: Msg) -> None:
         while True:
-            await asyncio.sleep(self._bus.settings.redelivery_seconds / 5)
-            with suppress(*TRANSIENT):
-                await message.in_progress()
+            await asyncio.sleep(self._bus.settings.heartbeat_seconds)
+            with suppress(BrokerAway):
+                await self._bus.attempt(message.in_progress)

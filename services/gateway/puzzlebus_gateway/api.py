@@ -3,24 +3,23 @@
 import asyncio
 import json
 import mimetypes
-import re
 from contextlib import suppress
 
 from aiohttp import web
 from prometheus_client import Counter
 
-from puzzlebus.messages._catalogue import CALLS, REQUESTS, parse_request
+from puzzlebus.messages._catalogue import CALLS, parse_request
 from puzzlebus.messages._mosaic import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, InspectCall
-from puzzlebus.runtime.events import ID_PATTERN, JobStatus
+from puzzlebus.runtime.events import Job, JobStatus
 from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.desk import CHECK_SECONDS, Desk
 from puzzlebus.runtime.problems import BadInput, NotFound, Problem, TooLarge, Unavailable
-from puzzlebus.runtime.work import Question
+from puzzlebus.runtime.work import Question, Request
 from puzzlebus_gateway.quota import Quota
 
 ROOT = "/api/v1"
 MAX_JSON_BYTES = 2**20
-CALL_SECONDS = 30
+CALL_SECONDS = 300
 
 
 async def _body(request: web.Request, limit: int, refusal: str) -> bytes:
@@ -50,7 +49,8 @@ async def _status_response(status: JobStatus) -> web.Response:
 
 class Api:
     def __init__(self, desk: Desk, accepted: Counter) -> None:
-        self._desk, self._quota, self._accepted = desk, Quota(desk.bus), accepted
+        self._desk, self._store = desk, desk.store
+        self._quota, self._accepted = Quota(desk.store), accepted
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -70,46 +70,53 @@ class Api:
         content = await _body(request, MAX_PICTURE_BYTES, PICTURE_TOO_LARGE)
         if not content:
             raise BadInput("the picture file is empty")
-        picture = await self._desk.objects.put(content, "pictures")
+        picture = await self._store.objects.put(content, "pictures")
         try:
             # With no image worker to ask, keep it: a job will find any fault.
             with suppress(Unavailable):
                 await calls.ask(
-                    self._desk.bus, "call", InspectCall(picture=picture), 2 * CHECK_SECONDS
+                    self._store, "call", InspectCall(picture=picture), 2 * CHECK_SECONDS
                 )
         except Problem:
-            await self._desk.objects.delete(f"pictures/{picture}")
+            await self._store.objects.delete(f"pictures/{picture}")
             raise
         return web.json_response({"picture": picture}, status=201)
 
     async def submit(self, request: web.Request) -> web.Response:
         wanted = parse_request(await _json(request))
-        await self._require_picture(wanted)
+        await self._require_uploads(wanted)
         key = request.headers.get("Idempotency-Key")
-        async with self._quota.place(request.remote or "") as jobs:
-            job = await self._desk.submit(wanted, key and ascii(key))
-            jobs.add(job)
-        self._accepted.labels(job.kind).inc()
+        # Shielded, so that a client cannot slip a job past its quota by leaving at once.
+        job = await asyncio.shield(self._accept(wanted, request.remote or "", key and ascii(key)))
         url = f"{ROOT}/jobs/{job.id}"
         return web.json_response({"id": job.id, "url": url}, status=202, headers={"Location": url})
+
+    async def _accept(self, wanted: Request, client: str, key: str | None) -> Job:
+        async with self._quota.place(client) as jobs:
+            job = await self._desk.submit(wanted, key)
+            jobs.add(job)
+        self._accepted.labels(job.kind).inc()
+        return job
 
     async def status(self, request: web.Request) -> web.Response:
         return await _status_response(await self._desk.status(request.match_info["id"]))
 
     async def cancel(self, request: web.Request) -> web.Response:
-        return await _status_response(await self._desk.cancel(request.match_info["id"]))
+        """Shielded, for a page that is being closed does not wait for the answer."""
+        status = await asyncio.shield(self._desk.cancel(request.match_info["id"]))
+        return await _status_response(status)
 
     async def file(self, request: web.Request) -> web.Response:
         """The query may change how the file is printed, as in `guide.pdf?paper=letter`."""
-        journal, asked = await self._desk.open(request.match_info["id"])
-        model, name = REQUESTS[journal.job.kind], request.match_info["name"]
+        asked = await self._desk.open(request.match_info["id"])
+        model, name = asked.model, request.match_info["name"]
         changes = {k.replace("-", "_"): v for k, v in request.query.items() if k != "token"}
         if unknown := sorted(changes.keys() - set(model.file_options)):
             known = ", ".join(model.file_options).replace("_", "-") or "none"
             raise BadInput(
                 f"{unknown[0][:60]!r} is no option of this job's files; they have: {known}"
             )
-        content = await self._desk.file(journal, model.parse(asked.as_given() | changes), name)
+        content = await self._desk.file(asked.job, model.parse(asked.as_given() | changes), name)
         media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
         return web.Response(
             body=content,
@@ -123,19 +130,13 @@ class Api:
         if kind not in CALLS:
             raise NotFound(f"there is no call {kind[:60]!r}; the calls are {', '.join(CALLS)}")
         call = CALLS[kind].parse(await _json(request))
-        await self._require_picture(call)
-        return web.json_response(await calls.ask(self._desk.bus, "call", call, CALL_SECONDS))
+        await self._require_uploads(call)
+        return web.json_response(await calls.ask(self._store, "call", call, CALL_SECONDS))
 
-    async def _require_picture(self, question: Question) -> None:
-        if not hasattr(question, "picture"):
-            return
-        picture = question.picture
-        if picture is None:
-            raise BadInput(
-                f"picture: it is missing; POST the file to {ROOT}/pictures, and give its id"
-            )
-        if not (
-            re.fullmatch(ID_PATTERN, picture)
-            and await self._desk.objects.size(f"pictures/{picture}")
-        ):
-            raise self._desk.missing("picture", picture)
+    async def _require_uploads(self, question: Question) -> None:
+        for field, picture in question.uploads.items():
+            if picture is None:
+                raise BadInput(
+                    f"{field}: it is missing; POST the file to {ROOT}/pictures, and give its id"
+                )
+            await self._desk.require_picture(picture)

@@ -8,8 +8,8 @@ from pathlib import Path
 from aiohttp import web
 
 from puzzlebus.runtime.jetstream import probes
-from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.desk import Desk
+from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.work import Data
 from puzzlebus_gateway import guards, specs
 from puzzlebus_gateway.api import Api
@@ -35,10 +35,11 @@ def _document(make: Callable[[], Data]) -> web.RouteDef:
     return web.get(f"/{make.__name__}.json", serve)
 
 
-async def run(bus: Bus, draining: asyncio.Event) -> None:
-    desk, app = Desk(bus), probes.application(bus)
+async def run(store: Store, draining: asyncio.Event) -> None:
+    bus = store.bus
+    desk, app = Desk(store), probes.application(bus)
     streams = Streams(desk)
-    metrics = Metrics(bus, lambda: len(streams.sockets))
+    metrics = Metrics(store, lambda: len(streams.sockets))
     guards.install(app, bus)
     app.add_routes(Api(desk, metrics.accepted).routes() + streams.routes())
     app.add_routes(

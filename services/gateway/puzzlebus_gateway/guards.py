@@ -6,11 +6,10 @@ from urllib.parse import unquote, urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from nats.js.errors import APIError
 
-from puzzlebus.runtime.jetstream.bus import TRANSIENT, Bus
+from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.probes import problem_response
-from puzzlebus.runtime.problems import Forbidden, Problem, Unauthorized, Unavailable
+from puzzlebus.runtime.problems import BadInput, Forbidden, Problem, Unauthorized
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -27,7 +26,6 @@ CORS_HEADERS = {
     "Vary": "Origin",
 }
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_STORE_FULL = (10023, 10047, 10077)
 
 log = logging.getLogger(__name__)
 
@@ -51,11 +49,8 @@ async def _problems(request: web.Request, handler: Handler) -> web.StreamRespons
             headers={name: error.headers[name] for name in ["Allow"] if name in error.headers},
             content_type="application/problem+json",
         )
-    except TRANSIENT as error:
-        full = isinstance(error, APIError) and error.err_code in _STORE_FULL
-        return problem_response(
-            Unavailable("the store is full" if full else "the NATS broker did not answer")
-        )
+    except ConnectionError:
+        return problem_response(BadInput("the request broke off"))
     except Exception:
         log.exception("%s %s failed", request.method, request.path)
         return problem_response(Problem("the gateway failed; its log says why"))

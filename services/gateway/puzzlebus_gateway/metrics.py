@@ -21,17 +21,18 @@ from prometheus_client import (
 )
 
 from puzzlebus.runtime import services
-from puzzlebus.runtime.jetstream import queues
 from puzzlebus.runtime.jetstream.attempt import TIMED
-from puzzlebus.runtime.jetstream.bus import TRANSIENT, Bus, unpack
-from puzzlebus.runtime.jetstream.journal import ENDED
+from puzzlebus.runtime.jetstream.bus import TIMEOUT, BrokerAway
+from puzzlebus.runtime.jetstream.course import ENDED
+from puzzlebus.runtime.jetstream.envelopes import unpack
+from puzzlebus.runtime.jetstream.store import Store
 
 _SECONDS = (0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 
 
 class Metrics:
-    def __init__(self, bus: Bus, websockets: Callable[[], int]) -> None:
-        self._bus, self._services = bus, services.names()
+    def __init__(self, store: Store, websockets: Callable[[], int]) -> None:
+        self._bus, self._queues, self._services = store.bus, store.queues, services.names()
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self.accepted = Counter(
@@ -67,10 +68,9 @@ class Metrics:
     async def serve(self, _: web.Request) -> web.Response:
         self._backlog.clear()  # With the broker away, no figure is better than an old one.
         if self._bus.ready:
-            with suppress(*TRANSIENT):
-                counts = await asyncio.gather(
-                    *(queues.backlog(self._bus, s) for s in self._services)
-                )
+            with suppress(BrokerAway, TimeoutError):
+                async with asyncio.timeout(TIMEOUT):
+                    counts = await asyncio.gather(*map(self._queues.backlog, self._services))
                 for service, count in zip(self._services, counts, strict=True):
                     self._backlog.labels(service).set(count)
         body = generate_latest(self._registry)

@@ -6,16 +6,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from puzzlebus.runtime.events import Job
-from puzzlebus.runtime.jetstream.bus import Bus
-from puzzlebus.runtime.jetstream.journal import Journal
+from puzzlebus.runtime.jetstream.feed import ACCEPTED, END, Feed
+from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.problems import Busy
 
 MAX_CLIENTS = 10_000
 
 
 class Quota:
-    def __init__(self, bus: Bus) -> None:
-        self._bus = bus
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._jobs = defaultdict[str, set[Job]](set)
         self._arriving = Counter[str]()
 
@@ -24,7 +24,7 @@ class Quota:
         """Holds a place while a job is submitted, which is then added to the set."""
         if len(self._jobs) > MAX_CLIENTS:
             del self._jobs[next(iter(self._jobs))]
-        jobs, limit = self._jobs[client], self._bus.settings.jobs_per_client
+        jobs, limit = self._jobs[client], self._store.settings.jobs_per_client
         # Nothing reports a job's end here, so look only when it matters.
         if len(jobs) + self._arriving[client] >= limit:
             await asyncio.gather(*(self._forget_if_over(jobs, job) for job in list(jobs)))
@@ -37,6 +37,6 @@ class Quota:
             self._arriving -= Counter([client])
 
     async def _forget_if_over(self, jobs: set[Job], job: Job) -> None:
-        journal = Journal(self._bus, job)
-        if await journal.last("end") or not await journal.last("accepted"):
+        feed = Feed(self._store, job)
+        if await feed.has(END) or not await feed.has(ACCEPTED):
             jobs.discard(job)

@@ -5,10 +5,8 @@ from contextlib import aclosing, suppress
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from puzzlebus.runtime.events import Event, abridged
-from puzzlebus.runtime.jetstream.bus import TRANSIENT
+from puzzlebus.runtime.events import Event, Job, abridged
 from puzzlebus.runtime.jetstream.desk import Desk
-from puzzlebus.runtime.jetstream.journal import Journal
 from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus_gateway.api import ROOT
 
@@ -20,7 +18,7 @@ def _frame(event: Event) -> bytes:
     frame = event.model_dump_json().encode()
     if len(frame) <= MAX_FRAME:
         return frame
-    return _frame(event.model_copy(update={"data": abridged(event.data)}))
+    return _frame(event.model_copy(update={"data": abridged(event.type, event.data)}))
 
 
 class Streams:
@@ -35,7 +33,7 @@ class Streams:
         after = request.query.get("after", "0")
         if not after.isdecimal() or len(after) > 18:
             raise BadInput("after: give the seq of the last frame that you have")
-        journal, _ = await self._desk.open(request.match_info["id"])
+        job = (await self._desk.open(request.match_info["id"])).job
         socket = web.WebSocketResponse(
             heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=4096
         )
@@ -43,7 +41,7 @@ class Streams:
             raise BadInput("this route is a websocket")
         await socket.prepare(request)
         self.sockets.add(socket)
-        sender = asyncio.create_task(self._send(socket, journal, int(after)))
+        sender = asyncio.create_task(self._send(socket, job, int(after)))
         listener = asyncio.create_task(self._listen(socket))
         try:
             await asyncio.wait([sender, listener], return_when=asyncio.FIRST_COMPLETED)
@@ -60,13 +58,12 @@ class Streams:
         async for _ in socket:
             pass
 
-    async def _send(self, socket: web.WebSocketResponse, journal: Journal, after: int) -> int:
+    async def _send(self, socket: web.WebSocketResponse, job: Job, after: int) -> int:
         try:
-            async with aclosing(journal.follow()) as events:
+            async with aclosing(self._desk.follow(job, after)) as events:
                 async for event in events:
-                    if event.seq > after:
-                        await socket.send_frame(_frame(event), WSMsgType.TEXT)
-        except (Problem, *TRANSIENT):
+                    await socket.send_frame(_frame(event), WSMsgType.TEXT)
+        except (Problem, ConnectionError):
             return WSCloseCode.TRY_AGAIN_LATER
         return WSCloseCode.OK
 

@@ -47,4 +47,4 @@ def solve_cells(run: SolveCells, _: Context) -> Done:
     cubes = _solve(run.patterns, run.sides, run.solver)
     for number, cube in enumerate(cubes, run.first):
         cube["row"], cube["column"] = number // run.columns + 1, number % run.columns + 1
-    return Done({"cubes": cubes})
+    return Done({"cubes": cubes}, shown=True)

@@ -22,7 +22,7 @@ export async function solve(request, onEvent = () => {}) {
     const { data } = event;
     if (current !== mine) return;
     if (event.type === "part") bar.value += 1;
-    if (event.type === "progress" && !data.note) {
+    if (event.type === "progress" && data.stage !== "best so far") {
       stage.textContent = data.stage;
       if (data.parts ?? data.total) Object.assign(bar, { max: data.parts ?? data.total, value: data.done ?? 0 });
     }

@@ -1,0 +1,172 @@
+"""How a job moves on. Anyone may ask that of it, at any time and any number of times."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from puzzlebus.runtime.events import Ending, Job, JobEnd, abridged, issued_at, new_id
+from puzzlebus.runtime.jetstream.bus import BrokerAway, StoreFull
+from puzzlebus.runtime.jetstream.envelopes import Envelope, pack, unpack
+from puzzlebus.runtime.jetstream.feed import ACCEPTED, END, Feed, part_name
+from puzzlebus.runtime.jetstream.plans import Plan
+from puzzlebus.runtime.jetstream.record import Halt, PartResult, Record, RecordLost, Verdict
+from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.jetstream.tasks import Opening, Task
+from puzzlebus.runtime.problems import Problem
+from puzzlebus.runtime.work import Data, Done, plain
+
+ENDED = "puzzlebus.metrics.ended"
+HURRY_SECONDS = 1.0
+"""How long after a halt or a deadline a round's parts may still wait for their turns."""
+
+log = logging.getLogger(__name__)
+
+
+class Course:
+    def __init__(self, store: Store, job: Job) -> None:
+        self.store, self.job = store, job
+        self.record, self.feed = Record(store, job.id), Feed(store, job)
+        self.limit = issued_at(job.id) + 1 + store.settings.job_limit
+        """When the server's time for this job is up."""
+
+    async def advance(self) -> None:
+        """Read the record, and do whatever follows from it and is not done yet.
+
+        A stale read can only make this release a task too many, which finds its outcome on record,
+        or one too few, which the watchdog's next call releases.
+        """
+        if verdict := await self.record.verdict():
+            return await self._conclude(verdict, is_ours=False)
+        # The queue first: a task that then leaves it has its outcome in the record.
+        queued = await self.store.queues.places(self.job)
+        await self.feed.ensure(ACCEPTED, self.job.event())
+        due, hurry = await self._due()
+        underway = {place.step for place in queued if place.lane == "first" or not hurry}
+        missing = [task for task in due if task.place.step not in underway]
+        if not queued:  # Nobody is about to release these, and the broker may take them as repeats.
+            reissue = new_id()[-8:]
+            missing = [task.model_copy(update={"reissue": reissue}) for task in missing]
+        await self.store.queues.release(missing)
+
+    async def _due(self) -> tuple[list[Task], bool]:
+        """The tasks that should be queued, and whether they must go before other jobs'."""
+        plan = await self.record.latest_plan()
+        if plan is None:
+            service = (await self.record.submission()).model.service
+            return [Task(job=self.job, service=service, role=Opening())], False
+        await self.feed.ensure(f"progress.round-{plan.number}", plan.announcement)
+        recorded, over_at = await asyncio.gather(self.feed.parts(plan.number), self.over_at(plan))
+        hurry = time.time() > over_at + HURRY_SECONDS
+        return plan.due(self.job, recorded, hurry), hurry
+
+    async def over_at(self, plan: Plan) -> float:
+        """When a round's parts must stop."""
+        halt = await self.record.halt(plan.number)
+        return halt.at if halt else plan.deadline or self.limit
+
+    async def record_part(self, number: int, index: int, done: Done) -> None:
+        """The public event goes last, for a part counts from then on and is not done again."""
+        name, result = part_name(number, index), plain(done.result)
+        if done.shown and not done.decisive:
+            await self.feed.append(name, self.job.part(number, index, result, shown=True))
+            return
+        proposed = PartResult(result=result, decisive=done.decisive)
+        standing = await self.record.decide_result(number, index, proposed)
+        if standing.decisive:
+            await self.record.decide_halt(number, Halt(by=index, at=time.time()))
+            await self._stop_workers()
+        event = self.job.part(number, index, standing.result, shown=False)
+        await self.feed.publish(name, Envelope(pack(event), withheld=True))
+
+    async def part_results(self, plan: Plan) -> list[Data]:
+        results: list[Data] = []
+        for start in range(0, len(plan.parts), 32):
+            batch = range(len(plan.parts))[start : start + 32]
+            results += await asyncio.gather(*(self._part_result(plan.number, n) for n in batch))
+        return results
+
+    async def _part_result(self, number: int, index: int) -> Data:
+        event = await self.feed.part(number, index)
+        if event is None:
+            raise RecordLost
+        if event.withheld:
+            return (await self.record.result(number, index)).result
+        return await event.whole(self.store.objects)
+
+    @asynccontextmanager
+    async def failing_on_error(self) -> AsyncIterator[None]:
+        """Any error but the broker's absence ends the job, for trying again would not help."""
+        try:
+            yield
+        except BrokerAway:
+            raise
+        except Problem as problem:
+            await self.finish("failed", problem=problem)
+        except Exception as error:
+            log.exception("job %s met an internal error", self.job.id)
+            await self.finish("failed", problem=Problem(f"internal error: {error!r}"))
+
+    async def finish(
+        self, state: Ending, result: Data | None = None, problem: Problem | None = None
+    ) -> Verdict:
+        """End the job, unless it has ended. Without a result, it keeps its best so far."""
+        try:
+            end = self.job.end(state, result or await self.feed.best(), problem)
+            event = JobEnd.model_validate((await self.feed.seal(state, end)).data)
+            proposed = Verdict(event=event, cleared=isinstance(problem, StoreFull))
+            verdict, is_ours = await self.record.decide_end(proposed)
+        except StoreFull as full:
+            if state == "done":
+                state, problem = "failed", full
+            verdict, is_ours = await self._decide_in_full_store(self.job.end(state, None, problem))
+        if is_ours:
+            self._log(verdict)
+        await self._conclude(verdict, is_ours)
+        return verdict
+
+    async def _decide_in_full_store(self, end: Data) -> tuple[Verdict, bool]:
+        proposed = Verdict(event=JobEnd.model_validate(end), cleared=True)
+        with suppress(StoreFull):
+            return await self.record.decide_end(proposed, reserve=True)
+        if standing := await self.record.verdict():
+            return standing, False
+        # Both can be made again, should this process die before it has decided.
+        await self.feed.erase_parts()
+        await self.store.queues.drop(self.job)
+        return await self.record.decide_end(proposed, reserve=True)
+
+    def _log(self, verdict: Verdict) -> None:
+        end = verdict.event
+        reason = f": {end.error['detail']}" if end.error else ""
+        level = logging.WARNING if verdict.cleared else logging.INFO
+        log.log(level, "job %s %s%s", end.id, end.state, reason)
+
+    async def _conclude(self, verdict: Verdict, is_ours: bool) -> None:
+        """Publish the ending. Whoever decided it goes first, so that subscribers hear it once."""
+        if not is_ours and await self.feed.soon_has(END):
+            return
+        await self._stop_workers()
+        if verdict.cleared:
+            await self.feed.erase_parts()
+            await self.record.erase_rounds()
+        end = verdict.event
+        if await self._publish_end(end):
+            await self.store.bus.tell(ENDED, pack({"kind": end.kind, "state": end.state}))
+
+    async def _publish_end(self, end: JobEnd) -> bool:
+        data = end.model_dump(exclude_unset=True)
+        with suppress(StoreFull):
+            return await self.feed.publish(END, Envelope(pack(data), end.object))
+        outline = abridged(end.state, data) if end.result else data
+        return await self.feed.publish(END, Envelope(pack(outline), end.object), reserve=True)
+
+    async def _stop_workers(self) -> None:
+        await self.store.bus.nudge(f"stop.{self.job.id}")
+
+    async def ending(self, verdict: Verdict) -> JobEnd:
+        """With its whole result, however large."""
+        if name := verdict.event.object:
+            return JobEnd.model_validate(unpack(await self.store.objects.get(name)))
+        return verdict.event

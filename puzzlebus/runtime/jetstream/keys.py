@@ -1,0 +1,52 @@
+"""Idempotency keys: each belongs to the first request that claims it, and names that one's job."""
+
+import hashlib
+from contextlib import suppress
+
+from puzzlebus.runtime.jetstream.bus import BrokerAway
+from puzzlebus.runtime.jetstream.envelopes import Envelope, pack, unpack
+from puzzlebus.runtime.jetstream.record import Record
+from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.problems import BadInput, Conflict
+from puzzlebus.runtime.work import Data, Model, Request
+
+
+class _Claim(Model):
+    id: str
+    request: str
+
+
+def digest(data: Data) -> str:
+    return hashlib.sha256(pack(data)).hexdigest()
+
+
+async def claim(store: Store, key: str, request: Request, job_id: str) -> str:
+    """The id of the key's job: this one, unless the same request came before."""
+    subject = f"puzzlebus.state.keys.{digest({'key': key})}"
+    mine = _Claim(id=job_id, request=await _fingerprint(store, request))
+    if await store.write(store.state, subject, Envelope(pack(mine.model_dump()))):
+        return job_id
+    stored = await store.state.last(subject, expected=True)
+    if stored is None:
+        raise BrokerAway("the NATS broker does not yet show what it has stored")
+    standing = _Claim.model_validate(unpack(stored.body))
+    if mine.request not in (standing.request, await _fingerprint_now(store, standing.id)):
+        raise Conflict("this Idempotency-Key was used for another request")
+    return standing.id
+
+
+async def _fingerprint(store: Store, request: Request) -> str:
+    """An upload counts by its content, for a client that tries again uploads it again."""
+    options = request.model_dump()
+    for field, upload_id in request.uploads.items():
+        if info := await store.objects.info(f"pictures/{upload_id}"):
+            options[field] = info.digest
+    return digest({request.kind: options})
+
+
+async def _fingerprint_now(store: Store, job_id: str) -> str | None:
+    """An earlier release had fewer options, so it gave the same request another fingerprint."""
+    if submission := await Record(store, job_id).find_submission(expected=False):
+        with suppress(BadInput):
+            return await _fingerprint(store, submission.model.parse(submission.request))
+    return None

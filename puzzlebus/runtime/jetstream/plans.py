@@ -1,0 +1,69 @@
+"""A round of parts, and which of its tasks are due.
+
+A large round is never queued whole, or the jobs behind it would wait for all of it. Its parts form
+a few chains, and whoever takes a part releases the next of its chain, to the back of the queue. So
+jobs take turns, and yet every idle worker finds a part.
+"""
+
+from collections.abc import Set
+from typing import Self
+
+from puzzlebus.runtime.events import Job
+from puzzlebus.runtime.jetstream.tasks import Join, Packed, Part, Task
+from puzzlebus.runtime.work import Data, Model, Round
+
+CHAINS = 4
+
+
+class Plan(Model):
+    """A round as it was first decided. A repeated step might have planned another."""
+
+    parts: list[Packed]
+    join: Packed
+    announcement: Data
+    head_start: int
+    deadline: float | None
+    earlier: int = 0
+    """How many parts the job had in earlier rounds."""
+
+    @classmethod
+    def of(cls, job: Job, round_: Round, before: "Plan | None", deadline: float | None) -> Self:
+        return cls(
+            parts=[Packed.of(part) for part in round_.parts],
+            join=Packed.of(round_.join),
+            announcement=job.released(before.number + 1 if before else 1, round_),
+            head_start=round_.head_start,
+            deadline=deadline,
+            earlier=before.earlier + len(before.parts) if before else 0,
+        )
+
+    @property
+    def number(self) -> int:
+        return int(self.announcement["round"])
+
+    def due(self, job: Job, recorded: Set[int], hurry: bool) -> list[Task]:
+        """The tasks that should be queued now. In a `hurry`, no part waits for its turn."""
+        missing = [index for index in range(len(self.parts)) if index not in recorded]
+        if not missing:
+            return [Task(job=job, service=self.join.service, round=self.number, role=Join())]
+        if hurry or self.earlier + len(self.parts) <= self.head_start:
+            return [self._task(job, Part(index=index), first=True) for index in missing]
+        heads = [index for index in missing if index < CHAINS or index - CHAINS in recorded]
+        return [self._chained(job, index, first=self.earlier + index == 0) for index in heads]
+
+    def after(self, job: Job, part: Part, hurry: bool) -> list[Task]:
+        """The next task of a part's chain, if there is one."""
+        return [self._chained(job, part.index + CHAINS, first=hurry)] if part.later else []
+
+    def _chained(self, job: Job, index: int, first: bool) -> Task:
+        later = (len(self.parts) - 1 - index) // CHAINS
+        return self._task(job, Part(index=index, later=later), first)
+
+    def _task(self, job: Job, part: Part, first: bool) -> Task:
+        return Task(
+            job=job,
+            service=self.parts[part.index].service,
+            lane="first" if first else "bulk",
+            round=self.number,
+            role=part,
+        )

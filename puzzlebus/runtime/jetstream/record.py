@@ -1,0 +1,179 @@
+"""A job's private record: the decisions that set its course.
+
+Each is written once, and the first writer wins. So any step can be repeated after a crash, and
+whoever repeats it follows what the record says.
+"""
+
+from itertools import count
+from typing import Self, TypeVar
+
+from puzzlebus.runtime.events import Job, JobEnd, new_id
+from puzzlebus.runtime.jetstream.bus import BrokerAway
+from puzzlebus.runtime.jetstream.envelopes import Envelope
+from puzzlebus.runtime.jetstream.plans import Plan
+from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.jetstream.streams import Stored
+from puzzlebus.runtime.jetstream.tasks import Task
+from puzzlebus.runtime.problems import Problem
+from puzzlebus.runtime.work import Data, Model, Request
+
+M = TypeVar("M", bound=Model)
+
+
+class Submission(Job):
+    request: Data
+    given: list[str] | None = None
+    """The fields that the user gave; the rest are defaults. The first release did not say."""
+
+    @classmethod
+    def new(cls, job: Job, request: Request) -> Self:
+        given = sorted(request.model_fields_set)
+        return cls(**job.model_dump(), request=request.model_dump(), given=given)
+
+    @property
+    def job(self) -> Job:
+        return Job(id=self.id, kind=self.kind, label=self.label)
+
+    @property
+    def model(self) -> type[Request]:
+        return Request.kinds()[self.kind]
+
+    def as_given(self) -> Data:
+        given = self.request if self.given is None else self.given
+        return {name: self.request[name] for name in given}
+
+    def parsed(self) -> Request:
+        return self.model.parse(self.as_given())
+
+
+class PartResult(Model):
+    result: Data
+    decisive: bool
+
+
+class Halt(Model):
+    """A part was decisive, so the others of its round must stop."""
+
+    by: int
+    at: float = 0
+
+
+class Verdict(Model):
+    """The ending. It is decided in private, so that no subscriber ever sees one that lost."""
+
+    event: JobEnd
+    cleared: bool = False
+    """The store was full, so the job gives back the room that its parts took."""
+
+
+class Rendered(Model):
+    file: str
+
+
+class _Start(Model):
+    by: str
+
+
+class RecordLost(Problem):
+    def __init__(self) -> None:
+        super().__init__("the broker has lost part of this job's record")
+
+
+class Record:
+    def __init__(self, store: Store, job_id: str) -> None:
+        self._store, self._root = store, f"puzzlebus.state.{job_id}"
+
+    async def submit(self, submission: Submission) -> bool:
+        return (await self._decide("job", submission))[1]
+
+    async def find_submission(self, *, expected: bool) -> Submission | None:
+        return await self._read("job", Submission, expected)
+
+    async def submission(self) -> Submission:
+        return await self._require("job", Submission)
+
+    async def decide_plan(self, plan: Plan) -> None:
+        name = f"plan.{plan.number}"
+        standing, _ = await self._decide(name, plan)
+        self._store.remember(f"{self._root}.{name}", standing)
+
+    async def has_plan(self, number: int) -> bool:
+        return bool(await self._store.state.last(f"{self._root}.plan.{number}"))
+
+    async def plan(self, number: int) -> Plan:
+        subject = f"{self._root}.plan.{number}"
+        if plan := self._store.remembered(subject):
+            return plan
+        if stored := await self._store.state.last(subject, expected=True):
+            return await self._open_plan(stored)
+        raise RecordLost
+
+    async def latest_plan(self) -> Plan | None:
+        if stored := await self._store.state.last(f"{self._root}.plan.*"):
+            return self._store.remembered(stored.subject) or await self._open_plan(stored)
+        return None
+
+    async def _open_plan(self, stored: Stored) -> Plan:
+        plan = await self._open(stored, Plan)
+        self._store.remember(stored.subject, plan)
+        return plan
+
+    async def decide_result(self, number: int, index: int, result: PartResult) -> PartResult:
+        return (await self._decide(f"result.{number}.{index}", result))[0]
+
+    async def result(self, number: int, index: int) -> PartResult:
+        return await self._require(f"result.{number}.{index}", PartResult)
+
+    async def decide_halt(self, number: int, halt: Halt) -> None:
+        await self._decide(f"halt.{number}", halt)
+
+    async def halt(self, number: int) -> Halt | None:
+        return await self._read(f"halt.{number}", Halt)
+
+    async def decide_end(self, verdict: Verdict, *, reserve: bool = False) -> tuple[Verdict, bool]:
+        return await self._decide("end", verdict, reserve)
+
+    async def verdict(self, *, expected: bool = False) -> Verdict | None:
+        return await self._read("end", Verdict, expected)
+
+    async def decide_file(self, key: str, rendered: Rendered) -> Rendered:
+        return (await self._decide(f"file.{key}", rendered))[0]
+
+    async def file(self, key: str) -> Rendered | None:
+        return await self._read(f"file.{key}", Rendered)
+
+    async def count_start(self, task: Task) -> int:
+        """Which start of this task this is. The broker also counts deliveries that nobody saw."""
+        mine, numbers = _Start(by=new_id()), count(1)
+        while True:
+            number = next(numbers)
+            standing, _ = await self._decide(f"start.{task.name}.{number}", mine)
+            if standing == mine:
+                return number
+
+    async def erase_rounds(self) -> None:
+        for name in ("result.>", "plan.*", "halt.*", "start.>"):
+            await self._store.erase(self._store.state, f"{self._root}.{name}")
+
+    async def _decide(self, name: str, proposed: M, reserve: bool = False) -> tuple[M, bool]:
+        """Returns the decision that stands, and whether this call surely made it."""
+        store, subject = self._store, f"{self._root}.{name}"
+        envelope = await Envelope.seal(proposed.model_dump(exclude_unset=True), store.objects)
+        if await store.write(store.state, subject, envelope, reserve=reserve):
+            return proposed, True
+        if standing := await self._read(name, type(proposed), expected=True):
+            return standing, False
+        raise BrokerAway("the NATS broker does not yet show what it has stored")
+
+    async def _require(self, name: str, model: type[M]) -> M:
+        if decision := await self._read(name, model, expected=True):
+            return decision
+        raise RecordLost
+
+    async def _read(self, name: str, model: type[M], expected: bool = False) -> M | None:
+        stored = await self._store.state.last(f"{self._root}.{name}", expected=expected)
+        return await self._open(stored, model) if stored else None
+
+    async def _open(self, stored: Stored, model: type[M]) -> M:
+        envelope = Envelope.received(stored.body, stored.headers)
+        return model.model_validate(await envelope.whole(self._store.objects))

@@ -1,0 +1,98 @@
+"""Everything that a process keeps on the broker, and the room that is held back for endings.
+
+A job that fills the store must still be able to say so. With STORE_BYTES, only endings may use the
+last tenth of a stream. Without, the broker's own limit is the one that is met, so a spare message
+holds room that an ending can take.
+"""
+
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from puzzlebus.runtime.jetstream.bus import Bus, StoreFull
+from puzzlebus.runtime.jetstream.envelopes import MAX_BODY, Envelope
+from puzzlebus.runtime.jetstream.layout import EVENTS, STATE
+from puzzlebus.runtime.jetstream.objects import Objects
+from puzzlebus.runtime.jetstream.plans import Plan
+from puzzlebus.runtime.jetstream.queues import Queues
+from puzzlebus.runtime.jetstream.streams import Headers, Stream
+
+SPARE = "puzzlebus.state.spare"
+SHARE_FOR_NEW_JOBS, SHARE_FOR_RUNNING_JOBS = 0.8, 0.9
+PLANS_REMEMBERED = 32
+
+T = TypeVar("T")
+
+
+class Store:
+    def __init__(self, bus: Bus) -> None:
+        self.bus, self.settings = bus, bus.settings
+        self.state, self.events = Stream(bus, STATE), Stream(bus, EVENTS)
+        self.objects, self.queues = Objects(bus), Queues(bus)
+        self._plans = OrderedDict[str, Plan]()
+
+    def remembered(self, subject: str) -> Plan | None:
+        """Every part needs its round's plan, which may be large and never changes."""
+        if subject in self._plans:
+            self._plans.move_to_end(subject)
+        return self._plans.get(subject)
+
+    def remember(self, subject: str, plan: Plan) -> None:
+        self._plans[subject] = plan
+        if len(self._plans) > PLANS_REMEMBERED:
+            self._plans.popitem(last=False)
+
+    async def write(
+        self,
+        stream: Stream,
+        subject: str,
+        envelope: Envelope,
+        headers: Headers | None = None,
+        *,
+        after: int = 0,
+        reserve: bool = False,
+    ) -> bool:
+        """As `Stream.write`. Only with `reserve` may it take the room that is held back."""
+
+        def write() -> Awaitable[bool]:
+            all_headers = {**envelope.headers, **(headers or {})}
+            return stream.write(subject, envelope.body, all_headers, after)
+
+        if reserve:
+            return await self._with_spare_room(write)
+        await self._require_room(stream, SHARE_FOR_RUNNING_JOBS, len(envelope.body))
+        return await write()
+
+    async def require_room_for_a_job(self) -> None:
+        for stream in (self.state, self.events):
+            await self._require_room(stream, SHARE_FOR_NEW_JOBS)
+
+    async def _require_room(self, stream: Stream, share: float, size: int = 0) -> None:
+        limit = self.settings.store_bytes
+        if limit and await stream.size() + size > share * limit:
+            raise StoreFull
+
+    async def _with_spare_room(self, write: Callable[[], Awaitable[T]]) -> T:
+        with suppress(StoreFull):
+            return await write()
+        await self.state.erase(SPARE)
+        written = await write()
+        await self.keep_spare()
+        return written
+
+    async def keep_spare(self) -> None:
+        is_there = await self.state.subjects(SPARE)
+        if is_there and self.settings.store_bytes:
+            await self.state.erase(SPARE)
+        elif not is_there and not self.settings.store_bytes:
+            with suppress(StoreFull):  # The broker lets one message, of any size, pass its limit.
+                await self.state.write(SPARE, bytes(MAX_BODY), {})
+
+    async def erase(self, stream: Stream, subject: str) -> None:
+        """Messages, and the objects that they name."""
+        async for stored in stream.all(subject):
+            await stream.delete(stored.seq)
+            if name := Envelope.received(stored.body, stored.headers).object:
+                with suppress(StoreFull):  # Its chunks go even so.
+                    await self.objects.delete(name)

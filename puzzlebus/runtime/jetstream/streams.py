@@ -1,0 +1,96 @@
+"""One JetStream stream, as a map from subjects to messages."""
+
+from collections.abc import AsyncIterator, Mapping
+from typing import NamedTuple
+
+from nats.js.errors import APIError
+
+from puzzlebus.runtime.jetstream.bus import Bus
+
+_NO_MESSAGE, _NOT_DELETED, _NO_SEQUENCE, _ALREADY_WRITTEN = 10037, 10057, 10043, 10071
+
+Headers = Mapping[str, str]
+
+
+class Stored(NamedTuple):
+    seq: int
+    subject: str
+    body: bytes
+    headers: Headers
+
+
+class Stream:
+    """A subject may have wildcards, except for a write."""
+
+    def __init__(self, bus: Bus, name: str) -> None:
+        self._bus, self._name = bus, name
+
+    async def write(self, subject: str, body: bytes, headers: Headers, after: int = 0) -> bool:
+        """Store a message unless its subject has one newer than `after`: by default, write once.
+
+        False may also mean that this very write got through, and its answer was lost.
+        """
+        expected = {**headers, "Nats-Expected-Last-Subject-Sequence": str(after)}
+
+        async def publish() -> bool:
+            try:
+                await self._bus.js.publish(subject, body, headers=expected)
+            except APIError as error:
+                # Error 10164 reads the same, but means that a rival is in flight. It may yet fail.
+                if error.err_code == _ALREADY_WRITTEN:
+                    return False
+                raise
+            return True
+
+        return await self._bus.persist(publish)
+
+    async def last(self, subject: str, *, expected: bool = False) -> Stored | None:
+        if expected:
+            return await self._bus.expect(lambda: self._get(subject, None))
+        return await self._get(subject, None)
+
+    async def next(self, subject: str, after: int = 0) -> Stored | None:
+        return await self._get(subject, after + 1)
+
+    async def all(self, subject: str) -> AsyncIterator[Stored]:
+        seq = 0
+        while stored := await self.next(subject, seq):
+            seq = stored.seq
+            yield stored
+
+    async def _get(self, subject: str, start: int | None) -> Stored | None:
+        async def get() -> Stored | None:
+            try:
+                found = await self._bus.js.get_msg(self._name, start, subject, next=bool(start))
+            except APIError as error:
+                if error.err_code == _NO_MESSAGE:
+                    return None
+                raise
+            return Stored(
+                found.seq or 0, found.subject or "", found.data or b"", found.headers or {}
+            )
+
+        return await self._bus.persist(get)
+
+    async def subjects(self, subject: str) -> list[str]:
+        """The broker goes through every subject of the stream for this."""
+        info = await self._bus.persist(lambda: self._bus.js.stream_info(self._name, subject))
+        return list(info.state.subjects or ())
+
+    async def size(self) -> int:
+        return (await self._bus.persist(lambda: self._bus.js.stream_info(self._name))).state.bytes
+
+    async def delete(self, seq: int) -> None:
+        async def delete() -> None:
+            try:
+                await self._bus.js.delete_msg(self._name, seq)
+            except APIError as error:
+                if error.err_code not in (_NO_MESSAGE, _NOT_DELETED, _NO_SEQUENCE):
+                    raise
+
+        await self._bus.persist(delete)
+
+    async def erase(self, subject: str) -> None:
+        """One by one: NATS 2.9 counts what is purged as in use until it restarts."""
+        async for stored in self.all(subject):
+            await self.delete(stored.seq)
