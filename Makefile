@@ -9,7 +9,7 @@ need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 	elif command -v brew >/dev/null; then brew install $(3); \
 	else echo "Please install $(1), then run make again." >&2; exit 1; fi
 
-.PHONY: run test lint bench chaos tables broker browser
+.PHONY: run test lint bench chaos simulate tables broker browser
 
 run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
@@ -30,6 +30,9 @@ bench: .venv/dev-installed broker
 
 chaos: .venv/dev-installed broker
 	$(BIN)/python -m tests.chaos 100 $(ARGS)
+
+simulate: .venv/dev-installed
+	PUZZLEBUS_THOROUGH=1 $(BIN)/pytest --numprocesses 2 --timeout 0 tests/runtime/test_protocol.py
 
 # Builds the shipped pattern tables again, apart from them, and resumes if it is stopped.
 tables: .venv/installed

@@ -11,6 +11,7 @@ x-service: &service
     PUZZLEBUS_NATS_USER: puzzlebus
     PUZZLEBUS_NATS_PASSWORD: ${PUZZLEBUS_NATS_PASSWORD:-services}
     PUZZLEBUS_TOKEN: ${PUZZLEBUS_TOKEN:-}
+    PUZZLEBUS_ALLOWED_HOSTS: ${PUZZLEBUS_ALLOWED_HOSTS:-}
   volumes: ["tables:/cache"]
   healthcheck:
     test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8080/readyz')"]

@@ -1,9 +1,12 @@
-# Build from the repository's root: docker build -f deploy/Dockerfile -t puzzlebus .
+# Build from the repository's root: docker build -f deploy/Dockerfile -t puzzlebus:local .
 FROM python:3.11 AS build
 COPY . /source
 RUN python -m venv /opt/puzzlebus && /opt/puzzlebus/bin/pip install -c /source/constraints.txt /source
 
 FROM python:3.11-slim
+# The font is for titles in other scripts than Latin.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-dejavu-core \
+    && rm -r /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home puzzlebus && install -d -o puzzlebus /cache
 COPY --from=build /opt/puzzlebus /opt/puzzlebus
 ENV PATH=/opt/puzzlebus/bin:$PATH \

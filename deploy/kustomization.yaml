@@ -12,4 +12,5 @@ configMapGenerator:
   - name: puzzlebus
     literals: ["PUZZLEBUS_NATS_URL=nats://nats:4222", PUZZLEBUS_NATS_USER=puzzlebus]
 images:
-  - { name: puzzlebus, newName: puzzlebus, newTag: latest }
+  # Give each build a tag of its own: a node that has the tag does not pull it again.
+  - { name: puzzlebus, newName: puzzlebus, newTag: local }

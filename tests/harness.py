@@ -8,7 +8,10 @@ import sys
 import time
 import urllib.error
 import urllib.request
+from contextlib import asynccontextmanager
 from pathlib import Path
+
+import nats
 
 from puzzlebus.runtime.supervisor import free_port, nats_server
 
@@ -29,6 +32,11 @@ def puzzlebus(*arguments, stdin=None, cwd=None, **environment):
         env=os.environ | environment,
         timeout=900,
     )
+
+
+def altered(source):
+    """The command, with some Python run first, to make it fail at a chosen point."""
+    return [sys.executable, "-c", f"{source}\nfrom puzzlebus.cli import main\nmain()"]
 
 
 def wait_until(condition, seconds=60):
@@ -152,13 +160,13 @@ class Deployment:
             self.broker(*flags, "-n", n, "--cluster", routes[n], port=ports[n]) for n in range(3)
         ]
 
-    def worker(self, service, wait=True):
-        worker = self.start(*PUZZLEBUS, "worker", service)
+    def worker(self, service, wait=True, program=PUZZLEBUS):
+        worker = self.start(*program, "worker", service)
         return worker.wait_for("worker ready") if wait else worker
 
-    def gateway(self, wait=True):
+    def gateway(self, wait=True, program=PUZZLEBUS):
         port = free_port()
-        gateway = self.start(*PUZZLEBUS, "gateway", "--port", port)
+        gateway = self.start(*program, "gateway", "--port", port)
         gateway.url = self.url = f"http://127.0.0.1:{port}"
         if wait:
             wait_until(lambda: is_ready(gateway.url))
@@ -171,6 +179,18 @@ class Deployment:
         for worker in workers:
             worker.wait_for("worker ready")
         return self
+
+    def logs(self):
+        return "".join(process.log.read_text() for process in self.processes)
+
+    def metric(self, sample):
+        lines = http("GET", f"{self.url}/metrics").body.decode().splitlines()
+        return next((float(n.split()[-1]) for n in lines if n.startswith(f"{sample} ")), None)
+
+    @asynccontextmanager
+    async def jetstream(self):
+        async with await nats.connect(self.nats_url.split(",")) as connection:
+            yield connection.jetstream()
 
     def api(self, method, path, body=None, headers=None):
         return http(method, f"{self.url}/api/v1/{path}", body, headers)

@@ -1,4 +1,6 @@
-# KEDA adds a worker for every `lagThreshold` tasks that wait in either of a service's queues.
+# KEDA adds a worker for every `lagThreshold` tasks that wait in any of a service's queues.
+# A large job keeps four of its parts in `bulk`, besides those that run, until it has no more. So
+# a threshold of 1 there goes on adding workers for as long as parts wait.
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata: { name: cube }
@@ -6,7 +8,6 @@ spec:
   scaleTargetRef: { name: cube }
   minReplicaCount: 1  # The pages' calls need a worker, and make no backlog.
   maxReplicaCount: 100
-  pollingInterval: 5
   triggers:
     - type: nats-jetstream
       metadata:
@@ -21,7 +22,14 @@ spec:
         account: $G
         stream: PUZZLEBUS_TASKS
         consumer: cube-bulk
-        lagThreshold: "8"
+        lagThreshold: "1"
+    - type: nats-jetstream
+      metadata:
+        natsServerMonitoringEndpoint: nats.puzzlebus.svc.cluster.local:8222
+        account: $G
+        stream: PUZZLEBUS_TASKS
+        consumer: cube-slices
+        lagThreshold: "2"
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -30,7 +38,6 @@ spec:
   scaleTargetRef: { name: tiling }
   minReplicaCount: 1  # The pages' calls need a worker, and make no backlog.
   maxReplicaCount: 32
-  pollingInterval: 5
   triggers:
     - type: nats-jetstream
       metadata:
@@ -45,4 +52,11 @@ spec:
         account: $G
         stream: PUZZLEBUS_TASKS
         consumer: tiling-bulk
+        lagThreshold: "1"
+    - type: nats-jetstream
+      metadata:
+        natsServerMonitoringEndpoint: nats.puzzlebus.svc.cluster.local:8222
+        account: $G
+        stream: PUZZLEBUS_TASKS
+        consumer: tiling-slices
         lagThreshold: "2"

@@ -13,11 +13,14 @@ spec:
       containers:
         - name: gateway
           image: puzzlebus
+          imagePullPolicy: IfNotPresent
           args: [gateway, --port, "8080"]
           envFrom: [{ configMapRef: { name: puzzlebus } }, { secretRef: { name: puzzlebus } }]
           resources: { requests: { cpu: 500m, memory: 256Mi } }
           readinessProbe: { httpGet: { path: /readyz, port: 8080 }, timeoutSeconds: 3 }
           livenessProbe: { httpGet: { path: /healthz, port: 8080 }, timeoutSeconds: 10 }
+          volumeMounts: [{ name: cache, mountPath: /cache }]
+      volumes: [{ name: cache, emptyDir: {} }]
 ---
 apiVersion: v1
 kind: Service
@@ -40,11 +43,14 @@ spec:
       containers:
         - name: image
           image: puzzlebus
+          imagePullPolicy: IfNotPresent
           args: [worker, image, --health-port, "8080"]
           envFrom: [{ configMapRef: { name: puzzlebus } }, { secretRef: { name: puzzlebus } }]
           resources: { requests: { cpu: 500m, memory: 1Gi } }
           readinessProbe: { httpGet: { path: /readyz, port: 8080 }, timeoutSeconds: 3 }
           livenessProbe: { httpGet: { path: /healthz, port: 8080 }, timeoutSeconds: 10 }
+          volumeMounts: [{ name: cache, mountPath: /cache }]
+      volumes: [{ name: cache, emptyDir: {} }]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -60,11 +66,14 @@ spec:
       containers:
         - name: cube
           image: puzzlebus
+          imagePullPolicy: IfNotPresent
           args: [worker, cube, --health-port, "8080"]
           envFrom: [{ configMapRef: { name: puzzlebus } }, { secretRef: { name: puzzlebus } }]
           resources: { requests: { cpu: "1", memory: 1500Mi } }
           readinessProbe: { httpGet: { path: /readyz, port: 8080 }, timeoutSeconds: 3 }
           livenessProbe: { httpGet: { path: /healthz, port: 8080 }, timeoutSeconds: 10 }
+          volumeMounts: [{ name: cache, mountPath: /cache }]
+      volumes: [{ name: cache, emptyDir: {} }]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -80,8 +89,11 @@ spec:
       containers:
         - name: tiling
           image: puzzlebus
+          imagePullPolicy: IfNotPresent
           args: [worker, tiling, --health-port, "8080"]
           envFrom: [{ configMapRef: { name: puzzlebus } }, { secretRef: { name: puzzlebus } }]
           resources: { requests: { cpu: "1", memory: 1Gi } }
           readinessProbe: { httpGet: { path: /readyz, port: 8080 }, timeoutSeconds: 3 }
           livenessProbe: { httpGet: { path: /healthz, port: 8080 }, timeoutSeconds: 10 }
+          volumeMounts: [{ name: cache, mountPath: /cache }]
+      volumes: [{ name: cache, emptyDir: {} }]

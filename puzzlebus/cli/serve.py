@@ -3,30 +3,33 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli.services import Host, Port
+from puzzlebus.cli.services import Host, Port, require_posix
+
+Workers = Annotated[int, typer.Option(min=1, max=256, help="One for each core to use.")]
 
 
 def serve(
     port: Port = None,
-    nats_port: Annotated[int, typer.Option(min=0, max=65535, help="The broker's port.")] = 4222,
+    nats_port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="The broker's port. Default: 4222, or a free one."),
+    ] = None,
     data: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Where jobs are kept. Default: your data folder."),
     ] = None,
-    cube_workers: Annotated[
-        int, typer.Option(min=1, max=256, help="One for each core to use.")
-    ] = 1,
-    tiling_workers: Annotated[
-        int, typer.Option(min=1, max=256, help="One for each core to use.")
-    ] = 1,
+    cube_workers: Workers = 1,
+    tiling_workers: Workers = 1,
+    image_workers: Workers = 1,
     host: Host = None,
 ) -> None:
     """Start a broker and all four services.
 
     Prints the page's address, and restarts any service that dies.
     """
+    require_posix()
     from puzzlebus.runtime import supervisor
     from puzzlebus.runtime.settings import Settings
 
-    workers = {"cube": cube_workers, "tiling": tiling_workers}
+    workers = {"cube": cube_workers, "tiling": tiling_workers, "image": image_workers}
     supervisor.serve(Settings.read(port=port, host=host), nats_port, data, workers)

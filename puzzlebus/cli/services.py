@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from puzzlebus.runtime import services
-from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.problems import BadInput, Problem
 
 if TYPE_CHECKING:
     from asyncio import Event
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 Host = Annotated[str | None, typer.Option(help="The address to listen on. Default: 127.0.0.1.")]
 Port = Annotated[int | None, typer.Option(help="The page's and the API's port. Default: 8080.")]
+
+
+def require_posix() -> None:
+    if sys.platform == "win32":
+        raise Problem("the server does not run on Windows; use WSL, or Docker Compose")
 
 
 def _run(
@@ -57,6 +63,7 @@ def gateway(port: Port = None, host: Host = None) -> None:
 
     The broker is at PUZZLEBUS_NATS_URL.
     """
+    require_posix()
     _run("gateway", entry_points(group="puzzlebus.gateways")["http"].load(), port=port, host=host)
 
 
@@ -71,6 +78,7 @@ def worker(
 
     The broker is at PUZZLEBUS_NATS_URL.
     """
+    require_posix()
     if service not in services.names():
         raise BadInput(f"{service!r} is not a service; choose from {', '.join(services.names())}")
     from puzzlebus.runtime.jetstream.worker import Worker

@@ -4,16 +4,21 @@ A kernel cannot allocate, so it needs no reference counts. With them, passing an
 costs two atomic operations, which is more than most of these loops do in all.
 """
 
+import hashlib
+import sys
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
 
 signed = cast(Callable[[Any], int], np.int64)
 """Numba makes a float of a variable that is signed on one path and unsigned on another."""
@@ -22,10 +27,34 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 lowest_bit = cast(Callable[[int], int], trailing_zeros)
 
 
+@cache
+def _build(package: str) -> str:
+    """A digest of a package's source."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(sys.modules[package].__path__[0]).rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class _BuildCache(FunctionCache):
+    """Numba's own cache watches only a kernel's file, but constants and helpers come from others."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        FunctionCache.__init__(self, function)
+        stamp = _build("puzzlebus"), _build(function.__module__.partition(".")[0])
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
+
+
+def _compiled(function: F, **options: Any) -> F:
+    dispatcher = njit(**_OPTIONS, **options)(function)
+    dispatcher._cache = _BuildCache(function)
+    return cast(F, dispatcher)
+
+
 def kernel(function: F) -> F:
-    return cast(F, njit(**_OPTIONS)(function))
+    return _compiled(function)
 
 
 def inlined(function: F) -> F:
-    """A kernel's helper. Numba's cache only notices changes in the caller's own file."""
-    return cast(F, njit(forceinline=True, **_OPTIONS)(function))
+    """A kernel's helper."""
+    return _compiled(function, forceinline=True)

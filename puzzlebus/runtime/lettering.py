@@ -1,5 +1,6 @@
 """Sets a user's words as text in a PDF, in whatever script they are written."""
 
+import threading
 from functools import cache
 from itertools import groupby
 
@@ -14,11 +15,21 @@ _READER_FONTS = {"shift_jis": "HeiseiKakuGo-W5", "gbk": "STSong-Light", "cp949":
 """Fonts that PDF readers supply, each by an encoding that has the same characters."""
 
 
+class _SharedFont(TTFont):
+    """ReportLab cuts a document's glyphs from the font through one read position for all threads."""
+
+    _cutting = threading.Lock()
+
+    def addObjects(self, doc: object) -> None:
+        with self._cutting:
+            super().addObjects(doc)
+
+
 @cache
 def _system_font() -> TTFont | None:
     for name in _SYSTEM_FONTS:
         try:
-            font = TTFont("System", name)
+            font = _SharedFont("System", name)
         except TTFError:
             continue
         pdfmetrics.registerFont(font)

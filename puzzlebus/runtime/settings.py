@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     port: int = Field(8080, ge=0, le=65535)
     token: SecretStr | None = None
     origins: str = ""
+    allowed_hosts: str = ""
     max_backlog: PositiveInt = 50_000
     jobs_per_client: PositiveInt = 500
 

@@ -1,26 +1,31 @@
 """Runs a broker and every service as child processes, and restarts any that dies."""
 
+import asyncio
+import fcntl
 import os
 import shutil
 import signal
 import socket
-import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
 import platformdirs
-from filelock import FileLock, Timeout
 
 from puzzlebus.runtime import services
+from puzzlebus.runtime.children import Child, process_group, stop
+from puzzlebus.runtime.jetstream import calls
+from puzzlebus.runtime.jetstream.bus import BrokerAway, Bus
 from puzzlebus.runtime.jetstream.probes import cannot_listen
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.settings import Settings
 
-LOOPBACK = "127.0.0.1"
-START_SECONDS, STOP_SECONDS = 60, 15
+LOOPBACK, USUAL_NATS_PORT = "127.0.0.1", 4222
+START_SECONDS, LOCK_SECONDS = 60, 3
 
 
 def nats_server() -> str:
@@ -43,28 +48,51 @@ def free_port(host: str = LOOPBACK, port: int = 0) -> int:
         raise cannot_listen(host, port, error) from None
 
 
-class _Child:
-    def __init__(self, name: str, command: list[str], environment: dict[str, str]) -> None:
-        self.name, self._command, self._environment = name, command, environment
-        self.start()
-
-    def start(self) -> None:
-        self.process = subprocess.Popen(
-            self._command, env=self._environment, stdin=subprocess.DEVNULL
-        )
-
-
-def _stop(children: list[_Child]) -> None:
-    for child in children:
-        child.process.terminate()
-    for child in children:
-        try:
-            child.process.wait(STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            child.process.kill()
+def _broker_port(wanted: int | None, gateway_port: int) -> int:
+    if wanted == gateway_port:
+        raise Problem(f"the gateway and the broker cannot both use port {wanted}")
+    if wanted is not None:
+        return free_port(LOOPBACK, wanted)
+    if gateway_port != USUAL_NATS_PORT:
+        with suppress(Problem):  # Debian's package starts a broker of its own there.
+            return free_port(LOOPBACK, USUAL_NATS_PORT)
+    return free_port()
 
 
-def _is_ready(host: str, port: int) -> bool:
+@contextmanager
+def _locked(data: Path) -> Iterator[int]:
+    """The lock's file. The broker inherits it, so the lock lasts as long as the store is in use."""
+    give_up = time.monotonic() + LOCK_SECONDS  # The last server's broker may be on its way out.
+    with (data / "serve.lock").open("a") as file:
+        while not _try_lock(file.fileno()):
+            if time.monotonic() > give_up:
+                raise Problem(f"another server is using {data}; give this one its own --data")
+            time.sleep(0.1)
+        yield file.fileno()
+
+
+def _try_lock(file: int) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def store_limit(data: Path, settings: Settings) -> int:
+    """The broker's own choice is 75% of the free disk, which may be less than it already holds."""
+    held = sum(path.stat().st_size for path in data.rglob("*") if path.is_file())
+    return max(held + shutil.disk_usage(data).free * 3 // 4, 5 * (settings.store_bytes or 0))
+
+
+def _broker_command(settings: Settings, port: int, data: Path) -> list[str]:
+    config = data / "serve.conf"
+    config.write_text(f"jetstream {{ max_file_store: {store_limit(data, settings)} }}\n")
+    flags = {"-c": config, "-a": LOOPBACK, "-p": port, "-sd": data, "-l": data / "nats.log"}
+    return [nats_server(), *(str(word) for flag in flags.items() for word in flag)]
+
+
+def _gateway_is_ready(host: str, port: int) -> bool:
     connection = HTTPConnection(host, port, timeout=3)
     try:
         connection.request("GET", "/readyz")
@@ -75,56 +103,63 @@ def _is_ready(host: str, port: int) -> bool:
         connection.close()
 
 
-def serve(settings: Settings, nats_port: int, data: Path | None, workers: dict[str, int]) -> None:
-    port, nats_port = free_port(settings.host, settings.port), free_port(LOOPBACK, nats_port)
-    if port == nats_port:
-        raise Problem(f"the gateway and the broker cannot both use port {port}")
+async def _workers_answer(settings: Settings) -> bool:
+    bus = Bus(settings)
+    try:
+        await asyncio.wait_for(bus.connect(), 3)
+        return all([await calls.is_running(bus, name) for name in services.names()])
+    except (BrokerAway, TimeoutError):
+        return False
+    finally:
+        if bus.nats.is_connected:
+            await bus.nats.close()
+
+
+def serve(
+    settings: Settings, nats_port: int | None, data: Path | None, workers: dict[str, int]
+) -> None:
+    port = free_port(settings.host, settings.port)
+    nats_port = _broker_port(nats_port, port)
+    nats_url = f"nats://{LOOPBACK}:{nats_port}"
+    settings = settings.model_copy(update={"port": port, "nats_url": nats_url})
     data = data or platformdirs.user_data_path("puzzlebus")
     data.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(data / "serve.lock").acquire(timeout=0)
-    except Timeout:
-        raise Problem(f"another server is using {data}; give this one its own --data") from None
+    environment = {"PUZZLEBUS_LOG_LEVEL": "warning", **os.environ, "PUZZLEBUS_NATS_URL": nats_url}
+    commands = [["gateway", "--host", settings.host, "--port", str(port)]]
+    commands += [["worker", name] for name in services.names() for _ in range(workers.get(name, 1))]
+
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
-
-    nats_url, log = f"nats://{LOOPBACK}:{nats_port}", data / "nats.log"
-    environment = {"PUZZLEBUS_LOG_LEVEL": "warning", **os.environ, "PUZZLEBUS_NATS_URL": nats_url}
-    broker = [
-        nats_server(),
-        "-js",
-        "-a",
-        LOOPBACK,
-        "-p",
-        str(nats_port),
-        "-sd",
-        str(data),
-        "-l",
-        str(log),
-    ]
-    commands = [["gateway", "--host", settings.host, "--port", str(port)]]
-    commands += [["worker", name] for name in services.names() for _ in range(workers.get(name, 1))]
-    children = [_Child("broker", broker, environment)]
-    with lock:
+    with _locked(data) as lock, process_group() as group:
+        broker = _broker_command(settings, nats_port, data)
+        children = [Child("broker", broker, environment, group, [lock])]
         try:
             for command in commands:
                 arguments = [sys.executable, "-P", "-m", "puzzlebus", *command]
-                children.append(_Child(" ".join(command[:2]), arguments, environment))
-            host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.host, settings.host)
-            give_up = time.monotonic() + START_SECONDS
-            while not (_is_ready(host, port) or stopping.wait(0.1)):
-                if time.monotonic() > give_up or any(c.process.poll() for c in children):
-                    raise Problem(f"the services did not start; the broker's log is {log}")
-            address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-            print(f"Puzzlebus is at {address} (broker: {nats_url}). Ctrl-C stops it.", flush=True)
+                children.append(Child(" ".join(command[:2]), arguments, environment, group))
+            _announce_when_ready(settings, children, stopping, data / "nats.log")
             _keep_alive(children, stopping)
         finally:
-            _stop(children[1:])
-            _stop(children[:1])
+            stop(children[1:])
+            stop(children[:1])
 
 
-def _keep_alive(children: list[_Child], stopping: threading.Event) -> None:
+def _announce_when_ready(
+    settings: Settings, children: list[Child], stopping: threading.Event, log: Path
+) -> None:
+    host, port = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.host, settings.host), settings.port
+    give_up = time.monotonic() + START_SECONDS
+    while not (_gateway_is_ready(host, port) and asyncio.run(_workers_answer(settings))):
+        if stopping.wait(0.1):
+            return
+        if time.monotonic() > give_up or any(child.process.poll() for child in children):
+            raise Problem(f"the services did not start; the broker's log is {log}")
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    print(f"Puzzlebus is at {address} (broker: {settings.nats_url}). Ctrl-C stops it.", flush=True)
+
+
+def _keep_alive(children: list[Child], stopping: threading.Event) -> None:
     while not stopping.wait(0.5):
         for child in children:
             if (status := child.process.poll()) is not None:

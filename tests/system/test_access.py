@@ -8,7 +8,9 @@ import trustme
 
 from puzzlebus import Client
 from puzzlebus.messages import Problem
-from puzzlebus.runtime.jetstream.layout import STATE, TASKS
+from puzzlebus.runtime.jetstream.layout import EVENTS, STATE, TASKS, WATCHDOG
+from puzzlebus.runtime.settings import Settings
+from puzzlebus_gateway.sites import Sites
 from tests.harness import EXAMPLES, PUZZLEBUS, http, wait_until
 
 PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
@@ -41,6 +43,38 @@ async def test_only_its_own_and_trusted_pages_may_call(deployment):
     assert "default-src 'self'" in http("GET", deployment.url).headers["Content-Security-Policy"]
 
 
+@pytest.mark.parametrize("address", ["127.0.0.1", "0.0.0.0"])
+def test_a_page_under_a_foreign_name_is_refused_whatever_the_address(address):
+    sites = Sites(Settings(host=address))
+    for host in ("localhost:8080", "127.0.0.1:8080", "[::1]:8080", "192.168.1.7:8080"):
+        sites.check(host, f"http://{host}")
+    sites.check("gateway:8080", None)  # A program in the same network.
+    for host in ("rebound.example:8080", "localhost.example", "[bad"):
+        with pytest.raises(Problem, match="PUZZLEBUS_ALLOWED_HOSTS"):
+            sites.check(host, f"http://{host}")
+
+
+@pytest.mark.parametrize("setting", [{"allowed_hosts": "Walls.example, b.example"}, {"token": "t"}])
+def test_a_proxy_may_pass_on_its_host(deployment, setting):
+    deployment.configure(**setting)
+    deployment.everything([])
+    headers = {
+        "Host": "walls.example",
+        "Origin": "https://walls.example",
+        "Authorization": "Bearer t",
+    }
+    assert deployment.api("POST", "jobs", PATTERN, headers).status == 202
+    assert deployment.api("POST", "jobs", PATTERN, {"Host": "other.example"}).status in (401, 403)
+
+
+def test_a_trusted_page_can_read_when_to_try_again(deployment):
+    deployment.configure(origins="https://club.example")
+    deployment.gateway(wait=False).wait_for("listening")
+    reply = deployment.api("POST", "jobs", PATTERN, {"Origin": "https://club.example"})
+    assert (reply.status, reply.headers["Retry-After"]) == (503, "5")
+    assert "Retry-After" in reply.headers["Access-Control-Expose-Headers"]
+
+
 async def test_a_listener_reads_events_catches_up_and_publishes_no_task(deployment):
     deployment.guarded_broker()
     deployment.worker("cube")
@@ -70,6 +104,9 @@ async def test_a_listener_reads_events_catches_up_and_publishes_no_task(deployme
     forbidden += [
         f"$JS.API.CONSUMER.MSG.NEXT.{TASKS}.cube-first",
         f"$JS.API.STREAM.MSG.GET.{STATE}",
+        f"$JS.API.CONSUMER.MSG.NEXT.{EVENTS}.{WATCHDOG}",
+        f"$JS.API.CONSUMER.DURABLE.CREATE.{EVENTS}.{WATCHDOG}",
+        f"$JS.ACK.{EVENTS}.{WATCHDOG}.1.1.1.1.0",
     ]
     for subject in forbidden:
         await listener.publish(subject, b"{}")

@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from puzzlebus import Client
+from puzzlebus.runtime.jetstream.layout import LANES
 from puzzlebus.runtime.supervisor import free_port
 from tests.harness import PUZZLEBUS, ROOT, http, wait_until
 from tests.walls import random_wall
@@ -45,6 +46,15 @@ def test_kubernetes_runs_the_same_commands_as_compose():
     }
 
 
+def test_every_pod_can_write_its_tables_and_use_an_image_that_was_never_pushed():
+    assert KUSTOMIZATION["images"][0]["newTag"] != "latest"
+    for deployment in of_kind("Deployment").values():
+        pod = deployment["template"]["spec"]
+        volumes = {volume["name"] for volume in pod["volumes"]}
+        mounts = pod["containers"][0]["volumeMounts"]
+        assert [mount["mountPath"] for mount in mounts if mount["name"] in volumes] == ["/cache"]
+
+
 async def test_the_commands_run_pass_their_probes_and_show_keda_its_queues(deployment):
     monitor = deployment.guarded_broker()
     for name in ("image", "cube", "cube", "tiling", "gateway"):
@@ -66,6 +76,7 @@ async def test_the_commands_run_pass_their_probes_and_show_keda_its_queues(deplo
         for consumer in stream.get("consumer_detail", [])
     }
     for scaled in of_kind("ScaledObject").values():
+        assert len(scaled["triggers"]) == len(LANES)
         assert scaled["scaleTargetRef"]["name"] in of_kind("Deployment")
         for facts in (trigger["metadata"] for trigger in scaled["triggers"]):
             assert (facts["account"], facts["stream"], facts["consumer"]) in queues

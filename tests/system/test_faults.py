@@ -1,6 +1,5 @@
 import asyncio
 import signal
-import sys
 import time
 
 import pytest
@@ -8,18 +7,15 @@ import pytest
 from puzzlebus import Client
 from puzzlebus.messages import EdgesRequest, MosaicRequest, PatternRequest, Problem
 from tests import chaos
-from tests.harness import http, is_ready, wait_until
+from tests.harness import altered, http, is_ready, wait_until
 from tests.walls import random_wall
 
 PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
 FRAGILE_WORKER = """
-import os, sys
-from puzzlebus.cli import main
+import os
 from puzzlebus_cube.patterns import handlers
 usual = handlers._solve
 handlers._solve = lambda patterns, *rest: os.abort() if patterns == "W" * 9 else usual(patterns, *rest)
-sys.argv[1:] = ["worker", "cube"]
-main()
 """
 
 
@@ -78,7 +74,7 @@ async def test_a_small_job_and_a_deadline_do_not_wait_for_a_large_job(deployment
 async def test_a_task_that_kills_its_worker_fails_its_job_alone(deployment):
     deployment.configure(max_deliveries=2, redelivery_seconds=1)
     deployment.everything([])
-    worker = deployment.start(sys.executable, "-c", FRAGILE_WORKER)
+    worker = deployment.worker("cube", program=altered(FRAGILE_WORKER))
     async with Client(deployment.url) as client:
         poisoned = asyncio.create_task(client.solve(PatternRequest(pattern="W" * 9)))
         while not poisoned.done():

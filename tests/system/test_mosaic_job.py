@@ -1,6 +1,5 @@
 import asyncio
 import json
-import signal
 
 import aiohttp
 import msgpack
@@ -8,9 +7,8 @@ import nats
 import pytest
 
 from puzzlebus import Client, solve
-from puzzlebus.messages import MosaicRequest, PatternRequest
-from puzzlebus.runtime.supervisor import free_port
-from tests.harness import EXAMPLES, PUZZLEBUS, ROOT, http, is_ready, puzzlebus, wait_until
+from puzzlebus.messages import MosaicRequest, PatternRequest, Problem
+from tests.harness import EXAMPLES, ROOT, http, puzzlebus
 from tests.walls import OPPOSITE, assert_replays, random_wall, rows_in_picture, rows_of
 
 PHOTO = EXAMPLES / "portrait.jpg"
@@ -118,6 +116,14 @@ async def test_one_key_is_one_job(server, client):
     assert other.status == 409
 
 
+async def test_a_key_knows_a_picture_that_is_uploaded_again(client):
+    request, picture = MosaicRequest(), random_wall(2, 2)
+    first = await client.submit(request, picture=picture, key="one wall")
+    assert await client.submit(request, picture=picture, key="one wall") == first
+    with pytest.raises(Problem, match="used for another request"):
+        await client.submit(request, picture=random_wall(2, 3), key="one wall")
+
+
 async def test_the_client_subscribes_to_ends(server, client):
     ends = Client.subscribe("pattern", nats_url=server.nats_url)
     heard = asyncio.ensure_future(anext(ends))
@@ -175,28 +181,3 @@ def test_the_command_line_writes_the_same_files_with_a_server(server, tmp_path, 
         assert puzzlebus(*line, "--out", tmp_path / folder, *flags).returncode == 0
     for name in (*MosaicRequest.files, "variants.png"):
         assert (tmp_path / "here" / name).read_bytes() == (tmp_path / "there" / name).read_bytes()
-
-
-def test_serve_starts_everything_and_names_a_port_in_use(deployment, tmp_path):
-    port = free_port()
-    flags = [
-        "serve",
-        "--port",
-        port,
-        "--nats-port",
-        deployment.nats_port,
-        "--data",
-        tmp_path / "data",
-    ]
-    serve, url = deployment.start(*PUZZLEBUS, *flags), f"http://127.0.0.1:{port}"
-    try:
-        serve.wait_for(f"Puzzlebus is at {url}")
-        assert "7 moves" in puzzlebus("pattern", "WYOBRGYWO", "--server", url).stdout
-        second = puzzlebus(*flags)
-        assert (second.returncode, f"port {port}: address already in use" in second.stderr) == (
-            3,
-            True,
-        )
-    finally:
-        assert serve.stop(signal.SIGTERM) == 0
-    wait_until(lambda: not is_ready(url))

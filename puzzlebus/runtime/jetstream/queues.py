@@ -66,8 +66,9 @@ class Queues:
         return queued + sum(chains.values())
 
     async def _queue(self, service: str, lane: str) -> api.ConsumerInfo:
-        name = queue_name(service, lane)
-        return await self._bus.persist(partial(self._bus.js.consumer_info, TASKS, name))
+        ask = partial(self._bus.js.consumer_info, TASKS, queue_name(service, lane))
+        queue: api.ConsumerInfo = await self._bus.persist(ask)
+        return queue
 
 
 def _is_past(queue: api.ConsumerInfo, seq: int) -> bool:

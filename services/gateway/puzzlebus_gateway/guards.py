@@ -2,14 +2,15 @@
 
 import hmac
 import logging
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.probes import problem_response
-from puzzlebus.runtime.problems import BadInput, Forbidden, Problem, Unauthorized
+from puzzlebus.runtime.problems import BadInput, Problem, Unauthorized
+from puzzlebus_gateway.sites import Sites
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -23,9 +24,9 @@ HEADERS = {
 CORS_HEADERS = {
     "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key",
     "Access-Control-Allow-Methods": "GET, POST, DELETE",
+    "Access-Control-Expose-Headers": "Location, Retry-After",
     "Vary": "Origin",
 }
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 log = logging.getLogger(__name__)
 
@@ -58,19 +59,7 @@ async def _problems(request: web.Request, handler: Handler) -> web.StreamRespons
 
 def install(app: web.Application, bus: Bus) -> None:
     settings = bus.settings
-    trusted = {origin.strip().rstrip("/") for origin in settings.origins.split(",")} - {""}
-
-    def check_origin(request: web.Request) -> None:
-        origin = request.headers.get("Origin")
-        if origin is None or origin in trusted:
-            return
-        # On loopback, any other name for this server is a page that has rebound its own domain.
-        if origin.partition("://")[2] != request.host or (
-            settings.host in _LOOPBACK and urlsplit(origin).hostname not in _LOOPBACK
-        ):
-            raise Forbidden(
-                f"pages from {origin[:200]} may not use this API; see PUZZLEBUS_ORIGINS"
-            )
+    sites = Sites(settings)
 
     def check_token(request: web.Request, token: str) -> None:
         offers = (
@@ -86,7 +75,7 @@ def install(app: web.Application, bus: Bus) -> None:
     @web.middleware
     async def access(request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.path.startswith("/api/"):
-            check_origin(request)
+            sites.check(request.host, request.headers.get("Origin"))
             if request.method == "OPTIONS":
                 return web.Response(status=204)
             if settings.token:
@@ -97,7 +86,7 @@ def install(app: web.Application, bus: Bus) -> None:
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(HEADERS)
-        if (origin := request.headers.get("Origin", "")) in trusted:
+        if (origin := request.headers.get("Origin", "")) in sites.trusted:
             response.headers.update({**CORS_HEADERS, "Access-Control-Allow-Origin": origin})
 
     app.middlewares.extend([_problems, access])

@@ -35,7 +35,7 @@ def _key(pair_codes: Integers, turn: int, origins: Bytes) -> int:
     return key
 
 
-@njit(cache=True, nogil=True)
+@njit(nogil=True)
 def lengthen(origins: Bytes, first_turns: Bytes, pair_codes: Integers) -> Integers:
     """Put one more turn before each suffix; return rows of (key, suffix, turn).
 
@@ -56,7 +56,7 @@ def lengthen(origins: Bytes, first_turns: Bytes, pair_codes: Integers) -> Intege
     return np.array(kept)
 
 
-@njit(cache=True, nogil=True)
+@njit(nogil=True)
 def set_bits(words: Words) -> Integers:
     bits = []
     for index, word in enumerate(words):
@@ -96,7 +96,7 @@ def _number(stickers: Bytes, origins: Bytes, first: int, prefix: int) -> int:
     return number
 
 
-@njit(cache=True, nogil=True)
+@njit(nogil=True)
 def meet(
     cubes: Bytes,
     prefixes: Integers,

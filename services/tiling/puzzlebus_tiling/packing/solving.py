@@ -24,6 +24,8 @@ PART_SECONDS, PARTS = 0.25, 32
 BITBOARD_CELLS = 64
 """Beyond this, or twice this for a count, DLX's choice of the tightest cell is worth its cost."""
 MAX_LISTED_CELLS = 4_000_000
+TILINGS_IN_HAND = 500
+"""Each round's plan holds the join's tilings, so any more are put aside once."""
 
 
 class PackPart(Step):
@@ -31,6 +33,8 @@ class PackPart(Step):
 
     request: PackRequest
     frontier: Frontier
+    wanted: int | None = None
+    """How many tilings to bring back, or 0 only to count. By default, as for a first search."""
 
 
 class PackJoin(Step):
@@ -40,6 +44,8 @@ class PackJoin(Step):
     weight: int = 0
     """The solutions so far; if `distinct`, times the number of symmetries."""
     tilings: list[list[int]] = []
+    shelves: list[str] = []
+    """Names for `Context.kept`, of the tilings that came before these."""
 
 
 @lru_cache(4)
@@ -79,6 +85,12 @@ def _cap(cover: Cover) -> int:
     return min(MAX_SOLUTIONS, MAX_LISTED_CELLS // int(np.prod(cover.board.size)))
 
 
+def _wanted(request: PackRequest, cover: Cover, found: int, shares: int) -> int:
+    if not request.all:
+        return 0 if request.count else 1
+    return 0 if request.count and found >= _cap(cover) else _cap(cover) // shares + 1
+
+
 def solve(request: PackRequest, context: Context) -> Outcome:
     cover = check(request, context)
     frontier = Frontier.of(list(_anchors(request, cover)) or cover.openers(cover.counts))
@@ -107,7 +119,7 @@ def _search(part: PackPart, context: Context, seconds: float) -> Data:
         seconds = min(max(seconds, 4 * (time.monotonic() - started)), SLICE_SECONDS)
     weights, anchors = np.ones(len(cover.kind), np.int64), _anchors(request, cover)
     weights[list(anchors)] = list(anchors.values())
-    wanted = _cap(cover) // 8 if request.all else 0 if request.count else 1
+    wanted = _wanted(request, cover, 0, 8) if part.wanted is None else part.wanted
     weight, kept, end = 0, list[list[int]](), None
     while not (search.over or 0 < wanted <= len(kept)):
         tilings = search.advance(wanted or BATCH)
@@ -133,7 +145,8 @@ def _least(images: Ints) -> Ints:
 
 def _gather(state: PackJoin, results: list[Data], context: Context) -> Outcome:
     request, cover = state.request, check(state.request, context)
-    found = state.tilings + [tiling for result in results for tiling in result["tilings"]]
+    shelved = [tiling for name in state.shelves for tiling in context.kept(name)["tilings"]]
+    found = shelved + state.tilings + [t for result in results for t in result["tilings"]]
     tilings = list(map(list, dict.fromkeys(map(tuple, found))))
     weight = state.weight + sum(result["weight"] for result in results)
     rest = [Frontier(**result["rest"]) for result in results if result["rest"]]
@@ -152,10 +165,15 @@ def _gather(state: PackJoin, results: list[Data], context: Context) -> Outcome:
     if exhaustive:
         so_far = _result(request, cover, tilings[:10], count, finished=False)
         context.best(so_far, count, f"{count:,} solutions")
+    wanted = _wanted(request, cover, len(tilings), PARTS)
     parts = [
-        PackPart(request=request, frontier=frontier) for frontier in Frontier.deal(rest, PARTS)
+        PackPart(request=request, frontier=frontier, wanted=wanted)
+        for frontier in Frontier.deal(rest, PARTS)
     ]
-    state = PackJoin(request=request, weight=weight, tilings=tilings[: _cap(cover)])
+    in_hand, shelves = tilings[len(shelved) : _cap(cover)], state.shelves
+    if len(in_hand) > TILINGS_IN_HAND:
+        in_hand, shelves = [], [*shelves, context.keep({"tilings": in_hand})]
+    state = PackJoin(request=request, weight=weight, tilings=in_hand, shelves=shelves)
     return Round(f"about {searched:.0%} searched", parts, state, {"searched": searched})
 
 

@@ -1,0 +1,57 @@
+"""Which names this server answers to, and whose pages may call it.
+
+Any site can point its own domain at this server's address, and its pages then look like ours to
+the browser. Only the `Host` header gives them away.
+"""
+
+import ipaddress
+import socket
+from urllib.parse import urlsplit
+
+from puzzlebus.runtime.problems import Forbidden
+from puzzlebus.runtime.settings import Settings
+
+
+def _items(setting: str) -> list[str]:
+    return setting.lower().replace(",", " ").split()
+
+
+def _name(address: str) -> str:
+    """Of a host, with or without its scheme and port."""
+    try:
+        return (urlsplit(address if "//" in address else f"//{address}").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def _is_number(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+class Sites:
+    def __init__(self, settings: Settings) -> None:
+        self.trusted = {origin.rstrip("/") for origin in _items(settings.origins)}
+        self._listed = set(map(_name, _items(settings.allowed_hosts)))
+        machine = socket.gethostname().lower()
+        own = {"localhost", machine, f"{machine.partition('.')[0]}.local", settings.host.lower()}
+        self._names = own | self._listed | set(map(_name, self.trusted))
+        self._has_token = settings.token is not None
+
+    def check(self, host: str, origin: str | None) -> None:
+        if origin not in (None, *self.trusted, f"http://{host}", f"https://{host}"):
+            raise Forbidden(
+                f"pages from {origin!s:.200} may not use this API; see PUZZLEBUS_ORIGINS"
+            )
+        # With no list, any name will do for a program, a trusted page, or one that needs the token.
+        is_unproven_page = origin not in (None, *self.trusted) and not self._has_token
+        if (self._listed or is_unproven_page) and not self._is_ours(_name(host)):
+            raise Forbidden(
+                f"this server does not answer to {host[:200]}; see PUZZLEBUS_ALLOWED_HOSTS"
+            )
+
+    def _is_ours(self, name: str) -> bool:
+        return name in self._names or "*" in self._names or _is_number(name)

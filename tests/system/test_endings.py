@@ -1,0 +1,205 @@
+"""Every accepted job ends, even when what should have moved it on is lost."""
+
+import asyncio
+import signal
+
+import pytest
+
+from puzzlebus import Client
+from puzzlebus.messages import EdgesRequest, MosaicRequest, Problem
+from puzzlebus.runtime.jetstream.layout import EVENTS, OBJECTS, STATE, TASKS, WATCHDOG
+from tests import chaos
+from tests.harness import PUZZLEBUS, altered, is_ready, puzzlebus, wait_until
+from tests.walls import random_wall
+
+PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
+DIES_HAVING_DECIDED = """
+import os
+from puzzlebus.runtime.jetstream.course import Course
+Course._conclude = lambda *_: os._exit(1)
+"""
+HOLDS_ITS_PART = """
+import time
+from puzzlebus_cube.patterns import handlers
+handlers._solve = lambda *_: print("holding", flush=True) or time.sleep(600)
+"""
+CANNOT_PLAN = """
+from puzzlebus.runtime.jetstream.plans import Plan
+Plan.of = lambda *_: 1 / 0
+"""
+
+
+async def end_of(client, job):
+    async with asyncio.timeout(60):
+        return [event async for event in client.stream(job)][-1]
+
+
+async def test_a_cancel_that_was_decided_is_published_though_its_gateway_died(deployment):
+    deployment.broker()
+    deployment.worker("image")
+    holder = deployment.worker("cube", program=altered(HOLDS_ITS_PART))
+    gateway = deployment.gateway(program=altered(DIES_HAVING_DECIDED))
+    async with Client(gateway.url, patience=0) as client:
+        job = await client.submit(MosaicRequest(), picture=random_wall(2, 2))
+        holder.wait_for("holding")
+        with pytest.raises(Problem, match="cannot reach"):
+            await client.cancel(job)
+    async with Client(deployment.gateway().url) as client:
+        assert (await end_of(client, job)).type == "cancelled"
+
+
+async def test_a_job_that_no_worker_takes_fails_and_names_the_service(deployment):
+    deployment.configure(job_seconds=5)
+    deployment.everything(["image"])
+    async with Client(deployment.url) as client:
+        queued = await client.submit(PATTERN)
+        half_done = await client.submit(MosaicRequest(), picture=random_wall(2, 2))
+        for job in (queued, half_done):
+            end = await end_of(client, job)
+            assert end.type == "failed"
+            assert "no cube worker is running" in end.data["error"]["detail"]
+    wait_until(lambda: deployment.metric('puzzlebus_backlog{service="cube"}') == 0)
+
+
+async def test_a_job_ends_with_its_best_when_its_time_is_up_and_its_worker_is_gone(deployment):
+    deployment.everything([])
+    worker = deployment.worker("tiling")
+    async with Client(deployment.url) as client:
+        await client.solve(EdgesRequest(input=chaos.LARGE, seconds=1))  # This compiles.
+        job = await client.submit(EdgesRequest(input=chaos.LARGE, seconds=6))
+        await anext(event async for event in client.stream(job) if "parts" in event.data)
+        worker.stop()
+        end = await end_of(client, job)
+    assert end.type == "done" and end.data["result"]["score"] > 300
+
+
+async def test_an_unexpected_error_fails_its_job(deployment):
+    deployment.everything([])
+    deployment.worker("image", program=altered(CANNOT_PLAN))
+    async with Client(deployment.url) as client:
+        with pytest.raises(Problem, match="internal error: ZeroDivisionError"):
+            await client.solve(MosaicRequest(), picture=random_wall(2, 2))
+
+
+async def test_a_delivery_that_no_worker_saw_does_not_count_against_its_task(deployment):
+    deployment.configure(max_deliveries=1)
+    deployment.everything([])
+    async with Client(deployment.url) as client, deployment.jetstream() as js:
+        job = await client.submit(PATTERN)
+        queue = await js.pull_subscribe_bind("cube-first", TASKS)
+        for _ in range(3):
+            await (await queue.fetch())[0].nak()
+        deployment.worker("cube")
+        assert (await end_of(client, job)).type == "done"
+
+
+@pytest.mark.parametrize(
+    ("setting", "config", "side"),
+    [
+        ({"store_bytes": 1_500_000}, "", 150),
+        ({}, "max_file_store: 2MB", 100),
+        ({}, "max_file_store: 3MB", 100),  # Its parts fit, and its result does not.
+    ],
+)
+async def test_a_job_that_fills_the_store_fails_and_gives_its_room_back(
+    deployment, setting, config, side
+):
+    deployment.configure(**setting)
+    (deployment.folder / "nats.conf").write_text(f"jetstream {{ {config} }}")
+    deployment.broker("-c", deployment.folder / "nats.conf")
+    for service in ("image", "cube"):
+        deployment.worker(service)
+    async with Client(deployment.gateway().url, patience=0) as client:
+        waiting = await client.submit({"kind": "slide-shuffle", "size": "3x3"})
+        job = await client.submit(MosaicRequest(), picture=random_wall(side, side))
+        end = await end_of(client, job)
+        assert (end.type, end.data["error"]["detail"]) == ("failed", "the store is full")
+        assert f"WARNING job {job} failed: the store is full" in deployment.logs()
+        assert [event.type async for event in client.stream(job, after=500)] == ["failed"]
+        assert (await client.cancel(waiting)).state == "cancelled"
+        assert len((await client.solve(MosaicRequest(), picture=random_wall(9, 9))).cubes) == 81
+
+
+async def test_a_cancel_works_in_a_store_that_others_have_filled(deployment):
+    (deployment.folder / "nats.conf").write_text("jetstream { max_file_store: 2MB }")
+    deployment.broker("-c", deployment.folder / "nats.conf")
+    async with Client(deployment.gateway().url, patience=0) as client:
+        jobs = [await client.submit(PATTERN) for _ in range(5)]
+        with pytest.raises(Problem, match="the store is full"):
+            for _ in range(10_000):
+                await client.submit({**PATTERN, "label": "x" * 200})
+        for job in jobs:
+            assert (await client.cancel(job)).state == "cancelled"
+            assert (await end_of(client, job)).type == "cancelled"
+
+
+@pytest.mark.parametrize(
+    ("stream", "consumer", "state"),
+    [
+        (TASKS, "cube-first", "done"),
+        (EVENTS, WATCHDOG, "done"),
+        (TASKS, None, "done"),
+        (EVENTS, None, "done"),
+        (OBJECTS, None, "done"),
+        (STATE, None, "failed"),
+    ],
+)
+async def test_what_is_deleted_from_the_broker_is_made_again(deployment, stream, consumer, state):
+    deployment.everything(["image"])
+    async with Client(deployment.url) as client, deployment.jetstream() as js:
+        job = await client.submit(PATTERN)
+        await (js.delete_consumer(stream, consumer) if consumer else js.delete_stream(stream))
+        deployment.worker("cube")
+        assert (await client.solve(MosaicRequest(), picture=random_wall(2, 2))).cubes
+        ends = await js.subscribe(f"puzzlebus.jobs.{job}.*.end")
+        assert state.encode() in (await ends.next_msg(30)).data
+
+
+async def test_running_services_mend_the_layout_by_themselves(deployment):
+    deployment.everything(["cube"])
+    async with Client(deployment.url) as client, deployment.jetstream() as js:
+        for stream in (TASKS, STATE):
+            await js.delete_stream(stream)
+            assert (await client.solve(PATTERN)).moves
+        await js.delete_consumer(EVENTS, WATCHDOG)
+        assert is_ready(deployment.url)
+        assert await js.consumer_info(EVENTS, WATCHDOG)
+
+
+def test_a_service_that_the_broker_shuts_out_exits_and_says_why(deployment):
+    config = deployment.folder / "nats.conf"
+    config.write_text("authorization { user: puzzlebus, password: old }")
+    deployment.configure(nats_user="puzzlebus", nats_password="old")
+    broker = deployment.broker("-c", config)
+    watcher = deployment.start(*PUZZLEBUS, "watch").wait_for("Watching")
+    services = [deployment.worker("cube"), deployment.gateway(), watcher]
+    config.write_text("authorization { user: puzzlebus, password: new }")
+    broker.popen.send_signal(signal.SIGHUP)
+    for service in services:
+        assert service.popen.wait(30) == 3
+        assert "authorization violation" in service.log.read_text().lower().splitlines()[-1]
+
+
+def test_a_comma_after_the_broker_s_address_is_harmless(deployment):
+    deployment.configure(nats_url=f"{deployment.nats_url},")
+    broker = deployment.broker()
+    gateway = deployment.gateway()
+    broker.crash_and_restart()
+    wait_until(lambda: is_ready(gateway.url))
+
+
+@pytest.mark.parametrize("url", [",", "nats://127.0.0.1:port", "nats://"])
+def test_a_broker_s_address_that_is_none_is_refused(url):
+    refusal = puzzlebus("worker", "cube", PUZZLEBUS_NATS_URL=url)
+    assert refusal.returncode == 2 and "NATS_URL" in refusal.stderr
+    assert "Traceback" not in refusal.stderr
+
+
+def test_store_bytes_needs_room_for_four_streams_and_no_more(deployment):
+    deployment.configure(store_bytes=1_000_000)
+    (deployment.folder / "nats.conf").write_text("jetstream { max_file_store: 4000001 }")
+    deployment.broker("-c", deployment.folder / "nats.conf")
+    deployment.gateway()
+    deployment.gateway()
+    deployment.configure(store_bytes=2_000_000)
+    deployment.gateway(wait=False).wait_for("no room for four streams")
