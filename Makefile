@@ -29,7 +29,7 @@ bench: .venv/dev-installed broker
 	$(BIN)/python -m bench $(ARGS)
 
 chaos: .venv/dev-installed broker
-	$(BIN)/python -m tests.chaos 100 $(ARGS)
+	$(BIN)/python -m tests.chaos 300 $(ARGS)
 
 simulate: .venv/dev-installed
 	PUZZLEBUS_THOROUGH=1 $(BIN)/pytest --numprocesses 2 --timeout 0 tests/runtime/test_protocol.py

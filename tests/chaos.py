@@ -1,28 +1,30 @@
 """Kills real processes at random while jobs run, and checks that every job comes out whole.
 
-python -m tests.chaos KILLS [SEED] [--cluster]
+python -m tests.chaos KILLS [--seed N] [--cluster] [--busy]
 """
 
+import argparse
 import asyncio
 import itertools
 import random
+import shutil
 import sys
 import tempfile
 from collections import Counter
 
-import nats
-
 from puzzlebus import Client, solve
 from puzzlebus.messages import CubeRequest, EdgesGenerateRequest, EdgesRequest, MosaicRequest
+from puzzlebus.runtime import machine
 from puzzlebus.runtime.jetstream.bus import TRANSIENT
 from puzzlebus.runtime.jetstream.layout import EVENTS
 from tests.cubes import scramble, simulated
-from tests.harness import EXAMPLES, Deployment
+from tests.harness import EXAMPLES, Deployment, wait_until
 from tests.walls import random_wall
 
 LARGE = solve(EdgesGenerateRequest(size="16x16")).input
 WALL = random_wall(10, 6)
 PATIENCE = 180
+SPIN = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10**6))"
 JOBS = {
     "a round of parts": (MosaicRequest(solver="kociemba"), WALL, "cubes"),
     "joins": (
@@ -31,14 +33,28 @@ JOBS = {
         "length",
     ),
     "rounds": (EdgesRequest(input=(EXAMPLES / "edges.txt").read_text(), count=True), None, "count"),
-    "slices": (EdgesRequest(input=LARGE, seconds=6), None, "edges"),
+    "slices": (EdgesRequest(input=LARGE, seconds=6), None, None),
 }
 """Each request, its picture, and the field of its result that no crash may change."""
 
 
-async def follow(client, name, expected):
+def matching_edges(result):
+    rows = result["colours"]
+    across = [(a[1], b[3]) for row in rows for a, b in itertools.pairwise(row)]
+    columns = zip(*rows, strict=True)
+    down = [(a[2], b[0]) for column in columns for a, b in itertools.pairwise(column)]
+    return sum(mine == theirs for mine, theirs in across + down)
+
+
+async def cancel(client, job_id, seconds):
+    await asyncio.sleep(seconds)
+    return (await client.cancel(job_id)).state
+
+
+async def follow(client, name, expected, cancel_after=None):
     request, picture, field = JOBS[name]
     job_id = await client.submit(request, picture=picture)
+    cancelling = cancel_after and asyncio.create_task(cancel(client, job_id, cancel_after))
     events = []
     try:
         async with asyncio.timeout(PATIENCE):
@@ -50,9 +66,16 @@ async def follow(client, name, expected):
         ]
         raise AssertionError(f"job {job_id}, {name}, is stuck after {story}") from None
     assert [event.seq for event in events] == list(range(1, len(events) + 1))
-    assert events[-1].type == "done", (name, events[-1])
-    result = (await client.job(job_id)).result
-    assert result[field] == expected[name][field], name
+    status = await client.job(job_id)
+    assert events[-1].type == status.state == (await cancelling if cancelling else "done"), status
+    if status.state == "cancelled":
+        return job_id
+    assert status.state == "done", status
+    result = status.result
+    if name == "slices":
+        assert matching_edges(result) == result["score"]
+    else:
+        assert result[field] == expected[name][field], name
     assert all(
         e.data["best"]["score"] <= result["score"]
         for e in events
@@ -66,7 +89,7 @@ async def follow(client, name, expected):
     return job_id
 
 
-async def persistently(attempt, tries=40):
+async def persistently(attempt, tries=120):
     for _ in range(tries):
         try:
             return await attempt()
@@ -76,25 +99,21 @@ async def persistently(attempt, tries=40):
 
 
 async def leader(deployment, brokers):
-    broker = await nats.connect(deployment.nats_url.split(","))
-
     async def name():
-        if not (found := (await broker.jetstream(timeout=1).stream_info(EVENTS)).cluster.leader):
-            raise TimeoutError
+        async with deployment.jetstream() as js:
+            if not (found := (await js.stream_info(EVENTS)).cluster.leader):
+                raise TimeoutError
         return found
 
-    try:
-        return brokers[int(await persistently(name, 120))]
-    finally:
-        await broker.close()
+    return brokers[int(await persistently(name))]
 
 
 async def ends_stored(deployment):
-    broker = await nats.connect(deployment.nats_url.split(","))
-    js = broker.jetstream()
-    info = await persistently(lambda: js.stream_info(EVENTS, "puzzlebus.jobs.*.*.end"))
-    await broker.close()
-    return {subject.split(".")[2]: count for subject, count in info.state.subjects.items()}
+    async def subjects():
+        async with deployment.jetstream() as js:
+            return (await js.stream_info(EVENTS, "puzzlebus.jobs.*.*.end")).state.subjects
+
+    return {subject.split(".")[2]: n for subject, n in (await persistently(subjects)).items()}
 
 
 async def run(deployment, kills, seed, cluster=False):
@@ -102,8 +121,7 @@ async def run(deployment, kills, seed, cluster=False):
     expected = {
         n: solve(r, picture=p).model_dump() for n, (r, p, _) in JOBS.items() if n != "slices"
     }
-    expected["slices"] = {"edges": 480}
-    deployment.configure(redelivery_seconds=2, max_deliveries=1000)
+    deployment.configure(redelivery_seconds=2)
     brokers = deployment.cluster() if cluster else [deployment.broker()]
     victims = [deployment.worker(s, wait=False) for s in ("image", "cube", "cube", "tiling")]
     victims += [deployment.gateway(), None]
@@ -111,7 +129,8 @@ async def run(deployment, kills, seed, cluster=False):
 
     async def keep_busy(client, names):
         for name in itertools.cycle(names):
-            finished.append(await follow(client, name, expected))
+            cancel_after = rng.uniform(0.01, 3) if rng.random() < 0.3 else None
+            finished.append(await follow(client, name, expected, cancel_after))
             if not killing and name == names[-1]:
                 return
 
@@ -132,11 +151,26 @@ async def run(deployment, kills, seed, cluster=False):
             )
         killing = False
     assert await ends_stored(deployment) == dict.fromkeys(finished, 1)
+    for service in ("image", "cube", "tiling"):
+        wait_until(lambda s=service: deployment.metric(f'puzzlebus_backlog{{service="{s}"}}') == 0)
     return len(finished)
 
 
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("kills", type=int)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--cluster", action="store_true", help="three brokers; kill their leader")
+    parser.add_argument("--busy", action="store_true", help="keep every core busy meanwhile")
+    flags, folder = parser.parse_args(), tempfile.mkdtemp(prefix="puzzlebus-chaos-")
+    print(f"If this fails, the logs and stores stay in {folder}", flush=True)
+    with Deployment(folder) as deployment:
+        for _ in range(machine.threads() if flags.busy else 0):
+            deployment.start(sys.executable, "-c", SPIN)
+        jobs = asyncio.run(run(deployment, flags.kills, flags.seed, flags.cluster))
+    shutil.rmtree(folder)
+    print(f"{flags.kills} kills: all {jobs} jobs ended rightly, each part once, each with one end")
+
+
 if __name__ == "__main__":
-    kills, seed, *_ = [int(word) for word in sys.argv[1:] if word != "--cluster"] + [0]
-    with tempfile.TemporaryDirectory() as folder, Deployment(folder) as deployment:
-        jobs = asyncio.run(run(deployment, kills, seed, "--cluster" in sys.argv))
-    print(f"{kills} kills: all {jobs} jobs finished, each part once, each with one end")
+    main()

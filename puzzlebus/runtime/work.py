@@ -139,6 +139,8 @@ class Round:
     """More for the progress event that announces the round."""
     head_start: int = 8
     """A job of no more parts than this is small, and waits for no large one."""
+    lengthy: bool = False
+    """Its parts take whole slices, so they queue with the slices, and hold up no quick parts."""
 
 
 Outcome = Done | Continue | Round

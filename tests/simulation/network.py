@@ -116,7 +116,8 @@ class Network:
 
 
 class Client:
-    is_connected, connected_server_version = True, SimpleNamespace(major=2, minor=9)
+    is_connected, is_closed = True, False
+    connected_server_version = SimpleNamespace(major=2, minor=9)
 
     def __init__(self, network):
         self._network, self.died, self._free_at = network, asyncio.Event(), 0

@@ -81,7 +81,7 @@ class Catch(Step):
 def begin_hunt(request: HuntRequest, context: Context):
     context.best(Score(score=1), 1, "a start")
     parts = [Hunt(is_lucky=number == request.lucky) for number in range(5)]
-    return Round("hunting", parts, Catch(), head_start=0)
+    return Round("hunting", parts, Catch(), head_start=0, lengthy=request.lucky is None)
 
 
 def hunt(part: Hunt, context: Context):

@@ -8,8 +8,9 @@ import pytest
 from puzzlebus import Client
 from puzzlebus.messages import EdgesRequest, MosaicRequest, Problem
 from puzzlebus.runtime.jetstream.layout import EVENTS, OBJECTS, STATE, TASKS, WATCHDOG
+from puzzlebus.runtime.supervisor import LOOPBACK, nats_server
 from tests import chaos
-from tests.harness import PUZZLEBUS, altered, is_ready, puzzlebus, wait_until
+from tests.harness import altered, is_ready, puzzlebus, wait_until
 from tests.walls import random_wall
 
 PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
@@ -121,6 +122,7 @@ async def test_a_job_that_fills_the_store_fails_and_gives_its_room_back(
 
 
 async def test_a_cancel_works_in_a_store_that_others_have_filled(deployment):
+    deployment.configure(jobs_per_client=10_000)
     (deployment.folder / "nats.conf").write_text("jetstream { max_file_store: 2MB }")
     deployment.broker("-c", deployment.folder / "nats.conf")
     async with Client(deployment.gateway().url, patience=0) as client:
@@ -166,18 +168,32 @@ async def test_running_services_mend_the_layout_by_themselves(deployment):
         assert await js.consumer_info(EVENTS, WATCHDOG)
 
 
-def test_a_service_that_the_broker_shuts_out_exits_and_says_why(deployment):
+def test_when_a_password_changes_and_changes_back_a_service_returns_or_says_why(deployment):
     config = deployment.folder / "nats.conf"
-    config.write_text("authorization { user: puzzlebus, password: old }")
+    users = "authorization { user: puzzlebus, password: %s }"
+    store = f'jetstream {{ store_dir: "{deployment.folder}" }}'
+    config.write_text(f"{store}\n{users % 'old'}")
     deployment.configure(nats_user="puzzlebus", nats_password="old")
-    broker = deployment.broker("-c", config)
-    watcher = deployment.start(*PUZZLEBUS, "watch").wait_for("Watching")
-    services = [deployment.worker("cube"), deployment.gateway(), watcher]
-    config.write_text("authorization { user: puzzlebus, password: new }")
-    broker.popen.send_signal(signal.SIGHUP)
-    for service in services:
-        assert service.popen.wait(30) == 3
-        assert "authorization violation" in service.log.read_text().lower().splitlines()[-1]
+    broker = deployment.start(
+        nats_server(), "-a", LOOPBACK, "-p", deployment.nats_port, "-c", config
+    )
+    gateways = [deployment.gateway() for _ in range(3)]
+    for password in ("new", "old"):
+        config.write_text(f"{store}\n{users % password}")
+        broker.popen.send_signal(signal.SIGHUP)
+        for gateway in gateways:
+            wait_until(lambda log=gateway.log: "authorization" in log.read_text().lower())
+    for gateway in gateways:
+        wait_until(lambda gateway=gateway: is_ready(gateway.url) or gateway.popen.poll() == 3)
+
+
+def test_a_service_whose_connection_is_closed_for_good_exits_and_says_why(deployment):
+    (deployment.folder / "nats.conf").write_text("max_subscriptions: 2")
+    deployment.broker("-c", deployment.folder / "nats.conf")
+    for service in (deployment.worker("cube", wait=False), deployment.gateway(wait=False)):
+        assert service.popen.wait(60) == 3
+        log = service.log.read_text()
+        assert "maximum subscriptions" in log.splitlines()[-1] and "Traceback" not in log
 
 
 def test_a_comma_after_the_broker_s_address_is_harmless(deployment):

@@ -53,6 +53,8 @@ def _is_full(error: Exception) -> bool:
 def _reason(error: BaseException | None) -> str:
     if isinstance(error, APIError) and error.err_code == _NO_ROOM_FOR_STREAM:
         return "its max_file_store has no room for four streams of PUZZLEBUS_STORE_BYTES"
+    if isinstance(error, APIError) and error.err_code is None:
+        return "its JetStream does not answer"
     return str(error) or repr(error)
 
 
@@ -68,8 +70,6 @@ class Bus:
         self.nats = client or Client()
         self.js = self.nats.jetstream(timeout=TIMEOUT)
         self.address = re.sub(r"//[^/,]*@", "//", settings.nats_url)
-        self.lost = asyncio.Event()
-        """nats-py has closed the connection for good, as it does when the broker refuses it."""
         self._layout = Layout(self.js, settings)
         self._laid_out, self._in_doubt = asyncio.Event(), asyncio.Event()
         self._is_new_connection = True
@@ -78,6 +78,11 @@ class Bus:
     @property
     def ready(self) -> bool:
         return self.nats.is_connected and self._laid_out.is_set()
+
+    @property
+    def is_lost(self) -> bool:
+        """nats-py closes a connection for good when the broker sends it an error."""
+        return self.nats.is_closed
 
     def require(self) -> None:
         if not self.ready:
@@ -120,7 +125,6 @@ class Bus:
             self._in_doubt.set()
 
         async def closed() -> None:
-            self.lost.set()
             self._in_doubt.set()
 
         async def complain(error: Exception) -> None:
@@ -146,7 +150,7 @@ class Bus:
 
     async def _keep_connected(self) -> None:
         await self.connect()
-        while not self.lost.is_set():
+        while not self.is_lost:
             self._in_doubt.clear()
             is_whole = self.nats.is_connected and await self._lay_out()
             await asyncio.sleep(0.25)
@@ -187,7 +191,7 @@ class Bus:
             try:
                 return await self.attempt(request)
             except BrokerAway:
-                if self.lost.is_set() or time.monotonic() > give_up:
+                if self.is_lost or time.monotonic() > give_up:
                     raise
             await asyncio.sleep(0.25)
 
@@ -229,6 +233,9 @@ class Bus:
 
 
 def _connect_options(settings: Settings) -> Data:
+    servers = settings.nats_url.replace(",", " ").split()
+    if not servers:
+        raise ValueError("it names no broker")
     tls = None
     if settings.nats_ca or settings.nats_certificate:
         try:
@@ -238,7 +245,7 @@ def _connect_options(settings: Settings) -> Data:
         except OSError as error:
             raise Problem(f"the TLS files for NATS cannot be read: {error}") from None
     return {
-        "servers": settings.nats_url.replace(",", " ").split(),
+        "servers": servers,
         "user": settings.nats_user,
         "password": settings.nats_password and settings.nats_password.get_secret_value(),
         "token": settings.nats_token and settings.nats_token.get_secret_value(),

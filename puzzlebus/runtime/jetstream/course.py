@@ -11,7 +11,7 @@ from puzzlebus.runtime.jetstream.bus import BrokerAway, StoreFull
 from puzzlebus.runtime.jetstream.envelopes import Envelope, pack, unpack
 from puzzlebus.runtime.jetstream.feed import ACCEPTED, END, Feed, part_name
 from puzzlebus.runtime.jetstream.plans import Plan
-from puzzlebus.runtime.jetstream.record import Halt, PartResult, Record, RecordLost, Verdict
+from puzzlebus.runtime.jetstream.record import RECORD_LOST, Halt, PartResult, Record, Verdict
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.jetstream.tasks import Opening, Task
 from puzzlebus.runtime.problems import Problem
@@ -90,7 +90,7 @@ class Course:
     async def _part_result(self, number: int, index: int) -> Data:
         event = await self.feed.part(number, index)
         if event is None:
-            raise RecordLost
+            raise Problem(RECORD_LOST)
         if event.withheld:
             return (await self.record.result(number, index)).result
         return await event.whole(self.store.objects)

@@ -91,6 +91,9 @@ class Layout:
             found = (await self._js.consumer_info(stream, wanted.durable_name or "")).config
         except NotFoundError:
             found = None
+        if found and update and found.filter_subject != wanted.filter_subject:
+            # The first release's. NATS 2.9 would take the new filter's wildcard literally.
+            await self._js.delete_consumer(stream, wanted.durable_name or "")
         if found is None or (update and _differ(found, wanted, _CONSUMER_SETTINGS)):
             await self._js.add_consumer(stream, wanted)
 

@@ -9,6 +9,7 @@ from collections.abc import Set
 from typing import Self
 
 from puzzlebus.runtime.events import Job
+from puzzlebus.runtime.jetstream.layout import Lane
 from puzzlebus.runtime.jetstream.tasks import Join, Packed, Part, Task
 from puzzlebus.runtime.work import Data, Model, Round
 
@@ -25,6 +26,7 @@ class Plan(Model):
     deadline: float | None
     earlier: int = 0
     """How many parts the job had in earlier rounds."""
+    lengthy: bool = False
 
     @classmethod
     def of(cls, job: Job, round_: Round, before: "Plan | None", deadline: float | None) -> Self:
@@ -33,6 +35,7 @@ class Plan(Model):
             join=Packed.of(round_.join),
             announcement=job.released(before.number + 1 if before else 1, round_),
             head_start=round_.head_start,
+            lengthy=round_.lengthy,
             deadline=deadline,
             earlier=before.earlier + len(before.parts) if before else 0,
         )
@@ -60,10 +63,11 @@ class Plan(Model):
         return self._task(job, Part(index=index, later=later), first)
 
     def _task(self, job: Job, part: Part, first: bool) -> Task:
+        lane: Lane = "slices" if self.lengthy else "bulk"
         return Task(
             job=job,
             service=self.parts[part.index].service,
-            lane="first" if first else "bulk",
+            lane="first" if first else lane,
             round=self.number,
             role=part,
         )

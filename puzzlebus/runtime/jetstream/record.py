@@ -17,6 +17,8 @@ from puzzlebus.runtime.jetstream.tasks import Task
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Data, Model, Request
 
+RECORD_LOST = "the broker has lost part of this job's record"
+
 M = TypeVar("M", bound=Model)
 
 
@@ -74,11 +76,6 @@ class _Start(Model):
     by: str
 
 
-class RecordLost(Problem):
-    def __init__(self) -> None:
-        super().__init__("the broker has lost part of this job's record")
-
-
 class Record:
     def __init__(self, store: Store, job_id: str) -> None:
         self._store, self._root = store, f"puzzlebus.state.{job_id}"
@@ -106,7 +103,7 @@ class Record:
             return plan
         if stored := await self._store.state.last(subject, expected=True):
             return await self._open_plan(stored)
-        raise RecordLost
+        raise Problem(RECORD_LOST)
 
     async def latest_plan(self) -> Plan | None:
         if stored := await self._store.state.last(f"{self._root}.plan.*"):
@@ -168,7 +165,7 @@ class Record:
     async def _require(self, name: str, model: type[M]) -> M:
         if decision := await self._read(name, model, expected=True):
             return decision
-        raise RecordLost
+        raise Problem(RECORD_LOST)
 
     async def _read(self, name: str, model: type[M], expected: bool = False) -> M | None:
         stored = await self._store.state.last(f"{self._root}.{name}", expected=expected)

@@ -12,7 +12,7 @@ from nats.aio.msg import Msg
 
 from puzzlebus.runtime.events import Job, issued_at
 from puzzlebus.runtime.jetstream import calls
-from puzzlebus.runtime.jetstream.bus import BrokerAway, pause
+from puzzlebus.runtime.jetstream.bus import BrokerAway
 from puzzlebus.runtime.jetstream.course import HURRY_SECONDS, Course
 from puzzlebus.runtime.jetstream.envelopes import unpack
 from puzzlebus.runtime.jetstream.feed import END
@@ -40,7 +40,7 @@ class Watchdog:
     async def run(self) -> None:
         await self._bus.wait_ready()
         async with Intake(self._bus, EVENTS).opened() as intake:
-            while not self._bus.lost.is_set():
+            while not self._bus.is_lost:
                 try:
                     await self._take_turn(intake)
                 except BrokerAway:
@@ -57,7 +57,7 @@ class Watchdog:
         if reminder := await intake.take(WATCHDOG):
             await self._heed(reminder)
         else:
-            await pause(self._bus.lost, IDLE_SECONDS)
+            await asyncio.sleep(IDLE_SECONDS)
 
     async def _heed(self, reminder: Msg) -> None:
         course = Course(self._store, Job.model_validate(unpack(reminder.data)))

@@ -86,7 +86,7 @@ class Worker:
         except BrokerAway:
             raise
         except Exception as error:  # If a job needs this task, its watchdog will release another.
-            log.warning("dropped the task %s: %.200r", message.subject, error)
+            log.warning("dropped the task %s: %.200r", message.subject, str(error))
         finally:
             heartbeat.cancel()
         await self._bus.attempt(message.ack)

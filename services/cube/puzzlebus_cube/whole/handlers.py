@@ -119,7 +119,8 @@ def deepen(state: Deepen, context: Context) -> Outcome:
             parts = max(parts, 8)
             stacks = [search.nodes[first::parts].tobytes() for first in range(parts)]
             steps = [SearchCubes(metric=metric, large=state.large, stack=stack) for stack in stacks]
-            return Round(stage, steps, state, {"ruled_out": state.depth - 1})
+            notice = {"ruled_out": state.depth - 1}
+            return Round(stage, steps, state, notice, lengthy=parts == MAX_PARTS)
         state = _searched(state, search.solution, search.expanded)
     if state.known is None:
         raise Unsolvable(f"no solution has {request.max_depth} turns or fewer ({metric})")

@@ -35,7 +35,8 @@ def begin(request: EdgesRequest, placements: int, context: Context) -> Outcome:
         return best_of(placements, context)
     seeds = np.random.default_rng(request.seed).integers(2**62, size=PARTS).tolist()
     parts = [Restarts(request=request, seed=seed) for seed in seeds]
-    return Round("looking for the best score", parts, RestartsJoin(placements=placements))
+    join = RestartsJoin(placements=placements)
+    return Round("looking for the best score", parts, join, lengthy=True)
 
 
 def keep_trying(part: Restarts, context: Context) -> Outcome:
