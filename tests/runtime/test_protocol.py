@@ -20,6 +20,7 @@ STORIES = {
     "too large for messages": Story(SUM, {"done": TOTAL}, max_body=130),
     "a decisive part": Story(HuntRequest(lucky=1), {"done": 100}),
     "a deadline": Story(HuntRequest(seconds=2.5), {"done": 1}),
+    "a missing service": Story(SUM, {"failed": None}, services=("image",), job_seconds=4),
     "a cancel at once": Story(SUM, {"done": TOTAL, "cancelled": None}, cancel_after=(0, 0)),
     "a cancel that races": Story(SUM, {"done": TOTAL, "cancelled": None}, cancel_after=(3, 1)),
     "a cancel of an endless job": Story(HuntRequest(), {"cancelled": 1}, (4, 2), insists=True),
@@ -68,7 +69,7 @@ def test_without_the_watchdog_a_stale_read_strands_a_job(monkeypatch):
     """So the simulation can tell a sound protocol from an unsound one."""
 
     async def look_away(course):
-        return watchdog.LONGEST_WAIT
+        return 10
 
     monkeypatch.setattr(watchdog, "_look_after", look_away)
     with pytest.raises(TimeoutError):

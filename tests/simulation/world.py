@@ -22,7 +22,6 @@ from tests.simulation import toys
 from tests.simulation.clock import EPOCH, Greenlets, Loop
 from tests.simulation.network import Client, Network
 
-SETTINGS = Settings(replicas=3)
 PATIENCE = 600
 
 
@@ -36,19 +35,21 @@ class Story:
     insists: bool = False
     """Its client repeats a cancel that got no answer."""
     max_body: int = envelopes.MAX_BODY
+    services: tuple[str, ...] = ("image", "cube", "cube")
+    job_seconds: float | None = None
 
 
 class Process:
     """A service, which is started again a moment after it dies."""
 
-    def __init__(self, network, name):
-        self._network, self._name = network, name
+    def __init__(self, network, name, settings):
+        self._network, self._name, self._settings = network, name, settings
         self.life = asyncio.ensure_future(self._live())
 
     async def _live(self):
         while True:
             self.client = Client(self._network)
-            self.store = store.Store(Bus(SETTINGS, self.client))
+            self.store = store.Store(Bus(self._settings, self.client))
             self.desk, running = Desk(self.store), asyncio.ensure_future(self._run())
             await self.client.died.wait()
             running.cancel()
@@ -77,7 +78,9 @@ class Process:
 
 
 async def _tell(story, network):
-    gateway, *_ = processes = [Process(network, n) for n in ("gateway", "image", "cube", "cube")]
+    settings = Settings(replicas=3, job_seconds=story.job_seconds)
+    processes = [Process(network, name, settings) for name in ("gateway", *story.services)]
+    gateway = processes[0]
     await asyncio.sleep(1)
     assert all(process.store.bus.ready for process in processes)
     network.is_calm, events = False, []
@@ -143,6 +146,7 @@ def simulate(story, seed, choose=lambda number, possible: None):
             (answering, "Threads", Greenlets),
             (envelopes, "MAX_BODY", story.max_body),
             (store, "MAX_BODY", 1),
+            (store, "ENDING_BYTES", 0),
         ):
             stack.enter_context(patch.object(owner, name, value))
         logging.root.addHandler(complaints)

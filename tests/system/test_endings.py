@@ -8,6 +8,7 @@ import pytest
 from puzzlebus import Client
 from puzzlebus.messages import EdgesRequest, MosaicRequest, Problem
 from puzzlebus.runtime.jetstream.layout import EVENTS, OBJECTS, STATE, TASKS, WATCHDOG
+from puzzlebus.runtime.jetstream.watchdog import LOOKS_A_SECOND
 from puzzlebus.runtime.supervisor import LOOPBACK, nats_server
 from tests import chaos
 from tests.harness import altered, is_ready, puzzlebus, wait_until
@@ -121,18 +122,49 @@ async def test_a_job_that_fills_the_store_fails_and_gives_its_room_back(
         assert len((await client.solve(MosaicRequest(), picture=random_wall(9, 9))).cubes) == 81
 
 
-async def test_a_cancel_works_in_a_store_that_others_have_filled(deployment):
-    deployment.configure(jobs_per_client=10_000)
-    (deployment.folder / "nats.conf").write_text("jetstream { max_file_store: 2MB }")
+@pytest.mark.parametrize(
+    ("setting", "config"), [({"store_bytes": 200_000}, ""), ({}, "max_file_store: 4MB")]
+)
+async def test_every_job_of_a_full_store_can_be_cancelled(deployment, setting, config):
+    deployment.configure(jobs_per_client=10_000, **setting)
+    (deployment.folder / "nats.conf").write_text(f"jetstream {{ {config} }}")
     deployment.broker("-c", deployment.folder / "nats.conf")
-    async with Client(deployment.gateway().url, patience=0) as client:
-        jobs = [await client.submit(PATTERN) for _ in range(5)]
+    async with Client(deployment.gateway().url, patience=0) as client, deployment.jetstream() as js:
+        jobs = []
         with pytest.raises(Problem, match="the store is full"):
-            for _ in range(10_000):
-                await client.submit({**PATTERN, "label": "x" * 200})
+            while True:
+                jobs.append(await client.submit({**PATTERN, "label": "x" * 200}))
         for job in jobs:
             assert (await client.cancel(job)).state == "cancelled"
-            assert (await end_of(client, job)).type == "cancelled"
+        ends = await js.stream_info(EVENTS, "puzzlebus.jobs.*.*.end")
+        assert len(ends.state.subjects) == len(jobs) > 50
+
+
+async def test_behind_a_long_queue_a_new_job_is_still_watched(deployment):
+    deployment.configure(jobs_per_client=10_000)
+    deployment.everything([])
+    async with Client(deployment.url) as client, deployment.jetstream() as js:
+        for _ in range(100):
+            await asyncio.gather(*(client.submit(PATTERN) for _ in range(10)))
+        async with asyncio.timeout(60):
+            while (await js.consumer_info(EVENTS, WATCHDOG)).num_pending:
+                await asyncio.sleep(0.2)
+        await asyncio.sleep(3)
+        before = (await js.consumer_info(EVENTS, WATCHDOG)).delivered.consumer_seq
+        await asyncio.sleep(3)
+        looks = (await js.consumer_info(EVENTS, WATCHDOG)).delivered.consumer_seq - before
+    assert looks < 3 * 5 * LOOKS_A_SECOND
+
+
+async def test_a_job_is_watched_again_after_its_events_are_deleted(deployment):
+    deployment.configure(job_seconds=5)
+    deployment.everything([])
+    async with Client(deployment.url) as client, deployment.jetstream() as js:
+        job = await client.submit(PATTERN)
+        await js.delete_stream(EVENTS)
+        async with asyncio.timeout(60):
+            while (await client.job(job)).state != "failed":
+                await asyncio.sleep(0.2)
 
 
 @pytest.mark.parametrize(

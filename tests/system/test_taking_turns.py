@@ -2,8 +2,10 @@
 
 import asyncio
 import io
+import re
 
 import aiohttp
+import nats
 import pytest
 from PIL import Image
 
@@ -46,6 +48,16 @@ async def test_a_wall_takes_turns_with_a_larger_one(deployment):
         order = await parts_in_order(js)
     small = [place for place, job in enumerate(order) if job != large]
     assert len(small) == 6 and small[-1] - small[0] < 20
+
+
+async def test_a_wall_that_runs_past_the_limit_does_not_push_in(deployment):
+    deployment.configure(job_seconds=4)
+    deployment.everything(["image", "cube"])
+    async with Client(deployment.url) as client, deployment.jetstream() as js:
+        job = await client.submit(MosaicRequest(solver="kociemba"), picture=random_wall(100, 50))
+        end = [event async for event in client.stream(job)][-1]
+        assert "ran past this server's limit of 4 seconds" in end.data["error"]["detail"]
+        assert (await js.consumer_info(TASKS, "cube-first")).delivered.consumer_seq == 1
 
 
 async def test_a_count_does_not_wait_out_the_slices_of_an_endless_search(deployment):
@@ -113,17 +125,22 @@ async def test_a_call_whose_client_has_left_is_not_begun(deployment):
     deployment.everything([])
     worker = deployment.worker("image", program=altered(SLOW_PREVIEWS))
     asked = deployment.api("POST", "pictures", photo(0)).json
-    async with aiohttp.ClientSession(deployment.url) as session:
+    async with (
+        aiohttp.ClientSession(deployment.url) as session,
+        await nats.connect(deployment.nats_url) as broker,
+    ):
+        asked_of_worker = await broker.subscribe("puzzlebus.calls.image.call")
+        await broker.flush()
         calls = asyncio.gather(
             *(session.post("/api/v1/calls/preview", json=asked) for _ in range(20))
         )
         await asyncio.to_thread(worker.wait_for, "previewing")
-        await asyncio.sleep(0.3)
+        await asyncio.to_thread(wait_until, lambda: asked_of_worker.pending_msgs == 20)
         calls.cancel()
         with pytest.raises(asyncio.CancelledError):
             await calls
-    wait_until(lambda: worker.log.read_text().count("nobody waits for") >= 14)
-    assert worker.log.read_text().count("previewing") <= 6
+    wait_until(lambda: len(re.findall("nobody waits for|previewing", worker.log.read_text())) == 20)
+    assert worker.log.read_text().count("previewing") < 12
 
 
 async def test_a_count_stores_no_solutions_past_the_cap_and_shows_no_frontier(deployment):

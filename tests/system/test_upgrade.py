@@ -9,7 +9,8 @@ import pytest
 
 from puzzlebus import Client, solve
 from puzzlebus.messages import EdgesRequest, MosaicRequest
-from tests.harness import EXAMPLES, ROOT, altered, wait_until
+from puzzlebus.runtime.jetstream.layout import TASKS
+from tests.harness import EXAMPLES, ROOT, altered
 from tests.walls import assert_replays, random_wall
 
 RELEASE = "7be93c8"
@@ -80,7 +81,9 @@ async def test_jobs_that_the_release_stored_open_and_finish(deployment, released
         assert_replays(cube)
     assert results[count]["count"] == solve(COUNT).count
     assert results[queued]["moves"] == solve(PATTERN).moves
-    wait_until(lambda: deployment.metric('puzzlebus_backlog{service="cube"}') == 0)
+    async with deployment.jetstream() as js, asyncio.timeout(60):
+        while (await js.stream_info(TASKS)).state.messages:
+            await asyncio.sleep(0.2)
 
 
 def test_the_released_client_reads_this_server(server, released, tmp_path):

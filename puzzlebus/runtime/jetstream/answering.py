@@ -9,7 +9,7 @@ from functools import partial
 from nats.aio.msg import Msg
 
 from puzzlebus.runtime.jetstream import calls
-from puzzlebus.runtime.jetstream.bus import BrokerAway
+from puzzlebus.runtime.jetstream.bus import BrokerAway, StoreFull
 from puzzlebus.runtime.jetstream.calls import Answer, FileOrder, Inquiry, Purpose
 from puzzlebus.runtime.jetstream.context import RemoteContext, Threads
 from puzzlebus.runtime.jetstream.course import Course
@@ -120,5 +120,13 @@ class Answerer:
         result = (await course.ending(verdict)).result
         log.info("job %s: rendering %s", order.job.id, order.name)
         content = await self._threads.run(self._service.files, request, result, order.name, context)
-        rendered = Rendered(file=await self._store.objects.put(content, "files"))
-        return await course.record.decide_file(order.key, rendered)
+        mine = Rendered(file=await self._store.objects.put(content, "files"))
+        discard = partial(self._store.objects.delete, f"files/{mine.file}")
+        try:
+            standing = await course.record.decide_file(order.key, mine)
+        except StoreFull:
+            await discard()
+            raise
+        if standing != mine:
+            await discard()
+        return standing

@@ -86,8 +86,7 @@ class Attempt:
                     await course.record_part(task.round, part.index, done)
                 case Round():
                     raise Problem("a part cannot release a round")
-        # Counting parts is slow. Whichever finishes last will see that the last in order is in.
-        if await self._feed.has(part_name(task.round, len(plan.parts) - 1)):
+        if await course.has_last_part(plan):  # Whichever part finishes last will see that.
             await course.advance()
 
     def _parse(self, planned: Packed) -> Step:

@@ -70,7 +70,7 @@ class Bus:
         self.nats = client or Client()
         self.js = self.nats.jetstream(timeout=TIMEOUT)
         self.address = re.sub(r"//[^/,]*@", "//", settings.nats_url)
-        self._layout = Layout(self.js, settings)
+        self.layout = Layout(self.js, settings)
         self._laid_out, self._in_doubt = asyncio.Event(), asyncio.Event()
         self._is_new_connection = True
         self._last_complaint = ""
@@ -94,7 +94,7 @@ class Bus:
     async def inspect(self) -> None:
         """See that every stream and consumer is there, or can be made again."""
         self.require()
-        await self.attempt(self._layout.ensure)
+        await self.attempt(self.layout.ensure)
 
     def loss(self) -> Unavailable:
         reason = _reason(self.nats.last_error)
@@ -162,7 +162,7 @@ class Bus:
         # Only a new connection imposes its settings, or two processes might take turns for ever.
         is_new = self._is_new_connection
         try:
-            await self._layout.ensure(update=is_new)
+            await self.layout.ensure(update=is_new)
         except TRANSIENT as error:
             self._complain(error)
             return False

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from puzzlebus.runtime.events import Ending, Job, JobEnd, abridged, issued_at, new_id
@@ -13,8 +14,8 @@ from puzzlebus.runtime.jetstream.feed import ACCEPTED, END, Feed, part_name
 from puzzlebus.runtime.jetstream.plans import Plan
 from puzzlebus.runtime.jetstream.record import RECORD_LOST, Halt, PartResult, Record, Verdict
 from puzzlebus.runtime.jetstream.store import Store
-from puzzlebus.runtime.jetstream.tasks import Opening, Task
-from puzzlebus.runtime.problems import Problem
+from puzzlebus.runtime.jetstream.tasks import Opening, Place, Task
+from puzzlebus.runtime.problems import Expired, Problem
 from puzzlebus.runtime.work import Data, Done, plain
 
 ENDED = "puzzlebus.metrics.ended"
@@ -42,29 +43,45 @@ class Course:
         # The queue first: a task that then leaves it has its outcome in the record.
         queued = await self.store.queues.places(self.job)
         await self.feed.ensure(ACCEPTED, self.job.event())
-        due, hurry = await self._due()
-        underway = {place.step for place in queued if place.lane == "first" or not hurry}
-        missing = [task for task in due if task.place.step not in underway]
+        if plan := await self.current_plan(queued):
+            await self.feed.ensure(f"progress.round-{plan.number}", plan.announcement)
+            missing = await self._missing(plan, queued)
+        else:
+            missing = [] if queued else [await self._opening()]
         if not queued:  # Nobody is about to release these, and the broker may take them as repeats.
             reissue = new_id()[-8:]
             missing = [task.model_copy(update={"reissue": reissue}) for task in missing]
         await self.store.queues.release(missing)
 
-    async def _due(self) -> tuple[list[Task], bool]:
-        """The tasks that should be queued, and whether they must go before other jobs'."""
-        plan = await self.record.latest_plan()
-        if plan is None:
-            service = (await self.record.submission()).model.service
-            return [Task(job=self.job, service=service, role=Opening())], False
-        await self.feed.ensure(f"progress.round-{plan.number}", plan.announcement)
-        recorded, over_at = await asyncio.gather(self.feed.parts(plan.number), self.over_at(plan))
-        hurry = time.time() > over_at + HURRY_SECONDS
-        return plan.due(self.job, recorded, hurry), hurry
+    async def current_plan(self, queued: Sequence[Place]) -> Plan | None:
+        return await self.record.latest_plan(max((int(p.round) for p in queued), default=0))
+
+    async def _opening(self) -> Task:
+        service = (await self.record.submission()).model.service
+        return Task(job=self.job, service=service, role=Opening())
+
+    async def _missing(self, plan: Plan, queued: Sequence[Place]) -> list[Task]:
+        hurry = time.time() > await self.over_at(plan) + HURRY_SECONDS
+        ours = [place for place in queued if int(place.round) == plan.number]
+        # Counting parts is slow. It can wait while a task that will soon be over is queued.
+        is_flowing = any(place.lane != "slices" for place in ours)
+        if is_flowing and not hurry and not await self.has_last_part(plan):
+            return []
+        underway = {place.who for place in ours if place.lane == "first" or not hurry}
+        due = plan.due(self.job, await self.feed.parts(plan.number), hurry)
+        return [task for task in due if task.place.who not in underway]
+
+    async def has_last_part(self, plan: Plan) -> bool:
+        return await self.feed.has(part_name(plan.number, len(plan.parts) - 1))
+
+    def own_deadline(self, plan: Plan | None) -> float | None:
+        """From the job's `seconds`, which only a search has, and which its parts heed at once."""
+        return plan.deadline if plan and plan.deadline and plan.deadline < self.limit else None
 
     async def over_at(self, plan: Plan) -> float:
-        """When a round's parts must stop."""
+        """From when a round's parts have only to say that they have stopped."""
         halt = await self.record.halt(plan.number)
-        return halt.at if halt else plan.deadline or self.limit
+        return halt.at if halt else self.own_deadline(plan) or math.inf
 
     async def record_part(self, number: int, index: int, done: Done) -> None:
         """The public event goes last, for a part counts from then on and is not done again."""
@@ -113,7 +130,7 @@ class Course:
     ) -> Verdict:
         """End the job, unless it has ended. Without a result, it keeps its best so far."""
         try:
-            end = self.job.end(state, result or await self.feed.best(), problem)
+            end = self.job.end(state, result or await self._best(), problem)
             event = JobEnd.model_validate((await self.feed.seal(state, end)).data)
             proposed = Verdict(event=event, cleared=isinstance(problem, StoreFull))
             verdict, is_ours = await self.record.decide_end(proposed)
@@ -125,6 +142,11 @@ class Course:
             self._log(verdict)
         await self._conclude(verdict, is_ours)
         return verdict
+
+    async def _best(self) -> Data | None:
+        with suppress(Expired):  # Its object is gone, which must not keep the job from ending.
+            return await self.feed.best()
+        return None
 
     async def _decide_in_full_store(self, end: Data) -> tuple[Verdict, bool]:
         proposed = Verdict(event=JobEnd.model_validate(end), cleared=True)

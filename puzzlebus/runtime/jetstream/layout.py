@@ -28,6 +28,8 @@ def queue_name(service: str, lane: str) -> str:
 class Layout:
     def __init__(self, js: JetStreamContext, settings: Settings) -> None:
         self._js, self._settings, self._services = js, settings, services.names()
+        self.made: set[str] = set()
+        """The streams that this process found missing."""
 
     async def ensure(self, *, update: bool = False) -> None:
         """Make what is missing. With `update`, also give what exists this process's settings."""
@@ -81,6 +83,7 @@ class Layout:
         try:
             found = (await self._js.stream_info(wanted.name or "")).config
         except NotFoundError:
+            self.made.add(wanted.name or "")
             await self._js.add_stream(wanted)
             return
         if update and _differ(found, wanted, _STREAM_SETTINGS):

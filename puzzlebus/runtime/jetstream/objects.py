@@ -8,7 +8,7 @@ from nats.js.errors import NotFoundError
 from nats.js.object_store import ObjectStore
 
 from puzzlebus.runtime.events import new_id
-from puzzlebus.runtime.jetstream.bus import TIMEOUT, Bus
+from puzzlebus.runtime.jetstream.bus import TIMEOUT, Bus, StoreFull
 from puzzlebus.runtime.jetstream.layout import BUCKET, OBJECTS
 from puzzlebus.runtime.jetstream.streams import Stream
 from puzzlebus.runtime.problems import Expired
@@ -49,7 +49,8 @@ class Objects:
             with suppress(NotFoundError):
                 await self._store.delete(name)
 
-        await self._bus.persist(delete)
+        with suppress(StoreFull):  # The note of its deletion did not fit. Its chunks go even so.
+            await self._bus.persist(delete)
 
     async def info(self, name: str, *, expected: bool = True) -> api.ObjectInfo | None:
         async def ask() -> api.ObjectInfo | None:

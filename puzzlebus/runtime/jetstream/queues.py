@@ -46,29 +46,29 @@ class Queues:
     async def drop(self, job: Job) -> None:
         await self._stream.erase(_tasks_of(job))
 
+    async def drop_format_1(self) -> None:
+        """No queue delivers these, and `advance` replaces them."""
+        await self._stream.erase("puzzlebus.tasks.*.*")
+
     async def drop_dead(self, job: Job) -> None:
         """A broker's crash can leave a task that looks queued, but will never be delivered."""
         async for task in self._stream.all(_tasks_of(job)):
             place = Place.of(task.subject)
-            if not _is_past(await self._queue(place.service, place.lane), task.seq):
+            queue = await self._stream.consumer(queue_name(place.service, place.lane))
+            if not _is_past(queue, task.seq):
                 return
             await self._stream.delete(task.seq)
 
     async def backlog(self, service: str) -> int:
         """Tasks that run, that wait, or that their chains have yet to release."""
-        queues = await asyncio.gather(*(self._queue(service, lane) for lane in LANES))
+        names = [queue_name(service, lane) for lane in LANES]
+        queued = await asyncio.gather(*map(self._stream.unacknowledged, names))
         chains: dict[tuple[str, str, int], int] = {}
         bulk = ANYWHERE._replace(service=service, lane="bulk").subject
         for place in map(Place.of, await self._stream.subjects(bulk)):
             chain, later = (place.job, place.round, int(place.who) % CHAINS), int(place.later)
             chains[chain] = min(later, chains.get(chain, later))
-        queued = sum((queue.num_pending or 0) + (queue.num_ack_pending or 0) for queue in queues)
-        return queued + sum(chains.values())
-
-    async def _queue(self, service: str, lane: str) -> api.ConsumerInfo:
-        ask = partial(self._bus.js.consumer_info, TASKS, queue_name(service, lane))
-        queue: api.ConsumerInfo = await self._bus.persist(ask)
-        return queue
+        return sum(queued) + sum(chains.values())
 
 
 def _is_past(queue: api.ConsumerInfo, seq: int) -> bool:

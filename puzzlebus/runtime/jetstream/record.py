@@ -12,7 +12,6 @@ from puzzlebus.runtime.jetstream.bus import BrokerAway
 from puzzlebus.runtime.jetstream.envelopes import Envelope
 from puzzlebus.runtime.jetstream.plans import Plan
 from puzzlebus.runtime.jetstream.store import Store
-from puzzlebus.runtime.jetstream.streams import Stored
 from puzzlebus.runtime.jetstream.tasks import Task
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Data, Model, Request
@@ -98,21 +97,23 @@ class Record:
         return bool(await self._store.state.last(f"{self._root}.plan.{number}"))
 
     async def plan(self, number: int) -> Plan:
-        subject = f"{self._root}.plan.{number}"
-        if plan := self._store.remembered(subject):
+        if plan := await self._find_plan(number, expected=True):
             return plan
-        if stored := await self._store.state.last(subject, expected=True):
-            return await self._open_plan(stored)
         raise Problem(RECORD_LOST)
 
-    async def latest_plan(self) -> Plan | None:
-        if stored := await self._store.state.last(f"{self._root}.plan.*"):
-            return self._store.remembered(stored.subject) or await self._open_plan(stored)
-        return None
+    async def latest_plan(self, known: int) -> Plan | None:
+        """Counts up from a round that is known, for a wildcard would search the whole stream."""
+        latest = await self.plan(known) if known else None
+        while plan := await self._find_plan(latest.number + 1 if latest else 1):
+            latest = plan
+        return latest
 
-    async def _open_plan(self, stored: Stored) -> Plan:
-        plan = await self._open(stored, Plan)
-        self._store.remember(stored.subject, plan)
+    async def _find_plan(self, number: int, expected: bool = False) -> Plan | None:
+        name = f"plan.{number}"
+        if plan := self._store.remembered(f"{self._root}.{name}"):
+            return plan
+        if plan := await self._read(name, Plan, expected):
+            self._store.remember(f"{self._root}.{name}", plan)
         return plan
 
     async def decide_result(self, number: int, index: int, result: PartResult) -> PartResult:
@@ -169,8 +170,17 @@ class Record:
 
     async def _read(self, name: str, model: type[M], expected: bool = False) -> M | None:
         stored = await self._store.state.last(f"{self._root}.{name}", expected=expected)
-        return await self._open(stored, model) if stored else None
-
-    async def _open(self, stored: Stored, model: type[M]) -> M:
+        if stored is None:
+            return None
         envelope = Envelope.received(stored.body, stored.headers)
         return model.model_validate(await envelope.whole(self._store.objects))
+
+
+async def unfinished(store: Store) -> list[str]:
+    """The id of every job that has no verdict."""
+
+    async def having(name: str) -> set[str]:
+        subjects = await store.state.subjects(f"puzzlebus.state.*.{name}")
+        return {subject.split(".")[2] for subject in subjects}
+
+    return sorted(await having("job") - await having("end"))

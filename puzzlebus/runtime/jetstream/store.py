@@ -1,8 +1,8 @@
 """Everything that a process keeps on the broker, and the room that is held back for endings.
 
 A job that fills the store must still be able to say so. With STORE_BYTES, only endings may use the
-last tenth of a stream. Without, the broker's own limit is the one that is met, so a spare message
-holds room that an ending can take.
+last tenth of a stream. Without, the broker's own limit is the one that is met, so spare messages
+hold room that endings can take.
 """
 
 from collections import OrderedDict
@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from puzzlebus.runtime.jetstream.bus import Bus, StoreFull
 from puzzlebus.runtime.jetstream.envelopes import MAX_BODY, Envelope
-from puzzlebus.runtime.jetstream.layout import EVENTS, STATE
+from puzzlebus.runtime.jetstream.layout import EVENTS, STATE, WATCHDOG
 from puzzlebus.runtime.jetstream.objects import Objects
 from puzzlebus.runtime.jetstream.plans import Plan
 from puzzlebus.runtime.jetstream.queues import Queues
@@ -20,6 +20,8 @@ from puzzlebus.runtime.jetstream.streams import Headers, Stream
 
 SPARE = "puzzlebus.state.spare"
 SHARE_FOR_NEW_JOBS, SHARE_FOR_RUNNING_JOBS = 0.8, 0.9
+ENDING_BYTES = 1000
+"""About what an ending with no result takes, in the record and again among the events."""
 PLANS_REMEMBERED = 32
 
 T = TypeVar("T")
@@ -31,6 +33,7 @@ class Store:
         self.state, self.events = Stream(bus, STATE), Stream(bus, EVENTS)
         self.objects, self.queues = Objects(bus), Queues(bus)
         self._plans = OrderedDict[str, Plan]()
+        self._spares = 0
 
     def remembered(self, subject: str) -> Plan | None:
         """Every part needs its round's plan, which may be large and never changes."""
@@ -64,11 +67,18 @@ class Store:
         await self._require_room(stream, SHARE_FOR_RUNNING_JOBS, len(envelope.body))
         return await write()
 
-    async def require_room_for_a_job(self) -> None:
-        for stream in (self.state, self.events):
-            await self._require_room(stream, SHARE_FOR_NEW_JOBS)
+    async def watched(self) -> int:
+        """The jobs that are unfinished, or that no watchdog has yet seen to be over."""
+        return await self.events.unacknowledged(WATCHDOG)
 
-    async def _require_room(self, stream: Stream, share: float, size: int = 0) -> None:
+    async def require_room_for_a_job(self) -> None:
+        watched = await self.watched()
+        for stream in (self.state, self.events):
+            await self._require_room(stream, SHARE_FOR_NEW_JOBS, watched * ENDING_BYTES)
+        if self._spares_for(watched) > self._spares:
+            await self.keep_spares()
+
+    async def _require_room(self, stream: Stream, share: float, size: int) -> None:
         limit = self.settings.store_bytes
         if limit and await stream.size() + size > share * limit:
             raise StoreFull
@@ -76,23 +86,30 @@ class Store:
     async def _with_spare_room(self, write: Callable[[], Awaitable[T]]) -> T:
         with suppress(StoreFull):
             return await write()
-        await self.state.erase(SPARE)
-        written = await write()
-        await self.keep_spare()
-        return written
+        async for spare in self.state.all(f"{SPARE}.*"):
+            await self.state.delete(spare.seq)
+            with suppress(StoreFull):
+                written = await write()
+                await self.keep_spares()
+                return written
+        raise StoreFull
 
-    async def keep_spare(self) -> None:
-        is_there = await self.state.subjects(SPARE)
-        if is_there and self.settings.store_bytes:
-            await self.state.erase(SPARE)
-        elif not is_there and not self.settings.store_bytes:
-            with suppress(StoreFull):  # The broker lets one message, of any size, pass its limit.
-                await self.state.write(SPARE, bytes(MAX_BODY), {})
+    def _spares_for(self, jobs: int) -> int:
+        return 0 if self.settings.store_bytes else 1 + jobs * 2 * ENDING_BYTES // MAX_BODY
+
+    async def keep_spares(self) -> None:
+        self._spares = self._spares_for(await self.watched())
+        wanted = {f"{SPARE}.{number}" for number in range(self._spares)}
+        found = set(await self.state.subjects(f"{SPARE}.*"))
+        for subject in found - wanted:
+            await self.state.erase(subject)
+        with suppress(StoreFull):  # The broker lets one message, of any size, pass its limit.
+            for subject in sorted(wanted - found):
+                await self.state.write(subject, bytes(MAX_BODY), {})
 
     async def erase(self, stream: Stream, subject: str) -> None:
         """Messages, and the objects that they name."""
         async for stored in stream.all(subject):
             await stream.delete(stored.seq)
             if name := Envelope.received(stored.body, stored.headers).object:
-                with suppress(StoreFull):  # Its chunks go even so.
-                    await self.objects.delete(name)
+                await self.objects.delete(name)

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Mapping
 from typing import NamedTuple
 
+from nats.js.api import ConsumerInfo
 from nats.js.errors import APIError
 
 from puzzlebus.runtime.jetstream.bus import Bus
@@ -79,6 +80,16 @@ class Stream:
 
     async def size(self) -> int:
         return (await self._bus.persist(lambda: self._bus.js.stream_info(self._name))).state.bytes
+
+    async def consumer(self, name: str) -> ConsumerInfo:
+        info: ConsumerInfo = await self._bus.persist(
+            lambda: self._bus.js.consumer_info(self._name, name)
+        )
+        return info
+
+    async def unacknowledged(self, consumer: str) -> int:
+        info = await self.consumer(consumer)
+        return (info.num_pending or 0) + (info.num_ack_pending or 0)
 
     async def delete(self, seq: int) -> None:
         async def delete() -> None:

@@ -65,10 +65,6 @@ class Place(NamedTuple):
     def subject(self) -> str:
         return ".".join(["puzzlebus.tasks", *self])
 
-    @property
-    def step(self) -> tuple[str, str]:
-        return self.round, self.who
-
 
 ANYWHERE = Place(*"******")
 
@@ -93,7 +89,7 @@ class Task(Model):
     def name(self) -> str:
         """Within its job. Tasks with one name are one task, however often it is released."""
         number = self.slice.number if self.slice else 0
-        return "-".join([*self.place.step, self.lane, str(number), self.reissue])
+        return "-".join([str(self.round), self.place.who, self.lane, str(number), self.reissue])
 
     def continued(self, step: Step, deadline: float | None) -> "Task":
         number = self.slice.number + 1 if self.slice else 1

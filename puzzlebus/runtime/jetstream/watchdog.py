@@ -7,27 +7,31 @@ hand each back, to come again later, until the job's `end` is public.
 import asyncio
 import logging
 import time
+from collections.abc import Sequence
 
 from nats.aio.msg import Msg
 
 from puzzlebus.runtime.events import Job, issued_at
-from puzzlebus.runtime.jetstream import calls
+from puzzlebus.runtime.jetstream import calls, record
 from puzzlebus.runtime.jetstream.bus import BrokerAway
 from puzzlebus.runtime.jetstream.course import HURRY_SECONDS, Course
 from puzzlebus.runtime.jetstream.envelopes import unpack
-from puzzlebus.runtime.jetstream.feed import END
+from puzzlebus.runtime.jetstream.feed import ACCEPTED, END, Feed
 from puzzlebus.runtime.jetstream.intake import Intake
 from puzzlebus.runtime.jetstream.layout import EVENTS, WATCHDOG
 from puzzlebus.runtime.jetstream.plans import Plan
 from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.jetstream.tasks import Place
 from puzzlebus.runtime.problems import OutOfTime, Unavailable
 
 FIRST_LOOK_SECONDS = 2.0
 """From the second in a job's id. Until then its gateway may still be releasing the first task."""
 SHORTEST_WAIT, LONGEST_WAIT = 1.0, 10.0
+LOOKS_A_SECOND = 20
+"""Over all watchdogs. The broker hands out old reminders first, so more would starve new jobs'."""
 GRACE_SECONDS = 10
 """How long after its time is up a job may take to hand in its answer."""
-IDLE_SECONDS, SPARE_SECONDS = 0.25, 60
+IDLE_SECONDS, CHORE_SECONDS = 0.25, 60
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +39,7 @@ log = logging.getLogger(__name__)
 class Watchdog:
     def __init__(self, store: Store) -> None:
         self._store, self._bus = store, store.bus
-        self._spare_due = 0.0
+        self._chores_due = 0.0
 
     async def run(self) -> None:
         await self._bus.wait_ready()
@@ -51,24 +55,32 @@ class Watchdog:
 
     async def _take_turn(self, intake: Intake) -> None:
         self._bus.require()
-        if time.monotonic() > self._spare_due:
-            self._spare_due = time.monotonic() + SPARE_SECONDS
-            await self._store.keep_spare()
+        if time.monotonic() > self._chores_due:
+            self._chores_due = time.monotonic() + CHORE_SECONDS
+            await self._store.keep_spares()
+            await self._store.queues.drop_format_1()
         if reminder := await intake.take(WATCHDOG):
             await self._heed(reminder)
+        elif EVENTS in self._bus.layout.made:
+            await self._restore_reminders()
+            self._bus.layout.made.discard(EVENTS)
         else:
             await asyncio.sleep(IDLE_SECONDS)
 
+    async def _restore_reminders(self) -> None:
+        """The stream of events was missing. It may have been deleted, under running jobs."""
+        for job_id in await record.unfinished(self._store):
+            job = (await record.Record(self._store, job_id).submission()).job
+            await Feed(self._store, job).ensure(ACCEPTED, job.event())
+
     async def _heed(self, reminder: Msg) -> None:
         course = Course(self._store, Job.model_validate(unpack(reminder.data)))
-        wait = issued_at(course.job.id) + FIRST_LOOK_SECONDS - time.time()
-        if wait <= 0:
-            wait = await _look_after(course)
         if await course.feed.has(END):
             await self._store.queues.drop(course.job)
-            await self._bus.attempt(reminder.ack)
-        else:
-            await self._bus.attempt(lambda: reminder.nak(min(wait, LONGEST_WAIT)))
+            return await self._bus.attempt(reminder.ack)
+        too_early = issued_at(course.job.id) + FIRST_LOOK_SECONDS - time.time()
+        wait = min(too_early, LONGEST_WAIT) if too_early > 0 else await _look_after(course)
+        await self._bus.attempt(lambda: reminder.nak(wait))
 
 
 async def _look_after(course: Course) -> float:
@@ -77,48 +89,47 @@ async def _look_after(course: Course) -> float:
         if await course.record.verdict():
             await course.advance()
             return SHORTEST_WAIT
-        submission = await course.record.submission()
+        seconds = (await course.record.submission()).parsed().time_limit
         await course.store.queues.drop_dead(course.job)
         await course.advance()
-        plan = await course.record.latest_plan()
-        await _enforce_limit(course)
+        queued = await course.store.queues.places(course.job)
+        plan = await course.current_plan(queued)
+        await _enforce_limit(course, queued)
         if plan:
-            await _enforce_seconds(course, plan)
-        if plan and plan.deadline:
-            return _wait(course, plan.deadline - time.time())
-        return _wait(course, submission.parsed().time_limit)  # It may begin at any moment.
+            await _enforce_seconds(course, plan, queued)
+        return await _next_look(course, plan, seconds)
     return SHORTEST_WAIT
 
 
-def _wait(course: Course, time_left: float | None) -> float:
-    """Longer as a job grows older, but never far past the moment when its time is up."""
+async def _next_look(course: Course, plan: Plan | None, seconds: float | None) -> float:
+    """Later as a job grows older and as jobs crowd in, but never long after its time is up."""
     now = time.time()
-    waits = [(now - issued_at(course.job.id)) / 4, course.limit - now]
-    if time_left is not None:
-        waits.append(time_left + HURRY_SECONDS)
-    return max(SHORTEST_WAIT, min(waits))
+    by_age = min((now - issued_at(course.job.id)) / 4, LONGEST_WAIT)
+    if seconds and not plan:  # It may begin at any moment.
+        by_age = min(by_age, seconds + HURRY_SECONDS)
+    by_crowd = await course.store.watched() / LOOKS_A_SECOND
+    deadline = course.own_deadline(plan)
+    time_up = deadline + HURRY_SECONDS if deadline else course.limit
+    return max(SHORTEST_WAIT, min(max(by_age, by_crowd), time_up - now))
 
 
-async def _enforce_limit(course: Course) -> None:
+async def _enforce_limit(course: Course, queued: Sequence[Place]) -> None:
     if (overdue := time.time() - course.limit) < 0:
         return
     limit = f"this server's limit of {course.store.settings.job_limit:g} seconds"
-    for service in sorted(
-        {place.service for place in await course.store.queues.places(course.job)}
-    ):
+    for service in sorted({place.service for place in queued}):
         if not await calls.is_running(course.store.bus, service):
             raise Unavailable(f"no {service} worker is running, and the job has waited {limit}")
     if overdue > GRACE_SECONDS:
         raise OutOfTime(f"the job ran past {limit}")
 
 
-async def _enforce_seconds(course: Course, plan: Plan) -> None:
+async def _enforce_seconds(course: Course, plan: Plan, queued: Sequence[Place]) -> None:
     """A job whose own time is up ends with its best, even if every worker is busy elsewhere."""
-    if not plan.deadline or plan.deadline >= course.limit:
+    deadline = course.own_deadline(plan)
+    if deadline is None or (overdue := time.time() - deadline) < HURRY_SECONDS:
         return
-    if (overdue := time.time() - plan.deadline) < HURRY_SECONDS:
-        return
-    is_joining = any(place.who == "join" for place in await course.store.queues.places(course.job))
+    is_joining = any(place.who == "join" for place in queued)
     is_answer_near = is_joining or await course.record.halt(plan.number)
     if (overdue > GRACE_SECONDS or not is_answer_near) and (best := await course.feed.best()):
         await course.finish("done", best)

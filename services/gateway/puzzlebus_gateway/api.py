@@ -3,7 +3,9 @@
 import asyncio
 import json
 import mimetypes
+from collections.abc import Coroutine
 from contextlib import suppress
+from typing import TypeVar
 
 from aiohttp import web
 from prometheus_client import Counter
@@ -20,6 +22,8 @@ from puzzlebus_gateway.quota import Quota
 ROOT = "/api/v1"
 MAX_JSON_BYTES = 2**20
 CALL_SECONDS = 300
+
+T = TypeVar("T")
 
 
 async def _body(request: web.Request, limit: int, refusal: str) -> bytes:
@@ -41,6 +45,13 @@ async def _json(request: web.Request) -> object:
     except (ValueError, RecursionError) as error:
         raise BadInput(f"the body is not valid JSON: {error}") from None
     return document
+
+
+async def _to_its_end(change: Coroutine[None, None, T]) -> T:
+    """A handler is cancelled when its client leaves, but a change is not left half made."""
+    task = asyncio.create_task(change)
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())  # Nobody may be told.
+    return await asyncio.shield(task)
 
 
 async def _status_response(status: JobStatus) -> web.Response:
@@ -70,15 +81,15 @@ class Api:
         content = await _body(request, MAX_PICTURE_BYTES, PICTURE_TOO_LARGE)
         if not content:
             raise BadInput("the picture file is empty")
-        picture = await self._store.objects.put(content, "pictures")
+        picture = await _to_its_end(self._store.objects.put(content, "pictures"))
         try:
             # With no image worker to ask, keep it: a job will find any fault.
             with suppress(Unavailable):
                 await calls.ask(
                     self._store, "call", InspectCall(picture=picture), 2 * CHECK_SECONDS
                 )
-        except Problem:
-            await self._store.objects.delete(f"pictures/{picture}")
+        except (Problem, asyncio.CancelledError):
+            await _to_its_end(self._store.objects.delete(f"pictures/{picture}"))
             raise
         return web.json_response({"picture": picture}, status=201)
 
@@ -86,8 +97,7 @@ class Api:
         wanted = parse_request(await _json(request))
         await self._require_uploads(wanted)
         key = request.headers.get("Idempotency-Key")
-        # Shielded, so that a client cannot slip a job past its quota by leaving at once.
-        job = await asyncio.shield(self._accept(wanted, request.remote or "", key and ascii(key)))
+        job = await _to_its_end(self._accept(wanted, request.remote or "", key and ascii(key)))
         url = f"{ROOT}/jobs/{job.id}"
         return web.json_response({"id": job.id, "url": url}, status=202, headers={"Location": url})
 
@@ -102,8 +112,7 @@ class Api:
         return await _status_response(await self._desk.status(request.match_info["id"]))
 
     async def cancel(self, request: web.Request) -> web.Response:
-        """Shielded, for a page that is being closed does not wait for the answer."""
-        status = await asyncio.shield(self._desk.cancel(request.match_info["id"]))
+        status = await _to_its_end(self._desk.cancel(request.match_info["id"]))
         return await _status_response(status)
 
     async def file(self, request: web.Request) -> web.Response:
