@@ -67,10 +67,11 @@ async def follow(client, name, expected, cancel_after=None):
         raise AssertionError(f"job {job_id}, {name}, is stuck after {story}") from None
     assert [event.seq for event in events] == list(range(1, len(events) + 1))
     status = await client.job(job_id)
-    assert events[-1].type == status.state == (await cancelling if cancelling else "done"), status
+    states = {events[-1].type, status.state, await cancelling if cancelling else "done"}
+    assert len(states) == 1, (job_id, name, events[-1].type, states, status.error)
     if status.state == "cancelled":
         return job_id
-    assert status.state == "done", status
+    assert status.state == "done", (job_id, name, status.error)
     result = status.result
     if name == "slices":
         assert matching_edges(result) == result["score"]

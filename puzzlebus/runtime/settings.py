@@ -1,9 +1,18 @@
 """The services' settings, each read from the environment as `PUZZLEBUS_<NAME>`."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, model_validator
+from pydantic import (
+    BeforeValidator,
+    ByteSize,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from puzzlebus.runtime.problems import BadInput, explain
@@ -23,11 +32,13 @@ class Settings(BaseSettings):
 
     retention_seconds: PositiveFloat = 7 * 24 * 3600
     job_seconds: PositiveFloat | None = None
-    store_bytes: PositiveInt | None = None
+    store_bytes: Annotated[ByteSize, Field(gt=0)] | None = None
     redelivery_seconds: PositiveFloat = 5
     max_deliveries: PositiveInt = 6
 
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
+    ] = "info"
 
     host: str = "127.0.0.1"
     port: int = Field(8080, ge=0, le=65535)

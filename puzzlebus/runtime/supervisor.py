@@ -21,7 +21,7 @@ from puzzlebus.runtime.children import Child, process_group, stop
 from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.bus import BrokerAway, Bus
 from puzzlebus.runtime.jetstream.probes import cannot_listen
-from puzzlebus.runtime.problems import Problem
+from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.settings import Settings
 
 LOOPBACK, USUAL_NATS_PORT = "127.0.0.1", 4222
@@ -123,10 +123,13 @@ def serve(
     nats_url = f"nats://{LOOPBACK}:{nats_port}"
     settings = settings.model_copy(update={"port": port, "nats_url": nats_url})
     data = data or platformdirs.user_data_path("puzzlebus")
+    if data.exists() and not data.is_dir():
+        raise BadInput(f"data: {data} is a file, not a folder")
     data.mkdir(parents=True, exist_ok=True)
     environment = {"PUZZLEBUS_LOG_LEVEL": "warning", **os.environ, "PUZZLEBUS_NATS_URL": nats_url}
-    commands = [["gateway", "--host", settings.host, "--port", str(port)]]
-    commands += [["worker", name] for name in services.names() for _ in range(workers.get(name, 1))]
+    commands = [("gateway", ["gateway", "--host", settings.host, "--port", str(port)])]
+    for service in services.names():
+        commands += [(f"{service} worker", ["worker", service])] * workers.get(service, 1)
 
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -135,9 +138,9 @@ def serve(
         broker = _broker_command(settings, nats_port, data)
         children = [Child("broker", broker, environment, group, [lock])]
         try:
-            for command in commands:
+            for name, command in commands:
                 arguments = [sys.executable, "-P", "-m", "puzzlebus", *command]
-                children.append(Child(" ".join(command[:2]), arguments, environment, group))
+                children.append(Child(name, arguments, environment, group))
             _announce_when_ready(settings, children, stopping, data / "nats.log")
             _keep_alive(children, stopping)
         finally:

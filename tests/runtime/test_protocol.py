@@ -65,7 +65,7 @@ def test_many_faults_at_once(name):
             raise
 
 
-def test_without_the_watchdog_a_stale_read_strands_a_job(monkeypatch):
+def test_without_the_watchdog_a_crash_strands_a_job(monkeypatch):
     """So the simulation can tell a sound protocol from an unsound one."""
 
     async def look_away(course):
@@ -73,4 +73,4 @@ def test_without_the_watchdog_a_stale_read_strands_a_job(monkeypatch):
 
     monkeypatch.setattr(watchdog, "_look_after", look_away)
     with pytest.raises(TimeoutError):
-        sweep(STORIES["rounds and slices"], lambda possible: {"stale"} & set(possible))
+        sweep(STORIES["rounds and slices"], lambda possible: {"crash"} & set(possible))

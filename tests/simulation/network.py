@@ -45,7 +45,7 @@ class Network:
         self.broker, self.rng, self.choose = Broker(), rng, choose
         self.subscriptions, self.numbers = [], count()
         self.calls, self.published = [], []
-        self.is_calm = True
+        self.is_calm, self.never = True, asyncio.Event()
 
     def fault(self, subject, body, headers):
         possible = self._possible(subject, body, headers)
@@ -179,4 +179,4 @@ class Client:
 
     async def _halt_if_dead(self):
         if self.died.is_set():
-            await asyncio.Future()
+            await self._network.never.wait()

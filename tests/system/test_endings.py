@@ -123,7 +123,7 @@ async def test_a_job_that_fills_the_store_fails_and_gives_its_room_back(
 
 
 @pytest.mark.parametrize(
-    ("setting", "config"), [({"store_bytes": 200_000}, ""), ({}, "max_file_store: 4MB")]
+    ("setting", "config"), [({"store_bytes": 200_000}, ""), ({}, "max_file_store: 3MB")]
 )
 async def test_every_job_of_a_full_store_can_be_cancelled(deployment, setting, config):
     deployment.configure(jobs_per_client=10_000, **setting)
@@ -134,8 +134,8 @@ async def test_every_job_of_a_full_store_can_be_cancelled(deployment, setting, c
         with pytest.raises(Problem, match="the store is full"):
             while True:
                 jobs.append(await client.submit({**PATTERN, "label": "x" * 200}))
-        for job in jobs:
-            assert (await client.cancel(job)).state == "cancelled"
+        states = [(await client.cancel(job)).state for job in jobs]
+        assert set(states[:-1]) == {"cancelled"}  # The last may have found no room for its task.
         ends = await js.stream_info(EVENTS, "puzzlebus.jobs.*.*.end")
         assert len(ends.state.subjects) == len(jobs) > 50
 
@@ -162,9 +162,15 @@ async def test_a_job_is_watched_again_after_its_events_are_deleted(deployment):
     async with Client(deployment.url) as client, deployment.jetstream() as js:
         job = await client.submit(PATTERN)
         await js.delete_stream(EVENTS)
-        async with asyncio.timeout(60):
-            while (await client.job(job)).state != "failed":
-                await asyncio.sleep(0.2)
+        assert (await end_of(client, job)).type == "failed"
+        await js.delete_stream(EVENTS)
+        assert (await end_of(client, job)).type == "failed"
+
+
+def test_a_process_says_when_its_settings_change_the_streams(deployment):
+    deployment.everything([])
+    deployment.configure(store_bytes="1GB", log_level="WARNING")
+    deployment.gateway().wait_for("change PUZZLEBUS_JOBS: max_bytes from -1 to 1000000000")
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ class Attempt:
         parts = await self._course.part_results(before) if before else []
         match await self._compute(step, deadline, parts):
             case Continue(rest):
-                await self._store.queues.release([self._task.continued(rest, deadline)])
+                await self._course.release([self._task.continued(rest, deadline)])
             case Done(result):
                 await self._course.finish("done", plain(result))
             case Round() as round_:
@@ -77,11 +77,11 @@ class Attempt:
         )
         if not task.slice:
             hurry = time.time() > await course.over_at(plan)
-            await self._store.queues.release(plan.after(task.job, part, hurry))
+            await self._course.release(plan.after(task.job, part, hurry))
         if not is_recorded:
             match await self._compute(self._parse(plan.parts[part.index]), plan.deadline):
                 case Continue(rest):
-                    return await self._store.queues.release([task.continued(rest, plan.deadline)])
+                    return await self._course.release([task.continued(rest, plan.deadline)])
                 case Done() as done if not await self._record.verdict():
                     await course.record_part(task.round, part.index, done)
                 case Round():

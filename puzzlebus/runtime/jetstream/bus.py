@@ -72,8 +72,8 @@ class Bus:
         self.address = re.sub(r"//[^/,]*@", "//", settings.nats_url)
         self.layout = Layout(self.js, settings)
         self._laid_out, self._in_doubt = asyncio.Event(), asyncio.Event()
-        self._is_new_connection = True
-        self._last_complaint = ""
+        self._is_new_connection, self._quiet_until = True, 0.0
+        self._complaints: set[str] = set()
 
     @property
     def ready(self) -> bool:
@@ -86,7 +86,9 @@ class Bus:
 
     def require(self) -> None:
         if not self.ready:
-            raise BrokerAway("the NATS broker cannot be reached")
+            raise BrokerAway(
+                "the NATS broker cannot be reached or used; this server's log says why"
+            )
 
     async def wait_ready(self) -> None:
         await self._laid_out.wait()
@@ -95,6 +97,12 @@ class Bus:
         """See that every stream and consumer is there, or can be made again."""
         self.require()
         await self.attempt(self.layout.ensure)
+
+    def full(self) -> StoreFull:
+        if time.monotonic() > self._quiet_until:
+            self._quiet_until = time.monotonic() + 60
+            log.warning("the store is full: raise max_file_store or PUZZLEBUS_STORE_BYTES")
+        return StoreFull()
 
     def loss(self) -> Unavailable:
         reason = _reason(self.nats.last_error)
@@ -144,9 +152,9 @@ class Bus:
             raise BadInput(f"PUZZLEBUS_NATS_URL is {self.address!r}: {error}") from None
 
     def _complain(self, error: Exception) -> None:
-        if repr(error) != self._last_complaint:
-            self._last_complaint = repr(error)
-            log.warning("waiting for NATS at %s: %s", self.address, _reason(error))
+        if (reason := _reason(error)) not in self._complaints:
+            self._complaints.add(reason)
+            log.warning("waiting for NATS at %s: %s", self.address, reason)
 
     async def _keep_connected(self) -> None:
         await self.connect()
@@ -168,7 +176,8 @@ class Bus:
             return False
         if is_new:
             log.info("connected to NATS at %s", self.address)
-        self._is_new_connection, self._last_complaint = False, ""
+        self._is_new_connection = False
+        self._complaints.clear()
         self._laid_out.set()
         return True
 
@@ -179,7 +188,7 @@ class Bus:
             raise Problem("the broker's max_payload is below the 1 MB that is needed") from None
         except TRANSIENT as error:
             if _is_full(error):
-                raise StoreFull from None
+                raise self.full() from None
             log.debug("the broker did not answer: %r", error)
             self._in_doubt.set()
             raise BrokerAway("the NATS broker did not answer") from error

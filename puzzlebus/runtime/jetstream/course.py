@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from itertools import compress
 
 from puzzlebus.runtime.events import Ending, Job, JobEnd, abridged, issued_at, new_id
 from puzzlebus.runtime.jetstream.bus import BrokerAway, StoreFull
@@ -21,6 +22,7 @@ from puzzlebus.runtime.work import Data, Done, plain
 ENDED = "puzzlebus.metrics.ended"
 HURRY_SECONDS = 1.0
 """How long after a halt or a deadline a round's parts may still wait for their turns."""
+_BATCH = 32
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +34,12 @@ class Course:
         self.limit = issued_at(job.id) + 1 + store.settings.job_limit
         """When the server's time for this job is up."""
 
-    async def advance(self) -> None:
+    async def advance(self, *, reissue: bool = False) -> None:
         """Read the record, and do whatever follows from it and is not done yet.
 
         A stale read can only make this release a task too many, which finds its outcome on record,
-        or one too few, which the watchdog's next call releases.
+        or one too few, which the watchdog's next call releases. That call has `reissue`: it also
+        replaces a task that was released once, and is lost.
         """
         if verdict := await self.record.verdict():
             return await self._conclude(verdict, is_ours=False)
@@ -48,10 +51,17 @@ class Course:
             missing = await self._missing(plan, queued)
         else:
             missing = [] if queued else [await self._opening()]
-        if not queued:  # Nobody is about to release these, and the broker may take them as repeats.
-            reissue = new_id()[-8:]
-            missing = [task.model_copy(update={"reissue": reissue}) for task in missing]
-        await self.store.queues.release(missing)
+        if reissue:
+            mark = new_id()[-8:]
+            missing = [task.model_copy(update={"reissue": mark}) for task in missing]
+        await self.release(missing)
+
+    async def release(self, tasks: Sequence[Task]) -> None:
+        """Queue each task that nobody has released before."""
+        for start in range(0, len(tasks), _BATCH):
+            batch = tasks[start : start + _BATCH]
+            are_new = await asyncio.gather(*map(self.record.claim_release, batch))
+            await self.store.queues.add(list(compress(batch, are_new)))
 
     async def current_plan(self, queued: Sequence[Place]) -> Plan | None:
         return await self.record.latest_plan(max((int(p.round) for p in queued), default=0))
@@ -99,8 +109,8 @@ class Course:
 
     async def part_results(self, plan: Plan) -> list[Data]:
         results: list[Data] = []
-        for start in range(0, len(plan.parts), 32):
-            batch = range(len(plan.parts))[start : start + 32]
+        for start in range(0, len(plan.parts), _BATCH):
+            batch = range(len(plan.parts))[start : start + _BATCH]
             results += await asyncio.gather(*(self._part_result(plan.number, n) for n in batch))
         return results
 

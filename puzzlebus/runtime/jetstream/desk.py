@@ -72,9 +72,7 @@ class Desk:
         await course.feed.append(ACCEPTED, job.event())
         log.info("job %s accepted: %s", job.id, job.kind)
         with suppress(Unavailable):  # From `accepted` on, the watchdog makes up for any loss.
-            await self.store.queues.release(
-                [Task(job=job, service=request.service, role=Opening())]
-            )
+            await self.store.queues.add([Task(job=job, service=request.service, role=Opening())])
         return job
 
     async def _check(self, request: Request) -> None:
@@ -122,13 +120,20 @@ class Desk:
 
     async def follow(self, job: Job, after: int) -> AsyncGenerator[Event, None]:
         course = Course(self.store, job)
-        async with aclosing(course.feed.follow()) as events:
-            async for event in events:
-                if event.seq > after:
-                    yield event
-                elif event.type in ENDINGS and await self._was_cleared(course):
-                    # The client has counted parts that are gone.
-                    yield event.model_copy(update={"seq": after + 1})
+        try:
+            async with aclosing(course.feed.follow()) as events:
+                async for event in events:
+                    if event.seq > after:
+                        after = event.seq
+                        yield event
+                    elif event.type in ENDINGS and await self._was_cleared(course):
+                        # The client has counted parts that are gone.
+                        yield event.model_copy(update={"seq": after + 1})
+        except Expired:  # Its events are gone, but its record may know how it ended.
+            if not (verdict := await course.record.verdict()):
+                raise
+            end = verdict.event
+            yield Event(seq=after + 1, type=end.state, data=end.model_dump(exclude_unset=True))
 
     async def _was_cleared(self, course: Course) -> bool:
         verdict = await course.record.verdict(expected=True)

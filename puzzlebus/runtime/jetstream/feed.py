@@ -55,6 +55,8 @@ class Feed:
             "ce-datacontenttype": "application/msgpack",
             "ce-dataschema": f"urn:puzzlebus:events:{SCHEMA}",
         }
+        if after:  # A restarted node of a NATS 2.9 cluster would store a successor twice.
+            headers["Nats-Msg-Id"] = new_id()
         subject = f"{self._root}.{name}"
         written = await store.write(
             store.events, subject, envelope, headers, after=after, reserve=reserve
@@ -117,27 +119,28 @@ class Feed:
         The only state is a cursor, and nothing is read before it is wanted: a broker's restart
         loses nothing, and a slow reader holds no buffer.
         """
-        stored = await self._require_accepted()
+        stored = accepted = await self._accepted()
         yield Event(seq=1, type="accepted", data=_envelope(stored).data)
         async with self._bus.nudges(f"events.{self._job.id}") as nudged:
             for seq in count(2):
-                stored = await self._next(stored.seq, nudged)
+                stored = await self._next(accepted, stored.seq, nudged)
                 name, data = stored.subject.split(".")[4], _envelope(stored).data
                 if name == END:
                     yield Event(seq=seq, type=JobEnd.model_validate(data).state, data=data)
                     return
                 yield Event(seq=seq, type=name, data=data)
 
-    async def _next(self, cursor: int, nudged: asyncio.Event) -> Stored:
+    async def _next(self, accepted: Stored, cursor: int, nudged: asyncio.Event) -> Stored:
         while True:
             nudged.clear()
             if stored := await self._store.events.next(f"{self._root}.>", cursor):
                 return stored
             await pause(nudged, 1)
-            if not nudged.is_set():
-                await self._require_accepted()
+            # A stream that is deleted and made again numbers its messages anew.
+            if not nudged.is_set() and await self._accepted() != accepted:
+                raise Expired(f"the events of job {self._job.id} were deleted")
 
-    async def _require_accepted(self) -> Stored:
+    async def _accepted(self) -> Stored:
         if accepted := await self._last(ACCEPTED, expected=True):
             return accepted
         raise Expired(f"job {self._job.id} has expired")

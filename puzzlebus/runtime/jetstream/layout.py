@@ -1,6 +1,7 @@
 """The streams and consumers that Puzzlebus keeps on a broker. Any service makes what is missing."""
 
 import asyncio
+import logging
 from typing import Literal, get_args
 
 from nats.js import JetStreamContext, api
@@ -19,6 +20,8 @@ LANES: tuple[Lane, ...] = get_args(Lane)
 
 _STREAM_SETTINGS = ("max_age", "max_bytes", "num_replicas", "duplicate_window")
 _CONSUMER_SETTINGS = ("filter_subject", "ack_wait")
+
+log = logging.getLogger(__name__)
 
 
 def queue_name(service: str, lane: str) -> str:
@@ -86,7 +89,8 @@ class Layout:
             self.made.add(wanted.name or "")
             await self._js.add_stream(wanted)
             return
-        if update and _differ(found, wanted, _STREAM_SETTINGS):
+        if update and (changes := _changes(found, wanted, _STREAM_SETTINGS)):
+            log.warning("this process's settings change %s: %s", wanted.name, ", ".join(changes))
             await self._js.update_stream(wanted)
 
     async def _ensure_consumer(self, stream: str, wanted: api.ConsumerConfig, update: bool) -> None:
@@ -97,9 +101,10 @@ class Layout:
         if found and update and found.filter_subject != wanted.filter_subject:
             # The first release's. NATS 2.9 would take the new filter's wildcard literally.
             await self._js.delete_consumer(stream, wanted.durable_name or "")
-        if found is None or (update and _differ(found, wanted, _CONSUMER_SETTINGS)):
+        if found is None or (update and _changes(found, wanted, _CONSUMER_SETTINGS)):
             await self._js.add_consumer(stream, wanted)
 
 
-def _differ(found: object, wanted: object, names: tuple[str, ...]) -> bool:
-    return any(getattr(found, name) != getattr(wanted, name) for name in names)
+def _changes(found: object, wanted: object, names: tuple[str, ...]) -> list[str]:
+    pairs = {name: (getattr(found, name), getattr(wanted, name)) for name in names}
+    return [f"{name} from {old} to {new}" for name, (old, new) in pairs.items() if old != new]

@@ -1,5 +1,7 @@
 """The object store: pictures, files, and whatever is too large for one message."""
 
+import base64
+import hashlib
 from contextlib import suppress
 from functools import partial
 
@@ -73,4 +75,8 @@ class Objects:
                 raise gone
             chunks.append(chunk.body)
             seq = chunk.seq
-        return b"".join(chunks)
+        content = b"".join(chunks)
+        digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode()
+        if info.digest != f"SHA-256={digest}":
+            raise Expired(f"{name} is damaged in the broker's store")
+        return content

@@ -15,8 +15,6 @@ from puzzlebus.runtime.jetstream.plans import CHAINS
 from puzzlebus.runtime.jetstream.streams import Stream
 from puzzlebus.runtime.jetstream.tasks import ANYWHERE, Place, Task
 
-_BATCH = 64
-
 
 def _tasks_of(job: Job) -> str:
     return ANYWHERE._replace(job=job.id).subject
@@ -26,16 +24,16 @@ class Queues:
     def __init__(self, bus: Bus) -> None:
         self._bus, self._stream, self._objects = bus, Stream(bus, TASKS), Objects(bus)
 
-    async def release(self, tasks: Sequence[Task]) -> None:
-        for start in range(0, len(tasks), _BATCH):
-            batch = tasks[start : start + _BATCH]
-            await asyncio.gather(*map(self._publish, batch))
-            for service in sorted({task.service for task in batch}):
-                await self._bus.nudge(f"tasks.{service}")
+    async def add(self, tasks: Sequence[Task]) -> None:
+        await asyncio.gather(*map(self._publish, tasks))
+        for service in sorted({task.service for task in tasks}):
+            await self._bus.nudge(f"tasks.{service}")
 
     async def _publish(self, task: Task) -> None:
         envelope = await Envelope.seal(task.model_dump(), self._objects)
-        headers = {**envelope.headers, "Nats-Msg-Id": f"{task.job.id}.{task.name}"}
+        # No Nats-Msg-Id: once a stream has refused a message, a restarted node of a NATS 2.9
+        # cluster applies some of its writes twice, and its replicas of a queue drift apart.
+        headers = envelope.headers
         await self._bus.persist(
             partial(self._bus.js.publish, task.place.subject, envelope.body, headers=headers)
         )

@@ -4,7 +4,6 @@ Each is written once, and the first writer wins. So any step can be repeated aft
 whoever repeats it follows what the record says.
 """
 
-from itertools import count
 from typing import Self, TypeVar
 
 from puzzlebus.runtime.events import Job, JobEnd, new_id
@@ -71,7 +70,7 @@ class Rendered(Model):
     file: str
 
 
-class _Start(Model):
+class _Claim(Model):
     by: str
 
 
@@ -142,15 +141,20 @@ class Record:
 
     async def count_start(self, task: Task) -> int:
         """Which start of this task this is. The broker also counts deliveries that nobody saw."""
-        mine, numbers = _Start(by=new_id()), count(1)
-        while True:
-            number = next(numbers)
-            standing, _ = await self._decide(f"start.{task.name}.{number}", mine)
-            if standing == mine:
-                return number
+        number = 1
+        while not await self._claim(f"start.{task.name}.{number}"):
+            number += 1
+        return number
+
+    async def claim_release(self, task: Task) -> bool:
+        return await self._claim(f"release.{task.name}")
+
+    async def _claim(self, name: str) -> bool:
+        mine = _Claim(by=new_id())
+        return (await self._decide(name, mine))[0] == mine
 
     async def erase_rounds(self) -> None:
-        for name in ("result.>", "plan.*", "halt.*", "start.>"):
+        for name in ("result.>", "plan.*", "halt.*", "start.>", "release.>"):
             await self._store.erase(self._store.state, f"{self._root}.{name}")
 
     async def _decide(self, name: str, proposed: M, reserve: bool = False) -> tuple[M, bool]:

@@ -81,7 +81,7 @@ class Store:
     async def _require_room(self, stream: Stream, share: float, size: int) -> None:
         limit = self.settings.store_bytes
         if limit and await stream.size() + size > share * limit:
-            raise StoreFull
+            raise self.bus.full()
 
     async def _with_spare_room(self, write: Callable[[], Awaitable[T]]) -> T:
         with suppress(StoreFull):

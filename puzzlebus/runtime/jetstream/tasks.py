@@ -77,7 +77,7 @@ class Task(Model):
     role: Opening | Part | Join = Field(discriminator="name")
     slice: Slice | None = None
     reissue: str = ""
-    """Tells a task that replaces a lost one from a repeat, which the broker would drop."""
+    """Tells a task that replaces a lost one from a repeat, which is not released."""
 
     @property
     def place(self) -> Place:
@@ -87,7 +87,7 @@ class Task(Model):
 
     @property
     def name(self) -> str:
-        """Within its job. Tasks with one name are one task, however often it is released."""
+        """Within its job. Tasks with one name are one task."""
         number = self.slice.number if self.slice else 0
         return "-".join([str(self.round), self.place.who, self.lane, str(number), self.reissue])
 

@@ -91,7 +91,7 @@ async def _look_after(course: Course) -> float:
             return SHORTEST_WAIT
         seconds = (await course.record.submission()).parsed().time_limit
         await course.store.queues.drop_dead(course.job)
-        await course.advance()
+        await course.advance(reissue=True)
         queued = await course.store.queues.places(course.job)
         plan = await course.current_plan(queued)
         await _enforce_limit(course, queued)
