@@ -73,7 +73,7 @@ class Network:
         if fault == "unanswered":
             reply = "nobody"
         if subject.startswith("$JS.ACK."):
-            stream, consumer, seq = subject.split(".")[2:]
+            stream, consumer, _, seq = subject.split(".")[2:6]
             self.broker.streams[stream].acknowledge(consumer, int(seq), body)
         elif subject.startswith("$JS.API.CONSUMER.MSG.NEXT."):
             self._pull(*subject.split(".")[-2:], reply)
@@ -100,7 +100,7 @@ class Network:
 
     def _pull(self, stream, consumer, inbox):
         if message := self.broker.streams[stream].deliver(consumer):
-            ack = f"$JS.ACK.{stream}.{consumer}.{message.seq}"
+            ack = f"$JS.ACK.{stream}.{consumer}.1.{message.seq}.1.1.0"
             self._send(inbox, message.body, ack, message.headers, message.subject)
         else:
             self._send(inbox, b"", headers={"Status": "404"})

@@ -140,6 +140,47 @@ async def test_every_job_of_a_full_store_can_be_cancelled(deployment, setting, c
         assert len(ends.state.subjects) == len(jobs) > 50
 
 
+async def test_running_jobs_leave_room_for_the_endings_of_those_that_wait(deployment):
+    deployment.configure(store_bytes=200_000)
+    deployment.everything([])
+    async with Client(deployment.url, patience=0) as client:
+        jobs, wall = [], MosaicRequest(picture=await client.upload(random_wall(3, 3)))
+        with pytest.raises(Problem, match="the store is full"):
+            while True:
+                jobs.append(await client.submit(wall))
+        for service in ("image", "cube"):
+            deployment.worker(service)
+        assert {(await end_of(client, job)).type for job in jobs} <= {"done", "failed"}
+
+
+async def test_copies_of_a_task_do_not_count_as_its_deliveries(deployment):
+    deployment.configure(max_deliveries=1)
+    deployment.everything(["image"])
+    async with Client(deployment.url) as client, deployment.jetstream() as js:
+        job = await client.submit(MosaicRequest(), picture=random_wall(2, 2))
+        task = await (await js.pull_subscribe_bind("cube-first", TASKS)).fetch(timeout=60)
+        for _ in range(2):  # As a publisher that hears no answer does.
+            await js.publish(task[0].subject, task[0].data, headers=task[0].headers)
+        await task[0].ack()
+        for _ in range(2):
+            deployment.worker("cube", program=altered(HOLDS_ITS_PART)).wait_for("holding")
+        assert (await client.job(job)).state == "running"
+
+
+async def test_a_wall_goes_on_from_part_to_part_after_its_events_are_deleted(deployment):
+    deployment.everything(["image", "cube"])
+    async with Client(deployment.url) as client, deployment.jetstream() as js:
+        job = await client.submit(MosaicRequest(solver="kociemba"), picture=random_wall(20, 12))
+        await anext(event async for event in client.stream(job) if event.data.get("part") == 30)
+        await js.delete_stream(EVENTS)
+        async with asyncio.timeout(120):
+            while (status := await client.job(job)).state != "done":
+                await asyncio.sleep(0.2)
+        reissues = await js.stream_info(STATE, f"puzzlebus.state.{job}.release.*")
+    assert len(status.result["cubes"]) == 240
+    assert len(reissues.state.subjects) > 60  # Only a chain claims what it reissues.
+
+
 async def test_behind_a_long_queue_a_new_job_is_still_watched(deployment):
     deployment.configure(jobs_per_client=10_000)
     deployment.everything([])

@@ -24,8 +24,9 @@ log = logging.getLogger(__name__)
 
 
 class Attempt:
-    def __init__(self, store: Store, service: Service, core: Threads, task: Task) -> None:
+    def __init__(self, store: Store, service: Service, core: Threads, task: Task, seq: int) -> None:
         self._store, self._service, self._core, self._task = store, service, core, task
+        self._seq = seq
         self._course = Course(store, task.job)
         self._record, self._feed = self._course.record, self._course.feed
 
@@ -75,9 +76,8 @@ class Attempt:
         plan, is_recorded = await asyncio.gather(
             self._record.plan(task.round), self._feed.has(part_name(task.round, part.index))
         )
-        if not task.slice:
-            hurry = time.time() > await course.over_at(plan)
-            await self._course.release(plan.after(task.job, part, hurry))
+        if part.later and not task.slice:
+            await course.extend_chain(plan, task, part)
         if not is_recorded:
             match await self._compute(self._parse(plan.parts[part.index]), plan.deadline):
                 case Continue(rest):
@@ -97,7 +97,8 @@ class Attempt:
         self, step: Step, deadline: float | None, parts: Sequence[Data] = ()
     ) -> Outcome:
         task, bus = self._task, self._store.bus
-        if (starts := await self._record.count_start(task)) > bus.settings.max_deliveries:
+        starts = await self._record.count_start(task, self._seq)
+        if starts > bus.settings.max_deliveries:
             raise Problem(f"a part of this job stopped its worker {starts - 1} times")
         context = RemoteContext(self._store, self._core, self._course, deadline, parts)
         started = time.monotonic()

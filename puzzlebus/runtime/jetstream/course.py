@@ -6,7 +6,6 @@ import math
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from itertools import compress
 
 from puzzlebus.runtime.events import Ending, Job, JobEnd, abridged, issued_at, new_id
 from puzzlebus.runtime.jetstream.bus import BrokerAway, StoreFull
@@ -15,13 +14,15 @@ from puzzlebus.runtime.jetstream.feed import ACCEPTED, END, Feed, part_name
 from puzzlebus.runtime.jetstream.plans import Plan
 from puzzlebus.runtime.jetstream.record import RECORD_LOST, Halt, PartResult, Record, Verdict
 from puzzlebus.runtime.jetstream.store import Store
-from puzzlebus.runtime.jetstream.tasks import Opening, Place, Task
+from puzzlebus.runtime.jetstream.tasks import Opening, Part, Place, Task
 from puzzlebus.runtime.problems import Expired, Problem
 from puzzlebus.runtime.work import Data, Done, plain
 
 ENDED = "puzzlebus.metrics.ended"
 HURRY_SECONDS = 1.0
 """How long after a halt or a deadline a round's parts may still wait for their turns."""
+TRANSIT_SECONDS = 3
+"""A task that was released so lately may be on its way to the queue, and not lost."""
 _BATCH = 32
 
 log = logging.getLogger(__name__)
@@ -51,17 +52,34 @@ class Course:
             missing = await self._missing(plan, queued)
         else:
             missing = [] if queued else [await self._opening()]
-        if reissue:
-            mark = new_id()[-8:]
-            missing = [task.model_copy(update={"reissue": mark}) for task in missing]
-        await self.release(missing)
+        await self.release(missing, reissue=reissue)
 
-    async def release(self, tasks: Sequence[Task]) -> None:
+    async def release(self, tasks: Sequence[Task], *, reissue: bool = False) -> None:
         """Queue each task that nobody has released before."""
         for start in range(0, len(tasks), _BATCH):
             batch = tasks[start : start + _BATCH]
-            are_new = await asyncio.gather(*map(self.record.claim_release, batch))
-            await self.store.queues.add(list(compress(batch, are_new)))
+            claimed = await asyncio.gather(*(self._claim(task, reissue) for task in batch))
+            await self.store.queues.add([task for task in claimed if task])
+
+    async def _claim(self, task: Task, reissue: bool) -> Task | None:
+        released_at = await self.record.claim_release(task)
+        if released_at is None:
+            return task
+        if reissue and abs(time.time() - released_at) > TRANSIT_SECONDS:
+            return task.model_copy(update={"reissue": new_id()[-8:]})
+        return None
+
+    async def extend_chain(self, plan: Plan, task: Task, part: Part) -> None:
+        following = plan.after(task, part, hurry=time.time() > await self.over_at(plan))
+        if not (task.reissue and await self._is_in_hand(following.place)):
+            await self.release([following])
+
+    async def _is_in_hand(self, part: Place) -> bool:
+        """Queued or recorded, so that a reissued chain would double the one that is there."""
+        queued = await self.store.queues.places(self.job)
+        if any((place.round, place.who) == (part.round, part.who) for place in queued):
+            return True
+        return await self.feed.has(part_name(int(part.round), part.who))
 
     async def current_plan(self, queued: Sequence[Place]) -> Plan | None:
         return await self.record.latest_plan(max((int(p.round) for p in queued), default=0))

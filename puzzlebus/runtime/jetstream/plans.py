@@ -54,9 +54,10 @@ class Plan(Model):
         heads = [index for index in missing if index < CHAINS or index - CHAINS in recorded]
         return [self._chained(job, index, first=self.earlier + index == 0) for index in heads]
 
-    def after(self, job: Job, part: Part, hurry: bool) -> list[Task]:
-        """The next task of a part's chain, if there is one."""
-        return [self._chained(job, part.index + CHAINS, first=hurry)] if part.later else []
+    def after(self, task: Task, part: Part, hurry: bool) -> Task:
+        """The next task of a chain. One that was reissued goes on so, for more may be lost."""
+        following = self._chained(task.job, part.index + CHAINS, first=hurry)
+        return following.model_copy(update={"reissue": task.reissue})
 
     def _chained(self, job: Job, index: int, first: bool) -> Task:
         later = (len(self.parts) - 1 - index) // CHAINS

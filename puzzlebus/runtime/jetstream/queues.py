@@ -12,7 +12,7 @@ from puzzlebus.runtime.jetstream.envelopes import Envelope
 from puzzlebus.runtime.jetstream.layout import LANES, TASKS, queue_name
 from puzzlebus.runtime.jetstream.objects import Objects
 from puzzlebus.runtime.jetstream.plans import CHAINS
-from puzzlebus.runtime.jetstream.streams import Stream
+from puzzlebus.runtime.jetstream.streams import Stored, Stream
 from puzzlebus.runtime.jetstream.tasks import ANYWHERE, Place, Task
 
 
@@ -44,18 +44,31 @@ class Queues:
     async def drop(self, job: Job) -> None:
         await self._stream.erase(_tasks_of(job))
 
-    async def drop_format_1(self) -> None:
-        """No queue delivers these, and `advance` replaces them."""
-        await self._stream.erase("puzzlebus.tasks.*.*")
-
     async def drop_dead(self, job: Job) -> None:
         """A broker's crash can leave a task that looks queued, but will never be delivered."""
-        async for task in self._stream.all(_tasks_of(job)):
-            place = Place.of(task.subject)
-            queue = await self._stream.consumer(queue_name(place.service, place.lane))
-            if not _is_past(queue, task.seq):
+        await self._drop_until_alive(_tasks_of(job))
+
+    async def sweep(self) -> None:
+        """The dead tasks of any job.
+
+        After a crash, NATS 2.9 may await the acknowledgement of a task that is gone, until every
+        older one is gone too. Meanwhile that queue's dead tasks cannot be told from the living.
+        """
+        await self._drop_until_alive("puzzlebus.tasks.>")
+
+    async def _drop_until_alive(self, subjects: str) -> None:
+        async for task in self._stream.all(subjects):
+            if await self._is_alive(task):
                 return
             await self._stream.delete(task.seq)
+
+    async def _is_alive(self, task: Stored) -> bool:
+        if task.subject.count(".") != ANYWHERE.subject.count("."):
+            return False  # Format 1. No queue delivers it, and `advance` replaces it.
+        place = Place.of(task.subject)
+        return not _is_past(
+            await self._stream.consumer(queue_name(place.service, place.lane)), task.seq
+        )
 
     async def backlog(self, service: str) -> int:
         """Tasks that run, that wait, or that their chains have yet to release."""

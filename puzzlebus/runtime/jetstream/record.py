@@ -4,6 +4,7 @@ Each is written once, and the first writer wins. So any step can be repeated aft
 whoever repeats it follows what the record says.
 """
 
+import time
 from typing import Self, TypeVar
 
 from puzzlebus.runtime.events import Job, JobEnd, new_id
@@ -72,6 +73,7 @@ class Rendered(Model):
 
 class _Claim(Model):
     by: str
+    at: float
 
 
 class Record:
@@ -139,19 +141,23 @@ class Record:
     async def file(self, key: str) -> Rendered | None:
         return await self._read(f"file.{key}", Rendered)
 
-    async def count_start(self, task: Task) -> int:
-        """Which start of this task this is. The broker also counts deliveries that nobody saw."""
+    async def count_start(self, task: Task, seq: int) -> int:
+        """Which start this is of one copy of a task. The broker also counts deliveries unseen."""
         number = 1
-        while not await self._claim(f"start.{task.name}.{number}"):
+        while await self._claim(f"start.{task.name}-{seq}.{number}"):
             number += 1
         return number
 
-    async def claim_release(self, task: Task) -> bool:
-        return await self._claim(f"release.{task.name}")
+    async def claim_release(self, task: Task) -> float | None:
+        """When the task was released before. If it never was, the caller must release it."""
+        earlier = await self._claim(f"release.{task.name}")
+        return earlier.at if earlier else None
 
-    async def _claim(self, name: str) -> bool:
-        mine = _Claim(by=new_id())
-        return (await self._decide(name, mine))[0] == mine
+    async def _claim(self, name: str) -> _Claim | None:
+        """Returns the claim of whoever came first, if that is another."""
+        mine = _Claim(by=new_id(), at=time.time())
+        standing, _ = await self._decide(name, mine)
+        return None if standing == mine else standing
 
     async def erase_rounds(self) -> None:
         for name in ("result.>", "plan.*", "halt.*", "start.>", "release.>"):

@@ -1,10 +1,11 @@
 """Everything that a process keeps on the broker, and the room that is held back for endings.
 
-A job that fills the store must still be able to say so. With STORE_BYTES, only endings may use the
-last tenth of a stream. Without, the broker's own limit is the one that is met, so spare messages
-hold room that endings can take.
+A job that fills the store must still be able to say so. With STORE_BYTES, other writes leave room
+in each stream for the endings to come. Without, the broker's own limit is the one that is met, so
+spare messages hold room that endings can take.
 """
 
+import asyncio
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -72,16 +73,16 @@ class Store:
         return await self.events.unacknowledged(WATCHDOG)
 
     async def require_room_for_a_job(self) -> None:
-        watched = await self.watched()
         for stream in (self.state, self.events):
-            await self._require_room(stream, SHARE_FOR_NEW_JOBS, watched * ENDING_BYTES)
-        if self._spares_for(watched) > self._spares:
+            await self._require_room(stream, SHARE_FOR_NEW_JOBS)
+        if self._spares_for(await self.watched()) > self._spares:
             await self.keep_spares()
 
-    async def _require_room(self, stream: Stream, share: float, size: int) -> None:
-        limit = self.settings.store_bytes
-        if limit and await stream.size() + size > share * limit:
-            raise self.bus.full()
+    async def _require_room(self, stream: Stream, share: float, size: int = 0) -> None:
+        if limit := self.settings.store_bytes:
+            held, watched = await asyncio.gather(stream.size(), self.watched())
+            if held + size + watched * ENDING_BYTES > share * limit:
+                raise self.bus.full()
 
     async def _with_spare_room(self, write: Callable[[], Awaitable[T]]) -> T:
         with suppress(StoreFull):
@@ -99,13 +100,11 @@ class Store:
 
     async def keep_spares(self) -> None:
         self._spares = self._spares_for(await self.watched())
-        wanted = {f"{SPARE}.{number}" for number in range(self._spares)}
-        found = set(await self.state.subjects(f"{SPARE}.*"))
-        for subject in found - wanted:
-            await self.state.erase(subject)
+        await self.state.erase(f"{SPARE}.{self._spares}")  # Any more than that expire.
         with suppress(StoreFull):  # The broker lets one message, of any size, pass its limit.
-            for subject in sorted(wanted - found):
-                await self.state.write(subject, bytes(MAX_BODY), {})
+            for subject in (f"{SPARE}.{number}" for number in range(self._spares)):
+                if not await self.state.subjects(subject):
+                    await self.state.write(subject, bytes(MAX_BODY), {})
 
     async def erase(self, stream: Stream, subject: str) -> None:
         """Messages, and the objects that they name."""

@@ -7,7 +7,8 @@ hand each back, to come again later, until the job's `end` is public.
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 from nats.aio.msg import Msg
 
@@ -31,7 +32,7 @@ LOOKS_A_SECOND = 20
 """Over all watchdogs. The broker hands out old reminders first, so more would starve new jobs'."""
 GRACE_SECONDS = 10
 """How long after its time is up a job may take to hand in its answer."""
-IDLE_SECONDS, CHORE_SECONDS = 0.25, 60
+IDLE_SECONDS, CHORE_SECONDS = 0.25, 15
 
 log = logging.getLogger(__name__)
 
@@ -39,26 +40,31 @@ log = logging.getLogger(__name__)
 class Watchdog:
     def __init__(self, store: Store) -> None:
         self._store, self._bus = store, store.bus
-        self._chores_due = 0.0
 
     async def run(self) -> None:
         await self._bus.wait_ready()
         async with Intake(self._bus, EVENTS).opened() as intake:
-            while not self._bus.is_lost:
-                try:
-                    await self._take_turn(intake)
-                except BrokerAway:
-                    await asyncio.sleep(IDLE_SECONDS)
-                except Exception as error:  # The reminder comes again, and other jobs need theirs.
-                    log.warning("the watchdog failed: %r", error)
-                    await asyncio.sleep(IDLE_SECONDS)
+            await asyncio.gather(
+                self._repeat(partial(self._take_turn, intake)), self._repeat(self._do_chores)
+            )
+
+    async def _repeat(self, duty: Callable[[], Awaitable[None]]) -> None:
+        while not self._bus.is_lost:
+            try:
+                self._bus.require()
+                await duty()
+            except BrokerAway:
+                await asyncio.sleep(IDLE_SECONDS)
+            except Exception as error:  # A reminder comes again, and other jobs need theirs.
+                log.warning("the watchdog failed: %r", error)
+                await asyncio.sleep(SHORTEST_WAIT)
+
+    async def _do_chores(self) -> None:
+        await self._store.keep_spares()
+        await self._store.queues.sweep()
+        await asyncio.sleep(CHORE_SECONDS)
 
     async def _take_turn(self, intake: Intake) -> None:
-        self._bus.require()
-        if time.monotonic() > self._chores_due:
-            self._chores_due = time.monotonic() + CHORE_SECONDS
-            await self._store.keep_spares()
-            await self._store.queues.drop_format_1()
         if reminder := await intake.take(WATCHDOG):
             await self._heed(reminder)
         elif EVENTS in self._bus.layout.made:
@@ -102,7 +108,7 @@ async def _look_after(course: Course) -> float:
 
 
 async def _next_look(course: Course, plan: Plan | None, seconds: float | None) -> float:
-    """Later as a job grows older and as jobs crowd in, but never long after its time is up."""
+    """Later as a job grows older and as jobs crowd in, but soon after any deadline it has."""
     now = time.time()
     by_age = min((now - issued_at(course.job.id)) / 4, LONGEST_WAIT)
     if seconds and not plan:  # It may begin at any moment.

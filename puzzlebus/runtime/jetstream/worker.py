@@ -82,7 +82,8 @@ class Worker:
         try:
             envelope = Envelope.received(message.data, message.headers)
             task = Task.model_validate(await envelope.whole(self._store.objects))
-            await Attempt(self._store, self._service, self._core, task).make()
+            seq = message.metadata.sequence.stream
+            await Attempt(self._store, self._service, self._core, task, seq).make()
         except BrokerAway:
             raise
         except Exception as error:  # If a job needs this task, its watchdog will release another.
