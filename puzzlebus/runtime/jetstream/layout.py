@@ -86,6 +86,10 @@ class Layout:
         try:
             found = (await self._js.stream_info(wanted.name or "")).config
         except NotFoundError:
+            if (
+                not update
+            ):  # Just deleted? NATS 2.9 may yet remove its folder, from under a new one.
+                await asyncio.sleep(1)
             self.made.add(wanted.name or "")
             await self._js.add_stream(wanted)
             return
