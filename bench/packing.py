@@ -8,7 +8,7 @@ import xcover
 from bench.measuring import one_core, report, timed
 from puzzlebus import solve
 from puzzlebus.messages import PackGenerateRequest, PackRequest
-from puzzlebus_tiling.packing import inventing, reading, solving
+from puzzlebus_tiling.packing import making, reading, solving
 from puzzlebus_tiling.packing.cover import Cover
 from tests.harness import EXAMPLES
 
@@ -33,7 +33,7 @@ def compare(work: str, request: PackRequest | PackGenerateRequest, theirs: float
     times = []
     for _ in range(3):
         solving._cover.cache_clear()
-        inventing._cover.cache_clear()
+        making._cover.cache_clear()
         seconds, answer = timed(lambda: solve(request))
         times.append(seconds)
     ours = sorted(times)[1]

@@ -13,9 +13,9 @@ from urllib.parse import quote
 
 import aiohttp
 
-from puzzlebus.messages import _uploads
-from puzzlebus.messages._catalogue import parse_request
-from puzzlebus.messages._uploads import Picture
+from puzzlebus import pictures
+from puzzlebus.messages.catalogue import parse_request
+from puzzlebus.pictures import Picture
 from puzzlebus.runtime.events import ENDINGS, Event, JobEnd, JobStatus
 from puzzlebus.runtime.problems import BadInput, Problem, Unavailable
 from puzzlebus.runtime.work import Request
@@ -49,7 +49,7 @@ class Client:
 
     async def upload(self, picture: Picture) -> str:
         """Store a picture, given as a path or as bytes, and return its id."""
-        content = await asyncio.to_thread(_uploads.read, picture)
+        content = await asyncio.to_thread(pictures.read, picture)
         return str(json.loads(await self._send("POST", "pictures", content))["picture"])
 
     async def submit(
@@ -62,7 +62,7 @@ class Client:
         """Start a job and return its id. Submissions with one `key` are one job."""
         request = parse_request(request)
         if picture is not None:
-            request = _uploads.attach(request, await self.upload(picture))
+            request = pictures.attach(request, await self.upload(picture))
         body = {"kind": request.kind, **request.model_dump(exclude_unset=True)}
         headers = {
             "Idempotency-Key": key or secrets.token_hex(16),

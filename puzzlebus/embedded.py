@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from puzzlebus.messages import _uploads
-from puzzlebus.messages._catalogue import parse_request
-from puzzlebus.messages._uploads import Picture
+from puzzlebus import pictures
+from puzzlebus.messages.catalogue import parse_request
+from puzzlebus.pictures import Picture
 from puzzlebus.runtime.events import new_id
 from puzzlebus.runtime.inprocess import LocalJob
 from puzzlebus.runtime.problems import Problem
@@ -17,7 +17,7 @@ def local_job(request: Request, picture: Picture | None) -> LocalJob:
     if picture is None:
         return LocalJob(request)
     picture_id = new_id()
-    return LocalJob(_uploads.attach(request, picture_id), {picture_id: _uploads.read(picture)})
+    return LocalJob(pictures.attach(request, picture_id), {picture_id: pictures.read(picture)})
 
 
 def solve(request: Request | Mapping[str, Any], *, picture: Picture | None = None) -> Any:

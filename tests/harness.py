@@ -13,7 +13,7 @@ from pathlib import Path
 
 import nats
 
-from puzzlebus.runtime.supervisor import free_port, nats_server
+from puzzlebus.supervisor.serving import free_port, nats_server
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

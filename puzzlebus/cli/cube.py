@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from puzzlebus.cli import options, running, terminal
+from puzzlebus.colours import CLASSIC
 from puzzlebus.messages import CubeRequest
-from puzzlebus.messages._colours import CLASSIC
 
 
 def cube(

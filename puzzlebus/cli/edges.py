@@ -4,7 +4,7 @@ import typer
 
 from puzzlebus.cli import options, running, terminal
 from puzzlebus.messages import EdgesAnalyseRequest, EdgesGenerateRequest, EdgesRequest
-from puzzlebus.messages._edges import board_text
+from puzzlebus.messages.edges import board_text
 
 app = typer.Typer(no_args_is_help=True, help="Edge-matching puzzles, up to Eternity II.")
 

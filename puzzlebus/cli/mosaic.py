@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from puzzlebus.cli import options, palettes, running, terminal
-from puzzlebus.messages import MosaicRequest, _uploads
-from puzzlebus.messages._mosaic import MAX_PICTURE_BYTES
+from puzzlebus import pictures
+from puzzlebus.cli import options, running, saved_palettes, terminal
+from puzzlebus.messages import MosaicRequest
+from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.work import Data
 
 Text = str | None
@@ -129,11 +130,11 @@ def mosaic(
     if picture != "-" and path.name not in ("mosaic.json", "stickers.png"):
         fields.setdefault("title", name)
     if palette:
-        fields["palette"] = palettes.resolve(palette)
+        fields["palette"] = saved_palettes.resolve(palette)
     request = MosaicRequest.parse(fields)
     if save_palette:
-        palettes.save(save_palette, request.palette)
-    content = _uploads.read(
+        saved_palettes.save(save_palette, request.palette)
+    content = pictures.read(
         sys.stdin.buffer.read(MAX_PICTURE_BYTES + 1) if picture == "-" else path
     )
     out = out or (None if as_json else Path(f"{name}-mosaic"))

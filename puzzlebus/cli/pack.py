@@ -6,7 +6,7 @@ import typer
 
 from puzzlebus.cli import options, running, terminal
 from puzzlebus.messages import PackGenerateRequest, PackRequest
-from puzzlebus.messages._packing import MAX_CARDS, MAX_SOLUTIONS, SETS, Layers, Numbers
+from puzzlebus.messages.packing import MAX_CARDS, MAX_SOLUTIONS, SETS, Layers, Numbers
 from puzzlebus.runtime.work import Data
 
 app = typer.Typer(no_args_is_help=True, help="Packing puzzles: Ubongo 3D, pentominoes, Soma.")

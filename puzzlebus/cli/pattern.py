@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from puzzlebus.cli import options, running, terminal
+from puzzlebus.colours import NAMES
 from puzzlebus.messages import PatternRequest
-from puzzlebus.messages._colours import NAMES
 
 
 def pattern(

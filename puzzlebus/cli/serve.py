@@ -28,8 +28,8 @@ def serve(
     Prints the page's address, and restarts any service that dies.
     """
     require_posix()
-    from puzzlebus.runtime import supervisor
     from puzzlebus.runtime.settings import Settings
+    from puzzlebus.supervisor import serving
 
     workers = {"cube": cube_workers, "tiling": tiling_workers, "image": image_workers}
-    supervisor.serve(Settings.read(port=port, host=host), nats_port, data, workers)
+    serving.serve(Settings.read(port=port, host=host), nats_port, data, workers)

@@ -6,7 +6,7 @@ import typer
 
 from puzzlebus.cli import options, running, terminal
 from puzzlebus.messages import SlideRequest, SlideShuffleRequest
-from puzzlebus.messages._sliding import GOALS, Rows
+from puzzlebus.messages.sliding import GOALS, Rows
 from puzzlebus.runtime.work import Data
 
 Goal = Annotated[

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from puzzlebus.messages._colours import CLASSIC
+from puzzlebus.colours import CLASSIC
 from puzzlebus.runtime.work import Data
 
 

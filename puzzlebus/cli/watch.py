@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.messages._catalogue import REQUESTS
+from puzzlebus.messages.catalogue import REQUESTS
 from puzzlebus.runtime.events import JobEnd, scalars
 from puzzlebus.runtime.problems import BadInput
 

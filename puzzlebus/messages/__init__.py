@@ -1,7 +1,7 @@
 """Requests, results and events. Each request's `kind` is its name over HTTP."""
 
-from puzzlebus.messages._cube import CubeRequest, CubeResult
-from puzzlebus.messages._edges import (
+from puzzlebus.messages.cube import CubeRequest, CubeResult
+from puzzlebus.messages.edges import (
     EdgesAnalyseRequest,
     EdgesAnalysis,
     EdgesGenerateRequest,
@@ -9,8 +9,8 @@ from puzzlebus.messages._edges import (
     EdgesRequest,
     EdgesResult,
 )
-from puzzlebus.messages._mosaic import MosaicCube, MosaicRequest, MosaicResult
-from puzzlebus.messages._packing import (
+from puzzlebus.messages.mosaic import MosaicCube, MosaicRequest, MosaicResult
+from puzzlebus.messages.packing import (
     PackGenerateRequest,
     PackGenerateResult,
     PackPuzzle,
@@ -18,8 +18,8 @@ from puzzlebus.messages._packing import (
     PackResult,
     Shape,
 )
-from puzzlebus.messages._pattern import Hold, PatternRequest, PatternResult
-from puzzlebus.messages._sliding import (
+from puzzlebus.messages.pattern import Hold, PatternRequest, PatternResult
+from puzzlebus.messages.sliding import (
     SlideBoard,
     SlideRequest,
     SlideResult,

@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from typing import Any, Generic, TypeVar, get_type_hints
 
 from puzzlebus.runtime.problems import NotFound, Problem
-from puzzlebus.runtime.work import Context, Data, Model, Outcome, Request, Step
+from puzzlebus.runtime.work import Context, Data, Model, Outcome, Request, SelfRunning, Step
 
 GROUP = "puzzlebus.services"
 
@@ -16,11 +16,14 @@ T = TypeVar("T")
 
 
 class Handlers(Generic[T]):
-    def __init__(self, functions: Iterable[Callable[..., T]]) -> None:
-        self._by_name: dict[str, tuple[type[Step], Callable[..., T]]] = {}
-        for function in functions:
-            model = next(iter(get_type_hints(function).values()))
-            self._by_name[model.__name__] = model, function
+    def __init__(self, handlers: Iterable[Callable[..., T] | type[SelfRunning]]) -> None:
+        self._by_name: dict[str, tuple[type[Step], Callable[..., Any]]] = {}
+        for handler in handlers:
+            if isinstance(handler, type) and issubclass(handler, SelfRunning):
+                self._by_name[handler.__name__] = handler, handler.run
+            else:
+                model = next(iter(get_type_hints(handler).values()))
+                self._by_name[model.__name__] = model, handler
 
     def __contains__(self, name: str) -> bool:
         return name in self._by_name
@@ -33,7 +36,8 @@ class Handlers(Generic[T]):
     def __call__(self, step: Step, *arguments: Any) -> T:
         """Run a step's handler. Only a `Problem` comes out of it."""
         try:
-            return self._by_name[type(step).__name__][1](step, *arguments)
+            outcome: T = self._by_name[type(step).__name__][1](step, *arguments)
+            return outcome
         except Problem:
             raise
         except Exception as error:
@@ -48,9 +52,9 @@ class Service:
 
     def __init__(
         self,
-        steps: Iterable[Callable[[Any, Context], Outcome]],
+        steps: Iterable[Callable[[Any, Context], Outcome] | type[SelfRunning]],
         calls: Iterable[Callable[[Any, Context], Model]] = (),
-        checks: Iterable[Callable[[Any, Context], object]] = (),
+        checks: Iterable[Callable[[Any, Context], None]] = (),
         files: Iterable[Callable[[Any, Data, str, Context], bytes]] = (),
     ) -> None:
         self.steps, self.calls = Handlers(steps), Handlers(calls)

@@ -196,3 +196,10 @@ class Context(ABC):
     @abstractmethod
     def kept(self, name: str) -> Data:
         """What any of the job's steps put aside."""
+
+
+class SelfRunning(Step):
+    """A step that is its own handler. A service lists its class."""
+
+    @abstractmethod
+    def run(self, context: Context) -> Outcome: ...

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from puzzlebus.messages import MosaicRequest
-from puzzlebus.runtime.supervisor import free_port
+from puzzlebus.supervisor.serving import free_port
 from tests.harness import EXAMPLES, ROOT, puzzlebus
 
 CAT = EXAMPLES / "cat.jpg"

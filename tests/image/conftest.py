@@ -1,6 +1,6 @@
 import pytest
 
-from puzzlebus.messages._mosaic import PreviewCall
+from puzzlebus.messages.mosaic import PreviewCall
 from puzzlebus_image import quantizing, source, uploads
 from tests.walls import encoded
 

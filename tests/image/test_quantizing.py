@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from puzzlebus.messages import Problem
-from puzzlebus.messages._mosaic import PreviewCall
+from puzzlebus.messages.mosaic import PreviewCall
 from puzzlebus_image.framing import wall_size
 from tests.harness import EXAMPLES
 from tests.walls import BRIGHT, CLASSIC, encoded, random_art

@@ -2,7 +2,7 @@
 
 import random
 
-from puzzlebus.messages import _catalogue  # noqa: F401  It must list its kinds before these exist.
+from puzzlebus.messages import catalogue  # noqa: F401  It must list its kinds before these exist.
 from puzzlebus.runtime.services import Service
 from puzzlebus.runtime.work import Context, Continue, Done, Model, Round, SearchRequest, Step
 from tests.simulation.clock import spend

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from pydantic_asyncapi.v3 import AsyncAPI
 
 from puzzlebus import Client, solve
-from puzzlebus.messages._catalogue import CALLS, REQUESTS
+from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from tests.cubes import scramble
 from tests.harness import EXAMPLES, http, wait_until
 from tests.walls import random_wall

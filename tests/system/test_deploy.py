@@ -10,7 +10,7 @@ import yaml
 
 from puzzlebus import Client
 from puzzlebus.runtime.jetstream.layout import LANES
-from puzzlebus.runtime.supervisor import free_port
+from puzzlebus.supervisor.serving import free_port
 from tests.harness import PUZZLEBUS, ROOT, http, wait_until
 from tests.walls import random_wall
 

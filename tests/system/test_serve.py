@@ -8,9 +8,9 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from puzzlebus.runtime import supervisor
 from puzzlebus.runtime.settings import Settings
-from puzzlebus.runtime.supervisor import LOOPBACK, USUAL_NATS_PORT, free_port
+from puzzlebus.supervisor import serving
+from puzzlebus.supervisor.serving import LOOPBACK, USUAL_NATS_PORT, free_port
 from tests.harness import PUZZLEBUS, altered, http, is_ready, puzzlebus, wait_until
 
 AS_IN_A_TERMINAL = altered("import os; os.setpgid(0, 0)")
@@ -85,7 +85,7 @@ def test_the_store_is_locked_for_as_long_as_its_broker_lives(deployment):
 def test_ctrl_c_stops_the_broker_last(deployment):
     server = serve(deployment, program=AS_IN_A_TERMINAL)
     os.killpg(server.popen.pid, signal.SIGINT)
-    assert server.popen.wait(supervisor.START_SECONDS) == 0
+    assert server.popen.wait(serving.START_SECONDS) == 0
     assert "waiting for NATS" not in server.log.read_text()
     assert not is_ready(server.url)
 
@@ -93,8 +93,8 @@ def test_ctrl_c_stops_the_broker_last(deployment):
 def test_the_store_s_limit_leaves_room_whatever_it_already_holds(tmp_path, monkeypatch):
     (tmp_path / "messages").write_bytes(bytes(6000))
     usage = namedtuple("usage", "free")(4000)
-    monkeypatch.setattr(supervisor.shutil, "disk_usage", lambda _: usage)
-    assert supervisor.store_limit(tmp_path, Settings()) == 9000
+    monkeypatch.setattr(serving.shutil, "disk_usage", lambda _: usage)
+    assert serving.store_limit(tmp_path, Settings()) == 9000
 
 
 @pytest.mark.parametrize("command", [["serve"], ["gateway"], ["worker", "cube"]])

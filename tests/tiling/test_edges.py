@@ -9,7 +9,7 @@ from PIL import Image
 
 from puzzlebus import solve
 from puzzlebus.messages import EdgesAnalyseRequest, EdgesGenerateRequest, EdgesRequest, Problem
-from puzzlebus_tiling.edges import orders, output, reading, scorer, solving
+from puzzlebus_tiling.edges import checker, files, orders, reading, results, solving
 from tests.handlers import cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
 
@@ -28,7 +28,7 @@ def matched(text, **options):
 
 def score(text, board):
     puzzle = reading.piece_file(text, None).puzzle
-    return scorer.score(scorer.laid_out(dict(zip(puzzle.ids, puzzle.pieces, strict=True)), board))
+    return checker.score(checker.laid_out(dict(zip(puzzle.ids, puzzle.pieces, strict=True)), board))
 
 
 def clue(puzzle, row, column, turns=True):
@@ -59,7 +59,7 @@ def test_the_scorer_gives_the_records_their_scores(data):
         board = np.column_stack([record["pieces"], record["rotations"]]).reshape(16, 16, 2).tolist()
         assert score(data("e2-pieces.txt"), board) == record["score"]
     pieces = dict(enumerate(reading.piece_file(data("e2-pieces.txt"), None).puzzle.pieces, 1))
-    ours = output.link(scorer.laid_out(pieces, board))
+    ours = results.link(checker.laid_out(pieces, board))
     assert ours.partition("&")[2] in record["url"]
 
 
@@ -103,8 +103,9 @@ def test_a_generated_puzzle_is_solved_under_every_order_and_clue(width, height, 
 def test_the_parts_counts_add_up_to_the_whole(monkeypatch, corners, parts):
     request = EdgesRequest(input=made("5x5", seed=2).input, count=True, corners=corners)
     whole = solve(request).count
-    for name, value in (("FIRST_PLACEMENTS", 1), ("POLL_PLACEMENTS", 200), ("PART_SECONDS", 0)):
+    for name, value in (("FIRST_PLACEMENTS", 1), ("POLL_PLACEMENTS", 200)):
         monkeypatch.setattr(solving, name, value)
+    monkeypatch.setattr("puzzlebus.runtime.rounds.PART_SECONDS", 0)
     events = events_of(request)
     rounds = [event.data["parts"] for event in events if "parts" in event.data]
     assert rounds[0] == parts and len(rounds) > 1
@@ -119,7 +120,7 @@ def test_a_hard_puzzle_streams_ever_better_boards():
     scores, best = [e.data["score"] for e in events if "note" in e.data], events[-1].data["result"]
     assert scores == sorted(set(scores)) and scores[-1] == best["score"] > 0.85 * best["edges"]
     assert score(puzzle.input, best["board"]) == best["score"]
-    marked = np.array(Image.open(BytesIO(output.picture(best["colours"]))))
+    marked = np.array(Image.open(BytesIO(files.picture(best["colours"]))))
     assert (marked == (255, 0, 0)).all(axis=2).any()
 
 

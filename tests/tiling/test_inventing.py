@@ -7,7 +7,7 @@ import pytest
 from puzzlebus import solve
 from puzzlebus.messages import PackGenerateRequest, PackRequest, Problem
 from puzzlebus.runtime import inprocess, work
-from puzzlebus_tiling.packing import bitboard, cards, census, inventing
+from puzzlebus_tiling.packing import bitboard, cards, census, making
 from tests.harness import EXAMPLES, puzzlebus
 
 BOARD = (EXAMPLES / "ubongo.txt").read_text()
@@ -49,7 +49,7 @@ def test_a_board_too_large_for_a_census_is_sampled(monkeypatch, wishes):
     monkeypatch.setattr(census, "MAX_CELLS", 10)
     monkeypatch.setattr(work, "SLICE_SECONDS", 0)
     monkeypatch.setattr(bitboard, "POLL_NODES", 500)
-    monkeypatch.setattr(inventing, "COUNT_SLICES", 1000)
+    monkeypatch.setattr(making, "COUNT_SLICES", 1000)
     answer = invent(**wishes)
     assert answer.available is None and len({tuple(p.pieces) for p in answer.puzzles}) == 5
     assert [p.count for p in answer.puzzles] == [counted(BOARD, p) for p in answer.puzzles]

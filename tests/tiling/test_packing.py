@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from puzzlebus import solve
 from puzzlebus.messages import PackRequest, Problem
+from puzzlebus.runtime import rounds
 from puzzlebus_tiling.packing import bitboard, checker, dlx, reading, solving
 from tests.handlers import cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
@@ -108,7 +109,7 @@ def test_the_engines_agree(data):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_count_split_into_parts_adds_up(engine, monkeypatch):
-    monkeypatch.setattr(solving, "PART_SECONDS", 0)
+    monkeypatch.setattr(rounds, "PART_SECONDS", 0)
     monkeypatch.setattr(bitboard, "POLL_NODES", 500)
     monkeypatch.setattr(dlx, "POLL_NODES", 200)
     events = events_of(PackRequest(input="3 3 3", pieces="soma", count=True, engine=engine))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from puzzlebus import solve
 from puzzlebus.messages import Problem, SlideRequest, SlideShuffleRequest
-from puzzlebus_tiling.sliding import checker, databases, handlers, heuristics, ida, quick, reading
+from puzzlebus_tiling.sliding import checker, databases, heuristics, ida, quick, reading, solving
 from puzzlebus_tiling.sliding.puzzle import Puzzle, neighbours
 from tests.handlers import Bystander, cancelled_at, events_of
 from tests.harness import puzzlebus
@@ -98,8 +98,9 @@ def test_a_large_board_gets_a_short_answer_with_no_proof(size, most):
 
 
 def test_a_bound_split_into_parts_finds_the_same_length(monkeypatch):
-    for name, value in (("QUICK_NODES", 1), ("POLL_NODES", 2000), ("PART_SECONDS", 0)):
-        monkeypatch.setattr(handlers, name, value)
+    for name, value in (("QUICK_NODES", 1), ("POLL_NODES", 2000)):
+        monkeypatch.setattr(solving, name, value)
+    monkeypatch.setattr("puzzlebus.runtime.rounds.PART_SECONDS", 0)
     events = events_of(SlideRequest(input=KORF_1, goal="blank-first"))
     assert sum(event.type == "part" for event in events) > 32
     assert (events[-1].data["result"]["length"], events[-1].data["result"]["optimal"]) == (57, True)
@@ -128,7 +129,7 @@ def test_astar_says_when_its_memory_is_full():
 def test_the_checker_refuses_a_jump_and_an_unfinished_solution():
     for tiles in ([1], []):
         with pytest.raises(Problem):
-            list(checker.replay([[1, 2], [3, 0]], tiles, [[0, 2], [3, 1]]))
+            checker.require_solution([[1, 2], [3, 0]], tiles, [[0, 2], [3, 1]])
 
 
 @pytest.mark.parametrize(

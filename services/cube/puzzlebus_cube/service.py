@@ -7,7 +7,7 @@ service = Service(
         patterns.solve_pattern,
         patterns.solve_cells,
         whole.solve,
-        whole.deepen,
+        whole.Deepen,
         whole.search_part,
     ],
     calls=[whole.inspect],

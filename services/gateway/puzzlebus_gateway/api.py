@@ -10,8 +10,9 @@ from typing import TypeVar
 from aiohttp import web
 from prometheus_client import Counter
 
-from puzzlebus.messages._catalogue import CALLS, parse_request
-from puzzlebus.messages._mosaic import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, InspectCall
+from puzzlebus.messages.catalogue import CALLS, parse_request
+from puzzlebus.messages.mosaic import InspectCall
+from puzzlebus.pictures import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE
 from puzzlebus.runtime.events import Job, JobStatus
 from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.desk import CHECK_SECONDS, Desk

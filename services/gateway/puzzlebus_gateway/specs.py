@@ -6,8 +6,8 @@ from importlib.metadata import version
 from pydantic import BaseModel, ConfigDict
 from pydantic.json_schema import models_json_schema
 
-from puzzlebus.messages._catalogue import CALLS, REQUESTS
-from puzzlebus.messages._mosaic import VARIANTS_FILE
+from puzzlebus.messages.catalogue import CALLS, REQUESTS
+from puzzlebus.messages.mosaic import VARIANTS_FILE
 from puzzlebus.runtime.events import ID_PATTERN, Event, JobEnd, JobStatus
 from puzzlebus.runtime.work import Data
 from puzzlebus_gateway.api import ROOT

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._colours import NAMES
-from puzzlebus.messages._mosaic import MosaicHead, PictureOptions
+from puzzlebus.colours import NAMES
+from puzzlebus.messages.mosaic import MosaicHead, PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import adjusting, framing, placed
 from puzzlebus_image.art import flat, lettering, matching

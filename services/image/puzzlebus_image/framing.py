@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from puzzlebus.messages._mosaic import PictureOptions
-from puzzlebus.messages._mosaic_values import MAX_CUBES
+from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import TooLarge
 
 Box = tuple[float, float, float, float]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlebus.messages._mosaic import (
+from puzzlebus.messages.mosaic import (
     InspectCall,
     Inspection,
     MosaicHead,
@@ -11,8 +11,8 @@ from puzzlebus.messages._mosaic import (
     Preview,
     PreviewCall,
 )
-from puzzlebus.messages._mosaic_values import MAX_CUBES
-from puzzlebus.messages._pattern import SolveCells
+from puzzlebus.messages.mosaic_values import MAX_CUBES
+from puzzlebus.messages.pattern import SolveCells
 from puzzlebus.runtime.work import Context, Data, Done, Round, Step
 from puzzlebus_image import uploads, variants
 from puzzlebus_image.palette import Bytes

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from puzzlebus.messages._mosaic import Style, Subject
+from puzzlebus.messages.mosaic import Style, Subject
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import Aim

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from puzzlebus.messages._colours import NAMES
+from puzzlebus.colours import NAMES
 
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]

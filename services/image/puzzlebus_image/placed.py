@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlebus.messages._mosaic import MosaicHead
+from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
 

@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus import turn_counts
-from puzzlebus.messages._colours import CLASSIC
-from puzzlebus.messages._mosaic import MosaicHead, PictureOptions, Preview
+from puzzlebus.colours import CLASSIC
+from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import planes, simplifying, wall
 from puzzlebus_image.composing import Composition, compose

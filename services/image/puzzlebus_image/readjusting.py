@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
-from puzzlebus.messages._mosaic import MosaicHead, PictureOptions
+from puzzlebus.messages.mosaic import MosaicHead, PictureOptions
 from puzzlebus_image import adjusting, planes
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers, spell

@@ -7,9 +7,10 @@ there is left out. Only too much text gets the file refused.
 from contextlib import suppress
 from typing import Any
 
-from puzzlebus.messages import _colours, _mosaic_values
-from puzzlebus.messages._mosaic import MosaicHead, MosaicRequest
-from puzzlebus.messages._mosaic_values import MAX_CUBE_MM, MAX_CUBES, USUAL_CUBE_MM
+from puzzlebus import palettes
+from puzzlebus.messages import mosaic_values
+from puzzlebus.messages.mosaic import MosaicHead, MosaicRequest
+from puzzlebus.messages.mosaic_values import MAX_CUBE_MM, MAX_CUBES, USUAL_CUBE_MM
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 
@@ -40,7 +41,7 @@ def read_head(document: Data) -> MosaicHead:
 
 def _essentials(document: Data) -> MosaicHead:
     try:
-        palette = _colours.palette(document.get("palette", ""))
+        palette = palettes.palette(document.get("palette", ""))
     except ValueError as error:
         raise BadInput(f"palette: {error}") from None
     given: Data = {
@@ -62,7 +63,7 @@ def _cleaned(name: str, value: Any) -> object:
         case "notes":
             return ["".join(filter(str.isprintable, note)) for note in value]
         case "inks":
-            return _mosaic_values.inks(value)
+            return mosaic_values.inks(value)
         case "options":
             return MosaicRequest.parse(value).model_dump(mode="json", exclude_unset=True)
     return value

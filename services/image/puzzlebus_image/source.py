@@ -7,8 +7,8 @@ from functools import cached_property
 
 from PIL import Image
 
-from puzzlebus.messages._colours import CLASSIC
-from puzzlebus.messages._mosaic import MosaicHead
+from puzzlebus.colours import CLASSIC
+from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus_image import decoding
 from puzzlebus_image.art import cube_colours, flat, ground
 from puzzlebus_image.art.cube_colours import PixelArt

@@ -2,7 +2,7 @@
 
 import threading
 
-from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
 from puzzlebus_image import source

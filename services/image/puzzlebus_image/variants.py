@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from puzzlebus.messages._mosaic import Variant
+from puzzlebus.messages.mosaic import Variant
 from puzzlebus.runtime.work import Data
 
 LOOK = (

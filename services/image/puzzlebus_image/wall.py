@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
-from puzzlebus.messages._colours import letters
-from puzzlebus.messages._mosaic import MosaicHead
+from puzzlebus.colours import letters
+from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.palette import Bytes, Palette, numbers, spell

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlebus.messages._pattern import PatternRequest, SolveCells, Solver
+from puzzlebus.messages.pattern import PatternRequest, SolveCells, Solver
 from puzzlebus.runtime.work import Context, Data, Done
 from puzzlebus_cube.geometry import NO_TURN, TURN_NAMES
 from puzzlebus_cube.grips import COLOURS, GRIPS

@@ -1,10 +1,11 @@
 """Solving a cube: BFS for the near ones; then kociemba's answer, and IDA* for a shorter one."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
-from puzzlebus.messages._cube import (
+from puzzlebus.messages.cube import (
     CubeRequest,
     CubeResult,
     InspectCube,
@@ -12,27 +13,47 @@ from puzzlebus.messages._cube import (
     Stickers,
 )
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Problem, Unsolvable
+from puzzlebus.runtime.rounds import Finding, Search
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
 from puzzlebus_cube import cubies
 from puzzlebus_cube.geometry import SOLVED, TURN_NAMES, TURNS
 from puzzlebus_cube.whole import legality, meeting, notation, positions, reading
 
-if TYPE_CHECKING:
-    from puzzlebus_cube.whole.ida import Search
-
 GROWTH = {"htm": 13, "qtm": 88}
 """How many times the nodes of the depth before."""
-POLL_NODES, PART_NODES, MAX_PARTS = 20_000, 300_000, 256
+POLL_NODES, PART_NODES = 20_000, 300_000
+MIN_PARTS, MAX_PARTS, BRANCHES_A_PART = 8, 256, 16
 QUICK_NODES = 1_500_000
 """A second or two of work: a depth that needs more is searched only if the request insists."""
 LARGE_NODES = 40_000_000
 """From here on, building the large table saves time."""
 
 
-class Deepen(Step):
-    """Search `depth`, all less being ruled out. As a join, its parts have searched it."""
+class Branches(Finding):
+    turns: list[int] | None = None
+    finished: bool = False
+    nodes: int = 0
+    stacks: list[bytes] = []
+    """A probe's rest, as one stack for each part. A part goes on in slices, and leaves none."""
 
+    @property
+    def is_over(self) -> bool:
+        return self.finished
+
+
+class SearchCubes(Step):
     service = "cube"
+
+    metric: Metric
+    large: bool
+    stack: bytes
+    nodes: int = 0
+
+
+class Deepen(Search[Branches]):
+    """Search `depth`, all less being ruled out."""
+
+    service, finding = "cube", Branches
 
     request: CubeRequest
     colours: str
@@ -46,14 +67,81 @@ class Deepen(Step):
     def large(self) -> bool:
         return self.nodes > LARGE_NODES
 
+    @property
+    def stage(self) -> str:
+        return f"depth {self.depth - 1} is ruled out; searching {self.depth}"
 
-class SearchCubes(Step):
-    service = "cube"
+    def probe(self, context: Context) -> Branches:
+        from puzzlebus_cube.whole import ida
 
-    metric: Metric
-    large: bool
-    stack: bytes
-    nodes: int = 0
+        if self.known:
+            note = f"{len(self.known)} turns, and none fewer than {self.depth}"
+            context.best(_result(self), self.depth, note)
+        context.progress(self.stage, ruled_out=self.depth - 1)
+        root = ida.root(positions.position(legality.cube_of(self.colours)), self.depth)
+        search = ida.prepare(self.request.metric, self.large, root, context)
+        if search is None or context.stopped:
+            return Branches()
+        if self.nodes < 2 * PART_NODES:
+            search.deepen(PART_NODES)
+        parts = max(MIN_PARTS, min(self.nodes // PART_NODES, MAX_PARTS))
+        while not search.over and len(search.nodes) < BRANCHES_A_PART * parts:
+            search.widen()
+        if search.over:
+            return Branches(turns=search.solution, finished=True, nodes=search.expanded)
+        return Branches(stacks=[search.nodes[first::parts].tobytes() for first in range(parts)])
+
+    def absorb(self, findings: Sequence[Branches], context: Context) -> Self:
+        if solutions := [finding.turns for finding in findings if finding.turns]:
+            return self.model_copy(update={"known": solutions[0]})
+        if not all(finding.is_over for finding in findings):
+            return self
+        metric = self.request.metric
+        depth = self.depth + (2 if metric == "qtm" else 1)
+        nodes = GROWTH[metric] * sum(finding.nodes for finding in findings)
+        return self.model_copy(update={"depth": depth, "nodes": nodes})
+
+    def conclude(self, left: Sequence[Branches], context: Context) -> Outcome | None:
+        request = self.request
+        was_stopped = any(not finding.stacks for finding in left)
+        if self.known is not None:
+            is_enough = not request.optimal and self.nodes > QUICK_NODES
+            is_proven = self.depth >= len(self.known)
+            return Done(_result(self)) if is_proven or is_enough or was_stopped else None
+        if self.depth > (request.max_depth or 0):
+            raise Unsolvable(
+                f"no solution has {request.max_depth} turns or fewer ({request.metric})"
+            )
+        if was_stopped:
+            raise OutOfTime(
+                f"time ran out: no solution has fewer than {self.depth} turns, "
+                f"and none of at most {request.max_depth} was found",
+                lower_bound=self.depth,
+            )
+        return None
+
+    def deal(self, left: Sequence[Branches], context: Context) -> Round:
+        metric, notice = self.request.metric, {"ruled_out": self.depth - 1}
+        stacks = [stack for finding in left for stack in finding.stacks]
+        parts = [SearchCubes(metric=metric, large=self.large, stack=stack) for stack in stacks]
+        return Round(self.stage, parts, self, notice, lengthy=len(parts) == MAX_PARTS)
+
+
+def search_part(part: SearchCubes, context: Context) -> Outcome:
+    from puzzlebus_cube.whole import ida
+
+    stack = np.frombuffer(part.stack, np.uint8).reshape(-1, ida.WIDTH)
+    search = ida.prepare(part.metric, part.large, stack, context)
+    if search is None or context.stopped:
+        return Done(Branches(nodes=part.nodes))
+    search.deepen(POLL_NODES)
+    while context.running and not search.over:
+        search.deepen(POLL_NODES)
+    nodes = part.nodes + search.expanded
+    if not search.over and not context.stopped:
+        return Continue(part.model_copy(update={"stack": search.nodes.tobytes(), "nodes": nodes}))
+    found = Branches(turns=search.solution, finished=search.over, nodes=nodes)
+    return Done(found, decisive=search.solution is not None)
 
 
 def check(given: CubeRequest, _: Context) -> None:
@@ -91,90 +179,9 @@ def solve(request: CubeRequest, context: Context) -> Outcome:
     )
     if request.fast and state.known is None:
         raise Unsolvable(f"kociemba's answer has {len(known)} turns, more than the {limit} allowed")
-    return Done(_result(state)) if request.fast else deepen(state, context)
-
-
-def deepen(state: Deepen, context: Context) -> Outcome:
-    request, metric = state.request, state.request.metric
-    if context.parts:
-        solution = next((part["turns"] for part in context.parts if part["turns"]), None)
-        if not solution and not all(part["finished"] for part in context.parts):
-            return _cut_short(state)
-        state = _searched(state, solution, sum(part["nodes"] for part in context.parts))
-    while not _is_settled(state):
-        if state.known:
-            note = f"{len(state.known)} turns, and none fewer than {state.depth}"
-            context.best(_result(state), state.depth, note)
-        stage = f"depth {state.depth - 1} is ruled out; searching {state.depth}"
-        context.progress(stage, ruled_out=state.depth - 1)
-        search = _start(state, context)
-        if search is None or context.stopped:
-            return _cut_short(state)
-        parts = min(state.nodes // PART_NODES, MAX_PARTS)
-        if parts < 2:
-            search.deepen(PART_NODES)
-        while not search.over and len(search.nodes) < 16 * max(parts, 8):
-            search.widen()
-        if not search.over:
-            parts = max(parts, 8)
-            stacks = [search.nodes[first::parts].tobytes() for first in range(parts)]
-            steps = [SearchCubes(metric=metric, large=state.large, stack=stack) for stack in stacks]
-            notice = {"ruled_out": state.depth - 1}
-            return Round(stage, steps, state, notice, lengthy=parts == MAX_PARTS)
-        state = _searched(state, search.solution, search.expanded)
-    if state.known is None:
-        raise Unsolvable(f"no solution has {request.max_depth} turns or fewer ({metric})")
-    return Done(_result(state))
-
-
-def search_part(part: SearchCubes, context: Context) -> Outcome:
-    from puzzlebus_cube.whole import ida
-
-    stack = np.frombuffer(part.stack, np.uint8).reshape(-1, ida.WIDTH)
-    search = ida.prepare(part.metric, part.large, stack, context)
-    if search is None or context.stopped:
-        return Done({"turns": None, "finished": False, "nodes": part.nodes})
-    search.deepen(POLL_NODES)
-    while context.running and not search.over:
-        search.deepen(POLL_NODES)
-    nodes = part.nodes + search.expanded
-    if not search.over and not context.stopped:
-        return Continue(part.model_copy(update={"stack": search.nodes.tobytes(), "nodes": nodes}))
-    result = {"turns": search.solution, "finished": search.over, "nodes": nodes}
-    return Done(result, decisive=search.solution is not None)
-
-
-def _start(state: Deepen, context: Context) -> "Search | None":
-    from puzzlebus_cube.whole import ida
-
-    root = ida.root(positions.position(legality.cube_of(state.colours)), state.depth)
-    return ida.prepare(state.request.metric, state.large, root, context)
-
-
-def _searched(state: Deepen, solution: list[int] | None, nodes: int) -> Deepen:
-    if solution:
-        return state.model_copy(update={"known": solution})
-    metric = state.request.metric
-    depth = state.depth + (2 if metric == "qtm" else 1)
-    return state.model_copy(update={"depth": depth, "nodes": nodes * GROWTH[metric]})
-
-
-def _is_settled(state: Deepen) -> bool:
-    request = state.request
-    if state.known is None:
-        return state.depth > (request.max_depth or 0)
-    enough = not request.optimal and state.nodes > QUICK_NODES
-    return enough or state.depth >= len(state.known)
-
-
-def _cut_short(state: Deepen) -> Done:
-    if state.known is None:
-        raise OutOfTime(
-            f"time ran out: no solution has fewer than {state.depth} turns, "
-            f"and none of at most {state.request.max_depth} was found",
-            lower_bound=state.depth,
-        )
-    return Done(_result(state))
+    if request.fast:
+        return Done(_result(state))
+    return state.conclude([], context) or state.run(context)
 
 
 def _result(state: Deepen) -> CubeResult:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlebus.messages._cube import Metric
+from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
 from puzzlebus.runtime.work import Context
 from puzzlebus_cube.geometry import INVERSE, NO_TURN, Bytes

@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from puzzlebus.messages._colours import NAMES
+from puzzlebus.colours import NAMES
 from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES, Pieces

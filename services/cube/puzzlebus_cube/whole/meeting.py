@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages._cube import Metric
+from puzzlebus.messages.cube import Metric
 from puzzlebus_cube.geometry import INVERSE, NO_TURN, Bytes
 from puzzlebus_cube.whole.positions import DESTINATION, HOME, successors
 

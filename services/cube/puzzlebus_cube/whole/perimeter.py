@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages._cube import Metric
+from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime import tables
 from puzzlebus.runtime.kernels import inlined, kernel, signed
 from puzzlebus.runtime.work import Context

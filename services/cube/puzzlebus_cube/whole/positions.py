@@ -9,7 +9,7 @@ is a sum over a position's pairs is as cheap for its inverse, or for it seen fro
 
 import numpy as np
 
-from puzzlebus.messages._cube import Metric
+from puzzlebus.messages.cube import Metric
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES
 from puzzlebus_cube.geometry import MAY_FOLLOW, NO_TURN, TURNS, Bytes, Symmetry

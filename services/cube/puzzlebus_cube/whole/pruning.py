@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlebus.messages._cube import Metric
+from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime import tables
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
 from puzzlebus.runtime.work import Context

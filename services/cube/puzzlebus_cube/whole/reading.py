@@ -2,7 +2,7 @@
 
 import re
 
-from puzzlebus.messages._cube import GivenCube
+from puzzlebus.messages.cube import GivenCube
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.grips import COLOURS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._colours import PALETTES
+from puzzlebus.colours import PALETTES
 from puzzlebus_image import planes
 from puzzlebus_image.art import matching
 from puzzlebus_image.art.grid import SPRITE_PIXELS, cuts_in, is_busy

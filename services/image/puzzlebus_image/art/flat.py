@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._colours import NAMES
-from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.colours import NAMES
+from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import adjusting, framing
 from puzzlebus_image.art import cube_colours, grid, inks, matching, strokes

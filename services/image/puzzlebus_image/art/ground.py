@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._colours import CLASSIC
+from puzzlebus.colours import CLASSIC
 from puzzlebus_image import planes
 from puzzlebus_image.art import cube_colours, inks, matching
 from puzzlebus_image.palette import LETTERS, Palette

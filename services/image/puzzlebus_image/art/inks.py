@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._mosaic_values import MAX_INKS
+from puzzlebus.messages.mosaic_values import MAX_INKS
 from puzzlebus_image import framing, planes
 from puzzlebus_image.palette import Bytes, Floats, nearest
 from puzzlebus_image.planes import Mask

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlebus.messages._colours import PALETTES
+from puzzlebus.colours import PALETTES
 from puzzlebus_image.art import cube_colours
 from puzzlebus_image.art.inks import Drawing
 from puzzlebus_image.palette import Bytes, Floats, Palette, numbers, oklab

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pillow_heif
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
-from puzzlebus.messages._mosaic import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE
+from puzzlebus.pictures import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_image.decoding import metadata, srgb, svg
 

@@ -1,6 +1,6 @@
 """The files of a finished mosaic."""
 
-from puzzlebus.messages._mosaic import MosaicRequest
+from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image.files import listings, pictures, sheet
 from puzzlebus_image.wall import Wall

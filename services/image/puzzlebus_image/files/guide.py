@@ -6,9 +6,9 @@ from reportlab.lib import pagesizes
 from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
-from puzzlebus.messages._colours import NAMES
-from puzzlebus.messages._mosaic import MosaicRequest
-from puzzlebus.runtime import lettering
+from puzzlebus import lettering
+from puzzlebus.colours import NAMES
+from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus_image.files import wording
 from puzzlebus_image.files.drawing import BLACK, GREY, WHITE, Pen
 from puzzlebus_image.palette import Bytes

@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-from puzzlebus.messages._colours import OPPOSITE
-from puzzlebus.messages._mosaic import MosaicHead, PictureOptions, Preview, Variant
+from puzzlebus.colours import OPPOSITE
+from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview, Variant
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image import uploads
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers

@@ -1,6 +1,6 @@
 """What the listings and the guide both say."""
 
-from puzzlebus.messages._colours import NAMES
+from puzzlebus.colours import NAMES
 from puzzlebus_image.wall import Cube, Wall
 
 FACES = {"R": "right", "L": "left", "U": "top", "D": "bottom", "F": "front", "B": "back"}

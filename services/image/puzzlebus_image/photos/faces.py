@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._mosaic_values import MAX_FOCUS
+from puzzlebus.messages.mosaic_values import MAX_FOCUS
 from puzzlebus_image import framing
 from puzzlebus_image.framing import Box
 from puzzlebus_image.palette import Floats

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus_image import adjusting, framing
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages._mosaic import PictureOptions
+from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import adjusting
 from puzzlebus_image.painting import Painting

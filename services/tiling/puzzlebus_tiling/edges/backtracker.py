@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
 from puzzlebus_tiling.edges.plan import GROUP, NO_PIECE, SLIPS_SHIFT, TILE_SHIFT, Plan
 from puzzlebus_tiling.edges.puzzle import Ints
-from puzzlebus_tiling.frontier import Frontier
 
 PIECE_SHIFT = TILE_SHIFT + 2
 DEPTH_SHIFT = 44

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlebus.messages._edges import Order
+from puzzlebus.messages.edges import Order
 from puzzlebus_tiling.edges.puzzle import Ints, Puzzle
 from puzzlebus_tiling.spiral import spiral
 

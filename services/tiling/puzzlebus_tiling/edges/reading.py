@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages._edges import MAX_COLOURS, MAX_SIDE, EdgesRequest, Sides
+from puzzlebus.messages.edges import MAX_COLOURS, MAX_SIDE, EdgesRequest, Sides
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.edges import analysis
+from puzzlebus_tiling.edges import faults
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
 
 _COLUMNS: dict[Sides, Piece] = {"nesw": (0, 1, 2, 3), "nswe": (0, 3, 1, 2)}
@@ -31,6 +31,7 @@ def _clued(text: str, sides: Sides | None, clues: tuple[str, ...]) -> Puzzle:
     return with_clues(piece_file(text, sides), list(clues))
 
 
+@lru_cache(4)
 def piece_file(text: str, sides: Sides | None) -> PieceFile:
     rows = _rows(text)
     first = next(iter(rows))
@@ -102,13 +103,13 @@ def _size(header: Piece | None, line: int, pieces: list[Piece]) -> Piece:
 
 def _tell_sides(readings: dict[Sides, Puzzle]) -> Sides:
     """Read the wrong way, corners lose their shape or the rim does not close into a ring."""
-    faults = {sides: len(analysis.faults(puzzle)) for sides, puzzle in readings.items()}
-    if faults["nesw"] == faults["nswe"] == 0 and readings["nesw"].pieces != readings["nswe"].pieces:
+    counts = {sides: len(faults.of(puzzle)) for sides, puzzle in readings.items()}
+    if counts["nesw"] == counts["nswe"] == 0 and readings["nesw"].pieces != readings["nswe"].pieces:
         raise BadInput(
             "the colours could run north, east, south, west or north, south, west, east; "
             "say which, with --sides nesw or --sides nswe"
         )
-    return min(faults, key=faults.__getitem__)
+    return min(counts, key=counts.__getitem__)
 
 
 def with_clues(file: PieceFile, clues: list[str]) -> Puzzle:
@@ -137,8 +138,8 @@ def _clue(file: PieceFile, text: str) -> tuple[int, list[int]]:
     turns = np.flatnonzero(puzzle.fits[square, 4 * piece : 4 * piece + 4]).tolist()
     which = f"clue {text}: piece {number}, on line {file.lines[piece]},"
     if not turns:
-        its = analysis.place(puzzle.pieces[piece])
-        wanted = analysis.place(tuple(puzzle.neighbours[square] + 1))
+        its = faults.place(puzzle.pieces[piece])
+        wanted = faults.place(tuple(puzzle.neighbours[square] + 1))
         raise BadInput(f"{which} is of the kind '{its}', but its square is '{wanted}'")
     if found[4] and int(found[4]) not in turns:
         raise BadInput(f"{which} has its grey to the rim only with {turns[0]} turns")

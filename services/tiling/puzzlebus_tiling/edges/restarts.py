@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from puzzlebus.messages._edges import EdgesRequest
+from puzzlebus.messages.edges import EdgesRequest
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
-from puzzlebus_tiling.edges import output, reading
+from puzzlebus_tiling.edges import reading, results
 
 PARTS = 32
 
@@ -53,15 +53,15 @@ def keep_trying(part: Restarts, context: Context) -> Outcome:
 
 def _restart(part: Restarts, context: Context, quick: bool = False) -> tuple[int, bool]:
     """Offers each board that beats the job's best. `quick` is for any full board, at once."""
-    from puzzlebus_tiling.edges import scoring
+    from puzzlebus_tiling.edges import mismatching
 
     puzzle, standing = reading.requested(part.request), context.standing()
-    restart = scoring.Restart(puzzle, part.seed, 300 if quick else scoring.BEAM)
+    restart = mismatching.Restart(puzzle, part.seed, 300 if quick else mismatching.BEAM)
     best = standing["score"] if standing else -1
     # A repair may gain an edge or two, so the best board's mismatches are worth allowing too.
     restart.mismatches = min(restart.mismatches, puzzle.edges - best + part.seed % 3 - 1)
     for tiles in restart.boards():
-        result = output.result(puzzle, tiles.tolist(), restart.order, restart.placements)
+        result = results.result(puzzle, tiles.tolist(), restart.order, restart.placements)
         if result.score > best:
             best = result.score
             context.best(result, best, f"{best} of {puzzle.edges} edges")

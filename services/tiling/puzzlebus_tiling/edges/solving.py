@@ -1,26 +1,29 @@
 """`edges`: exact search, where that has a chance, and otherwise the best score.
 
-An exact search that does not end at once is split by the pieces in the corners. It then goes on in
-rounds of short parts, each of which returns what it has left for the join to deal out anew.
+An exact search that does not end at once is split by the pieces in the corners, and then goes on in
+rounds.
 """
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
+from typing import Self
 
 import numpy as np
 
-from puzzlebus.messages._edges import EdgesRequest, EdgesResult
+from puzzlebus.messages.edges import EdgesRequest, EdgesResult
+from puzzlebus.runtime import rounds
+from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import Unsolvable
-from puzzlebus.runtime.work import Context, Data, Done, Outcome, Round, Step
-from puzzlebus_tiling.edges import analysis, orders, output, plan, reading, restarts
+from puzzlebus.runtime.rounds import PARTS, Finding, Part, Search
+from puzzlebus.runtime.work import Context, Done, Outcome, Round
+from puzzlebus_tiling.edges import faults, orders, plan, reading, restarts, results
 from puzzlebus_tiling.edges.puzzle import Puzzle
-from puzzlebus_tiling.frontier import Frontier
 
 POLL_PLACEMENTS, FIRST_PLACEMENTS = 1_000_000, 20_000_000
-PART_SECONDS, PARTS = 0.25, 32
 HOPE = 3e9
 """An exact search is tried if it should need fewer placements than this for each second allowed.
 
@@ -32,7 +35,14 @@ Corners = tuple[tuple[int, int], ...]
 """Squares, and the tiles that a part puts there."""
 
 
-class Backtrack(Step):
+class Boards(Finding):
+    corners: Corners
+    count: int = 0
+    placements: int = 0
+    solution: list[int] | None = None
+
+
+class Backtrack(Part[Boards]):
     service = "tiling"
 
     request: EdgesRequest
@@ -40,9 +50,17 @@ class Backtrack(Step):
     frontier: Frontier | None = None
     until: float | None = None
 
+    def search(self, context: Context) -> Boards:
+        if self.frontier and (context.stopped or _is_past(self.until)):
+            return Boards(corners=self.corners, rest=self.frontier)
+        return _backtrack(self, context, rounds.PART_SECONDS, math.inf)
 
-class BacktrackJoin(Step):
-    service = "tiling"
+    def is_decisive(self, finding: Boards) -> bool:
+        return bool(finding.solution) and not self.request.count
+
+
+class BacktrackJoin(Search[Boards]):
+    service, finding = "tiling", Boards
 
     request: EdgesRequest
     count: int = 0
@@ -51,15 +69,65 @@ class BacktrackJoin(Step):
     until: float | None = None
     """When to give up, and spend the time that is left on the score."""
 
+    def probe(self, context: Context) -> Boards:
+        whole = Backtrack(request=self.request, corners=())
+        return _backtrack(whole, context, math.inf, FIRST_PLACEMENTS)
 
-def check(request: EdgesRequest, _: Context | None = None) -> Puzzle:
+    def absorb(self, findings: Sequence[Boards], context: Context) -> Self:
+        solutions = [self.solution, *(finding.solution for finding in findings)]
+        known = {
+            "count": self.count + sum(finding.count for finding in findings),
+            "placements": self.placements + sum(finding.placements for finding in findings),
+            "solution": next(filter(None, solutions), None),
+        }
+        return self.model_copy(update=known)
+
+    def conclude(self, left: Sequence[Boards], context: Context) -> Outcome | None:
+        if self.request.count:
+            return Done(self._result(complete=not left)) if context.stopped or not left else None
+        if self.solution:
+            return Done(self._result(complete=True))
+        if not left:
+            tried = f"all {self.placements:,} placements fail"
+            raise Unsolvable(f"this puzzle has no solution: {tried}")
+        if context.stopped or _is_past(self.until):
+            return restarts.begin(self.request, self.placements, context)
+        return None
+
+    def deal(self, left: Sequence[Boards], context: Context) -> Round:
+        if self.request.count:
+            context.best(self._result(complete=False), self.placements, f"{self.count:,} solutions")
+        by_corners: dict[Corners, list[Boards]] = {}
+        for finding in left:
+            by_corners.setdefault(finding.corners, []).append(finding)
+        parts = [
+            Backtrack(request=self.request, corners=corners, frontier=frontier, until=self.until)
+            for corners, findings in by_corners.items()
+            for frontier in Frontier.deal(rounds.rests(findings), PARTS // len(by_corners))
+        ]
+        stage = f"{self.placements:,} placements so far"
+        return Round(stage, parts, self, {"placements": self.placements})
+
+    def _result(self, complete: bool) -> EdgesResult:
+        puzzle = reading.requested(self.request)
+        order = orders.fill_order(puzzle, self.request.order)
+        result = results.result(puzzle, self.solution, order, self.placements)
+        count = self.count if self.request.count else None
+        return result.model_copy(update={"count": count, "complete": complete})
+
+
+def _is_past(moment: float | None) -> bool:
+    return moment is not None and time.time() > moment
+
+
+def check(request: EdgesRequest, _: Context) -> None:
+    """A count of none is an answer, so only a search for a solution is refused."""
     puzzle = reading.requested(request)
-    if not request.count and (faults := analysis.faults(puzzle)):
+    if not request.count and (found := faults.of(puzzle)):
         raise Unsolvable(
             f"as a {puzzle.width}x{puzzle.height} board these {puzzle.size} pieces have no solution: "
-            + "; ".join(faults[:3])
+            + "; ".join(found[:3])
         )
-    return puzzle
 
 
 @lru_cache(24)
@@ -69,29 +137,33 @@ def _plan(puzzle: Puzzle, order: tuple[int, ...], corners: Corners, seed: int) -
 
 
 def solve(request: EdgesRequest, context: Context) -> Outcome:
-    puzzle, state = check(request), BacktrackJoin(request=request)
-    if analysis.faults(puzzle):
-        return _conclude(state, finished=True, context=context)
+    check(request, context)
+    puzzle, search = reading.requested(request), BacktrackJoin(request=request)
+    if faults.of(puzzle):
+        return search.go_on([Boards(corners=())], context)
+    first = search.probe(context)
+    if first.is_over or context.stopped or (first.solution and not request.count):
+        return search.go_on([first], context)
     order = orders.fill_order(puzzle, request.order)
-    first = _backtrack(Backtrack(request=request, corners=()), context, FIRST_PLACEMENTS)
-    if not first["rest"] or context.stopped or (first["solution"] and not request.count):
-        return _gather(state, [first], context)
     if not request.count:
-        index = _plan(puzzle, tuple(order), (), request.seed)
-        growth = plan.branching(puzzle, order, index).cumsum()
-        needed = np.logaddexp.reduce(growth) - max(growth[-1], 0)
-        if needed > np.log(HOPE * (request.seconds or ENDLESS_SECONDS)):
-            return restarts.begin(request, first["placements"], context)
+        if _is_hopeless(request, puzzle, order):
+            return restarts.begin(request, first.placements, context)
         if restarts.first_board(request, context) or context.stopped:
-            return restarts.best_of(first["placements"], context)
+            return restarts.best_of(first.placements, context)
         if request.seconds and context.deadline:
-            state = state.model_copy(update={"until": context.deadline - request.seconds / 3})
-    splits = _corners(puzzle, order, request.corners)
-    return Round(
-        "searching by corners",
-        [Backtrack(request=request, corners=c, until=state.until) for c in splits],
-        state,
-    )
+            search = search.model_copy(update={"until": context.deadline - request.seconds / 3})
+    parts = [
+        Backtrack(request=request, corners=corners, until=search.until)
+        for corners in _corners(puzzle, order, request.corners)
+    ]
+    return Round("searching by corners", parts, search)
+
+
+def _is_hopeless(request: EdgesRequest, puzzle: Puzzle, order: list[int]) -> bool:
+    index = _plan(puzzle, tuple(order), (), request.seed)
+    log_boards = plan.branching(puzzle, order, index).cumsum()
+    log_needed = np.logaddexp.reduce(log_boards) - max(log_boards[-1], 0)
+    return bool(log_needed > np.log(HOPE * (request.seconds or ENDLESS_SECONDS)))
 
 
 def _corners(puzzle: Puzzle, order: list[int], wanted: int) -> list[Corners]:
@@ -105,76 +177,22 @@ def _corners(puzzle: Puzzle, order: list[int], wanted: int) -> list[Corners]:
     ]
 
 
-def backtrack(part: Backtrack, context: Context) -> Done:
-    if part.frontier and (context.stopped or time.time() > (part.until or math.inf)):
-        untouched = {"corners": part.corners, "rest": part.frontier.model_dump()}
-        return Done({"count": 0, "placements": 0, "solution": None, **untouched})
-    result = _backtrack(part, context)
-    return Done(result, decisive=bool(result["solution"]) and not part.request.count)
-
-
-def _backtrack(part: Backtrack, context: Context, budget: int | None = None) -> Data:
-    """For so many placements, or else for a part's time."""
+def _backtrack(part: Backtrack, context: Context, seconds: float, budget: float) -> Boards:
+    """Until the time or the placements are spent."""
     from puzzlebus_tiling.edges.backtracker import PLACEMENTS, SOLUTIONS, Backtracker
 
     request, puzzle = part.request, reading.requested(part.request)
     order = orders.fill_order(puzzle, request.order)
     search = Backtracker(_plan(puzzle, tuple(order), part.corners, request.seed), part.frontier)
-    at, end = search.state.at, min(time.time() + PART_SECONDS, part.until or math.inf)
-    while not search.over:
-        search.advance(POLL_PLACEMENTS, past_solutions=request.count)
-        spent = at[PLACEMENTS] >= budget if budget else time.time() > end
-        if spent or context.stopped or (at[SOLUTIONS] and not request.count):
+    at = search.state.at
+    for _ in rounds.stint(context, seconds):
+        if search.over or at[PLACEMENTS] >= budget or (at[SOLUTIONS] and not request.count):
             break
-    return {
-        "count": int(at[SOLUTIONS]),
-        "placements": int(at[PLACEMENTS]),
-        "solution": search.deepest[np.argsort(order)].tolist() if at[SOLUTIONS] else None,
-        "corners": part.corners,
-        "rest": None if search.over else search.frontier().model_dump(),
-    }
-
-
-def join(state: BacktrackJoin, context: Context) -> Outcome:
-    return _gather(state, list(context.parts), context)
-
-
-def _gather(state: BacktrackJoin, results: list[Data], context: Context) -> Outcome:
-    request = state.request
-    totals = {
-        key: getattr(state, key) + sum(r[key] for r in results) for key in ("count", "placements")
-    }
-    solution = next(filter(None, [state.solution, *(r["solution"] for r in results)]), None)
-    state = state.model_copy(update={**totals, "solution": solution})
-    rest: dict[Corners, list[Frontier]] = {}
-    for result in (result for result in results if result["rest"]):
-        rest.setdefault(tuple(map(tuple, result["corners"])), []).append(Frontier(**result["rest"]))
-    if not rest or context.stopped or (solution and not request.count):
-        return _conclude(state, not rest, context)
-    if state.until and time.time() > state.until:
-        return restarts.begin(state.request, state.placements, context)
-    if request.count:
-        context.best(_exact_result(state, False), state.placements, f"{state.count:,} solutions")
-    parts = [
-        Backtrack(request=request, corners=corners, frontier=frontier, until=state.until)
-        for corners, frontiers in rest.items()
-        for frontier in Frontier.deal(frontiers, PARTS // len(rest))
-    ]
-    stage = f"{state.placements:,} placements so far"
-    return Round(stage, parts, state, {"placements": state.placements})
-
-
-def _exact_result(state: BacktrackJoin, complete: bool) -> EdgesResult:
-    request, puzzle = state.request, reading.requested(state.request)
-    order = orders.fill_order(puzzle, request.order)
-    result = output.result(puzzle, state.solution, order, state.placements)
-    count = state.count if request.count else None
-    return result.model_copy(update={"count": count, "complete": complete})
-
-
-def _conclude(state: BacktrackJoin, finished: bool, context: Context) -> Outcome:
-    if state.request.count or state.solution:
-        return Done(_exact_result(state, finished or not state.request.count))
-    if finished:
-        raise Unsolvable(f"this puzzle has no solution: all {state.placements:,} placements fail")
-    return restarts.begin(state.request, state.placements, context)
+        search.advance(POLL_PLACEMENTS, past_solutions=request.count)
+    return Boards(
+        corners=part.corners,
+        count=int(at[SOLUTIONS]),
+        placements=int(at[PLACEMENTS]),
+        solution=search.deepest[np.argsort(order)].tolist() if at[SOLUTIONS] else None,
+        rest=None if search.over else search.frontier(),
+    )

@@ -10,8 +10,8 @@ from reportlab.lib.colors import Color, HexColor, black, white
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from puzzlebus.messages._packing import Cell, PackGenerateRequest, PackPuzzle, Shape
-from puzzlebus.runtime.lettering import headline
+from puzzlebus.lettering import headline
+from puzzlebus.messages.packing import Cell, PackGenerateRequest, PackPuzzle, Shape
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_tiling.packing.shapes import Board
 

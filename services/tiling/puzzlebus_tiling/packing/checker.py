@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlebus.messages._packing import Cell, Shape
+from puzzlebus.messages.packing import Cell, Shape
 from puzzlebus.runtime.problems import Problem
 
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlebus.messages._packing import Shape
+from puzzlebus.messages.packing import Shape
 from puzzlebus.runtime.problems import TooLarge
 from puzzlebus_tiling.packing.shapes import ISOMETRIES, Board, Cells, orientations
 

@@ -4,13 +4,13 @@ import time
 
 import numpy as np
 
-from puzzlebus.messages._packing import (
+from puzzlebus.messages.packing import (
     PackGenerateRequest,
     PackPuzzle,
 )
+from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import OutOfTime
 from puzzlebus.runtime.work import Context
-from puzzlebus_tiling.frontier import Frontier
 from puzzlebus_tiling.packing import bitboard
 from puzzlebus_tiling.packing.cover import Cover
 from puzzlebus_tiling.packing.search import Search

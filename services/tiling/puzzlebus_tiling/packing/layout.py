@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from puzzlebus.messages._packing import Layers, Numbers
+from puzzlebus.messages.packing import Layers, Numbers
 from puzzlebus_tiling.packing import checker
 from puzzlebus_tiling.packing.cover import Cover, Ints
 

@@ -12,7 +12,7 @@ from functools import cache
 from importlib.resources import files
 from math import prod
 
-from puzzlebus.messages._packing import SETS, Cell, Shape
+from puzzlebus.messages.packing import SETS, Cell, Shape
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.packing.shapes import Board, Cells, is_connected
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.kernels import inlined
-from puzzlebus_tiling.frontier import Frontier
 from puzzlebus_tiling.packing.cover import Cover, Ints
 
 DEPTH, TOP, FOUND = range(3)

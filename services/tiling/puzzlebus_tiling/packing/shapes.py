@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages._packing import Cell
+from puzzlebus.messages.packing import Cell
 
 Cells = tuple[Cell, ...]
 

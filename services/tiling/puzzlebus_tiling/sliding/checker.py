@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 
-from puzzlebus.messages._sliding import Rows
+from puzzlebus.messages.sliding import Rows
 from puzzlebus.runtime.problems import Problem
 
 
-def replay(start: Rows, tiles: list[int], goal: Rows) -> Iterator[Rows]:
+def require_solution(start: Rows, tiles: list[int], goal: Rows) -> None:
+    *_, end = replay(start, tiles)
+    if end != goal:
+        raise Problem("internal error: a solution does not reach its goal")
+
+
+def replay(start: Rows, tiles: list[int]) -> Iterator[Rows]:
     """Yields one board, as it is at the start and after each move."""
     rows = [row.copy() for row in start]
     place = {tile: (y, x) for y, row in enumerate(rows) for x, tile in enumerate(row)}
@@ -17,5 +23,3 @@ def replay(start: Rows, tiles: list[int], goal: Rows) -> Iterator[Rows]:
             raise Problem("internal error: a solution moves a tile that is not beside the blank")
         rows[y][x], rows[v][u], place[0], place[tile] = 0, tile, (y, x), (v, u)
         yield rows
-    if rows != goal:
-        raise Problem("internal error: a solution does not reach its goal")

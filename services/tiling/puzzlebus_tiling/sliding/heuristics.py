@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import getitem
 
-from puzzlebus.messages._sliding import Heuristic
+from puzzlebus.messages.sliding import Heuristic
 from puzzlebus_tiling.sliding.puzzle import Puzzle, distances
 
 Estimate = Callable[[Sequence[int]], int]

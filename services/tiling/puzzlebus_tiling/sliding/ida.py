@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.kernels import inlined, kernel, unsigned
-from puzzlebus_tiling.frontier import Frontier
 from puzzlebus_tiling.sliding.databases import Databases, Ints
 from puzzlebus_tiling.sliding.puzzle import Puzzle, neighbours
 

@@ -7,7 +7,7 @@ from math import isqrt
 
 import numpy as np
 
-from puzzlebus.messages._sliding import GOALS, MAX_SIDE, Rows
+from puzzlebus.messages.sliding import GOALS, MAX_SIDE, Rows
 from puzzlebus.runtime.problems import BadInput, TooLarge, Unsolvable
 from puzzlebus_tiling.sliding.puzzle import Puzzle, distances
 from puzzlebus_tiling.spiral import spiral

@@ -1,11 +1,12 @@
 """Edge-matching puzzles, such as Eternity II."""
 
 import re
+from functools import partial
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from puzzlebus.messages._sizes import size_up_to
+from puzzlebus import sizes
 from puzzlebus.runtime.work import Model, Request, SearchRequest, Text
 
 Sides = Literal["nesw", "nswe"]
@@ -107,15 +108,13 @@ class EdgesGenerateRequest(Request):
     kind, service, answer = "edges-generate", "tiling", EdgesPuzzle
     files = ("pieces.txt", "solution.txt", "solution.png")
 
-    size: str = "16x16"
+    size: Annotated[str, AfterValidator(partial(sizes.of_board, MAX_SIDE))] = "16x16"
     """Width by height."""
     colours: int | None = Field(None, ge=1, le=MAX_COLOURS)
     """In all, besides grey. By default as many as make it hard: 22 for 16x16."""
     rim_colours: int | None = Field(None, ge=0, le=MAX_COLOURS)
     """How many of them are kept for the rim; 0 shares them all."""
     seed: int = Field(0, ge=0, lt=2**62)
-
-    _size = size_up_to(MAX_SIDE)
 
 
 def board_text(board: Board) -> str:

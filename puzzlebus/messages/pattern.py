@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, field_validator
 
-from puzzlebus.messages._colours import Colour, Letters
+from puzzlebus.colours import Colour, Letters
 from puzzlebus.runtime.work import Model, Request, Step
 
 Sides = Annotated[Literal[1, 2], BeforeValidator(lambda n: int(n) if n in ("1", "2") else n)]

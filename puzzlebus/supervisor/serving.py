@@ -17,12 +17,12 @@ from pathlib import Path
 import platformdirs
 
 from puzzlebus.runtime import services
-from puzzlebus.runtime.children import Child, process_group, stop
 from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.bus import BrokerAway, Bus
 from puzzlebus.runtime.jetstream.probes import cannot_listen
 from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.settings import Settings
+from puzzlebus.supervisor.children import Child, process_group, stop
 
 LOOPBACK, USUAL_NATS_PORT = "127.0.0.1", 4222
 START_SECONDS, LOCK_SECONDS = 60, 3

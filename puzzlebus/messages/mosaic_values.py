@@ -6,27 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from puzzlebus.messages._colours import letters, rgb
+from puzzlebus import sizes
+from puzzlebus.colours import letters, rgb
 
 MAX_CUBES = 100_000
 MAX_EDITS = 100_000
 MAX_FOCUS = 16
 MAX_INKS = 32
 USUAL_CUBE_MM, MAX_CUBE_MM = 56, 1000
-
-
-def _size(value: object) -> str:
-    match = re.fullmatch(
-        r"(\d{1,18})(?:\s*(?:[x\u00d7*]|by)\s*(\d{1,18}))?", str(value).strip().lower()
-    )
-    if not match:
-        raise ValueError(f"{str(value)[:40]!r} is not a size; write 20x30 (columns by rows) or 600")
-    first, second = int(match[1]), int(match[2] or 1)
-    if first * second == 0:
-        raise ValueError("a wall needs at least one cube")
-    if first * second > MAX_CUBES:
-        raise ValueError(f"{first * second:,} cubes is more than the limit of {MAX_CUBES:,}")
-    return f"{first}x{second}" if match[2] else str(first)
 
 
 def _words(value: object) -> object:
@@ -89,7 +76,9 @@ def _rotation(value: object) -> int:
 
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
-Size = Annotated[str, BeforeValidator(_size, json_schema_input_type=str | int)]
+Size = Annotated[
+    str, BeforeValidator(partial(sizes.of_wall, MAX_CUBES), json_schema_input_type=str | int)
+]
 Crop = Annotated[tuple[Fraction, Fraction, Fraction, Fraction], BeforeValidator(_words)]
 Rotation = Annotated[Literal[0, 90, 180, 270], BeforeValidator(_rotation)]
 Focus = Annotated[

@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
-from puzzlebus.messages._mosaic import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus.runtime.work import Request
+
+MAX_PICTURE_BYTES = 64 * 2**20
+PICTURE_TOO_LARGE = "the picture is larger than the limit of 64 MB"
 
 Picture = bytes | str | os.PathLike[str]
 

@@ -1,10 +1,11 @@
 """Sliding tiles."""
 
-from typing import Literal, Self
+from functools import partial
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from puzzlebus.messages._sizes import size_up_to
+from puzzlebus import sizes
 from puzzlebus.runtime.work import Call, Model, Request, SearchRequest, Text
 
 Heuristic = Literal["misplaced", "manhattan", "linear-conflicts"]
@@ -74,14 +75,12 @@ class SlideShuffleRequest(Request):
 
     kind, service, answer = "slide-shuffle", "tiling", SlideBoard
 
-    size: str = "4x4"
+    size: Annotated[str, AfterValidator(partial(sizes.of_board, MAX_SIDE))] = "4x4"
     """Width by height."""
     goal: Text = "blank-last"
     moves: int | None = Field(None, ge=0, le=100_000)
     """Make so many random moves from the goal. By default every solvable board is as likely."""
     seed: int = Field(0, ge=0, lt=2**62)
-
-    _size = size_up_to(MAX_SIDE)
 
 
 class ReadSlide(Call):

@@ -11,17 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages._packing import (
-    MAX_CARDS,
+from puzzlebus.messages.packing import (
     ListShapes,
     PackGenerateRequest,
     PackGenerateResult,
     PackPuzzle,
     Shapes,
 )
+from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import BadInput, OutOfTime, TooLarge, Unsolvable
-from puzzlebus.runtime.work import Context, Continue, Data, Done, Outcome, Round, Step
-from puzzlebus_tiling.frontier import Frontier
+from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
 from puzzlebus_tiling.packing import census, layout, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
 
@@ -72,12 +71,16 @@ def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
     return Cover(board, box)
 
 
-def check(request: PackGenerateRequest, _: Context | None = None) -> Cover:
+def cover_of(request: PackGenerateRequest) -> Cover:
     return _cover(request.input, request.pieces, request.repeats)
 
 
-def generate(request: PackGenerateRequest, context: Context) -> Outcome:
-    cover = check(request, context)
+def check(request: PackGenerateRequest, _: Context) -> None:
+    cover_of(request)
+
+
+def make(request: PackGenerateRequest, context: Context) -> Outcome:
+    cover = cover_of(request)
     context.progress("finding the sets that fill the board")
     if whole := census.take(cover, context):
         candidates = _Candidates(whole.sets, whole.counts, whole.tiling)
@@ -106,7 +109,7 @@ def count_set(part: CountSet, context: Context) -> Outcome:
 
     if context.stopped:
         return Done({"count": 0})
-    cover, count = check(part.request, context), part.count
+    cover, count = cover_of(part.request), part.count
     counts = cover.set_of(part.tiling)
     search = Search(bitboard, cover, part.frontier or Frontier.of(cover.openers(counts)), counts)
     while not (search.over or context.stopped or (part.request.unique and count > 1)):
@@ -120,7 +123,7 @@ def count_set(part: CountSet, context: Context) -> Outcome:
 
 
 def choose(join: ChooseSets, context: Context) -> Done:
-    cover, counts = check(join.request, context), [part["count"] for part in context.parts]
+    cover, counts = cover_of(join.request), [part["count"] for part in context.parts]
     return Done(_chosen(join.request, cover, _found(cover, join.tilings, counts)))
 
 
@@ -162,12 +165,12 @@ def _chosen(
         )
     ]
     for place, number in enumerate(() if request.all else chosen):
-        puzzles[place] = _with_solution(puzzles[place], cover, candidates.tiling(number))
+        puzzles[place] = with_solution(puzzles[place], cover, candidates.tiling(number))
     available = len(numbers) if from_all else None
     return PackGenerateResult(puzzles=puzzles, available=available, shapes=list(cover.shapes))
 
 
-def _with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPuzzle:
+def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPuzzle:
     (solution,), copies = layout.grids(cover, np.array([tiling]))
     return puzzle.model_copy(update={"solution": solution, "copies": copies and copies[0]})
 
@@ -190,18 +193,3 @@ def _varied(sets: Ints, numbers: Ints, request: PackGenerateRequest) -> list[int
         chosen.append(shuffled.pop(int((few @ used / few.sum(axis=1)).argmin())))
         used += sets[chosen[-1]]
     return chosen
-
-
-def cards(request: PackGenerateRequest, result: Data, _: str, __: Context) -> bytes:
-    from puzzlebus_tiling.packing.cards import render
-
-    cover = check(request)
-    puzzles = [PackPuzzle(**puzzle) for puzzle in result["puzzles"][:MAX_CARDS]]
-    if request.all:
-        from puzzlebus_tiling.packing import filling
-
-        puzzles = [
-            _with_solution(puzzle, cover, filling.with_pieces_of(cover, puzzle))
-            for puzzle in puzzles
-        ]
-    return render(request, cover.board, list(cover.shapes), puzzles)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
-from puzzlebus.messages._edges import Board
+from puzzlebus.messages.edges import Board
 from puzzlebus.runtime.problems import Problem
 
 Square = tuple[int, int, int, int]

@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 
 from puzzlebus.cli.options import read_text
-from puzzlebus.messages._colours import NAMES, PALETTES
+from puzzlebus.colours import NAMES, PALETTES
 from puzzlebus.runtime.problems import BadInput
 
 

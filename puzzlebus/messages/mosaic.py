@@ -4,8 +4,8 @@ from typing import Literal, Self
 
 from pydantic import AliasChoices, Field, field_validator, model_validator
 
-from puzzlebus.messages._colours import Letters, Palette, Rgb
-from puzzlebus.messages._mosaic_values import (
+from puzzlebus.colours import Letters, Rgb
+from puzzlebus.messages.mosaic_values import (
     MAX_CUBE_MM,
     USUAL_CUBE_MM,
     Crop,
@@ -17,11 +17,10 @@ from puzzlebus.messages._mosaic_values import (
     Size,
     Thresholds,
 )
-from puzzlebus.messages._pattern import PatternResult, Sides, Solver
+from puzzlebus.messages.pattern import PatternResult, Sides, Solver
+from puzzlebus.palettes import Palette
 from puzzlebus.runtime.work import Call, Data, Model, Question, Request
 
-MAX_PICTURE_BYTES = 64 * 2**20
-PICTURE_TOO_LARGE = "the picture is larger than the limit of 64 MB"
 VARIANTS_FILE = "variants.png"
 
 Style = Literal["auto", "exact", "tones", "diffusion", "ordered"]

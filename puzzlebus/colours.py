@@ -1,0 +1,52 @@
+"""The six cube colours, and the ways that people write them."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+Colour = Literal["W", "Y", "O", "R", "G", "B"]
+
+NAMES = {"W": "white", "Y": "yellow", "O": "orange", "R": "red", "G": "green", "B": "blue"}
+OPPOSITE = str.maketrans("WYORGB", "YWROBG")
+
+_PRESETS = {
+    "classic": "#ffffff #ffd500 #ff5800 #b71234 #009b48 #0046ad",
+    "bright": "#ffffff #ffff00 #ff9900 #ff0000 #00ff00 #0000ff",
+}
+PALETTES = {name: dict(zip(NAMES, rgb.split(), strict=True)) for name, rgb in _PRESETS.items()}
+CLASSIC = PALETTES["classic"]
+
+
+def letters(text: object) -> str:
+    """Colours as letters or names, in any case, with or without separators."""
+    if isinstance(text, list):
+        text = " ".join(map(str, text))
+    if not isinstance(text, str):
+        raise ValueError("give colours as text, such as WYO")
+    named = re.sub("|".join(NAMES.values()), lambda name: name[0][0], text.lower())
+    found = re.sub(r"[\s,;/|\ufeff-]", "", named).upper()
+    if wrong := next((letter for letter in found if letter not in NAMES), None):
+        # A word in small letters, such as black, was meant as a name.
+        words = (word for word in re.findall(r"[A-Z]?[a-z]{3,20}", text) if wrong in word.upper())
+        wrong = next((word for word in words if word.lower() not in NAMES.values()), wrong)
+        raise ValueError(f"{wrong!r} is not a cube colour; use the letters W Y O R G B")
+    return found
+
+
+def rgb(text: object) -> str:
+    """A screen colour as #rrggbb."""
+    written = str(text).strip().lower()
+    by_name = {"black": "#000000"} | {NAMES[letter]: CLASSIC[letter] for letter in NAMES}
+    if match := re.fullmatch(r"#?([0-9a-f]{6})", by_name.get(written, written)):
+        return f"#{match[1]}"
+    if match := re.fullmatch(r"#([0-9a-f]{3})", written):
+        return "#" + "".join(2 * digit for digit in match[1])
+    channels = re.fullmatch(r"(?:rgb)?\(?(\d{1,3})[\s,;]+(\d{1,3})[\s,;]+(\d{1,3})\)?", written)
+    if channels and max(map(int, channels.groups())) < 256:
+        return "#" + bytes(map(int, channels.groups())).hex()
+    raise ValueError(f"{written[:40]!r} is not a colour; write #rrggbb, or a cube colour's name")
+
+
+Letters = Annotated[str, BeforeValidator(letters)]
+Rgb = Annotated[str, BeforeValidator(rgb)]

@@ -1,0 +1,1 @@
+"""`puzzlebus serve`: a broker and every service on one machine."""

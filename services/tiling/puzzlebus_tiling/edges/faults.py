@@ -1,0 +1,57 @@
+"""What makes a puzzle impossible, as far as that can be told without a search."""
+
+from collections import Counter
+
+from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
+
+
+def turnings(piece: Piece) -> list[Piece]:
+    return [piece[turn:] + piece[:turn] for turn in range(4)]
+
+
+def _outline(sides: Piece) -> Piece:
+    return min(turnings(tuple(int(colour != GREY) for colour in sides)))
+
+
+_OUTLINES: dict[Piece, str] = {(1, 1, 1, 1): "inner", (0, 1, 1, 1): "rim", (0, 0, 1, 1): "corner"}
+_OUTLINES |= {(0, 1, 0, 1): "grey on opposite sides", (0, 0, 0, 1): "grey on three sides"}
+
+
+def place(piece: Piece) -> str:
+    return _OUTLINES.get(_outline(piece), "all grey")
+
+
+def ring(puzzle: Puzzle) -> list[tuple[int, int]]:
+    """Each corner and rim piece's two colours along the rim, clockwise."""
+    return [
+        (turned[3], turned[1] or turned[2])
+        for piece in puzzle.pieces
+        if place(piece) in ("corner", "rim")
+        for turned in turnings(piece)
+        if turned[0] == GREY != turned[3]
+    ]
+
+
+def of(puzzle: Puzzle) -> list[str]:
+    has = Counter(map(place, puzzle.pieces))
+    needs = Counter(place(tuple(sides + 1)) for sides in puzzle.neighbours)
+    found = [
+        f"it needs {needs[kind]} pieces of the kind '{kind}', and has {has[kind]}"
+        for kind in has | needs
+        if has[kind] != needs[kind]
+    ]
+    sides = Counter(colour for piece in puzzle.pieces for colour in piece if colour != GREY)
+    found += [f"colour {c} occurs an odd number of times ({n})" for c, n in sides.items() if n % 2]
+    links = ring(puzzle)
+    before, after = Counter(a for a, _ in links), Counter(b for _, b in links)
+    found += [
+        f"the rim cannot close: colour {c} starts {before[c]} of its pieces and ends {after[c]}"
+        for c in before | after
+        if before[c] != after[c]
+    ]
+    joined = set(links[0] if links else ())
+    for _ in before:
+        joined.update(*(link for link in links if joined.intersection(link)))
+    if before.keys() - joined:
+        found.append("the rim cannot close: its pieces' colours make separate rings")
+    return found

@@ -1,0 +1,63 @@
+"""A board as text and as a picture."""
+
+from colorsys import hsv_to_rgb
+from io import BytesIO
+
+import numpy as np
+
+from puzzlebus.messages.edges import EdgesGenerateRequest, EdgesRequest, board_text
+from puzzlebus.runtime.problems import NotFound
+from puzzlebus.runtime.work import Context, Data
+from puzzlebus_tiling.edges import checker, reading
+from puzzlebus_tiling.edges.checker import Square
+from puzzlebus_tiling.edges.puzzle import GREY
+
+SQUARE = 72
+
+
+def of_board(_: EdgesRequest, result: Data, name: str, __: Context) -> bytes:
+    if not result["board"]:
+        raise NotFound(f"no board was found, so there is no {name}")
+    if name == "board.png":
+        return picture(result["colours"])
+    facts = f"{result['score']} of {result['edges']} edges match.\n{result['link'] or ''}\n"
+    return (board_text(result["board"]) + facts).encode()
+
+
+def of_puzzle(_: EdgesGenerateRequest, result: Data, name: str, __: Context) -> bytes:
+    if name == "solution.png":
+        pieces = reading.piece_file(result["input"], "nesw").puzzle.pieces
+        return picture(checker.laid_out(dict(enumerate(pieces, 1)), result["solution"]))
+    return str(result["input"] if name == "pieces.txt" else board_text(result["solution"])).encode()
+
+
+def _paint(colour: int) -> tuple[int, ...]:
+    """Steps of the golden angle keep hues apart. The numbers tell the rest."""
+    shade = hsv_to_rgb(colour * 0.382 % 1, (0.3, 0.5, 0.7)[colour % 3], 0.97)
+    return (150, 150, 150) if colour == GREY else tuple(int(255 * part) for part in shade)
+
+
+def picture(rows: list[list[Square]]) -> bytes:
+    """Each side with its colour's number, and a black and red bar on every mismatch."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    image = Image.new("RGB", (SQUARE * len(rows[0]) + 1, SQUARE * len(rows) + 1))
+    draw, font, bars = ImageDraw.Draw(image), ImageFont.load_default(SQUARE / 5.5), []
+    for y, row in enumerate(rows):
+        for x, square in enumerate(row):
+            corners = SQUARE * np.array([(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)])
+            centre = corners.mean(axis=0)
+            for side, colour in enumerate(square):
+                ends = corners[[side, (side + 1) % 4]]
+                draw.polygon([*ends.ravel().tolist(), *centre], _paint(colour))
+                label = tuple(0.4 * centre + 0.6 * ends.mean(axis=0))
+                draw.text(label, str(colour or ""), "black", font, "mm")
+                facing = rows[y - 1][x][2] if side == 0 else row[x - 1][1]
+                if side in (0, 3) and colour != GREY and colour != facing:
+                    bars.append(ends.ravel().tolist())
+            draw.rectangle(corners[[0, 2]].ravel().tolist(), outline="black")
+    for bar in bars:
+        draw.line(bar, "black", 11)
+        draw.line(bar, "red", 5)
+    image.save(file := BytesIO(), "PNG")
+    return file.getvalue()
