@@ -4,9 +4,11 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import options, running, terminal
+from puzzlebus.cli import flags, terminal
+from puzzlebus.cli.flags import Order
+from puzzlebus.cli.text_files import read_text
 from puzzlebus.messages import PackGenerateRequest, PackRequest
-from puzzlebus.messages.packing import MAX_CARDS, MAX_SOLUTIONS, SETS, Layers, Numbers
+from puzzlebus.messages.packing import MAX_CARDS, SETS, Layers, Numbers
 from puzzlebus.runtime.work import Data
 
 app = typer.Typer(no_args_is_help=True, help="Packing puzzles: Ubongo 3D, pentominoes, Soma.")
@@ -17,96 +19,50 @@ Board = Annotated[
         metavar="FILE", help="`width depth height`, then rows of . (open) and # (blocked)."
     ),
 ]
-Pieces = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAMES|SET|FILE",
-        help=f"Such as 'Y1 B4 R1 G2', a file of drawn pieces, or a set: {', '.join(SETS)}.",
-    ),
-]
 _LINE = 100
 
 
-def _fields(flags: Data) -> Data:
-    fields = options.with_input(flags)
-    name = fields.get("pieces", SETS[0])
-    if name not in SETS and (name == "-" or "." in name or Path(name[:200]).is_file()):
-        # A line end tells a drawing from a list of names.
-        fields["pieces"] = name if "\n" in name else options.read_text(name) + "\n"
-    return fields
+def _texts(file: str, given: Data) -> Data:
+    """The board, and the pieces too if --pieces names a file."""
+    texts, name = {"input": read_text(file)}, given.get("pieces", SETS[0])
+    may_be_a_file = name not in SETS and "\n" not in name
+    if may_be_a_file and (name == "-" or "." in name or Path(name[:200]).is_file()):
+        texts["pieces"] = read_text(name) + "\n"  # A line end tells a drawing from a list of names.
+    return texts
 
 
 @app.command()
-def solve(
-    file: Board,
-    pieces: Pieces = None,
-    all: Annotated[
-        bool, typer.Option("--all", help=f"List every solution, up to {MAX_SOLUTIONS:,}.")
-    ] = False,
-    count: Annotated[bool, typer.Option("--count", help="Count the solutions.")] = False,
-    distinct: Annotated[
-        bool, typer.Option("--distinct", help="Leave out the board's symmetries.")
-    ] = False,
-    engine: Annotated[
-        str | None, typer.Option(metavar="auto|dlx|bitboard", help="auto picks the faster.")
-    ] = None,
-    seconds: options.Seconds = None,
-    server: options.Server = None,
-    as_json: options.Json = False,
-    label: options.Label = None,
-) -> None:
+@flags.of(PackRequest)
+def solve(order: Order[PackRequest], file: Board) -> None:
     """Fill a board with exactly these pieces.
 
     A board's rows are its footprint, or every layer from the table up. A file of pieces has, for
     each, a line such as `L x2 red` and then a drawing like a board's.
     """
-    answer = running.run(PackRequest.parse(_fields(locals())), server, as_json)
-    if as_json:
+    request = order.request(**_texts(file, order.given))
+    answer = order.run(request)
+    if order.as_json:
         return
     for number, layers in enumerate(answer["solutions"]):
-        if all:
+        if request.all:
             print(f"Solution {number + 1}")
         print(_drawn(layers, answer["copies"] and answer["copies"][number], answer), end="\n\n")
-    if all or count:
-        found = terminal.counted(answer["count"], "distinct solution" if distinct else "solution")
+    if request.all or request.count:
+        found = terminal.counted(
+            answer["count"], "distinct solution" if request.distinct else "solution"
+        )
         print(found if answer["complete"] else f"At least {found}: the search did not finish.")
-        if all and len(answer["solutions"]) < answer["count"]:
+        if request.all and len(answer["solutions"]) < answer["count"]:
             print(f"Only {len(answer['solutions']):,} are listed; --count counts past the limit.")
 
 
 @app.command()
-def generate(
-    file: Board,
-    pieces: Pieces = None,
-    puzzles: Annotated[int | None, typer.Option(metavar="N", help="Default: 5.")] = None,
-    all: Annotated[bool, typer.Option("--all", help="Every set that fills the board.")] = False,
-    piece_count: Annotated[
-        int | None, typer.Option(metavar="K", help="Only sets of this many pieces.")
-    ] = None,
-    repeats: Annotated[
-        bool, typer.Option("--repeats", help="Use a shape as often as the box holds it.")
-    ] = False,
-    no_count: Annotated[
-        bool, typer.Option("--no-count", help="Do not count each puzzle's solutions.")
-    ] = False,
-    unique: Annotated[bool, typer.Option("--unique", help="Only with one solution.")] = False,
-    difficulty: Annotated[
-        str | None, typer.Option(metavar="easy|medium|hard", help="A third of the board's puzzles.")
-    ] = None,
-    seed: options.Seed = None,
-    cube_mm: Annotated[
-        float | None, typer.Option(help="One cube of your pieces, for the cards. Default: 15.")
-    ] = None,
-    paper: Annotated[str | None, typer.Option(metavar="a4|letter", help="Default: a4.")] = None,
-    out: options.Out = None,
-    seconds: options.Seconds = None,
-    server: options.Server = None,
-    as_json: options.Json = False,
-    label: options.Label = None,
-) -> None:
+@flags.of(PackGenerateRequest)
+def generate(order: Order[PackGenerateRequest], file: Board, out: flags.Out = None) -> None:
     """Invent puzzles: sets of pieces that fill a board. --out writes cards.pdf."""
-    answer = running.run(PackGenerateRequest.parse(_fields(locals())), server, as_json, out)
-    if as_json:
+    request = order.request(**_texts(file, order.given))
+    answer = order.run(request, out)
+    if order.as_json:
         return
     found, colours = answer["puzzles"], _colours(answer)
     for number, puzzle in enumerate(found, 1):
@@ -114,14 +70,14 @@ def generate(
         if puzzle["count"]:
             names += f"   {terminal.counted(puzzle['count'], 'solution')}"
             names += f", difficulty {puzzle['difficulty']}"
-        elif not no_count:
+        elif not request.no_count:
             names += "   too many solutions to count in the time; --seconds allows more"
         print(f"{number:{len(str(len(found)))}}. {names}")
     if (answer["available"] or 0) > len(found):
         print(
             f"\n{len(found)} of {answer['available']:,} such puzzles; another --seed gives others."
         )
-    elif len(found) < (puzzles or 5) and not all:
+    elif len(found) < request.puzzles and not request.all:
         print("\nNo more such puzzles were found.")
     if out:
         which = f"The first {MAX_CARDS} cards" if len(found) > MAX_CARDS else "The cards"

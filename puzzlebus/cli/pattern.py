@@ -2,25 +2,22 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import options, running, terminal
+from puzzlebus.cli import flags, terminal
+from puzzlebus.cli.flags import Order
 from puzzlebus.colours import NAMES
 from puzzlebus.messages import PatternRequest
 
 
+@flags.of(PatternRequest)
 def pattern(
-    stickers: Annotated[
+    order: Order[PatternRequest],
+    pattern: Annotated[
         list[str], typer.Argument(metavar="PATTERN", help="Nine of W Y O R G B, row by row.")
     ],
-    sides: options.Sides = None,
-    solver: options.Solver = None,
-    server: options.Server = None,
-    as_json: options.Json = False,
-    label: options.Label = None,
 ) -> None:
     """The grip and the moves that put one pattern on a solved cube."""
-    fields = options.given(locals(), "stickers")
-    cube = running.run(PatternRequest.parse({**fields, "pattern": stickers}), server, as_json)
-    if as_json:
+    cube = order.run(order.request(pattern=pattern))
+    if order.as_json:
         return
     print("Front         Back, seen from behind")
     for row in (slice(0, 3), slice(3, 6), slice(6, 9)):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from puzzlebus.cli.options import read_text
+from puzzlebus.cli.text_files import read_text
 from puzzlebus.colours import NAMES, PALETTES
 from puzzlebus.runtime.problems import BadInput
 

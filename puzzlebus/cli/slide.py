@@ -4,57 +4,34 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import options, running, terminal
+from puzzlebus.cli import flags, terminal
+from puzzlebus.cli.flags import Order
+from puzzlebus.cli.text_files import read_text
 from puzzlebus.messages import SlideRequest, SlideShuffleRequest
 from puzzlebus.messages.sliding import GOALS, Rows
 from puzzlebus.runtime.work import Data
 
-Goal = Annotated[
-    str | None,
-    typer.Option(
-        metavar="FILE",
-        help=f"Another board, or one of: {', '.join(GOALS)} (the first is the default).",
-    ),
-]
+
+def _board(argument: str) -> str:
+    """A board, or a goal's name, may stand on the command line in place of its file."""
+    is_typed = argument.lower() in GOALS or re.fullmatch(r"[\d\s,;/_.\[\]()]{7,}", argument)
+    return argument if is_typed else read_text(argument)
 
 
-def _with_boards(flags: Data) -> Data:
-    """A board may stand on the command line in place of its file."""
-    fields = options.given(flags, "file")
-    for name, given in (("input", flags.get("file")), ("goal", flags["goal"])):
-        if given is not None:
-            typed = given.lower() in GOALS or re.fullmatch(r"[\d\s,;/_.\[\]()]{7,}", given)
-            fields[name] = given if typed else options.read_text(given)
-    return fields
+def _goal(given: Data) -> Data:
+    return {"goal": _board(given["goal"])} if "goal" in given else {}
 
 
+@flags.of(SlideRequest)
 def slide(
+    order: Order[SlideRequest],
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="Rows of numbers, with 0, _ or . for the blank.")
     ],
-    goal: Goal = None,
-    optimal: options.Optimal = False,
-    algorithm: Annotated[
-        str | None, typer.Option(metavar="auto|astar|ida", help="Default: auto.")
-    ] = None,
-    heuristic: Annotated[
-        str | None,
-        typer.Option(metavar="misplaced|manhattan|linear-conflicts", help="Use A*, with this."),
-    ] = None,
-    memory: Annotated[
-        int | None, typer.Option(metavar="MB", help="A*'s limit. Default: 256.")
-    ] = None,
-    steps: Annotated[
-        bool, typer.Option("--steps", help="Print every board, with its g, h and f.")
-    ] = False,
-    seconds: options.Seconds = None,
-    server: options.Server = None,
-    as_json: options.Json = False,
-    label: options.Label = None,
 ) -> None:
     """Solve a sliding-tile puzzle, from 2x2 to 16x16."""
-    answer = running.run(SlideRequest.parse(_with_boards(locals())), server, as_json)
-    if as_json:
+    answer = order.run(order.request(input=_board(file), **_goal(order.given)))
+    if order.as_json:
         return
     for tile, step in zip([None, *answer["tiles"]], answer["steps"] or [], strict=False):
         move = f"Slide {tile}" if tile else "Start"
@@ -68,23 +45,19 @@ def slide(
         print(f"{effort} {terminal.counted(answer['nodes'], 'node')}.")
 
 
+@flags.of(SlideShuffleRequest)
 def shuffle(
+    order: Order[SlideShuffleRequest],
     size: Annotated[str, typer.Argument(metavar="WIDTHxHEIGHT")],
-    goal: Goal = None,
-    moves: Annotated[
-        int | None, typer.Option(metavar="N", help="Only so many random moves from the goal.")
-    ] = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The same seed gives the same board.")
+        int | None,
+        typer.Option(metavar="N", help="The same seed gives the same board. Default: a new one."),
     ] = None,
-    server: options.Server = None,
-    as_json: options.Json = False,
-    label: options.Label = None,
 ) -> None:
     """Print a solvable sliding-tile board, for `slide`."""
     seed = random.getrandbits(60) if seed is None else seed
-    answer = running.run(SlideShuffleRequest.parse(_with_boards(locals())), server, as_json)
-    if not as_json:
+    answer = order.run(order.request(size=size, seed=seed, **_goal(order.given)))
+    if not order.as_json:
         print(_drawn(answer["board"]))
 
 

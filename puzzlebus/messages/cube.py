@@ -1,9 +1,10 @@
 """A whole cube."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from puzzlebus.messages.options import Flag
 from puzzlebus.runtime.work import Call, Model, Question, SearchRequest, Text
 
 Metric = Literal["htm", "qtm"]
@@ -14,7 +15,7 @@ class GivenCube(Question):
 
     input: Text | None = None
     """A nine-line net, or 54 letters in URFDLB order: colours (W Y O R G B) or faces."""
-    scramble: Text | None = None
+    scramble: Annotated[Text | None, Flag("MOVES")] = None
     """The moves that made the cube, from green in front and white on top."""
 
     @model_validator(mode="after")
@@ -50,7 +51,7 @@ class CubeRequest(GivenCube, SearchRequest):
     max_depth: int | None = Field(None, ge=0, le=1000)
     """Fail if no solution is this short."""
     steps: bool = False
-    """Give the cube after each turn."""
+    """Give the length, and the cube after each turn."""
 
     @model_validator(mode="after")
     def _one_effort(self) -> Self:

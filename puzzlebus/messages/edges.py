@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from puzzlebus import sizes
+from puzzlebus.messages.options import FROM_DIGITS, Flag
 from puzzlebus.runtime.work import Model, Request, SearchRequest, Text
 
 Sides = Literal["nesw", "nswe"]
@@ -60,14 +61,20 @@ class EdgesRequest(_PieceFile, SearchRequest):
     files = ("board.txt", "board.png")
 
     clue: Annotated[
-        list[str], Field(max_length=MAX_SIDE**2, fail_fast=True), BeforeValidator(_clues)
+        list[str],
+        Field(max_length=MAX_SIDE**2, fail_fast=True),
+        BeforeValidator(_clues),
+        Flag("139:I8:0", each="clue"),
     ] = []
-    """Each as `139:I8:0`: a piece, its square, and perhaps its clockwise turns."""
+    """A piece, its square, and perhaps its clockwise turns, as in `139:I8:0`."""
     count: bool = False
+    """Count all solutions."""
     order: Order = "rows"
-    corners: Literal[1, 2, 4] = 2
+    """In which an exact search fills the squares."""
+    corners: Annotated[Literal[1, 2, 4], FROM_DIGITS] = 2
     """A long search is first split by the pieces in so many corners: 4, 12 or 24 parts."""
     seed: int = Field(0, ge=0, lt=2**62)
+    """For the random choices."""
 
 
 class EdgesAnalysis(Model):
@@ -115,6 +122,7 @@ class EdgesGenerateRequest(Request):
     rim_colours: int | None = Field(None, ge=0, le=MAX_COLOURS)
     """How many of them are kept for the rim; 0 shares them all."""
     seed: int = Field(0, ge=0, lt=2**62)
+    """For the random choices."""
 
 
 def board_text(board: Board) -> str:

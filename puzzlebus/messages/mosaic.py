@@ -1,6 +1,6 @@
 """A picture as a wall of cubes."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AliasChoices, Field, field_validator, model_validator
 
@@ -17,13 +17,14 @@ from puzzlebus.messages.mosaic_values import (
     Size,
     Thresholds,
 )
+from puzzlebus.messages.options import Flag
 from puzzlebus.messages.pattern import PatternResult, Sides, Solver
 from puzzlebus.palettes import Palette
 from puzzlebus.runtime.work import Call, Data, Model, Question, Request
 
 VARIANTS_FILE = "variants.png"
 
-Style = Literal["auto", "exact", "tones", "diffusion", "ordered"]
+Style = Literal["auto", "tones", "diffusion", "ordered", "exact"]
 Subject = Literal["portrait", "scene", "art"]
 
 
@@ -34,44 +35,54 @@ class PictureOptions(Question):
 
     picture: str | None = Field(None, max_length=100)
     """The id of an upload: a picture, or a mosaic.json."""
-    cubes: Size | None = None
+    cubes: Annotated[Size | None, Flag("20x30|600")] = None
     """Columns by rows, as in 20x30, or the most cubes to use. About 600 by default."""
     sides: Sides | None = None
-    """2 unless a saved mosaic says 1."""
+    """2 also makes the mirror image behind. That is the default, unless a saved mosaic says 1."""
     style: Style = "auto"
+    """`auto` suits the stickers to the picture. The others are plain methods."""
     subject: Subject | None = None
     """For auto: what to treat the picture as, if its own guess is wrong."""
-    focus: Focus = []
+    focus: Annotated[Focus, Flag("X,Y", each="focus")] = []
     """Where the faces or the subject are, each as X,Y in fractions from the picture's top left."""
     simplify: Fraction | None = None
-    """How readily stickers give way to save turns. 0 by default, but auto picks for a photograph."""
-    inks: Inks = Field({}, validation_alias=AliasChoices("inks", "ink"))
+    """How readily stickers give way to save turns. By default none, but auto picks for a photograph."""
+    inks: Annotated[Inks, Flag("#RRGGBB=COLOUR", each="ink")] = Field(
+        {}, validation_alias=AliasChoices("inks", "ink")
+    )
     """For flat art: the sticker that a colour of the picture becomes, as in #7a28a0=R."""
     strength: Fraction | None = None
-    """How much to dither, from 0 to 1."""
+    """How much to dither."""
     rotate: Rotation = 0
     """Turn the picture clockwise by so many degrees, before anything else."""
     fit: Literal["crop", "border"] = "crop"
     """Fill the wall and lose the picture's edges, or keep it whole inside a border.
     If this is left out, auto does not cut into a logo."""
-    crop: Crop | None = None
+    crop: Annotated[Crop | None, Flag("L,T,W,H")] = None
     """Left, top, width and height of the part to use, as fractions of the picture."""
-    background: Rgb = "#ffffff"
+    background: Annotated[Rgb, Flag("COLOUR")] = "#ffffff"
     """The colour behind transparency, and of the border. If this is left out, auto suits it to a logo."""
     brightness: float = Field(1, ge=0, le=3)
+    """Below 1 is darker."""
     contrast: float = Field(1, ge=0, le=3)
+    """Below 1 is flatter."""
     saturation: float = Field(1, ge=0, le=3)
+    """Below 1 is greyer."""
     hue: float = Field(0, ge=-180, le=180)
+    """Turn the hues by so many degrees."""
     sharpen: float = Field(0, ge=0, le=3)
-    without: Letters = ""
-    """Colours to leave out of the front."""
-    ramp: Letters | None = None
-    """For tones: the colours from dark to light."""
-    thresholds: Thresholds | None = None
-    """For tones: the grey, 0 to 256, at which each next colour starts."""
+    """How much to sharpen."""
+    without: Annotated[Letters, Flag("COLOURS")] = ""
+    """Colours to leave out of the front: G, or green,blue."""
+    ramp: Annotated[Letters | None, Flag("COLOURS")] = None
+    """For tones: the colours from dark to light, as in BROYW."""
+    thresholds: Annotated[Thresholds | None, Flag("GREYS")] = None
+    """For tones: the grey, 0 to 256, at which each next colour starts, as in 50,90,150,210."""
     palette: Palette | None = None
-    """The colours of your own stickers."""
-    edits: Edits = Field([], validation_alias=AliasChoices("edits", "edit"))
+    """The colours of your own stickers: classic, bright, or red=#c41e3a and so on."""
+    edits: Annotated[Edits, Flag("X,Y,COLOUR", each="edit")] = Field(
+        [], validation_alias=AliasChoices("edits", "edit")
+    )
     """Touch-ups: a sticker's column and row, from 1 at the bottom left, and its colour."""
     cube_mm: float = Field(USUAL_CUBE_MM, gt=0, le=MAX_CUBE_MM)
     """The side of one cube, for the wall's real size. A saved mosaic keeps its own."""
@@ -185,12 +196,15 @@ class MosaicRequest(PictureOptions, Request):
         "stickers.png",
         "mosaic.json",
     )
+    extra_files = (VARIANTS_FILE,)
     file_options = ("title", "paper", "black_and_white", "cards", "undo", "variants")
 
     solver: Solver = "optimal"
-    """A saved mosaic keeps its own."""
+    """`optimal` gives the fewest moves. A saved mosaic keeps its own."""
     title: str | None = Field(None, max_length=200)
+    """For the guide."""
     paper: Literal["a4", "letter"] = "a4"
+    """For the guide."""
     black_and_white: bool = False
     """Print the guide with letters for colours."""
     cards: bool = False
@@ -202,7 +216,7 @@ class MosaicRequest(PictureOptions, Request):
 
     @property
     def offered_files(self) -> tuple[str, ...]:
-        return (*self.files, VARIANTS_FILE) if self.variants else self.files
+        return self.files + self.extra_files if self.variants else self.files
 
 
 class Preview(WallFacts):

@@ -1,9 +1,10 @@
 """Packing puzzles: filling a board with pieces made of cubes."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from puzzlebus.messages.options import Flag
 from puzzlebus.runtime.work import Call, Model, SearchRequest, Text
 
 Cell = tuple[int, int, int]
@@ -40,8 +41,10 @@ class _Packing(SearchRequest):
 
     input: Text
     """The board: `width depth height`, then rows of `.` (open) and `#` (blocked)."""
-    pieces: Text = "ubongo3d"
-    """A built-in set, names such as `Y1 B4 R1 G2`, or the text of a file of drawn pieces."""
+    pieces: Annotated[Text, Flag("NAMES|SET|FILE")] = Field(
+        SETS[0],
+        description=f"Names such as `Y1 B4 R1 G2`, a file of drawn pieces, or a set: {', '.join(SETS)}.",
+    )
 
 
 class PackRequest(_Packing):
@@ -56,6 +59,7 @@ class PackRequest(_Packing):
     distinct: bool = False
     """Treat solutions that a symmetry of the board exchanges as one."""
     engine: Literal["auto", "dlx", "bitboard"] = "auto"
+    """`auto` picks the faster."""
 
 
 class PackPuzzle(Model):
@@ -84,20 +88,25 @@ class PackGenerateRequest(_Packing):
     file_options = ("cube_mm", "paper")
 
     puzzles: int = Field(5, ge=1, le=MAX_CARDS)
+    """How many to invent."""
     all: bool = False
-    """Every set, in place of a sample."""
+    """Every set that fills the board, in place of a sample."""
     piece_count: int | None = Field(None, ge=1, le=4096)
+    """Only sets of this many pieces."""
     repeats: bool = False
     """Use a shape as often as the box holds it."""
     no_count: bool = False
+    """Do not count each puzzle's solutions."""
     unique: bool = False
     """Only puzzles with one solution."""
     difficulty: Literal["easy", "medium", "hard"] | None = None
     """A third of the board's puzzles, by their difficulty."""
     seed: int = Field(0, ge=0, lt=2**63)
+    """For the random choices."""
     cube_mm: float = Field(15, ge=3, le=60)
     """The edge of one cube of your pieces, for the cards."""
     paper: Literal["a4", "letter"] = "a4"
+    """For the cards."""
 
     @model_validator(mode="after")
     def _sample_or_all(self) -> Self:
@@ -115,4 +124,4 @@ class ListShapes(Call):
 
     kind, service, answer = "shapes", "tiling", Shapes
 
-    pieces: Text = "ubongo3d"
+    pieces: Text = SETS[0]

@@ -2,12 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, field_validator
+from pydantic import field_validator
 
 from puzzlebus.colours import Colour, Letters
+from puzzlebus.messages.options import FROM_DIGITS
 from puzzlebus.runtime.work import Model, Request, Step
 
-Sides = Annotated[Literal[1, 2], BeforeValidator(lambda n: int(n) if n in ("1", "2") else n)]
+Sides = Annotated[Literal[2, 1], FROM_DIGITS]
 Solver = Literal["optimal", "kociemba"]
 
 
@@ -35,7 +36,9 @@ class PatternRequest(Request):
     pattern: Letters
     """Nine of W Y O R G B, row by row from the top left."""
     sides: Sides = 2
+    """2 also makes the mirror image behind, in opposite colours."""
     solver: Solver = "optimal"
+    """`optimal` gives the fewest moves."""
 
     @field_validator("pattern")
     @classmethod

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from puzzlebus import sizes
+from puzzlebus.messages.options import Flag
 from puzzlebus.runtime.work import Call, Model, Request, SearchRequest, Text
 
 Heuristic = Literal["misplaced", "manhattan", "linear-conflicts"]
@@ -14,6 +15,9 @@ Rows = list[list[int]]
 
 MAX_SIDE = 16
 GOALS = ("blank-last", "blank-first", "spiral")
+Goal = Annotated[
+    Text, Field(description=f"Another board, or one of: {', '.join(GOALS)}."), Flag("NAME|FILE")
+]
 
 
 class SlideStep(Model):
@@ -46,14 +50,14 @@ class SlideRequest(SearchRequest):
 
     input: Text
     """Rows of numbers, with 0, _ or . for the blank."""
-    goal: Text = "blank-last"
-    """Another board, or `blank-last`, `blank-first` or `spiral`."""
+    goal: Goal = GOALS[0]
     optimal: bool = False
     """Search until the answer is proven shortest."""
     algorithm: Literal["auto", "astar", "ida"] = "auto"
+    """`auto` uses A* up to 9 cells, and IDA* beyond."""
     heuristic: Heuristic | None = None
     """For A*, which it implies. The default is linear-conflicts."""
-    memory: int = Field(256, ge=1, le=2048)
+    memory: Annotated[int, Flag("MB")] = Field(256, ge=1, le=2048)
     """A*'s limit, in megabytes."""
     steps: bool = False
     """Give the board, and g, h and f, after each move."""
@@ -77,10 +81,11 @@ class SlideShuffleRequest(Request):
 
     size: Annotated[str, AfterValidator(partial(sizes.of_board, MAX_SIDE))] = "4x4"
     """Width by height."""
-    goal: Text = "blank-last"
+    goal: Goal = GOALS[0]
     moves: int | None = Field(None, ge=0, le=100_000)
     """Make so many random moves from the goal. By default every solvable board is as likely."""
     seed: int = Field(0, ge=0, lt=2**62)
+    """For the random choices."""
 
 
 class ReadSlide(Call):
@@ -89,4 +94,4 @@ class ReadSlide(Call):
     kind, service, answer = "read-slide", "tiling", SlideBoard
 
     input: Text
-    goal: Text = "blank-last"
+    goal: Goal = GOALS[0]

@@ -1,8 +1,10 @@
 """What can go wrong, in words for the user, as RFC 9457 problem details."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 
 class Problem(Exception):
@@ -79,13 +81,49 @@ class Unavailable(Problem):
     name, status = "unavailable", 503
 
 
-def explain(error: ValidationError) -> BadInput:
-    """The first few faults, each after its field's name as the flags spell it."""
+_PLAIN_WORDS = {
+    "extra_forbidden": "no such option",
+    "missing": "it is missing",
+    "greater_than": "give more than {gt:,.12g}",
+    "greater_than_equal": "give {ge:,.12g} or more",
+    "less_than": "give less than {lt:,}",
+    "less_than_equal": "give {le:,.12g} or less",
+    "literal_error": "choose {expected}",
+    "string_too_long": "give at most {max_length:,} characters",
+    "string_too_short": "it is empty",
+    "too_long": "give at most {max_length:,} items",
+}
+_KINDS_OF_VALUE = {
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a finite number",
+    "bool": "true or false",
+    "string": "text",
+    "list": "a list",
+    "tuple": "a list",
+    "dict": "an object",
+    "model": "an object",
+    "byte": "a size, such as 2GB",
+}
+"""By the first word of pydantic's name for the fault, as in `int_parsing`."""
+
+
+def _in_plain_words(fault: ErrorDetails) -> str:
+    if words := _PLAIN_WORDS.get(fault["type"]):
+        return words.format(**fault.get("ctx", {}))
+    if kind := _KINDS_OF_VALUE.get(fault["type"].partition("_")[0]):
+        return f"give {kind}"
+    return fault["msg"].removeprefix("Value error, ")
+
+
+def _as_a_flag(field: str) -> str:
+    return field.replace("_", "-")
+
+
+def explain(error: ValidationError, spelt: Callable[[str], str] = _as_a_flag) -> BadInput:
+    """The first few faults, each after its field's name as the user writes it."""
     faults = []
     for fault in error.errors()[:3]:
-        field = ".".join(map(str, fault["loc"])).replace("_", "-")[:60]
-        reason = fault["msg"].removeprefix("Value error, ")
-        if fault["type"] == "extra_forbidden":
-            reason = "no such option"
-        faults.append(f"{field}: {reason}" if field else reason)
+        field, reason = ".".join(map(str, fault["loc"]))[:60], _in_plain_words(fault)
+        faults.append(f"{spelt(field)}: {reason}" if field else reason)
     return BadInput("; ".join(faults))

@@ -59,7 +59,7 @@ class Settings(BaseSettings):
     @model_validator(mode="after")
     def _jobs_end_before_they_expire(self) -> Self:
         if self.job_limit > self.retention_seconds / 2:
-            raise ValueError("job-seconds must be at most half of retention-seconds")
+            raise ValueError("PUZZLEBUS_JOB_SECONDS is over half of PUZZLEBUS_RETENTION_SECONDS")
         return self
 
     @classmethod
@@ -68,4 +68,5 @@ class Settings(BaseSettings):
         try:
             return cls(**{name: value for name, value in flags.items() if value is not None})  # type: ignore[arg-type]
         except ValidationError as error:
-            raise BadInput(f"a setting is wrong: {explain(error)}") from None
+            fault = explain(error, lambda n: n if flags.get(n) else f"PUZZLEBUS_{n.upper()}")
+            raise BadInput(f"a setting is wrong: {fault}") from None

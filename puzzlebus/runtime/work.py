@@ -91,11 +91,13 @@ class Request(Question):
     """The first step of a job."""
 
     files: ClassVar[tuple[str, ...]] = ()
+    extra_files: ClassVar[tuple[str, ...]] = ()
+    """Those that only some options ask for."""
     file_options: ClassVar[tuple[str, ...]] = ()
     """The fields that change only the files, and so can be chosen after the job."""
 
     label: str | None = Field(None, max_length=200)
-    """The client's own name for the job, which its events repeat."""
+    """Your own name for the job, which its events repeat."""
 
     @property
     def offered_files(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import pytest
 
 from puzzlebus import Client, solve
 from puzzlebus.messages import MosaicRequest, PatternRequest, Problem
-from tests.harness import EXAMPLES, ROOT, http, puzzlebus
+from tests.harness import EXAMPLES, ROOT, http, puzzlebus, wait_until
 from tests.walls import OPPOSITE, assert_replays, random_wall, rows_in_picture, rows_of
 
 PHOTO = EXAMPLES / "portrait.jpg"
@@ -94,7 +94,12 @@ async def test_a_plain_subscriber_gets_exactly_one_end_however_cancels_race(clie
     assert messages[0].headers["ce-type"] == "puzzlebus.pattern.end"
 
 
-async def test_a_cancelled_job_stops_and_frees_its_worker(client):
+async def test_a_cancelled_job_stops_and_frees_its_worker(server, client):
+    def parts_solved():
+        wait_until(lambda: server.metric('puzzlebus_backlog{service="cube"}') == 0)
+        return server.metric('puzzlebus_step_seconds_count{service="cube",step="SolveCells"}') or 0
+
+    before = parts_solved()
     job_id = await client.submit(MosaicRequest(solver="kociemba"), picture=random_wall(40, 25))
     types = []
     async for event in client.stream(job_id):
@@ -102,7 +107,7 @@ async def test_a_cancelled_job_stops_and_frees_its_worker(client):
         if types.count("part") == 1:
             await client.cancel(job_id)
     assert types[-1] == (await client.job(job_id)).state == "cancelled"
-    assert types.count("part") < 50
+    assert 1 <= parts_solved() - before < 50  # Of 167.
 
 
 async def test_one_key_is_one_job(server, client):

@@ -11,7 +11,7 @@ from puzzlebus.runtime.jetstream import probes
 from puzzlebus.runtime.jetstream.desk import Desk
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.work import Data
-from puzzlebus_gateway import guards, specs
+from puzzlebus_gateway import guards, page_facts, specs
 from puzzlebus_gateway.api import Api
 from puzzlebus_gateway.metrics import Metrics
 from puzzlebus_gateway.streaming import Streams
@@ -35,6 +35,10 @@ def _document(make: Callable[[], Data]) -> web.RouteDef:
     return web.get(f"/{make.__name__}.json", serve)
 
 
+async def _facts(_: web.Request) -> web.Response:
+    return web.Response(text=page_facts.module(), content_type="text/javascript")
+
+
 async def run(store: Store, draining: asyncio.Event) -> None:
     bus = store.bus
     desk, app = Desk(store), probes.application(bus)
@@ -45,7 +49,9 @@ async def run(store: Store, draining: asyncio.Event) -> None:
     app.add_routes(
         [web.get("/metrics", metrics.serve), *map(_document, (specs.openapi, specs.asyncapi))]
     )
-    app.add_routes([*map(_page, WEB.glob("*.html")), web.static("/static", WEB)])
+    app.add_routes(
+        [*map(_page, WEB.glob("*.html")), web.get("/facts.js", _facts), web.static("/static", WEB)]
+    )
     app.on_shutdown.append(streams.close)
     async with probes.listening(app, bus.settings.host, bus.settings.port) as port:
         log.info("listening on http://%s:%d", bus.settings.host, port)

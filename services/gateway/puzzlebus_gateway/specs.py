@@ -7,7 +7,6 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.json_schema import models_json_schema
 
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
-from puzzlebus.messages.mosaic import VARIANTS_FILE
 from puzzlebus.runtime.events import ID_PATTERN, Event, JobEnd, JobStatus
 from puzzlebus.runtime.work import Data
 from puzzlebus_gateway.api import ROOT
@@ -82,7 +81,7 @@ def openapi() -> Data:
     a_file: Data = {"content": {"application/octet-stream": {}}}
     job = [_parameter("path", "id", type="string", pattern=f"^{ID_PATTERN}$")]
     requests = {"oneOf": [_ref(model) for model in REQUESTS.values()]}
-    file_names = sorted({VARIANTS_FILE, *(name for m in REQUESTS.values() for name in m.files)})
+    file_names = sorted({name for m in REQUESTS.values() for name in m.files + m.extra_files})
     file_options = {
         name: _parameter("query", name, **schemas[model.__name__]["properties"][name])
         for model in REQUESTS.values()

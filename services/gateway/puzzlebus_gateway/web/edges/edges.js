@@ -1,4 +1,5 @@
 import "../shared/frame.js";
+import { FILES } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, counted, el, guarded } from "../shared/dom.js";
 import { solve } from "../shared/solving.js";
@@ -33,7 +34,7 @@ async function match(count) {
     if (!count) plot(data.best.score);
   }).finally(() => clearInterval(ticking));
   show(result);
-  $("#files").replaceChildren(...["board.png", "board.txt"].map((name) => el("a", { href: api.fileUrl(id, name) }, name)));
+  $("#files").replaceChildren(...FILES.edges.toReversed().map((name) => el("a", { href: api.fileUrl(id, name) }, name)));
 }
 
 async function analyse() {

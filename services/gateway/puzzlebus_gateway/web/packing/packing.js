@@ -1,4 +1,5 @@
 import "../shared/frame.js";
+import { FILES } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, clamp, counted, el, guarded } from "../shared/dom.js";
 import { solve } from "../shared/solving.js";
@@ -74,7 +75,7 @@ async function invent() {
     const facts = puzzle.count ? `: ${counted(puzzle.count, "solution")}, difficulty ${puzzle.difficulty}` : "";
     return el("button", { type: "button", onclick }, el("strong", {}, puzzle.pieces.join(" ")), facts);
   }));
-  $("#cards").href = api.fileUrl(id, "cards.pdf");
+  $("#cards").href = api.fileUrl(id, FILES["pack-generate"][0]);
   $("#invented").hidden = false;
 }
 

@@ -1,8 +1,8 @@
+import { NAMES, OPPOSITE, PALETTES } from "/facts.js";
 import { counted, el } from "./dom.js";
 
-export const NAMES = { W: "white", Y: "yellow", O: "orange", R: "red", G: "green", B: "blue" };
-export const OPPOSITE = { W: "Y", Y: "W", O: "R", R: "O", G: "B", B: "G" };
-export const CLASSIC = { W: "#ffffff", Y: "#ffd500", O: "#ff5800", R: "#b71234", G: "#009b48", B: "#0046ad" };
+export { NAMES, OPPOSITE };
+export const CLASSIC = PALETTES.classic;
 
 export function inkOn(colour) {
   const [r, g, b] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));

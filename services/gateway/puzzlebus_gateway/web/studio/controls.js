@@ -1,18 +1,20 @@
 // The studio's form, read and written as a request's options.
+import { OPTIONS, PALETTES } from "/facts.js";
 import { $, el, remembered } from "../shared/dom.js";
+import * as fields from "../shared/fields.js";
 import { CLASSIC, NAMES } from "../shared/stickers.js";
 import { chosenInks, showInks } from "./inks.js";
 
 const field = (name) => $(`#studio [name=${name}]`);
-const BRIGHT = { W: "#ffffff", Y: "#ffff00", O: "#ff9900", R: "#ff0000", G: "#00ff00", B: "#0000ff" };
 const SLIDERS = {
-  strength: ["Dithering", 0, 1, 0],
-  brightness: ["Brightness", 0.4, 2, 1],
-  contrast: ["Contrast", 0.4, 2, 1],
-  saturation: ["Saturation", 0, 3, 1],
-  hue: ["Hue", -180, 180, 0],
-  sharpen: ["Sharpen", 0, 3, 0],
+  strength: "Dithering",
+  brightness: "Brightness",
+  contrast: "Contrast",
+  saturation: "Saturation",
+  hue: "Hue",
+  sharpen: "Sharpen",
 };
+const BUILT_IN = Object.entries(PALETTES).map(([name, colours]) => [name[0].toUpperCase() + name.slice(1), colours]);
 
 // Strength, simplify, thresholds and inks follow what the service chose, until the builder takes hold of them.
 let held = {};
@@ -28,16 +30,20 @@ function setSlider(input, value) {
   input.nextSibling.textContent = input.value;
 }
 
-$("#sliders").append(...Object.entries(SLIDERS).map(([name, [text, min, max, value]]) =>
-  slider(text, { name, min, max, step: name === "hue" ? 1 : 0.01, value })));
-$("#simplify").append(slider("Simplify", { name: "simplify", min: 0, max: 1, step: 0.01, value: 0 }));
+function optionSlider(name, text) {
+  const { limits, usual } = OPTIONS.mosaic[name];
+  return slider(text, { name, ...limits, step: limits.max > 100 ? 1 : 0.01, value: usual ?? 0 });
+}
+
+$("#sliders").append(...Object.entries(SLIDERS).map(([name, text]) => optionSlider(name, text)));
+$("#simplify").append(optionSlider("simplify", "Simplify"));
 $("#used").append(...Object.entries(NAMES).map(([letter, name]) =>
   el("label", { className: "check" }, el("input", { type: "checkbox", name: `use-${letter}`, checked: true }), name)));
 $("#palette").append(...Object.entries(NAMES).map(([letter, name]) =>
   el("label", {}, name, el("input", { type: "color", name: `colour-${letter}` }))));
 
 const palette = () => Object.fromEntries(Object.keys(NAMES).map((letter) => [letter, field(`colour-${letter}`).value]));
-const palettes = () => [["Classic", CLASSIC], ["Bright", BRIGHT], ...(remembered.get("palettes") ?? [])];
+const palettes = () => [...BUILT_IN, ...(remembered.get("palettes") ?? [])];
 
 function setPalette(colours) {
   for (const letter in NAMES) field(`colour-${letter}`).value = colours[letter];
@@ -47,7 +53,7 @@ function setPalette(colours) {
 
 $("#save-palette").onclick = () => {
   const name = $("#palette-name").value.trim() || "My stickers";
-  remembered.set("palettes", [...palettes().slice(2).filter(([other]) => other !== name), [name, palette()]]);
+  remembered.set("palettes", [...palettes().slice(BUILT_IN.length).filter(([other]) => other !== name), [name, palette()]]);
   remembered.set("palette", palette());
   setPalette(palette());
 };
@@ -109,30 +115,32 @@ export function look() {
 }
 
 export function setLook(options) {
-  for (const [name, [, , , usual]] of Object.entries(SLIDERS)) setSlider(field(name), options[name] ?? usual);
+  for (const name in SLIDERS) setSlider(field(name), options[name] ?? OPTIONS.mosaic[name].usual ?? 0);
   for (const letter in NAMES) field(`use-${letter}`).checked = !options.without?.includes(letter);
   field("style").value = options.style ?? "auto";
   for (const name of ["subject", "ramp"]) field(name).value = options[name] ?? "";
   held = Object.fromEntries(["strength", "simplify", "thresholds", "inks"].map((name) => [name, options[name] ?? undefined]));
 }
 
+/** The fields that need no code of their own: one with data-option in the form is read and restored. */
+const plainFields = () => [...$("#options").querySelectorAll("[data-option]")].filter(({ name }) => !(name in look()));
+const valuesOf = (list) => Object.fromEntries(list.map((input) => [input.name, fields.read(input)]));
+
 export const framing = () => ({
+  ...valuesOf(plainFields().filter(({ name }) => name in OPTIONS.preview)),
   cubes: size,
-  fit: field("fit").value || undefined,
   background: field("auto-background").checked ? undefined : field("background").value,
-  sides: Number(field("sides").value),
-  cube_mm: Number(field("cube_mm").value) || 56,
   palette: palette(),
 });
 
-export const solving = () => ({ title: field("title").value, solver: field("solver").value });
+export const solving = () => valuesOf(plainFields().filter(({ name }) => !(name in OPTIONS.preview)));
 
 export function set(options) {
   setLook(options);
   setPalette(options.palette ?? remembered.get("palette") ?? CLASSIC);
-  field("fit").value = options.fit ?? "";
+  field("fit").value = "";
   field("auto-background").checked = !options.background;
-  for (const name of ["background", "cube_mm", "title", "sides", "solver"]) field(name).value = options[name] ?? field(name).value;
+  for (const input of plainFields()) if (options[input.name] != null) fields.write(input, options[input.name]);
   size = options.cubes ?? undefined;
   $("#owned").value = /^\d+$/.test(size) ? size : "";
 }

@@ -1,11 +1,11 @@
 // A mosaic job: the wall fills in as its parts arrive, from the start again after a reload.
 import "../shared/frame.js";
+import { FILES } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, counted, el, guarded } from "../shared/dom.js";
 import { cubeCard } from "../shared/stickers.js";
 import { Wall, describe } from "./wall.js";
 
-const FILES = ["guide.pdf", "moves.txt", "moves.csv", "front.png", "back.png", "front-distant.png", "back-distant.png", "stickers.png", "mosaic.json", "variants.png"];
 const id = new URLSearchParams(location.search).get("job") ?? "none";
 const cubes = new Map();
 let head;
@@ -37,7 +37,7 @@ function place(cube) {
 
 function listFiles() {
   const options = { "black-and-white": false, cards: false, undo: false, ...Object.fromEntries(new FormData($("#downloads"))) };
-  $("#files").replaceChildren(...FILES.map((name) => {
+  $("#files").replaceChildren(...FILES.mosaic.map((name) => {
     const query = { "guide.pdf": options, "moves.txt": options, "variants.png": { variants: true } }[name];
     return el("a", { href: api.fileUrl(id, name, query), download: name, className: name === "guide.pdf" ? "button primary" : "button" }, name);
   }));

@@ -1,4 +1,5 @@
 import "../shared/frame.js";
+import { OPTIONS } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, complain, guarded } from "../shared/dom.js";
 import { NAMES, OPPOSITE, swatches } from "../shared/stickers.js";
@@ -108,7 +109,7 @@ async function open(options) {
 }
 
 const take = guarded(async (file) => {
-  if (file) await open({ picture: await api.upload(file), title: file.name.replace(/\.\w+$/, "").slice(0, 200) });
+  if (file) await open({ picture: await api.upload(file), title: file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength) });
 });
 
 for (const input of [$("#file"), $("#other-file")]) {

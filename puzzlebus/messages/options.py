@@ -1,0 +1,69 @@
+"""A request's options, as its model declares them. The flags and the pages are made from these."""
+
+from dataclasses import dataclass
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+from pydantic import BeforeValidator
+from pydantic.fields import FieldInfo
+
+from puzzlebus.runtime.work import Question
+
+FROM_DIGITS = BeforeValidator(lambda given: int(given) if given in list("0123456789") else given)
+"""A choice among numbers is text on a command line, and a `Literal` does not read that."""
+
+
+@dataclass(frozen=True)
+class Flag:
+    """In an option's `Annotated`, what its type does not tell the command line."""
+
+    example: str = ""
+    each: str = ""
+    """For a list: the name of the flag that is repeated, once for each item."""
+
+
+class Option(NamedTuple):
+    name: str
+    description: str
+    type: object
+    default: Any
+    choices: tuple[object, ...]
+    least: float | None
+    most: float | None
+    longest: int | None
+    flag: Flag
+
+
+def options_of(model: type[Question]) -> list[Option]:
+    return [_option(name, field) for name, field in model.model_fields.items()]
+
+
+def _option(name: str, field: FieldInfo) -> Option:
+    type_, marks = _unwrapped(field.annotation)
+    marks += field.metadata
+
+    def limit(kind: str) -> Any:
+        return next((getattr(mark, kind) for mark in marks if hasattr(mark, kind)), None)
+
+    return Option(
+        name=name,
+        description=" ".join((field.description or "").split()),
+        type=type_,
+        default=None if field.is_required() else field.default,
+        choices=get_args(type_) if get_origin(type_) is Literal else (),
+        least=limit("ge"),
+        most=limit("le"),
+        longest=limit("max_length"),
+        flag=next((mark for mark in marks if isinstance(mark, Flag)), Flag()),
+    )
+
+
+def _unwrapped(annotation: object) -> tuple[object, list[object]]:
+    """A type without its `| None`, and the marks and limits that it is annotated with."""
+    if get_origin(annotation) in (Union, UnionType):
+        (annotation,) = (each for each in get_args(annotation) if each is not NoneType)
+    if get_origin(annotation) is not Annotated:
+        return annotation, []
+    type_, *marks = get_args(annotation)
+    limits = [limit for mark in marks if isinstance(mark, FieldInfo) for limit in mark.metadata]
+    return type_, marks + limits

@@ -1,0 +1,12 @@
+"""Step 4."""
+
+from puzzlebus.cli import flags
+from puzzlebus.messages import QueensRequest
+
+
+@flags.of(QueensRequest)
+def queens(order: flags.Order[QueensRequest]) -> None:
+    """Count the ways to place the queens."""
+    answer = order.run(order.request())
+    if not order.as_json:
+        print(answer["count"])
