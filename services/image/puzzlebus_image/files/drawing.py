@@ -16,13 +16,15 @@ BLACK, GREY, PALE, WHITE = ((shade,) * 3 for shade in (0.0, 0.4, 0.75, 1.0))
 _DEPTH = 0.36
 """How far the top and the side of a drawn cube lean back, as a share of its front."""
 
-# For each face: its layer as (axis, index), and the clockwise arrow on the drawn cube.
-_ARROWS = {
-    "R": ((0, 2), (2.5, 0.3, 0), (2.5, 2.7, 0)),
-    "L": ((0, 0), (0.5, 2.7, 0), (0.5, 0.3, 0)),
-    "U": ((1, 2), (2.7, 2.5, 0), (0.3, 2.5, 0)),
-    "D": ((1, 0), (0.3, 0.5, 0), (2.7, 0.5, 0)),
-    "B": ((2, 2), (2.7, 3, 2.5), (0.3, 3, 2.5)),
+_ARC = [math.radians(degrees) for degrees in range(190, -41, -10)]
+# For each face: its layer as (axis, index), and the points of its clockwise arrow on the drawn cube.
+_ARROWS: dict[str, tuple[tuple[int, int], list[tuple[float, float, float]]]] = {
+    "R": ((0, 2), [(2.5, 0.3, 0), (2.5, 2.7, 0)]),
+    "L": ((0, 0), [(0.5, 2.7, 0), (0.5, 0.3, 0)]),
+    "U": ((1, 2), [(2.7, 2.5, 0), (0.3, 2.5, 0)]),
+    "D": ((1, 0), [(0.3, 0.5, 0), (2.7, 0.5, 0)]),
+    "F": ((2, 0), [(1.5 + math.cos(angle), 1.5 + math.sin(angle), 0) for angle in _ARC]),
+    "B": ((2, 2), [(2.7, 3, 2.5), (0.3, 3, 2.5)]),
 }
 
 
@@ -30,10 +32,8 @@ class Pen:
     def __init__(self, canvas: Canvas, palette: Palette, black_and_white: bool) -> None:
         self.canvas, self._plain = canvas, black_and_white
         shades = palette.grey[:, None].repeat(3, axis=1) if black_and_white else palette.rgb
-        self._inks = {
-            letter: (r, g, b)
-            for letter, (r, g, b) in zip(LETTERS, (shades / 255).round(3).tolist(), strict=True)
-        }
+        inks = (shades / 255).round(3).tolist()
+        self._inks: dict[str, Rgb] = dict(zip(LETTERS, map(tuple, inks), strict=True))
         self._is_dark = dict(zip(LETTERS, (palette.grey < 115).tolist(), strict=True))
 
     def turn_the_page(self) -> None:
@@ -123,15 +123,13 @@ class Pen:
     def grip(self, x: float, y: float, size: float, front: str, up: str) -> None:
         lean = 0.5 * size
         right, top = x + size, y + size
-        back_right = (right + 0.6 * lean, top + lean)
+        back_left, back_right = (x + 0.6 * lean, top + lean), (right + 0.6 * lean, top + lean)
         self._polygon([(right, y), (back_right[0], y + lean), back_right, (right, top)], (0.9,) * 3)
+        front_face = [(x, y), (right, y), (right, top), (x, top)]
+        up_face = [(x, top), (right, top), back_right, back_left]
         for letter, points, middle in (
-            (front, [(x, y), (right, y), (right, top), (x, top)], (x + size / 2, y + 0.36 * size)),
-            (
-                up,
-                [(x, top), (right, top), back_right, (x + 0.6 * lean, top + lean)],
-                (x + 0.65 * size, top + 0.11 * size),
-            ),
+            (front, front_face, (x + size / 2, y + 0.36 * size)),
+            (up, up_face, (x + 0.65 * size, top + 0.11 * size)),
         ):
             fill, ink = self._sticker_ink(letter)
             self._polygon(points, fill)
@@ -143,7 +141,8 @@ class Pen:
         def at(across: float, up: float, back: float) -> Point:
             return x + size / 3 * (across + _DEPTH * back), y + size / 3 * (up + _DEPTH * back)
 
-        (axis, layer), *ends = _ARROWS.get(move[0], ((2, 0),))
+        face, amount = move[0], move[1:]
+        (axis, layer), clockwise = _ARROWS[face]
         square = ((0, 0), (1, 0), (1, 1), (0, 1))
         for a, b in product(range(3), repeat=2):
             for cubie, corners in (
@@ -152,11 +151,8 @@ class Pen:
                 ((2, a, b), [at(3, a + i, b + j) for i, j in square]),
             ):
                 self._polygon(corners, PALE if cubie[axis] == layer else WHITE)
-        arc = (math.radians(degrees) for degrees in range(190, -41, -10))
-        points = [at(*end) for end in ends] or [
-            at(1.5 + math.cos(t), 1.5 + math.sin(t), 0) for t in arc
-        ]
-        self._arrow(points[::-1] if move[1:] == "'" else points, heads=2 if move[1:] == "2" else 1)
+        points = [at(*point) for point in clockwise]
+        self._arrow(points[::-1] if amount == "'" else points, heads=2 if amount == "2" else 1)
 
     def _arrow(self, points: list[Point], heads: int) -> None:
         (from_x, from_y), (x, y) = points[-2:]
@@ -166,6 +162,5 @@ class Pen:
         self.canvas.lines([(*a, *b) for a, b in pairwise(points)])
         for head in range(heads):
             bx, by = x - (head + 0.55) * dx, y - (head + 0.55) * dy
-            self._polygon(
-                [(bx + dx, by + dy), (bx - dy / 2, by + dx / 2), (bx + dy / 2, by - dx / 2)], BLACK
-            )
+            tip = bx + dx, by + dy
+            self._polygon([tip, (bx - dy / 2, by + dx / 2), (bx + dy / 2, by - dx / 2)], BLACK)

@@ -1,5 +1,6 @@
 """guide.pdf: a cover, a key, a map of blocks, a page for each block, and cards if wanted."""
 
+import math
 from itertools import product
 
 from reportlab.lib import pagesizes
@@ -17,6 +18,8 @@ from puzzlebus_image.wall import Cube, Wall
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 MARGIN = 36
 BLOCK_COLUMNS, BLOCK_ROWS = 3, 4
+BLOCK_WIDTH, BLOCK_HEIGHT = 3 * BLOCK_COLUMNS, 3 * BLOCK_ROWS
+"""In stickers."""
 MAP_BLOCKS = 20
 """The most blocks across or up one page of the map, so that their numbers stay legible."""
 
@@ -24,19 +27,16 @@ MAP_BLOCKS = 20
 class _Guide:
     def __init__(self, wall: Wall, options: MosaicRequest) -> None:
         self.wall, self.options = wall, options
-        self.canvas = Canvas("guide.pdf", PAPERS[options.paper], invariant=True)
+        paper = PAPERS[options.paper]
+        self.canvas = Canvas("guide.pdf", paper, invariant=True)
         self.canvas.setTitle(wording.title(wall))
         self.canvas.setAuthor("")
         self.canvas.setSubject("Building guide")
         self.canvas.setCreator("Puzzlebus")
         self.pen = Pen(self.canvas, wall.palette, options.black_and_white)
-        self.width, self.top = (
-            PAPERS[options.paper][0] - 2 * MARGIN,
-            PAPERS[options.paper][1] - MARGIN,
-        )
-        self.front = wall.front
-        self.across = -(-wall.head.columns // BLOCK_COLUMNS)
-        self.up = -(-wall.head.rows // BLOCK_ROWS)
+        self.width, self.top = paper[0] - 2 * MARGIN, paper[1] - MARGIN
+        self.across = math.ceil(wall.head.columns / BLOCK_COLUMNS)
+        self.up = math.ceil(wall.head.rows / BLOCK_ROWS)
 
     def heading(self, text: str, beneath: str = "") -> None:
         key = str(self.canvas.getPageNumber())
@@ -58,20 +58,22 @@ class _Guide:
 
     def cover(self) -> None:
         self.canvas.setFillColorRGB(*BLACK)
-        lettering.headline(
-            self.canvas, wording.title(self.wall), MARGIN, self.top - 28, 28, self.width
-        )
+        title = wording.title(self.wall)
+        lettering.headline(self.canvas, title, MARGIN, self.top - 28, 28, self.width)
         for line, fact in enumerate(wording.facts(self.wall)):
             self.pen.text(MARGIN, self.top - 56 - 18 * line, fact, 13)
-        sides = {"Front": self.front}
+        sides = {"Front": self.wall.front}
         if self.wall.head.sides == 2:
             sides["Back, seen from behind"] = self.wall.back
-        x, top, width, height = MARGIN, self.top - 130, self.width, self.top - 130 - MARGIN
-        beside = len(self.front) > 1.25 * self.front.shape[1]
+        x, top = MARGIN, self.top - 130
+        width, height = self.width, top - MARGIN
+        rows, columns = self.wall.front.shape
+        beside = rows > 1.25 * columns
         if len(sides) == 2:
             width, height = (width / 2 - 8, height) if beside else (width, height / 2 - 16)
         if not beside:
-            x += int(width - min(width, height * self.front.shape[1] / len(self.front))) // 2
+            drawn_width = min(width, height * columns / rows)
+            x += int(width - drawn_width) // 2
         for name, stickers in sides.items():
             self.pen.text(x, top + 6, name, 11, bold=True)
             step = self.fitted(stickers, x, top, width, height)
@@ -86,9 +88,8 @@ class _Guide:
             "Compare it with its picture. If it differs, undo the moves, last first.",
         ]
         lines = [f"{n}.  {step}" for n, step in enumerate(steps, 1)]
-        for line, text in enumerate(
-            [*lines, f"On stickers, the letters are colours: {colours}.", wording.SCHEME]
-        ):
+        lines += [f"On stickers, the letters are colours: {colours}.", wording.SCHEME]
+        for line, text in enumerate(lines):
             self.pen.text(MARGIN, self.top - 60 - 15 * line, text, 10)
         top = self.top - 200
         pitch = (top - MARGIN) / len(wording.FACES)
@@ -102,37 +103,36 @@ class _Guide:
         self.end_page()
 
     def maps(self) -> None:
-        for bottom, left in product(
-            range(0, self.up, MAP_BLOCKS), range(0, self.across, MAP_BLOCKS)
-        ):
-            self.heading(
-                "Map of the blocks",
-                "Seen from the front. Give each builder a block, and build from the bottom up.",
-            )
-            rows = slice(3 * BLOCK_ROWS * bottom, 3 * BLOCK_ROWS * (bottom + MAP_BLOCKS))
-            columns = slice(3 * BLOCK_COLUMNS * left, 3 * BLOCK_COLUMNS * (left + MAP_BLOCKS))
-            part = self.front[::-1][rows, columns][::-1]
-            top = self.top - 50
-            step = self.fitted(part, MARGIN, top, self.width, top - MARGIN)
-            for y, x in product(
-                range(0, len(part), 3 * BLOCK_ROWS), range(0, part.shape[1], 3 * BLOCK_COLUMNS)
-            ):
-                number = (
-                    (bottom + y // (3 * BLOCK_ROWS)) * self.across
-                    + left
-                    + x // (3 * BLOCK_COLUMNS)
-                    + 1
-                )
-                size = min(3 * BLOCK_COLUMNS, part.shape[1] - x), min(3 * BLOCK_ROWS, len(part) - y)
-                corner = MARGIN + step * x, top - step * (len(part) - y)
-                self.map_block(number, *corner, step * size[0], step * size[1], min(14, 2.6 * step))
-            self.end_page()
+        for bottom in range(0, self.up, MAP_BLOCKS):
+            for left in range(0, self.across, MAP_BLOCKS):
+                self.map_page(bottom, left)
+
+    def map_page(self, bottom: int, left: int) -> None:
+        """From the block that is so many up and across."""
+        self.heading(
+            "Map of the blocks",
+            "Seen from the front. Give each builder a block, and build from the bottom up.",
+        )
+        rows = slice(BLOCK_HEIGHT * bottom, BLOCK_HEIGHT * (bottom + MAP_BLOCKS))
+        columns = slice(BLOCK_WIDTH * left, BLOCK_WIDTH * (left + MAP_BLOCKS))
+        part = self.wall.front[::-1][rows, columns][::-1]
+        height, width = part.shape
+        top = self.top - 50
+        step = self.fitted(part, MARGIN, top, self.width, top - MARGIN)
+        for up, y in enumerate(range(0, height, BLOCK_HEIGHT), bottom):
+            for across, x in enumerate(range(0, width, BLOCK_WIDTH), left):
+                corner = MARGIN + step * x, top - step * (height - y)
+                sides = step * min(BLOCK_WIDTH, width - x), step * min(BLOCK_HEIGHT, height - y)
+                number = up * self.across + across + 1
+                self.map_block(number, *corner, *sides, min(14, 2.6 * step))
+        self.end_page()
 
     def map_block(
         self, number: int, x: float, y: float, width: float, height: float, size: float
     ) -> None:
         self.pen.box(x, y, width, height, BLACK, 1)
-        x, y, half = x + width / 2, y + height / 2, size * (0.2 + 0.28 * len(str(number)))
+        x, y = x + width / 2, y + height / 2
+        half = size * (0.2 + 0.28 * len(str(number)))
         self.canvas.setFillColorRGB(*WHITE)
         self.canvas.roundRect(x - half, y - 0.6 * size, 2 * half, 1.2 * size, 2, fill=1)
         self.pen.text(x, y - 0.35 * size, str(number), size, bold=True, centred=True)
@@ -165,12 +165,8 @@ class _Guide:
                 f"Cards {start + 1} to {min(start + each, len(cubes))}", "Cut along the dashes."
             )
             for place, cube in enumerate(cubes[start : start + each]):
-                self.cube(
-                    cube,
-                    place % BLOCK_COLUMNS,
-                    BLOCK_ROWS - 1 - place // BLOCK_COLUMNS,
-                    cut_out=True,
-                )
+                down, across = divmod(place, BLOCK_COLUMNS)
+                self.cube(cube, across, BLOCK_ROWS - 1 - down, cut_out=True)
             self.end_page()
 
     def cube(self, cube: Cube, across: int, up: int, cut_out: bool = False) -> None:
@@ -191,25 +187,17 @@ class _Guide:
         for caption, middle in captions.items():
             pen.text(x + middle, top - 90, caption, 7, ink=GREY, centred=True)
         pen.text(x, top - 104, f"Hold {wording.grip(cube)}", 10)
-        size = 13 if len(cube.moves.split()) <= 14 else 9.5
-        lines = [
-            (line, size)
-            for line in simpleSplit(cube.moves or "No moves", "Helvetica-Bold", size, width - 16)
-        ]
-        if self.options.undo and cube.moves:
-            undo = f"Undo: {wording.undo(cube.moves)}"
-            lines += [(line, 7.5) for line in simpleSplit(undo, "Helvetica", 7.5, width - 16)]
-        y = top - 107
-        for line, line_size in lines:
-            y -= line_size * 1.2
-            pen.text(
-                x,
-                y,
-                line,
-                line_size,
-                bold=line_size == size,
-                ink=BLACK if line_size == size else GREY,
-            )
+        self.moves(cube.moves, x, top - 107, width - 16)
+
+    def moves(self, moves: str, x: float, y: float, width: float) -> None:
+        size = 13 if len(moves.split()) <= 14 else 9.5
+        for line in simpleSplit(moves or "No moves", "Helvetica-Bold", size, width):
+            y -= size * 1.2
+            self.pen.text(x, y, line, size, bold=True)
+        if self.options.undo and moves:
+            for line in simpleSplit(f"Undo: {wording.undo(moves)}", "Helvetica", 7.5, width):
+                y -= 7.5 * 1.2
+                self.pen.text(x, y, line, 7.5, ink=GREY)
 
 
 def render(wall: Wall, options: MosaicRequest) -> bytes:

@@ -15,6 +15,7 @@ from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers
 from puzzlebus_image.quantizing import quantize
 from puzzlebus_image.variants import LOOK, VARIANTS
 
+PAPER = "#eeeeee"
 ACROSS = 6
 TILE, GAP, LINE = 330, 20, 19
 """In pixels. A tile's longer side is at most TILE."""
@@ -28,9 +29,8 @@ def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes
     heading = "Add a tile's options to the size, crop and palette that you gave."
     if (excess := head.columns * head.rows / MOST_CUBES) > 1:
         columns = min(MOST_CUBES, max(1, int(head.columns / excess**0.5)))
-        shared["cubes"] = (
-            f"{columns}x{max(1, min(MOST_CUBES // columns, int(head.rows / excess**0.5)))}"
-        )
+        rows = max(1, min(MOST_CUBES // columns, int(head.rows / excess**0.5)))
+        shared["cubes"] = f"{columns}x{rows}"
         heading += f" These are drawn at {shared['cubes']} cubes."
     tiles = []
     for variant in VARIANTS:
@@ -59,10 +59,12 @@ def _tile(variant: Variant, stickers: Bytes, preview: Preview) -> Image.Image:
     scale = TILE // longer if 2 * longer <= TILE else TILE / longer
     height, width = (max(2, round(scale * side)) for side in stickers.shape)
     has_back = preview.sides == 2
-    tile = Image.new("RGB", (TILE, height + max(5 * LINE, has_back * height // 3) + 8), "#eeeeee")
+    beneath = max(5 * LINE, height // 3 if has_back else 0)
+    tile = Image.new("RGB", (TILE, height + beneath + 8), PAPER)
     tile.paste(palette.paint(stickers).resize((width, height), Image.Resampling.NEAREST))
     if has_back:
-        back = palette.paint(numbers(LETTERS.translate(OPPOSITE))[stickers[:, ::-1]])
+        opposites = numbers(LETTERS.translate(OPPOSITE))
+        back = palette.paint(opposites[stickers[:, ::-1]])
         size = max(1, width // 3), max(1, height // 3)
         tile.paste(back.resize(size, Image.Resampling.BOX), (TILE - size[0], height + 8))
     turns = preview.total_moves / (preview.columns * preview.rows)
@@ -76,9 +78,10 @@ def _tile(variant: Variant, stickers: Bytes, preview: Preview) -> Image.Image:
 def _sheet(heading: str, tiles: list[Image.Image]) -> bytes:
     step_x, step_y = TILE + GAP, max(tile.height for tile in tiles) + GAP
     size = GAP + ACROSS * step_x, 3 * GAP + math.ceil(len(tiles) / ACROSS) * step_y
-    sheet, file = Image.new("RGB", size, "#eeeeee"), io.BytesIO()
+    sheet, file = Image.new("RGB", size, PAPER), io.BytesIO()
     ImageDraw.Draw(sheet).text((GAP, GAP), heading, "black", _font(20))
     for number, tile in enumerate(tiles):
-        sheet.paste(tile, (GAP + number % ACROSS * step_x, 3 * GAP + number // ACROSS * step_y))
+        down, across = divmod(number, ACROSS)
+        sheet.paste(tile, (GAP + across * step_x, 3 * GAP + down * step_y))
     sheet.save(file, "PNG")
     return file.getvalue()

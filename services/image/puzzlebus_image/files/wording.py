@@ -21,11 +21,12 @@ def title(wall: Wall) -> str:
 
 
 def facts(wall: Wall) -> list[str]:
-    cubes, moves = len(wall.cubes), wall.total_moves
+    head, cubes, moves = wall.head, len(wall.cubes), wall.total_moves
+    count = "1 cube" if cubes == 1 else f"{cubes:,} cubes"
+    sides = "two-sided" if head.sides == 2 else "one-sided"
     return [
-        f"{wall.head.columns} x {wall.head.rows} (columns x rows): {cubes:,} cube{'s' * (cubes != 1)}, "
-        + ("two-sided" if wall.head.sides == 2 else "one-sided"),
-        f"{wall.head.width_mm / 10:,.1f} cm wide and {wall.head.height_mm / 10:,.1f} cm high",
+        f"{head.columns} x {head.rows} (columns x rows): {count}, {sides}",
+        f"{head.width_mm / 10:,.1f} cm wide and {head.height_mm / 10:,.1f} cm high",
         f"{moves:,} moves, {moves / cubes:.2f} a cube",
     ]
 
