@@ -15,6 +15,7 @@ Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 
 LETTERS = "".join(NAMES)
+COLOURS = np.arange(len(LETTERS))
 _TO_NUMBERS = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
 
 # Oklab, as defined by Bjorn Ottosson (2020).
@@ -81,7 +82,8 @@ class Palette:
 
     def by_lightness(self, colours: Bytes) -> Bytes:
         # A red of about blue's grey still looks the lighter.
-        return colours[np.argsort(self.grey[colours] - 20.0 * (colours == LETTERS.index("B")))]
+        darkening = np.where(colours == LETTERS.index("B"), 20.0, 0)
+        return colours[np.argsort(self.grey[colours] - darkening)]
 
     def paint(self, stickers: Bytes) -> Image.Image:
         return Image.fromarray(self.rgb[stickers])

@@ -32,7 +32,8 @@ def readjust(
     must_remix = saved.style in ("diffusion", "ordered") and abs(scale - 1) > 0.01
     if kept.all() or not (must_remix or adjusting.is_adjusted(options) or options.ramp):
         return fitted
-    colours = Palette(palette.colours, spell(np.setdiff1d(numbers(LETTERS), stickers[~kept])))
+    unused = np.setdiff1d(numbers(LETTERS), stickers[~kept])
+    colours = Palette(palette.colours, without=spell(unused))
     if saved.style == "tones":
         recorded = stand_ins[numbers(saved.options.get("ramp") or "")]
         made = _along_the_ramp(fitted, _ramp(recorded, colours), palette, options)
@@ -64,7 +65,7 @@ def _along_the_ramp(
     tones = tone_of[stickers].astype(np.float32)
     # A sticker beside a lighter colour was nearly that colour. In a backdrop that would be a halo.
     is_backdrop = _backdrop(stickers)
-    tones += ~is_backdrop * (planes.blur(tones, 0.6) - tones).clip(-0.4, 0.4)
+    tones += np.where(is_backdrop, 0, planes.blur(tones, 0.6) - tones).clip(-0.4, 0.4)
     crisp = palette.paint(stickers)
     soft = crisp.filter(ImageFilter.GaussianBlur(0.6))
     soft.paste(crisp, mask=Image.fromarray(is_backdrop))

@@ -16,7 +16,7 @@ import numpy as np
 from puzzlebus import turn_counts
 from puzzlebus_image import planes
 from puzzlebus_image.framing import Frame
-from puzzlebus_image.palette import Bytes, Floats, Palette
+from puzzlebus_image.palette import COLOURS, Bytes, Floats, Palette
 from puzzlebus_image.wall import cells
 
 BARRED = np.float32(1e4)
@@ -31,6 +31,8 @@ BATCH, VAST = 128, 10_000
 """In cubes."""
 
 _TO_SHADES = np.array([(0.299, 0.587, 0.114), (-0.1, -0.2, 0.3), (0.3, -0.25, -0.05)]) / 255
+_ONLY = np.where(COLOURS[:, None] == COLOURS, np.float32(0), BARRED)
+"""For each colour, the misfits of a sticker that must take it."""
 _MIXES = np.array(list(product((False, True), repeat=WAVERING)))
 
 
@@ -56,18 +58,18 @@ class Aim:
         kept = np.zeros(stickers.shape, np.bool_) if kept is None else kept
         shades = shades_of(palette.rgb)
         differences = ((shades[:, None] - shades) ** 2).sum(axis=-1)
-        misfits = np.where(np.isin(np.arange(6), stickers[~kept]), 0.2 * differences, BARRED)
+        misfits = np.where(np.isin(COLOURS, stickers[~kept]), 0.2 * differences, BARRED)
         misfit = misfits[stickers]
-        misfit[kept] = BARRED * (np.arange(6) != stickers[kept][:, None])
+        misfit[kept] = _ONLY[stickers[kept]]
         return cls(misfit, shades[stickers], shades, price=0.14)
 
     def pinned(self, where: planes.Mask, colour: int) -> Self:
-        misfit = np.where(where[..., None], BARRED * (np.arange(6) != colour), self.misfit)
+        misfit = np.where(where[..., None], _ONLY[colour], self.misfit)
         wanted = np.where(where[..., None], self.shades[colour], self.wanted)
         return replace(self, misfit=misfit, wanted=wanted)
 
     def bordered(self, frame: Frame, colour: int) -> Self:
-        misfit = frame.border(self.misfit, BARRED * (np.arange(6) != colour))
+        misfit = frame.border(self.misfit, _ONLY[colour])
         return replace(self, misfit=misfit, wanted=frame.border(self.wanted, self.shades[colour]))
 
     def pull(self, stickers: Bytes) -> Floats:
@@ -92,7 +94,7 @@ def simplify(stickers: Bytes, aim: Aim, amount: float, sides: int, faces: Floats
     wall, misfits = cells(stickers), cells(aim.misfit)
     prices = np.float32(aim.price * amount**2) / (1 + FACE_CARE * cells(faces).mean(axis=(2, 3)))
     # On a vast wall no single cube shows, and a quarter of the patterns do as well.
-    quick_turns = QUICK_TURNS[sides] - (prices.size > VAST)
+    quick_turns = QUICK_TURNS[sides] - 1 if prices.size > VAST else QUICK_TURNS[sides]
     chooser = _Chooser(aim, turn_counts.within(quick_turns, sides), sides)
     for _, quarter in product(range(aim.passes), _quarters(wall.shape[:2])):
         pulls = cells(aim.pull(stickers))
@@ -126,7 +128,7 @@ class _Chooser:
         self.shades, self.overlap, self.sides = aim.shades, aim.overlap(), sides
         usable = aim.misfit.min(axis=(0, 1)) < BARRED
         self.quick = quick[usable[quick].all(axis=1)]
-        has_colour = (self.quick[..., None] == np.arange(6)).reshape(-1, 54)
+        has_colour = (self.quick[..., None] == COLOURS).reshape(-1, 54)
         turns = turn_counts.count(self.quick, sides)
         self.terms = np.vstack([has_colour.T, turns, self.blend(self.quick)], dtype=np.float32)
 
@@ -150,7 +152,7 @@ class _Chooser:
 
     def _variations(self, patterns: Bytes, misfits: Floats, pulls: Floats) -> Bytes:
         """[cube, variation, sticker]. The first is the pattern as it stands."""
-        own = patterns[..., None] == np.arange(6)
+        own = patterns[..., None] == COLOURS
         harm = sticker_errors(patterns, misfits, pulls, self.shades, self.overlap[0, 0])
         harm = np.where(own, np.inf, harm - harm[own].reshape(-1, 9, 1))
         seconds = harm.argmin(axis=2).astype(np.uint8)

@@ -36,11 +36,11 @@ def recognise(image: Image.Image, own: Palette) -> PixelArt | None:
 
 def read(image: Image.Image, own: Palette) -> Bytes | None:
     """A sticker for each pixel, if each is a cube colour."""
-    shades = _shades(image, own)
-    if shades is None:
+    if (found := _shades(image, own)) is None:
         return None
+    shades, colours = found
     colour_of = np.zeros((256, 256, 256), np.uint8)
-    colour_of[tuple(shades[0].T)] = shades[1]
+    colour_of[tuple(shades.T)] = colours
     return planes.looked_up(image, colour_of)
 
 
@@ -87,11 +87,13 @@ def _shades(image: Image.Image, own: Palette) -> tuple[Bytes, Bytes] | None:
     if not is_near.all():
         return None
     used = np.unique(match)
-    for mine in (match == reference for reference in used):
+    # In a single colour, any shading at all is the picture: a pale photograph, say.
+    most_variance = SPREAD**2 if len(set(used % 6)) > 1 else 1
+    for reference in used:
+        mine = match == reference
         mean = np.average(shades[mine], axis=0, weights=counts[mine])
         variance = np.average((shades[mine] - mean) ** 2, axis=0, weights=counts[mine]).max()
-        # In a single colour, any shading at all is the picture: a pale photograph, say.
-        if variance > (SPREAD**2 if len(set(used % 6)) > 1 else 1):
+        if variance > most_variance:
             return None
     return shades.astype(np.uint8), (match % 6).astype(np.uint8)
 

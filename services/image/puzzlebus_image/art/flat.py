@@ -49,7 +49,7 @@ def _on_a_grid(image: Image.Image, in_cube_colours: PixelArt | None) -> Art | No
         return _sprite_of(cells, drawing, image.width)
     if in_cube_colours and not in_cube_colours.is_logo:
         return _sprite_in_cube_colours(image, in_cube_colours, drawing)
-    return Art(drawing, True) if drawing and _is_sprite_sized(drawing) else None
+    return Art(drawing, is_sprite=True) if drawing and _is_sprite_sized(drawing) else None
 
 
 def _sprite_in_cube_colours(
@@ -63,7 +63,7 @@ def _sprite_in_cube_colours(
     used, labels = np.unique(stickers, return_inverse=True)
     # A few more inks than cube colours are drawn on purpose, and many more are noise.
     if drawing and len(used) < len(drawing.inks) <= inks.LOGO_INKS:
-        return None if may_be_enlarged and factor > 1 else Art(drawing, True)
+        return None if may_be_enlarged and factor > 1 else Art(drawing, is_sprite=True)
     firsts = [np.unravel_index(np.argmax(stickers == colour), stickers.shape) for colour in used]
     colours = [image.getpixel((factor * int(x), factor * int(y))) for y, x in firsts]
     return Art(Drawing(labels.astype(np.uint8), np.array(colours, np.uint8)), True, factor)

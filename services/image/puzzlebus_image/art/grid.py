@@ -64,13 +64,13 @@ def _cells(
     if min(np.count_nonzero(across), np.count_nonzero(down)) < least_cuts:
         return None
     counts = range(least_cuts + 1, min(width, MAX_CELLS + 1))
-    grids = [(n, rows) for n in counts if least_cuts < (rows := round(height * n / width)) < height]
+    in_shape = ((columns, round(height * columns / width)) for columns in counts)
+    grids = [(columns, rows) for columns, rows in in_shape if least_cuts < rows < height]
     if (found := fit(grids, across, down)) is None:
         return None
-    xs, ys = (
-        ((np.arange(count) + 0.5) * side / count).astype(np.intp)
-        for count, side in zip(found, (width, height), strict=True)
-    )
+    columns, rows = found
+    xs = ((np.arange(columns) + 0.5) * width / columns).astype(np.intp)
+    ys = ((np.arange(rows) + 0.5) * height / rows).astype(np.intp)
     return np.asarray(labels[np.ix_(ys, xs)])
 
 

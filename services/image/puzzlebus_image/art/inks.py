@@ -65,7 +65,7 @@ def _are_all(inks: Floats, pixels: Floats) -> bool:
     return bool(np.mean(figure.min(axis=1) < allowed) >= 0.88)
 
 
-def trace(image: Image.Image, surely_flat: bool = False) -> Drawing | None:
+def trace(image: Image.Image, surely_flat: bool) -> Drawing | None:
     """Art with soft edges, or with a JPEG's noise. None for a photograph."""
     glimpse = image.resize((96, 96), Image.Resampling.NEAREST)
     if flatness(np.asarray(glimpse).reshape(-1, 3)) < 0.5 and not surely_flat:
@@ -94,17 +94,27 @@ def _commonest(pixels: Floats) -> Floats:
     found: list[Floats] = []
     unclaimed = pixels
     while len(found) < LOGO_INKS and len(unclaimed):
-        bins = unclaimed.astype(np.intp) // 8 @ (1024, 32, 1)
+        bins = _bins(unclaimed, 8)
         ink = np.median(unclaimed[bins == np.bincount(bins).argmax()], axis=0)
         distances = np.linalg.norm(unclaimed - ink, axis=1)
         if found and np.count_nonzero(distances <= DISTINCT) < LEAST_INK * len(pixels):
             break
         found.append(ink)
         # Two broad inks may be close, as a shadow is. A JPEG's ripples are close too, but scattered.
-        near = unclaimed[(distances > 2 * SAME) & (distances <= DISTINCT)].astype(np.intp)
-        has_sibling = np.bincount(near // 4 @ (4096, 64, 1), minlength=1).max() > 0.01 * len(pixels)
+        near = unclaimed[(distances > 2 * SAME) & (distances <= DISTINCT)]
+        has_sibling = np.bincount(_bins(near, 4), minlength=1).max() > 0.01 * len(pixels)
         unclaimed = unclaimed[distances > (2 * SAME if has_sibling else DISTINCT)]
     return np.array(found)
+
+
+def _bins(pixels: Floats, side: int) -> planes.Labels:
+    """The number of each pixel's box, when RGB is cut into boxes of this side."""
+    count = 256 // side
+    return np.asarray(pixels.astype(np.intp) // side @ (count**2, count, 1))
+
+
+def _dot(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("yxc,yxc->yx", first, second))
 
 
 def _between_neighbours(pixels: Floats) -> Mask:
@@ -112,7 +122,7 @@ def _between_neighbours(pixels: Floats) -> Mask:
     is_between = np.zeros(pixels.shape[:2], np.bool_)
     for lines, marks in ((pixels, is_between), (pixels.swapaxes(0, 1), is_between.T)):
         steps = np.diff(lines, axis=0)
-        marks[1:-1] |= np.einsum("yxc,yxc->yx", steps[:-1], steps[1:]) > 60
+        marks[1:-1] |= _dot(steps[:-1], steps[1:]) > 60
     return is_between
 
 
@@ -124,7 +134,7 @@ def _without_mixtures(inks: Floats, pixels: Floats) -> Floats:
         is_dulled = np.linalg.norm(others - inks[number], axis=1).min() < 1.7 * DISTINCT
         if is_dulled or _from_mixtures(inks[number], others) < DISTINCT:
             offsets = pixels - inks[number]
-            has_it = np.einsum("yxc,yxc->yx", offsets, offsets) <= SAME**2
+            has_it = _dot(offsets, offsets) <= SAME**2
             real[number] = planes.shrunk(has_it).sum() > 0.2 * has_it.sum()
     return np.asarray(inks[real])
 
@@ -141,15 +151,15 @@ def _labels(pixels: Floats, is_edge: Mask, inks: Floats) -> Bytes:
     """A pixel of no ink's colour takes the closest of the inks that lie beside it."""
     labels = nearest(pixels, inks).astype(np.uint8)
     offsets = pixels - inks[labels]
-    unsure = is_edge | (np.einsum("yxc,yxc->yx", offsets, offsets) > DISTINCT**2)
+    unsure = is_edge | (_dot(offsets, offsets) > DISTINCT**2)
     doubtful = pixels[unsure]
     distances = np.stack([np.linalg.norm(doubtful - ink, axis=1) for ink in inks], axis=1)
     beside = np.dstack([planes.grown((labels == n) & ~unsure, 3) for n in range(len(inks))])
-    labels[unsure] = (distances + 1000 * ~beside[unsure]).argmin(axis=1)
+    labels[unsure] = (distances + np.where(beside[unsure], 0, 1000)).argmin(axis=1)
     # A hairline is too faint to be closest to its own ink, but it leans that way from its ground.
     leans = pixels - inks[labels]
     is_alone = ~is_edge & (beside.sum(axis=-1) == 1)
-    faint = is_alone & (np.einsum("yxc,yxc->yx", leans, leans) > (2 * DISTINCT) ** 2)
+    faint = is_alone & (_dot(leans, leans) > (2 * DISTINCT) ** 2)
     towards = inks - inks[labels[faint]][:, None]
     towards /= np.linalg.norm(towards, axis=-1, keepdims=True) + 1e-6
     labels[faint] = np.einsum("pic,pc->pi", towards, leans[faint]).argmax(axis=1)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from puzzlebus.colours import PALETTES
 from puzzlebus_image.art import cube_colours
 from puzzlebus_image.art.inks import Drawing
-from puzzlebus_image.palette import Bytes, Floats, Palette, numbers, oklab
+from puzzlebus_image.palette import COLOURS, Bytes, Floats, Palette, numbers, oklab
 from puzzlebus_image.planes import Mask
 
 Costs = NDArray[np.float64]
@@ -40,9 +40,9 @@ def unlikeness(inks: Bytes, palette: Palette) -> Costs:
     turn[:, _chroma(palette.lab) < GREYISH] = 7 * chroma[:, None]  # White suits a pastel.
     lightness = np.abs(lab[:, :1] - palette.lab[:, 0])
     # A grey is white, or else blue, which is what mosaics use for black.
-    as_grey = lightness + 0.3 * ~np.isin(np.arange(6), numbers("WB"))
+    as_grey = lightness + np.where(np.isin(COLOURS, numbers("WB")), 0, 0.3)
     costs = np.where(chroma[:, None] < GREYISH, as_grey, 0.6 * turn + lightness)
-    return np.where(np.isin(np.arange(6), palette.allowed), costs, np.inf)
+    return np.where(np.isin(COLOURS, palette.allowed), costs, np.inf)
 
 
 def for_border(background: Bytes, palette: Palette) -> int:
@@ -84,10 +84,10 @@ def match(drawing: Drawing, lengths: Costs, palette: Palette, fixed: dict[int, i
     areas = np.bincount(drawing.labels.ravel(), minlength=len(drawing.inks))
     costs = unlikeness(drawing.inks, palette)
     if len(meant := cube_colours.meant(drawing.inks, palette)) == len(drawing.inks):
-        costs += 3 * (np.array(list(meant.values()))[:, None] != np.arange(6))
+        costs += np.where(np.array(list(meant.values()))[:, None] == COLOURS, 0, 3)
     costs *= 0.5 + np.sqrt(areas / areas.sum())[:, None]
     for ink, colour in fixed.items():
-        costs[ink] = np.where(np.arange(6) == colour, 0, np.inf)
+        costs[ink] = np.where(colour == COLOURS, 0, np.inf)
     return _cheapest(costs, _pair_costs(drawing, areas, lengths, palette))
 
 
@@ -104,7 +104,8 @@ def _pair_costs(
     # Light lettering on a dark ground must stay light, whatever its hue.
     lost_contrast = (0.6 * np.abs(drawn) - np.sign(drawn) * shown).clip(0, np.abs(drawn))
     shares = _shares(lengths)[:, None, :, None]
-    clashes = CLASH * (1 + shares) * (shares > 0) * np.eye(6)[None, :, None, :]
+    is_one_colour = (COLOURS[:, None] == COLOURS)[None, :, None, :]
+    clashes = np.where((shares > 0) & is_one_colour, CLASH * (1 + shares), 0)
     return np.asarray(clashes + 1.5 * shares * fineness[:, None, :, None] * lost_contrast)
 
 

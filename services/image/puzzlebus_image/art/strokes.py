@@ -18,14 +18,16 @@ def scale(colours: Bytes, frame: Frame) -> tuple[Bytes, bool]:
     """The stickers, and whether some strokes are too thin for them."""
     used = np.flatnonzero(np.bincount(colours.ravel())).astype(np.uint8)
     cover = np.array([_cover(colours == colour, frame) for colour in used])
-    winners, numbers = cover.argmax(axis=0), np.arange(len(used))[:, None, None]
+    numbers = np.arange(len(used))[:, None, None]
+    leads = cover.argmax(axis=0) == numbers
     # Its neighbours settle a sticker that is half and half, which keeps a curve smooth.
-    winners = (cover + 0.5 * planes.blur((winners == numbers).astype(np.float32))).argmax(axis=0)
+    winners = (cover + 0.5 * planes.blur(leads.astype(np.float32))).argmax(axis=0)
     won = winners == numbers
     strokes, ridges = _crests(cover, won), _crests(cover, np.zeros_like(won))
     # A sticker that is itself the crest of a narrow shape, such as the gap in an e, is not given up.
     is_spare = ~(won & ridges).any(axis=0)
-    thickened = np.where(strokes.any(axis=0) & is_spare, (cover * strokes).argmax(axis=0), winners)
+    boldest = np.where(strokes, cover, 0).argmax(axis=0)
+    thickened = np.where(strokes.any(axis=0) & is_spare, boldest, winners)
     is_thin = (cover > FAINTEST / 4) & ~planes.grown(cover >= 0.5, 2)
     return used[thickened], int(is_thin.sum(axis=(1, 2)).max()) > FEW
 
