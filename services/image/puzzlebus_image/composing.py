@@ -60,9 +60,8 @@ def compose(source: Source, palette: Palette, options: PictureOptions) -> Compos
 
 def _keeps_its_style(saved: MosaicHead, options: PictureOptions) -> bool:
     takes_the_ramp = saved.style == "tones" or not options.ramp
-    return (
-        options.is_automatic and takes_the_ramp and options.subject in (None, "art", saved.subject)
-    )
+    takes_the_subject = options.subject in (None, "art", saved.subject)
+    return options.is_automatic and takes_the_ramp and takes_the_subject
 
 
 def _border(palette: Palette, options: PictureOptions) -> int:
@@ -91,8 +90,8 @@ def _as_drawn(
     elif not has_a_size:
         frame = framing.pixel_for_pixel(art.stickers.shape[::-1], framing.chosen_box(options))
         notes = _sprite_notes(frame, 1, art.enlarged, border)
-    stickers = palette.nearest(palette.rgb)[frame.fit_labels(art.stickers)]
-    painting = Painting(stickers, "exact", notes=notes)
+    stand_ins = palette.nearest(palette.rgb)
+    painting = Painting(stand_ins[frame.fit_labels(art.stickers)], "exact", notes=notes)
     return Composition(frame, painting, border, _faces_to_spare(source, options))
 
 
@@ -146,7 +145,8 @@ def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) ->
     painting = flat.paint(drawing, frame, palette, options)
     ground, border = drawing.ground(), _border(palette, options)
     if ground is not None and not options.gives("background"):
-        border = LETTERS.index(list(painting.inks.values())[ground])
+        letters = list(painting.inks.values())
+        border = LETTERS.index(letters[ground])
 
     notes = []
     if not on_grid:

@@ -1,6 +1,7 @@
 """How large the wall is, and which part of the picture goes where on it."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -32,13 +33,15 @@ def wall_size(cubes: str | None, aspect: float) -> tuple[int, int]:
         unused = 1 - size[0] * size[1] / owned
         return unused + shape_weight * abs(math.log(size[0] / size[1] / aspect))
 
-    sizes = [
-        (short, min(owned // short, max(1, round(short * ratio) + extra)))[::order]
-        for ratio, order in ((1 / aspect, 1), (aspect, -1))
-        for short in range(1, math.isqrt(owned) + 1)
-        for extra in (0, owned)
-    ]
-    return min(((columns, rows) for columns, rows in sizes), key=cost)
+    def sizes(ratio: float) -> Iterator[tuple[int, int]]:
+        """Each short side, with the other side that keeps the shape, and with the longest."""
+        for short in range(1, math.isqrt(owned) + 1):
+            longest = owned // short
+            yield short, min(longest, max(1, round(short * ratio)))
+            yield short, longest
+
+    wide = [(columns, rows) for rows, columns in sizes(aspect)]
+    return min([*sizes(1 / aspect), *wide], key=cost)
 
 
 class Frame(NamedTuple):
@@ -50,8 +53,8 @@ class Frame(NamedTuple):
     """The stickers that it covers, across and down. The rest is border."""
 
     def fit(self, image: Image.Image, resample: Image.Resampling) -> Image.Image:
-        left, top, right, bottom = (float(x) for x in np.clip(self.box, 0, 1) * (image.size * 2))
-        return image.resize(self.inner, resample, (left, top, right, bottom))
+        in_pixels = np.clip(self.box, 0, 1) * (*image.size, *image.size)
+        return image.resize(self.inner, resample, tuple(in_pixels.tolist()))
 
     def fit_labels(self, labels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         return np.asarray(self.fit(Image.fromarray(labels), Image.Resampling.NEAREST))
@@ -114,7 +117,7 @@ def frame(size: tuple[int, int], options: PictureOptions) -> Frame:
     across, down = min(1, 1 / too_wide), min(1, too_wide)
     if options.fit == "border":
         inner = max(1, round(3 * columns * down)), max(1, round(3 * rows * across))
-        return Frame(columns, rows, (left, top, left + width, top + height), inner)
+        return Frame(columns, rows, chosen_box(options), inner)
     left, top = left + width * (1 - across) / 2, top + height * (1 - down) / 2
     box = left, top, left + width * across, top + height * down
     return Frame(columns, rows, box, (3 * columns, 3 * rows))

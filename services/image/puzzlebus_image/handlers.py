@@ -57,9 +57,10 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
 def _unsolved(request: MosaicRequest, source: Source) -> Wall:
     stickers, facts = quantize(source, request)
     saved = source.saved
+    usual_title = saved.title if saved else ""
     head = MosaicHead(
         **dict(facts),
-        title=(saved.title if saved else "") if request.title is None else request.title,
+        title=usual_title if request.title is None else request.title,
         solver=saved.solver if saved and not request.gives("solver") else request.solver,
         options=_recorded(request, source, stickers, facts),
     )

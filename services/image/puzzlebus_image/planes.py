@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from puzzlebus_image.palette import Bytes, Floats
+from puzzlebus_image.palette import Bytes, Floats, oklab
 
 Mask = NDArray[np.bool_]
 Labels = NDArray[np.intp]
@@ -16,6 +16,10 @@ T = TypeVar("T", bound=np.generic)
 
 def grey(image: Image.Image) -> Floats:
     return np.asarray(image.convert("L"), np.float32)
+
+
+def lab(image: Image.Image) -> Floats:
+    return np.moveaxis(oklab(np.asarray(image)), -1, 0)
 
 
 def looked_up(image: Image.Image, table: Bytes) -> Bytes:
@@ -70,8 +74,8 @@ def grown(mask: Mask, steps: int = 1) -> Mask:
     return mask
 
 
-def shrunk(mask: Mask, steps: int = 1) -> Mask:
-    return ~grown(~mask, steps)
+def shrunk(mask: Mask) -> Mask:
+    return ~grown(~mask)
 
 
 def regions(plane: NDArray[T]) -> Labels:

@@ -61,13 +61,11 @@ def quantize(source: Source, options: PictureOptions) -> tuple[Bytes, Preview]:
 
 def _filled_in(options: PictureOptions, saved: MosaicHead | None) -> PictureOptions:
     """What the user left out, a saved wall supplies."""
-    usual = {"sides": options.sides or (saved.sides if saved else 2)}
-    if saved:
-        cube_mm = options.cube_mm if options.gives("cube_mm") else saved.cube_mm
-        return options.model_copy(
-            update={**usual, "palette": options.palette or saved.palette, "cube_mm": cube_mm}
-        )
-    return options.model_copy(update=usual)
+    if not saved:
+        return options.model_copy(update={"sides": options.sides or 2})
+    sides, palette = options.sides or saved.sides, options.palette or saved.palette
+    cube_mm = options.cube_mm if options.gives("cube_mm") else saved.cube_mm
+    return options.model_copy(update={"sides": sides, "palette": palette, "cube_mm": cube_mm})
 
 
 def _simplified(

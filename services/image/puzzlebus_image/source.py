@@ -52,7 +52,7 @@ class Source:
 
 
 def read(
-    content: bytes, background: str | None, own_colours: dict[str, str] | None, rotate: int = 0
+    content: bytes, background: str | None, own_colours: dict[str, str] | None, rotate: int
 ) -> Source:
     """With no `background`, transparency gets one that suits the picture."""
     saved: MosaicHead | None

@@ -28,7 +28,7 @@ def load(options: PictureOptions, context: Context) -> Source:
     with _decoding:  # One at a time: a decoded photograph is hundreds of megabytes.
         if key not in _recent:
             _recent[key] = source.read(context.upload(options.picture), *reading)
-        _recent[key] = _recent.pop(key)
+        _recent[key] = _recent.pop(key)  # To the end, so that the stalest is first.
         if len(_recent) > RECENT:
             del _recent[next(iter(_recent))]
         return _recent[key]

@@ -77,7 +77,8 @@ def _loaded(content: bytes) -> Image.Image:
 
 def _opened(content: bytes) -> ImageFile.ImageFile:
     """As `Image.open`, but for its limit on pixels, which is the host program's to set."""
-    for reader, accepts in (Image.OPEN[name] for name in FORMATS):
+    for name in FORMATS:
+        reader, accepts = Image.OPEN[name]
         if accepts and accepts(content[:16]):
             with suppress(*_DAMAGE, IndexError):
                 return reader(io.BytesIO(content), "")

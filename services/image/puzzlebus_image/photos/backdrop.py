@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus_image import planes
-from puzzlebus_image.palette import Floats, oklab
+from puzzlebus_image.palette import Floats
 from puzzlebus_image.photos.faces import Face
 from puzzlebus_image.planes import Mask
 
@@ -22,7 +22,7 @@ _AXES = np.array([1, 2, 2], np.float32)[:, None, None]
 
 def colours(picture: Image.Image) -> Floats:
     """Oklab planes, with the colour axes stretched: skin and a wall may differ in nothing else."""
-    return np.moveaxis(oklab(np.asarray(picture)), -1, 0) * _AXES
+    return planes.lab(picture) * _AXES
 
 
 def find(study: Image.Image, faces: list[Face]) -> list[Mask]:

@@ -94,7 +94,7 @@ def paint(
     lit_picture = _lit(picture, study.exposure)
     behind = [backdrop.to_outline(mask, study.lit, lit_picture) for mask in backdrops]
     behind_in_study = [backdrop.to_outline(mask, study.lit, study.lit) for mask in backdrops]
-    greys = _greys(picture, behind, study.image, behind_in_study, study.exposure)
+    greys = _greys(picture, behind, study, behind_in_study)
     tones = _tones(greys, faces) + (planes.grey(adjusted) - planes.grey(picture)) / 40
     levels = np.linspace(0, LIGHTEST, len(ramp), dtype=np.float32)
     tones = tones.clip(-0.3, LIGHTEST + 0.3)
@@ -139,22 +139,17 @@ def _sitter(backdrops: list[Mask], picture: Image.Image) -> Mask:
 
 
 def _greys(
-    picture: Image.Image,
-    behind: list[Mask],
-    study: Image.Image,
-    behind_in_study: list[Mask],
-    exposure: float,
+    picture: Image.Image, behind: list[Mask], study: Study, behind_in_study: list[Mask]
 ) -> _Greys:
-    grey, sitter = exposure * planes.grey(picture), _sitter(behind, picture)
+    grey, sitter = study.exposure * planes.grey(picture), _sitter(behind, picture)
     # A sticker on the outline is part backdrop. Left so, it would be a fringe of a third colour.
     inner = planes.shrunk(sitter)
     inside, outside = (planes.blur_within(grey, side, 0.7) for side in (inner, ~sitter))
     is_mixed = sitter & ~inner & ((grey - inside) * (outside - grey) > 0)
     grey = np.where(is_mixed, inside, grey)
     sharp = grey + SHARPNESS * (grey - planes.blur_within(grey, sitter, 1))
-    return _Greys(
-        grey, sitter, sharp, exposure * planes.grey(study), _sitter(behind_in_study, study)
-    )
+    study_grey = study.exposure * planes.grey(study.image)
+    return _Greys(grey, sitter, sharp, study_grey, _sitter(behind_in_study, study.image))
 
 
 def _tones(greys: _Greys, faces: list[Face]) -> Floats:

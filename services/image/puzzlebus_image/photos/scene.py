@@ -7,7 +7,7 @@ from PIL import Image
 
 from puzzlebus_image import planes
 from puzzlebus_image.painting import Painting
-from puzzlebus_image.palette import LETTERS, Bytes, Floats, Palette, oklab
+from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, Palette, oklab
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim, shades_of, sticker_errors
 
@@ -55,12 +55,11 @@ def paint(
     grey = darkest - 0.04 + (lightest - darkest + 0.08) * lightness**1.1
     wanted = np.dstack([grey, _chroma(plain[..., 1:], shown[..., 1:])])
 
-    own_error = np.stack(
-        [(wanted - shade) ** 2 @ np.array([1, 0.5, 0.5], np.float32) for shade in shades], -1
-    )
+    weights = np.array([1, 0.5, 0.5], np.float32)
+    own_error = np.stack([(wanted - shade) ** 2 @ weights for shade in shades], -1)
     calm = CALM * (1.01 - strength) / (0.01 + strength) * (1 + 2 * _flatness(lightness))
     misfit = calm[..., None] * own_error + FOREIGN * _foreignness(picture, adjusted, lightness)
-    misfit[..., np.setdiff1d(np.arange(6), palette.allowed)] = BARRED
+    misfit[..., np.setdiff1d(COLOURS, palette.allowed)] = BARRED
     aim = Aim(misfit, wanted, shades, PRICE, sight=0.9, passes=2)
     return Painting(_mixed(aim), "diffusion", "scene", aim, strength)
 
@@ -101,11 +100,10 @@ def _flatness(lightness: Floats) -> Floats:
 def _foreignness(picture: Image.Image, adjusted: Image.Image, lightness: Floats) -> Floats:
     """[y, x, colour]"""
     # The highlights show the colour of the light, which is not that of the things in it.
-    light = oklab(np.asarray(picture)[lightness >= np.percentile(lightness, 92)])[:, 1:].mean(
-        axis=0
-    )
+    highlights = np.asarray(picture)[lightness >= np.percentile(lightness, 92)]
+    light = oklab(highlights)[:, 1:].mean(axis=0)
     light *= 0.35 * min(1, 0.03 / (np.hypot(*light) + 1e-6))
-    lab = np.moveaxis(oklab(np.asarray(adjusted)), -1, 0)
+    lab = planes.lab(adjusted)
     red, yellow = planes.blur(lab[1:], 0.6) - light[:, None, None] * lab[0]
     hue = np.degrees(np.arctan2(yellow, red))
     *by_hue, full_chroma = (
@@ -113,9 +111,8 @@ def _foreignness(picture: Image.Image, adjusted: Image.Image, lightness: Floats)
         for column in zip(*_HUES.values(), strict=True)
     )
     coloured = np.clip((np.hypot(red, yellow) / full_chroma - 0.25) / 0.75, 0, 1)[..., None]
-    foreignness = coloured * np.stack(by_hue, axis=-1) + (1 - coloured) * np.array(
-        _GREY, np.float32
-    )
+    as_hue, as_grey = np.stack(by_hue, axis=-1), np.array(_GREY, np.float32)
+    foreignness = coloured * as_hue + (1 - coloured) * as_grey
     foreignness[..., LETTERS.index("B")] *= np.clip(lightness / 0.3, 0, 1)  # It is also black.
     return np.asarray(foreignness)
 

@@ -24,12 +24,11 @@ def diffuse(points: Floats, choices: Floats, strength: float) -> NDArray[np.intp
     """
     if strength == 0:
         return nearest(points, choices)
-    height, width, _ = points.shape
+    height, width, channels = points.shape
     # With a margin to take the errors that leave the picture, a line is every `width`th pixel.
     stride = width + 2
-    wanted = np.pad(points.astype(np.float32), ((0, 1), (1, 1), (0, 0))).reshape(
-        -1, points.shape[2]
-    )
+    padded = np.pad(points.astype(np.float32), ((0, 1), (1, 1), (0, 0)))
+    wanted = padded.reshape(-1, channels)
     chosen = np.zeros(len(wanted), np.intp)
     # No mixture reaches beyond the choices, and an error that cannot be paid off only smears.
     reach = np.ptp(choices, axis=0) * 0.75

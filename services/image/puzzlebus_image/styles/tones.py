@@ -8,7 +8,7 @@ from puzzlebus_image.palette import Bytes, Floats
 from puzzlebus_image.styles.dithering import diffuse
 
 SEARCH_PIXELS = 20_000
-CANDIDATES = 64
+CANDIDATES, PASSES = 64, 6
 
 
 def search(picture: Image.Image, levels: Floats) -> list[int]:
@@ -17,9 +17,8 @@ def search(picture: Image.Image, levels: Floats) -> list[int]:
     A wall is a sum of steps, `rise * (grey >= threshold)`, and blurring is linear. So once the
     blurred steps' covariances are known, any thresholds are scored without painting a wall.
     """
-    grey = planes.grey(
-        picture.reduce(1 + int((picture.width * picture.height / SEARCH_PIXELS) ** 0.5))
-    )
+    factor = 1 + int((picture.width * picture.height / SEARCH_PIXELS) ** 0.5)
+    grey = planes.grey(picture.reduce(factor))
     darkest, lightest = np.percentile(grey, (0.2, 99.8))
     if lightest - darkest < 2:
         return [int(middle) for middle in (levels[1:] + levels[:-1]) / 2]
@@ -33,7 +32,7 @@ def search(picture: Image.Image, levels: Floats) -> list[int]:
         return np.asarray(covariance[-1, trials] @ rises / np.sqrt(np.maximum(spread, 1e-9)))
 
     def climb(picks: np.ndarray) -> np.ndarray:
-        for step in list(range(len(picks))) * 6:
+        for step in PASSES * list(range(len(picks))):
             trials = np.tile(picks, (len(starts), 1))
             trials[:, step] = np.arange(len(starts))
             trials.sort(axis=1)
@@ -53,8 +52,7 @@ def paint(
     if strength == 0:
         return ramp[np.searchsorted(thresholds, grey, side="right")]
     # Bend the greys so that each threshold falls half way between its two levels, then diffuse.
-    knots = np.array(
-        [min(grey.min(), thresholds[0] - 1), *thresholds, max(grey.max(), thresholds[-1]) + 1]
-    )
+    darkest, lightest = min(grey.min(), thresholds[0] - 1), max(grey.max(), thresholds[-1]) + 1
+    knots = np.array([darkest, *thresholds, lightest])
     bent = np.interp(grey + 0.5, knots, [levels[0], *(levels[1:] + levels[:-1]) / 2, levels[-1]])
     return ramp[diffuse(bent[..., None].astype(np.float32), levels[:, None], strength)]
