@@ -12,10 +12,13 @@ import numpy as np
 
 from puzzlebus.runtime.work import Context
 from puzzlebus_tiling.packing.cover import Cover, Ints
+from puzzlebus_tiling.runs import unrolled
 
 MAX_CELLS, MAX_STEPS, MAX_TALLIES = 62, 40_000_000, 8_000_000
 COUNTLESS = 2**62
 """Ways stay at this once they reach it, and are reported as 0: unknown."""
+STATE, USED, WAYS, BEFORE, PLACEMENT = range(5)
+"""A tally's columns. The last two are its history."""
 
 
 class Census(NamedTuple):
@@ -23,6 +26,7 @@ class Census(NamedTuple):
     """[set, kind]: how many copies."""
     counts: Ints
     last: Ints
+    """[set]: its tally on the full board."""
     history: Ints
     """[tally]: the tally before it on one of its ways, and the placement between them."""
 
@@ -48,9 +52,11 @@ class _Waiting:
         self.add(np.array([first]))
 
     def add(self, rows: Ints) -> None:
-        cells = np.bitwise_count(rows[:, 0] & ~(rows[:, 0] + 1))
-        ordered = rows.take(cells.argsort(kind="stable"), axis=0)
-        for cell, run in enumerate(np.split(ordered, np.bincount(cells).cumsum()[:-1])):
+        states = rows[:, STATE]
+        first_empty = np.bitwise_count(states & ~(states + 1))  # The ones below the lowest zero.
+        ordered = rows.take(first_empty.argsort(kind="stable"), axis=0)
+        ends = np.bincount(first_empty).cumsum()
+        for cell, run in enumerate(np.split(ordered, ends[:-1])):
             if len(run):
                 self._rows[cell].append(run)
 
@@ -74,15 +80,16 @@ def _graph(cover: Cover, context: Context) -> list[_Edges] | None:
     masks = np.where(cover.covered < cells, 1 << cover.covered, 0).sum(axis=1)
     waiting, graph, steps = _Waiting(cells, [0]), [], 0
     for cell in range(cells):
-        states, (here,) = (
-            _distinct(waiting.take(cell)[:, 0]),
-            np.nonzero(cover.covered[:, 0] == cell),
-        )
-        if (steps := steps + len(states) * len(here)) > MAX_STEPS or context.stopped:
+        states = _distinct(waiting.take(cell)[:, STATE])
+        starting_here = np.flatnonzero(cover.covered[:, 0] == cell)
+        steps += len(states) * len(starting_here)
+        if steps > MAX_STEPS or context.stopped:
             return None
-        state, placement = np.nonzero(states[:, None] & masks[here] == 0)
-        graph.append(_Edges(states[state], here[placement], states[state] | masks[here[placement]]))
-        waiting.add(graph[-1].target[:, None])
+        row, column = np.nonzero(states[:, None] & masks[starting_here] == 0)
+        source, placement = states[row], starting_here[column]
+        target = source | masks[placement]
+        graph.append(_Edges(source, placement, target))
+        waiting.add(target[:, None])
     return graph
 
 
@@ -92,7 +99,9 @@ def _distinct(states: Ints) -> Ints:
 
 
 def _alive(graph: list[_Edges]) -> list[_Edges]:
-    live, kept = np.array([(1 << len(graph)) - 1]), []
+    """Only the edges that lead on to the full board."""
+    full = (1 << len(graph)) - 1
+    live, kept = np.array([full]), []
     for edges in reversed(graph):
         leads_on = live[live.searchsorted(edges.target)] == edges.target
         kept.append(_Edges(*(column[leads_on] for column in edges)))
@@ -102,39 +111,51 @@ def _alive(graph: list[_Edges]) -> list[_Edges]:
 
 def _tally(cover: Cover, graph: list[_Edges], widths: Ints, context: Context) -> Census | None:
     shifts, fields = np.cumsum(widths) - widths, (1 << widths) - 1
-    waiting, history = _Waiting(len(graph), [0, 0, 1, 0, 0]), list[Ints]()
-    merged = made = 0
-    for cell in range(len(graph) + 1):
+    waiting = _Waiting(len(graph), [0, 0, 1, 0, 0])  # There is one way to the empty board.
+    history: list[Ints] = []
+    numbered = made = 0
+    for cell, edges in enumerate(graph):
         tallies = _merge(waiting.take(cell))
-        state, used, ways = tallies[:, :3].T
-        numbers, merged = np.arange(merged, merged + len(tallies)), merged + len(tallies)
-        history.append(tallies[:, 3:].astype(np.int32))
-        if cell < len(graph):
-            edges = graph[cell]
-            starts = np.flatnonzero(np.diff(edges.source, prepend=-1))
-            bounds = np.append(starts, [len(edges.source)] * 2)
-            source = edges.source[starts].searchsorted(state)
-            end, fan = bounds[source + 1], np.diff(bounds)[source]
-            if (made := made + fan.sum()) > MAX_TALLIES or context.stopped:
-                return None
-            tally = np.repeat(np.arange(len(tallies)), fan)
-            edge = np.arange(len(tally)) + np.repeat(end - np.cumsum(fan), fan)
-            kind = cover.kind[edges.placement[edge]]
-            spare = used[tally] >> shifts[kind] & fields[kind] < cover.counts[kind]
-            tally, edge, kind = tally[spare], edge[spare], kind[spare]
-            after = edges.target[edge], used[tally] + (1 << shifts[kind]), ways[tally]
-            waiting.add(np.column_stack([*after, numbers[tally], edges.placement[edge]]))
+        history.append(tallies[:, BEFORE:].astype(np.int32))
+        state, used, ways = tallies[:, :BEFORE].T
+        first_edges, fans = _leaving(edges, state)
+        made += fans.sum()
+        if made > MAX_TALLIES or context.stopped:
+            return None
+        tally, edge = unrolled(first_edges, fans)
+        kind = cover.kind[edges.placement[edge]]
+        copies_used = used[tally] >> shifts[kind] & fields[kind]
+        spare = copies_used < cover.counts[kind]
+        tally, edge, kind = tally[spare], edge[spare], kind[spare]
+        after = edges.target[edge], used[tally] + (1 << shifts[kind]), ways[tally]
+        waiting.add(np.column_stack([*after, numbered + tally, edges.placement[edge]]))
+        numbered += len(tallies)
+    full = _merge(waiting.take(len(graph)))
     return Census(
-        used[:, None] >> shifts & fields, ways % COUNTLESS, numbers, np.concatenate(history)
+        sets=full[:, USED, None] >> shifts & fields,
+        counts=full[:, WAYS] % COUNTLESS,
+        last=numbered + np.arange(len(full)),
+        history=np.concatenate([*history, full[:, BEFORE:].astype(np.int32)]),
     )
+
+
+def _leaving(edges: _Edges, states: Ints) -> tuple[Ints, Ints]:
+    """For each state, the first edge that leaves it, and how many do."""
+    starts = np.flatnonzero(np.diff(edges.source, prepend=-1))
+    # An empty run comes last, for the first state of a board that nothing fills.
+    bounds = np.append(starts, [len(edges.source)] * 2)
+    run = edges.source[starts].searchsorted(states)
+    return bounds[run], np.diff(bounds)[run]
 
 
 def _merge(tallies: Ints) -> Ints:
     """Add up the ways of tallies with the same state and pieces."""
     # One key sorts faster than two. Where keys collide, some tallies merely stay apart for now.
-    tallies = tallies.take(np.argsort(tallies[:, 0] * 0x2545F4914F6CDD1D + tallies[:, 1]), axis=0)
-    starts = np.flatnonzero(np.diff(tallies[:, 0], prepend=-1) | np.diff(tallies[:, 1], prepend=-1))
+    keys = tallies[:, STATE] * 0x2545F4914F6CDD1D + tallies[:, USED]
+    tallies = tallies.take(np.argsort(keys), axis=0)
+    state, used, ways = tallies[:, :BEFORE].T
+    starts = np.flatnonzero(np.diff(state, prepend=-1) | np.diff(used, prepend=-1))
     merged = tallies.take(starts, axis=0)
-    fits = np.add.reduceat(tallies[:, 2].astype(float), starts) < COUNTLESS
-    merged[:, 2] = np.where(fits, np.add.reduceat(tallies[:, 2], starts), COUNTLESS)
+    fits = np.add.reduceat(ways.astype(float), starts) < COUNTLESS  # Floats do not wrap round.
+    merged[:, WAYS] = np.where(fits, np.add.reduceat(ways, starts), COUNTLESS)
     return merged
