@@ -23,6 +23,7 @@ from puzzlebus_cube.geometry import NO_TURN, SYMMETRIES, Bytes, D, U
 from puzzlebus_cube.whole.positions import (
     CUBIES,
     DESTINATION,
+    EVERY_PAIR,
     HOME,
     SLOT,
     TWIST,
@@ -38,6 +39,8 @@ FLIP_SHIFT, SLICE_SHIFT = 12, 24
 """A word holds a view's three numbers."""
 CLASS_SHIFT, SYMMETRY_SHIFT = 16, 12
 """A *reduction* holds a slice's class, a symmetry that leads there, and flips to toggle."""
+_SLICE_DIGITS = 12 ** np.arange(4)
+"""A slice field has a digit for each middle edge: its place among the 12."""
 
 UPRIGHT = [symmetry for symmetry in SYMMETRIES if symmetry.faces[U] in (U, D)]
 AXES = [next(s for s in SYMMETRIES if s.faces[face] == U) for face in range(3)]
@@ -67,77 +70,97 @@ class Classes(NamedTuple):
 
 
 def _weight(cubie: Bytes, facelet: Bytes) -> Words:
-    number, slot, twist = (a.astype(np.int64) for a in (cubie, SLOT[facelet], TWIST[facelet]))
-    edge, middle = np.maximum(slot - 8, 0), np.maximum(number - 16, 0)
-    weight: Words = (
-        (slot < 7) * twist * 3 ** np.minimum(slot, 7)
-        + ((slot >= 8) & (slot < 19)) * (twist << edge << FLIP_SHIFT)
-        + (number >= 16) * (edge * 12**middle << SLICE_SHIFT)
-    )
-    return weight
+    """What a cubie adds to a word when its reference sticker is on this facelet."""
+    cubie_number, slot, twist = (a.astype(np.int64) for a in (cubie, SLOT[facelet], TWIST[facelet]))
+    place, middle = np.maximum(slot - 8, 0), np.maximum(cubie_number - 16, 0)
+    # The last corner and the last edge have no digit: the others settle how they are turned.
+    twist_term = np.where(slot < 7, twist * 3 ** np.minimum(slot, 7), 0)
+    flip_term = np.where((slot >= 8) & (slot < 19), twist << place, 0)
+    slice_term = np.where(cubie_number >= 16, place * _SLICE_DIGITS[middle], 0)
+    return np.asarray(twist_term + (flip_term << FLIP_SHIFT) + (slice_term << SLICE_SHIFT))
+
+
+def _words(weights: list[Words], positions: Bytes) -> Words:
+    """[position, turn or symmetry], from the weights after each of those."""
+    stacked = np.stack(weights, axis=-1)
+    return np.asarray(sum(stacked[cubie, positions[:, cubie]] for cubie in CUBIES))
+
+
+def _field(words: Words, shift: int = 0) -> Shorts:
+    """The twists, or with FLIP_SHIFT the flips."""
+    return np.ascontiguousarray((words >> shift) % (1 << FLIP_SHIFT), np.uint16)
 
 
 def _oriented(slots: Bytes, first: int) -> Bytes:
     """A position for each twist or each flip, in order, with every cubie in its own slot."""
     count, base = slots.shape
     digits = np.array(list(product(range(base), repeat=count - 1)))[:, ::-1]
-    digits = np.column_stack([digits, -digits.sum(axis=1) % base])
-    where = np.tile(HOME, (len(digits), 1))
-    where[:, first : first + count] = slots[np.arange(count), digits]
-    return where
+    last_digit = -digits.sum(axis=1) % base
+    digits = np.column_stack([digits, last_digit])
+    positions = np.tile(HOME, (len(digits), 1))
+    positions[:, first : first + count] = slots[np.arange(count), digits]
+    return positions
 
 
 def _slices(ordered: bool) -> tuple[Bytes, Shorts]:
     """A position for each slice, with no edge flipped; and each slice field's number."""
     places = np.array(list(permutations(range(12), 4)))
-    powers = 12 ** np.arange(4)
-    keys = np.sort(places) @ powers
+    fields = places @ _SLICE_DIGITS
     if ordered:
-        keys = np.minimum(places @ powers, np.roll(places, 2, axis=1) @ powers)
+        half_turned = np.roll(places, 2, axis=1) @ _SLICE_DIGITS
+        keys = np.minimum(fields, half_turned)
+    else:
+        keys = np.sort(places) @ _SLICE_DIGITS
     _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
-    number = np.zeros(12**4, np.uint16)
-    number[places @ powers] = numbers
-    taken = (places[firsts, :, None] == np.arange(12)).any(axis=1)
-    others = np.argsort(taken, axis=1, kind="stable")[:, :8]
-    where = np.tile(HOME, (len(firsts), 1))
-    where[:, 8:] = EDGES[np.column_stack([others, places[firsts]]), 0]
-    return where, number
+    slice_number = np.zeros(12**4, np.uint16)
+    slice_number[fields] = numbers
+    middle_places = places[firsts]
+    taken = (middle_places[:, :, None] == np.arange(12)).any(axis=1)
+    other_places = np.argsort(taken, axis=1, kind="stable")[:, :8]
+    positions = np.tile(HOME, (len(firsts), 1))
+    positions[:, 8:] = EDGES[np.column_stack([other_places, middle_places]), 0]
+    return positions, slice_number
+
+
+def _classify(images: Words, slice_number: Shorts) -> tuple[Shorts, NDArray[np.int32]]:
+    """From the words of [slice, symmetry]: each class's own slice, and the reductions, or -1."""
+    slices = slice_number[images >> SLICE_SHIFT]
+    least = slices.min(axis=1)
+    own_slices, classes = np.unique(least, return_inverse=True)
+    # A quarter turn of the whole cube flips an edge if either it or its slot is a middle one.
+    toggles = _field(images, FLIP_SHIFT)
+    reductions = classes[:, None] << CLASS_SHIFT | np.arange(16) << SYMMETRY_SHIFT | toggles
+    return own_slices, np.where(slices == least[:, None], reductions, -1).astype(np.int32)
+
+
+def _view_weights() -> Words:
+    weights = [
+        np.stack([_weight(*conjugated(*pairs, axis)) for axis in AXES], axis=-1)
+        for pairs in (EVERY_PAIR, inverted(*EVERY_PAIR))
+    ]
+    return np.array(weights)
 
 
 @cache
 def derive(ordered: bool) -> tuple[Coordinates, Classes]:
-    pairs = CUBIES[:, None], np.arange(54, dtype=np.uint8)[None]
-    turned = [_weight(CUBIES[:, None], row[None]) for row in DESTINATION]
-    mirrored = [_weight(*conjugated(*pairs, symmetry)) for symmetry in UPRIGHT]
-
-    def words(weights: list[Words], where: Bytes) -> Words:
-        """[position, turn or symmetry]"""
-        stacked = np.stack(weights, axis=-1)
-        return np.asarray(sum(stacked[cubie, where[:, cubie]] for cubie in CUBIES))
-
-    def shorts(values: Words, limit: int = 1 << FLIP_SHIFT) -> Shorts:
-        return np.ascontiguousarray(values % limit, np.uint16)
-
+    """Take a position for each value of each number, and see what turns and symmetries make of it."""
+    turned = [_weight(CUBIES[:, None], destination[None]) for destination in DESTINATION]
+    mirrored = [_weight(*conjugated(*EVERY_PAIR, symmetry)) for symmetry in UPRIGHT]
     twists, flips = _oriented(CORNERS, 0), _oriented(EDGES, 8)
-    slices, number = _slices(ordered)
-    slice_after = number[words(turned, slices) >> SLICE_SHIFT]
-    seen = words(mirrored, slices)
-    images = number[seen >> SLICE_SHIFT]
-    least = images.min(axis=1)
-    own, classes = np.unique(least, return_inverse=True)
-    # A quarter turn of the whole cube flips an edge if either it or its slot is a middle one.
-    ways = classes[:, None] << CLASS_SHIFT | np.arange(16) << SYMMETRY_SHIFT
-    ways = np.where(images == least[:, None], ways | (seen >> FLIP_SHIFT) % FLIPS, -1)
-    views = [[_weight(*conjugated(*p, axis)) for axis in AXES] for p in (pairs, inverted(*pairs))]
+    slices, slice_number = _slices(ordered)
+    slice_after = slice_number[_words(turned, slices) >> SLICE_SHIFT]
+    own_slices, reductions = _classify(_words(mirrored, slices), slice_number)
+    one_reduction = reductions.max(axis=1)
     coordinates = Coordinates(
-        weights=np.ascontiguousarray(np.moveaxis(np.array(views), 1, -1)),
+        weights=_view_weights(),
         view_turns=np.array([axis.turns for axis in AXES]),
-        twist_after=shorts(words(turned, twists)),
-        flip_after=shorts(words(turned, flips) >> FLIP_SHIFT),
-        slice_number=number,
-        reduction_after=ways.max(axis=1)[slice_after].astype(np.int32),
-        twist_image=shorts(words(mirrored, twists).T),
-        flip_image=shorts(words(mirrored, flips).T >> FLIP_SHIFT),
+        twist_after=_field(_words(turned, twists)),
+        flip_after=_field(_words(turned, flips), FLIP_SHIFT),
+        slice_number=slice_number,
+        reduction_after=one_reduction[slice_after],
+        twist_image=_field(_words(mirrored, twists).T),
+        flip_image=_field(_words(mirrored, flips).T, FLIP_SHIFT),
     )
-    goal = classes[number[_weight(CUBIES, HOME).sum() >> SLICE_SHIFT]]
-    return coordinates, Classes(ways[slice_after[own, :NO_TURN]].astype(np.int32), int(goal))
+    solved_slice = slice_number[_weight(CUBIES, HOME).sum() >> SLICE_SHIFT]
+    goal = int(one_reduction[solved_slice] >> CLASS_SHIFT)
+    return coordinates, Classes(reductions[slice_after[own_slices, :NO_TURN]], goal)

@@ -32,7 +32,7 @@ from puzzlebus_cube.whole.coordinates import (
     Words,
 )
 from puzzlebus_cube.whole.perimeter import Perimeter
-from puzzlebus_cube.whole.positions import CUBIES, DESTINATION, HOME, inverted, successors
+from puzzlebus_cube.whole.positions import DESTINATION, EVERY_PAIR, HOME, inverted, successors
 from puzzlebus_cube.whole.pruning import ROW, Pruning
 
 # A node is a position and then these. `NEAR` and `FAR` are the last turns at the two ends, and
@@ -69,14 +69,17 @@ class Bench(NamedTuple):
 
 def root(position: Bytes, depth: int) -> Bytes:
     node = np.zeros((1, WIDTH), np.uint8)
-    node[0, :20], node[0, LEFT], node[0, [NEAR, FAR]] = position, depth, NO_TURN
+    node[0, :20], node[0, LEFT] = position, depth
+    node[0, [NEAR, FAR]] = NO_TURN
     return node
 
 
 def prepare(metric: Metric, large: bool, nodes: Bytes, context: Context) -> "Search | None":
     """None if the job is stopped before the tables are there."""
     far, near = pruning.load(metric, large, context), perimeter.load(metric, context)
-    return far and near and Search((_rules(metric), *far, near), nodes)
+    if far is None or near is None:
+        return None
+    return Search((_rules(metric), *far, near), nodes)
 
 
 class Search:
@@ -121,9 +124,10 @@ def _rules(metric: Metric) -> Rules:
     following, choices = successors(metric), np.zeros((19, 8, 19), np.uint8)
     axes = np.arange(18) // 3 % 3
     for last, barred in np.ndindex(19, 8):
-        (turns,) = np.nonzero((following[last] != NO_TURN) & (barred >> axes & 1 == 0))
+        is_open = barred >> axes & 1 == 0
+        turns = np.flatnonzero((following[last] != NO_TURN) & is_open)
         choices[last, barred, : 1 + len(turns)] = len(turns), *turns
-    slots, facelets = inverted(CUBIES[:, None], np.arange(54, dtype=np.uint8)[None])
+    slots, facelets = inverted(*EVERY_PAIR)
     return Rules(following, choices, DESTINATION, np.concatenate([slots, facelets]))
 
 

@@ -8,16 +8,19 @@ is a sum over a position's pairs is as cheap for its inverse, or for it seen fro
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from puzzlebus.messages.cube import Metric
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES
-from puzzlebus_cube.geometry import MAY_FOLLOW, NO_TURN, TURNS, Bytes, Symmetry
+from puzzlebus_cube.geometry import IDENTITY, MAY_FOLLOW, NO_TURN, TURNS, Bytes, Symmetry
 
 Pairs = tuple[Bytes, Bytes]
 
 CUBIES = np.arange(20, dtype=np.uint8)
 HOME = np.concatenate([CORNERS[:, 0], EDGES[:, 0]])
+EVERY_PAIR = CUBIES[:, None], IDENTITY[None]
+"""Broadcasts to [cubie, facelet]."""
 DESTINATION = np.argsort(TURNS).astype(np.uint8)
 """[turn, facelet]"""
 
@@ -59,6 +62,11 @@ def successors(metric: Metric) -> Bytes:
         following[:, 1::3] = NO_TURN
         following[turns[::3], turns[::3]] = turns[1::3]
     return following
+
+
+def single_turns(metric: Metric) -> NDArray[np.int64]:
+    """The turns that count as one."""
+    return np.flatnonzero(successors(metric)[NO_TURN] != NO_TURN)
 
 
 def in_metric(turns: list[int], metric: Metric) -> list[int]:

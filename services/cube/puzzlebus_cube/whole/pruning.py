@@ -17,7 +17,7 @@ from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime import tables
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
 from puzzlebus.runtime.work import Context
-from puzzlebus_cube.geometry import NO_TURN, Bytes
+from puzzlebus_cube.geometry import Bytes
 from puzzlebus_cube.whole import coordinates
 from puzzlebus_cube.whole.coordinates import (
     CLASS_SHIFT,
@@ -28,7 +28,7 @@ from puzzlebus_cube.whole.coordinates import (
     Coordinates,
     Shorts,
 )
-from puzzlebus_cube.whole.positions import successors
+from puzzlebus_cube.whole.positions import single_turns
 
 VERSION = 1
 ROW = (TWISTS + 3) // 4
@@ -71,7 +71,7 @@ def _fill(table: Pruning, moves: Coordinates, classes: Classes, metric: Metric) 
     rows[classes.goal, 0, 0] -= UNSEEN
     reached = np.zeros(rows.shape[:2], np.bool_)
     reached[classes.goal, 0] = True
-    turns = np.flatnonzero(successors(metric)[NO_TURN] != NO_TURN)
+    turns = single_turns(metric)
     twist_moves = np.ascontiguousarray(moves.twist_image[:, moves.twist_after.T])
     twists = np.empty(TWISTS + 1, np.uint16)
     depths = table.base + 2
