@@ -79,10 +79,6 @@ class Symmetry:
         turns = np.append(3 * self.faces[:, None] + np.arange(3), NO_TURN).astype(np.uint8)
         self.turns = INVERSE[turns] if self.mirrors else turns
 
-    def conjugate(self, cubes: Bytes) -> Bytes:
-        """The cubes that the images of the same turns would have made."""
-        return self.faces[cubes[..., self.permutation]]
-
 
 SYMMETRIES = [
     Symmetry(np.diag(signs)[list(axes)])

@@ -28,7 +28,6 @@ def _showing(spare: list[Bytes], face: int, among: Bytes | None = None) -> Bytes
 def complete(pattern: Bytes) -> Bytes:
     """A legal two-sided cube with this front, which is written in faces."""
     cube = SOLVED.copy()
-    spare: list[Bytes] = []
     for slots, stickers in ((CORNERS, (0, 2, 6, 8)), (EDGES, (1, 3, 5, 7))):
         spare = list(SOLVED[slots])
         for sticker in stickers:

@@ -45,6 +45,7 @@ class Table:
         grips = GRIPS_BY_FRONT[colours[:, 4]]
         as_held = FACE_OF_COLOUR[grips[:, :, None], colours[:, None, :]]
         rows = self._row_of[numbering.mirrored_and_turned(as_held)].reshape(len(colours), 32)
+        # The table has one pattern of each class, and the others' rows are -1.
         grip, symmetry = np.divmod(rows.argmax(axis=1), 8)
         turns = _UNDO_SYMMETRY[symmetry[:, None], self.turns[rows.max(axis=1)]]
         return grips[np.arange(len(grips)), grip], turns

@@ -26,6 +26,7 @@ def levels(start: Bytes, metric: Metric) -> Iterator[Level]:
     while True:
         yield level
         parents = [np.flatnonzero(following[last, turn] != NO_TURN) for turn in range(18)]
+        # `translate` looks bytes up faster than NumPy's indexing does.
         moved = b"".join(
             level.positions.take(rows, axis=0).tobytes().translate(table.tobytes().ljust(256))
             for rows, table in zip(parents, DESTINATION, strict=False)
@@ -47,7 +48,8 @@ def solve(start: Bytes, metric: Metric, reach: int = REACH) -> list[int] | None:
         if length:
             fronts[length % 2] = next(ends[length % 2])
         ahead, behind = _candidates(*fronts)
-        for position in sorted(ahead.keys() & behind.keys())[:1]:
+        if shared := ahead.keys() & behind.keys():
+            position = min(shared)
             way_back = INVERSE[fronts[1].turns[behind[position], ::-1]]
             return [*fronts[0].turns[ahead[position]].tolist(), *way_back.tolist()]
     return None

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 
@@ -57,11 +57,13 @@ def _inverse(moves: Bytes) -> Bytes:
 
 
 def _power(moves: Bytes, times: int) -> Bytes:
-    return reduce(
-        lambda so_far, bit: so_far[so_far][moves if bit == "1" else IDENTITY],
-        f"{times:b}",
-        IDENTITY,
-    )
+    """By squaring, since a group may be repeated thousands of times."""
+    power = IDENTITY
+    for bit in f"{times:b}":
+        power = power[power]
+        if bit == "1":
+            power = power[moves]
+    return power
 
 
 @cache

@@ -41,9 +41,10 @@ def _rows(text: str) -> dict[int, str]:
     for number, row in list(rows.items()):
         left -= len(row)
         strange = [letter for letter in row if letter not in FACES + COLOURS]
-        if strange and not (at_top and left >= 54):
-            raise BadInput(f"line {number}: {strange[0]!r} is no colour or face; {_FORMS}")
-        if strange:  # a title
+        if strange:
+            is_title = at_top and left >= 54
+            if not is_title:
+                raise BadInput(f"line {number}: {strange[0]!r} is no colour or face; {_FORMS}")
             del rows[number]
         at_top = bool(strange)
     return rows
@@ -56,9 +57,8 @@ def _in_order(rows: dict[int, str]) -> str:
     if widths == _NET_WIDTHS:
         return "".join(letter for _, letter in sorted(zip(_NET_FACELETS, letters, strict=True)))
     if len(rows) == 9:
-        number, width, wanted = next(
-            line for line in zip(rows, widths, _NET_WIDTHS, strict=True) if line[1] != line[2]
-        )
-        raise BadInput(f"line {number} has {width} stickers, where a net has {wanted}")
-    found = f"{len(letters)} letters on {len(rows)} line{'s' * (len(rows) != 1)}"
+        for number, width, wanted in zip(rows, widths, _NET_WIDTHS, strict=True):
+            if width != wanted:
+                raise BadInput(f"line {number} has {width} stickers, where a net has {wanted}")
+    found = f"{len(letters)} letters on {len(rows)} {'line' if len(rows) == 1 else 'lines'}"
     raise BadInput(f"found {found if rows else 'no stickers'}; {_FORMS}")
