@@ -18,8 +18,9 @@ KINDS = (
 
 def _kind(piece: Piece) -> str:
     most = max(map(piece.count, piece))
-    opposite = piece[0] == piece[2] or piece[1] == piece[3]
-    return KINDS[most if most > 2 else 0 if most == 1 else 1 + opposite]
+    if most == 2:
+        return KINDS[2] if piece[0] == piece[2] or piece[1] == piece[3] else KINDS[1]
+    return KINDS[0] if most == 1 else KINDS[most]
 
 
 def check(request: EdgesAnalyseRequest, _: Context) -> None:

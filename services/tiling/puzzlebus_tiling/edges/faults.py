@@ -4,21 +4,27 @@ from collections import Counter
 
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
 
+_PLACES: dict[Piece, str] = {
+    (1, 1, 1, 1): "inner",
+    (0, 1, 1, 1): "rim",
+    (0, 0, 1, 1): "corner",
+    (0, 1, 0, 1): "grey on opposite sides",
+    (0, 0, 0, 1): "grey on three sides",
+    (0, 0, 0, 0): "all grey",
+}
+
 
 def turnings(piece: Piece) -> list[Piece]:
     return [piece[turn:] + piece[:turn] for turn in range(4)]
 
 
-def _outline(sides: Piece) -> Piece:
-    return min(turnings(tuple(int(colour != GREY) for colour in sides)))
-
-
-_OUTLINES: dict[Piece, str] = {(1, 1, 1, 1): "inner", (0, 1, 1, 1): "rim", (0, 0, 1, 1): "corner"}
-_OUTLINES |= {(0, 1, 0, 1): "grey on opposite sides", (0, 0, 0, 1): "grey on three sides"}
-
-
 def place(piece: Piece) -> str:
-    return _OUTLINES.get(_outline(piece), "all grey")
+    outline = tuple(int(colour != GREY) for colour in piece)
+    return _PLACES[min(turnings(outline))]
+
+
+def place_of_square(puzzle: Puzzle, square: int) -> str:
+    return place(tuple(puzzle.neighbours[square] + 1))  # Beyond the rim, -1 becomes GREY.
 
 
 def ring(puzzle: Puzzle) -> list[tuple[int, int]]:
@@ -34,7 +40,7 @@ def ring(puzzle: Puzzle) -> list[tuple[int, int]]:
 
 def of(puzzle: Puzzle) -> list[str]:
     has = Counter(map(place, puzzle.pieces))
-    needs = Counter(place(tuple(sides + 1)) for sides in puzzle.neighbours)
+    needs = Counter(place_of_square(puzzle, square) for square in range(puzzle.size))
     found = [
         f"it needs {needs[kind]} pieces of the kind '{kind}', and has {has[kind]}"
         for kind in has | needs
@@ -50,7 +56,7 @@ def of(puzzle: Puzzle) -> list[str]:
         if before[c] != after[c]
     ]
     joined = set(links[0] if links else ())
-    for _ in before:
+    for _ in before:  # Each pass joins another colour, until no more can be.
         joined.update(*(link for link in links if joined.intersection(link)))
     if before.keys() - joined:
         found.append("the rim cannot close: its pieces' colours make separate rings")

@@ -7,14 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlebus import sizes
-from puzzlebus.messages.edges import (
-    EdgesGenerateRequest,
-    EdgesPuzzle,
-)
+from puzzlebus.messages.edges import EdgesGenerateRequest, EdgesPuzzle
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context, Done
-from puzzlebus_tiling.edges import reading, results
-from puzzlebus_tiling.edges.puzzle import GREY, Ints, Puzzle
+from puzzlebus_tiling.edges import faults, reading, results
+from puzzlebus_tiling.edges.puzzle import GREY, Ints, Piece, Puzzle
 
 
 def check(request: EdgesGenerateRequest, _: Context) -> None:
@@ -25,15 +22,20 @@ def make(request: EdgesGenerateRequest, _: Context) -> Done:
     width, height = sizes.sides(request.size)
     rng = np.random.default_rng(request.seed)
     squares = _painted(request, rng)
-    # The least turning puts grey first, which also tells a reader the order of the sides.
-    least = [min((tuple(np.roll(square, -t).tolist()), t) for t in range(4)) for square in squares]
-    by_piece = sorted(range(len(least)), key=lambda square: (least[square][0], rng.random()))
-    lines = [f"{width} {height}", *(" ".join(map(str, least[square][0])) for square in by_piece)]
+    pieces, turns = zip(*map(_least_turning, squares), strict=True)
+    by_piece = sorted(range(len(pieces)), key=lambda square: (pieces[square], rng.random()))
+    lines = [f"{width} {height}", *(" ".join(map(str, pieces[square])) for square in by_piece)]
     text = "\n".join(lines) + "\n"
-    tiles = 4 * np.argsort(by_piece) + [turns for _, turns in least]
+    tiles = 4 * np.argsort(by_piece) + turns
     solution = results.result(reading.piece_file(text, "nesw").puzzle, tiles.tolist(), by_piece, 0)
     assert solution.solved and solution.board
     return Done(EdgesPuzzle(input=text, solution=solution.board))
+
+
+def _least_turning(sides: Ints) -> tuple[Piece, int]:
+    """This puts grey first, which also tells a reader the order of the sides."""
+    turnings = faults.turnings(tuple(sides.tolist()))
+    return min(turnings), turnings.index(min(turnings))
 
 
 class _Paints(NamedTuple):

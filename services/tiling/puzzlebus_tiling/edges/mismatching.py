@@ -26,9 +26,8 @@ class Restart:
         index = plan.make(puzzle, self.order, seed, slips=True)
         growth = plan.branching(puzzle, self.order, index).cumsum()
         peak = int(growth.argmax())
-        self._loss = np.maximum.accumulate(
-            (growth[peak] - growth) * (np.arange(len(growth)) > peak)
-        )
+        past_peak = np.arange(len(growth)) > peak
+        self._loss = np.maximum.accumulate(np.where(past_peak, growth[peak] - growth, 0))
         length = max(0, peak - min(puzzle.width, puzzle.height) // 2)
         self._openings = opening.openings(puzzle, self.order, index, length, beam, self._rng)
         self._search = Backtracker(index)
@@ -42,16 +41,13 @@ class Restart:
     def boards(self) -> Iterator[Ints]:
         """A full board of tiles every few tenths of a second, until the openings run out."""
         search, size, due = self._search, self._puzzle.size, BOARD_PLACEMENTS
+        grace = min(GRACE, self._loss[-1] / 4)
+        share = (self._loss - grace) / max(self._loss[-1] - grace, 1e-9)
         for number, words in enumerate(self._openings, 1):
-            grace = min(GRACE, self._loss[-1] / 4)
-            share = (self._loss - grace) / max(self._loss[-1] - grace, 1e-9)
             search.state.allowed[:] = np.ceil(share.clip(0) * self.mismatches)
             search.start_after(words)
             search.advance(OPENING_PLACEMENTS)
-            if (
-                len(search.deepest) == size
-                or self.placements > due
-                or number == len(self._openings)
-            ):
+            is_full, is_last = len(search.deepest) == size, number == len(self._openings)
+            if is_full or is_last or self.placements > due:
                 yield repair.repaired(self._puzzle, self.order, search.deepest, self._rng)
                 search.state.at[RECORD], due = 0, self.placements + BOARD_PLACEMENTS

@@ -31,9 +31,10 @@ def _from_the_start(puzzle: Puzzle) -> Ints:
     """The squares, with the first corner at the top left, and rows along the shorter side."""
     grid = np.arange(puzzle.size).reshape(puzzle.height, puzzle.width)
     row, column = divmod(next(iter(puzzle.clues), 0), puzzle.width)
-    grid = grid[
-        :: -1 if 2 * row >= puzzle.height else 1, :: -1 if 2 * column >= puzzle.width else 1
-    ]
+    if 2 * row >= puzzle.height:
+        grid = grid[::-1]
+    if 2 * column >= puzzle.width:
+        grid = grid[:, ::-1]
     return grid.T if puzzle.width > puzzle.height else grid
 
 

@@ -44,43 +44,55 @@ def make(puzzle: Puzzle, order: list[int], seed: int, slips: bool = False) -> Pl
         sides = [s for s, n in enumerate(around) if n >= 0 and depth_of[n] < depth]
         known[depth], side[depth, : len(sides)] = len(sides), sides
         source[: len(sides), depth] = [8 * depth_of[around[s]] + (s ^ 2) for s in sides]
-        fits = puzzle.fits[square].copy()
-        for s, neighbour in enumerate(around):
-            if neighbour in puzzle.clues and s not in sides:
-                fits &= np.isin(
-                    puzzle.colours[:, s], puzzle.colours[puzzle.clues[neighbour], s ^ 2]
-                )
-        if (kind := (fits.tobytes(), *sides[:2])) not in shared:
+        fits = _fits(puzzle, square, sides)
+        kind = (fits.tobytes(), *sides[:2])
+        if kind not in shared:
             shared[kind] = len(shared) * colours**2
             own = shuffled[fits[shuffled]]
             key, row = _entries(puzzle.colours[own][:, sides[:2]], colours, slips)
             keys.append(2 * shared[kind] + key)
             tiles.append(own[row])
         index[depth] = shared[kind]
-    key, tile = np.concatenate(keys), np.concatenate(tiles)
-    by_key = np.argsort(key, kind="stable")
-    key, tile = key[by_key], tile[by_key]
-    groups = -(-np.bincount(key, minlength=2 * len(shared) * colours**2) // GROUP)
-    groups[1::2] = groups[1::2].clip(1)
-    lists = GROUP * np.append(0, groups.cumsum())
-    words = np.full(lists[-1], 4 * NO_PIECE << TILE_SHIFT)
-    words[lists[key] + np.arange(len(key)) - np.searchsorted(key, key)] = (
-        (1 - key % 2) << SLIPS_SHIFT
-        | tile << TILE_SHIFT
-        | puzzle.colours[tile] @ 256 ** np.arange(4)
+    lists, words = _laid_out(
+        puzzle, np.concatenate(keys), np.concatenate(tiles), len(shared) * colours**2
     )
     return Plan(source, side, known, index, lists.astype(np.uint32), words, colours)
 
 
+def _fits(puzzle: Puzzle, square: int, known: list[int]) -> NDArray[np.bool_]:
+    """[tile]: it may lie on the square, and matches the clues beside it that are still to come."""
+    fits: NDArray[np.bool_] = puzzle.fits[square].copy()
+    for side, beside in enumerate(puzzle.neighbours[square].tolist()):
+        if beside in puzzle.clues and side not in known:
+            fits &= np.isin(puzzle.colours[:, side], puzzle.colours[puzzle.clues[beside], side ^ 2])
+    return fits
+
+
+def _laid_out(puzzle: Puzzle, key: Ints, tile: Ints, lists: int) -> tuple[Ints, Ints]:
+    """Where each key's words start, and the words. A key is 2 * list, and one more for a match."""
+    by_key = np.argsort(key, kind="stable")
+    key, tile = key[by_key], tile[by_key]
+    groups = (np.bincount(key, minlength=2 * lists) + GROUP - 1) // GROUP
+    groups[1::2] = groups[1::2].clip(1)
+    starts = GROUP * np.append(0, groups.cumsum())
+    rank = np.arange(len(key)) - np.searchsorted(key, key)
+    slip, sides = 1 - key % 2, puzzle.colours[tile] @ 256 ** np.arange(4)
+    words = np.full(starts[-1], 4 * NO_PIECE << TILE_SHIFT)
+    words[starts[key] + rank] = slip << SLIPS_SHIFT | tile << TILE_SHIFT | sides
+    return starts, words
+
+
 def _entries(facing: Ints, colours: int, slips: bool) -> tuple[Ints, Ints]:
-    """For tiles with these colours on the known sides: each list they join, and their row."""
+    """For tiles with these colours on the known sides: each key they have, and their row."""
     weights, rows = np.array([colours, 1])[: facing.shape[1]], np.arange(len(facing))
-    keys, members = [2 * (facing @ weights) + 1], [rows]
-    for column, weight in enumerate(weights if slips else ()):
-        for other in np.unique(facing[:, column]):
-            differs = rows[facing[:, column] != other]
-            keys.append(keys[0][differs] + 2 * weight * (other - facing[differs, column]) - 1)
-            members.append(differs)
+    own_list = facing @ weights
+    keys, members = [2 * own_list + 1], [rows]
+    if slips:
+        for column, weight in zip(facing.T, weights, strict=True):
+            for other in np.unique(column):
+                differs = rows[column != other]
+                keys.append(2 * (own_list[differs] + weight * (other - column[differs])))
+                members.append(differs)
     return np.concatenate(keys), np.concatenate(members)
 
 

@@ -56,9 +56,11 @@ class Puzzle:
     def fits(self) -> NDArray[np.bool_]:
         """[square, tile]: it is grey towards the rim and nowhere else, and breaks no clue."""
         bits = 1 << np.arange(4)
-        fits = ((self.neighbours < 0) @ bits)[:, None] == (self.colours == GREY) @ bits
+        rim_sides, grey_sides = (self.neighbours < 0) @ bits, (self.colours == GREY) @ bits
+        fits = rim_sides[:, None] == grey_sides
         for square, tiles in self.clues.items():
-            fits[:, tiles[0] // 4 * 4 :][:, :4] = fits[square] = False
+            unturned = tiles[0] // 4 * 4
+            fits[:, unturned : unturned + 4] = fits[square] = False
             fits[square, tiles] = True
         return np.asarray(fits)
 

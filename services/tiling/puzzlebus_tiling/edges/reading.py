@@ -1,5 +1,6 @@
 """Piece files and clues."""
 
+import math
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -39,7 +40,8 @@ def piece_file(text: str, sides: Sides | None) -> PieceFile:
     ids = _ids(rows)
     pieces = [row[-4:] for row in rows.values()]
     width, height = _size(header, first, pieces)
-    if (colours := len({colour for piece in pieces for colour in piece} - {GREY})) > MAX_COLOURS:
+    colours = len({colour for piece in pieces for colour in piece} - {GREY})
+    if colours > MAX_COLOURS:
         raise TooLarge(f"the pieces have {colours} colours, and the limit is {MAX_COLOURS}")
     readings = {
         name: Puzzle(width, height, [tuple(piece[c] for c in columns) for piece in pieces], ids)
@@ -69,7 +71,7 @@ def _ids(rows: dict[int, Piece]) -> list[int]:
     with_ids = 2 * sum(len(row) == 5 for row in rows.values()) > len(rows)
     lines: dict[int, int] = {}
     for line, row in rows.items():
-        if len(row) != 4 + with_ids:
+        if len(row) != (5 if with_ids else 4):
             wanted = "its id and 4 colours" if with_ids else "4 colours"
             raise BadInput(f"line {line} has {len(row)} numbers, but a piece has {wanted}")
         number = row[0] if with_ids else len(lines) + 1
@@ -83,7 +85,8 @@ def _size(header: Piece | None, line: int, pieces: list[Piece]) -> Piece:
     if header in (None, (count,)):  # The grey sides are the board's perimeter.
         greys = sum(piece.count(GREY) for piece in pieces)
         shapes = [(count // h, h) for h in range(1, count + 1) if count % h == 0 and h * h <= count]
-        miss, size = min(((abs(2 * sum(s) - greys), s) for s in shapes), default=(9, (0, 0)))
+        misses = [(abs(2 * sum(shape) - greys), shape) for shape in shapes]
+        miss, size = min(misses, default=(math.inf, (0, 0)))
         if miss > 1:
             raise BadInput(
                 f"{count} pieces with {greys} grey sides make no rectangle; is a piece missing? "
@@ -139,7 +142,7 @@ def _clue(file: PieceFile, text: str) -> tuple[int, list[int]]:
     which = f"clue {text}: piece {number}, on line {file.lines[piece]},"
     if not turns:
         its = faults.place(puzzle.pieces[piece])
-        wanted = faults.place(tuple(puzzle.neighbours[square] + 1))
+        wanted = faults.place_of_square(puzzle, square)
         raise BadInput(f"{which} is of the kind '{its}', but its square is '{wanted}'")
     if found[4] and int(found[4]) not in turns:
         raise BadInput(f"{which} has its grey to the rim only with {turns[0]} turns")

@@ -6,7 +6,7 @@ from puzzlebus.messages.edges import EdgesRequest
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
 from puzzlebus_tiling.edges import reading, results
 
-PARTS = 32
+PARTS, QUICK_BEAM = 32, 300
 
 
 class Restarts(Step):
@@ -27,7 +27,8 @@ def first_board(request: EdgesRequest, context: Context) -> bool:
     """See that the job has some full board to fall back on. True if that is a solution."""
     if standing := context.standing():
         return bool(standing["solved"])
-    return _restart(Restarts(request=request, seed=request.seed), context, quick=True)[1]
+    _, solved = _restart(Restarts(request=request, seed=request.seed), context, quick=True)
+    return solved
 
 
 def begin(request: EdgesRequest, placements: int, context: Context) -> Outcome:
@@ -56,7 +57,7 @@ def _restart(part: Restarts, context: Context, quick: bool = False) -> tuple[int
     from puzzlebus_tiling.edges import mismatching
 
     puzzle, standing = reading.requested(part.request), context.standing()
-    restart = mismatching.Restart(puzzle, part.seed, 300 if quick else mismatching.BEAM)
+    restart = mismatching.Restart(puzzle, part.seed, QUICK_BEAM if quick else mismatching.BEAM)
     best = standing["score"] if standing else -1
     # A repair may gain an edge or two, so the best board's mismatches are worth allowing too.
     restart.mismatches = min(restart.mismatches, puzzle.edges - best + part.seed % 3 - 1)
