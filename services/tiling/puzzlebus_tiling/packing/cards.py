@@ -32,6 +32,10 @@ def project(x: float, y: float, z: float) -> Point:
     return 0.91 * x - 0.42 * y, 0.82 * z - 0.24 * x - 0.52 * y
 
 
+def _plural(noun: str, count: int) -> str:
+    return f"{noun}s" if count > 1 else noun
+
+
 class _Sheets:
     def __init__(self, request: PackGenerateRequest, board: Board, shapes: Iterable[Shape]) -> None:
         self._board, self._shapes = board, {shape.name: shape for shape in shapes}
@@ -68,15 +72,15 @@ class _Sheets:
             )
         pieces = Counter(puzzle.pieces)
         beside = inner - wide - PAD >= 3 * PICTURE
-        abreast = int((inner - (wide + PAD) * beside) // PICTURE)
+        abreast = int((inner - (wide + PAD) if beside else inner) // PICTURE)
         pictures = ceil(len(pieces) / abreast) * PICTURE
         body = max(deep, pictures) if beside else deep + PAD + pictures
         top = self._room(min(TITLE + body + 2 * PAD, self._top - MARGIN))
         self.canvas.setLineWidth(0.4)
         self.canvas.roundRect(MARGIN, self._y, self._width, top - self._y, 3 * mm)
-        facts = [f"Puzzle {number}", f"{height} layer{'s' * (height > 1)} high"]
+        facts = [f"Puzzle {number}", f"{height} {_plural('layer', height)} high"]
         if puzzle.count:
-            facts.append(f"{puzzle.count:,} solution{'s' * (puzzle.count > 1)}")
+            facts.append(f"{puzzle.count:,} {_plural('solution', puzzle.count)}")
             facts.append(f"difficulty {puzzle.difficulty}")
         self._text("   \xb7   ".join(facts), MARGIN + PAD, top - PAD - 4 * mm, 12)
         left, top = MARGIN + PAD, top - PAD - TITLE
@@ -119,18 +123,19 @@ class _Sheets:
             path.close()
             self.canvas.setFillColor(Color(*(light * part for part in colour.rgb())))
             self.canvas.drawPath(path, fill=1)
-        name = shape.name + f" x{copies}" * (copies > 1)
+        name = f"{shape.name} x{copies}" if copies > 1 else shape.name
         self._text(name, left, bottom + mm, 9, PICTURE - 2 * mm)
 
     def solution(self, number: int, puzzle: PackPuzzle) -> None:
         columns, rows, height = self._board.size
         side = min(7 * mm, self._width / columns, (self._top - MARGIN - 3 * TITLE) / rows)
         abreast = max(1, int(self._width // (columns * side + PAD)))
+        title = f"Solution {number}: table" if height > 1 else f"Solution {number}"
         for z in range(height):
             if z % abreast == 0:
                 top = self._room(rows * side + TITLE + PAD) - TITLE
             left = MARGIN + z % abreast * (columns * side + PAD)
-            caption = f"Layer {z + 1}" if z else f"Solution {number}" + ": table" * (height > 1)
+            caption = f"Layer {z + 1}" if z else title
             self._text(caption, left, top + 2 * mm, 9, columns * side + PAD - mm)
             for x, y, _ in (cell for cell in self._board.cells if cell[2] == z):
                 self._square(puzzle, (x, y, z), left + x * side, top - (y + 1) * side, side)

@@ -36,12 +36,14 @@ def check(grids: NDArray[np.int64], board: Sequence[Cell], pieces: Sequence[Shap
     """`grids` is [solution, layer, row, column], of places in `pieces`, and -1 off the board."""
     columns, rows, layers = np.array(board).T
     owners, laid = grids[:, layers, rows, columns], set[tuple[int, bytes]]()
-    for number in range(len(pieces)):
+    for number in range(len(pieces)):  # Solutions share most placements: look at each once.
         masks = np.ascontiguousarray(owners == number).view(f"V{len(board)}")
         laid.update((number, mask) for mask in set(masks.ravel().tolist()))
-    if not (
-        0 <= owners.min() <= owners.max() < len(pieces)
-        and np.count_nonzero(grids >= 0) == owners.size
-        and all(_is_piece(tuple(compress(board, mask)), tuple(pieces[n].cells)) for n, mask in laid)
-    ):
+    is_filled = 0 <= owners.min() <= owners.max() < len(pieces)
+    stays_on_board = np.count_nonzero(grids >= 0) == owners.size
+    has_true_shapes = all(
+        _is_piece(tuple(compress(board, mask)), tuple(pieces[number].cells))
+        for number, mask in laid
+    )
+    if not (is_filled and stays_on_board and has_true_shapes):
         raise Problem("internal error: a solution does not fill its board")

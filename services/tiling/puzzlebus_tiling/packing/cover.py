@@ -48,7 +48,8 @@ class Cover:
         self.counts = np.array([len(kind.names) for kind in self.kinds])
         self.volumes = np.array([kind.volume for kind in self.kinds])
         cells = np.array(board.cells)
-        self.cells = cells[np.lexsort(cells.T[np.argsort(np.ptp(cells, axis=0), kind="stable")])]
+        shortest_first = np.argsort(np.ptp(cells, axis=0), kind="stable")
+        self.cells = cells[np.lexsort(cells.T[shortest_first])]
         self._numbers = np.full(board.size, -1)
         self._numbers[*self.cells.T] = range(len(cells))
         kind, covered = self._placements()
@@ -60,7 +61,7 @@ class Cover:
     def _number(self, cells: Ints) -> Ints:
         """-1 off the board."""
         inside = np.asarray(((cells >= 0) & (cells < self.board.size)).all(axis=-1))
-        x, y, z = np.moveaxis(cells * inside[..., None], -1, 0)
+        x, y, z = np.moveaxis(np.where(inside[..., None], cells, 0), -1, 0)
         return np.where(inside, self._numbers[x, y, z], -1)
 
     def _placements(self) -> tuple[Ints, Ints]:
@@ -70,7 +71,8 @@ class Cover:
             turned = turned[(turned.max(axis=1) < self.board.size).all(axis=1)]
             laid = self._number(self.cells[:, None, None] + turned - turned[:, :1])
             laid = np.sort(laid[(laid >= 0).all(axis=-1)])
-            if (total := total + len(laid)) * widest > MAX_PLACED_CUBES:
+            total += len(laid)
+            if total * widest > MAX_PLACED_CUBES:
                 raise TooLarge(
                     f"pieces of up to {widest} cubes may have {MAX_PLACED_CUBES // widest:,} "
                     "placements on a board, and these have more"
@@ -87,6 +89,7 @@ class Cover:
     @cached_property
     def symmetries(self) -> Ints:
         """[symmetry, placement]: its image. A reflection counts if it maps the pieces onto themselves."""
+        # A placement is known by the sum of its cells' random marks.
         marks = np.random.default_rng(0).integers(-(2**63), 2**63, len(self.cells))
         keys = np.append(marks, 0)[self.covered].sum(axis=1)
         by_key, found = np.argsort(keys), []

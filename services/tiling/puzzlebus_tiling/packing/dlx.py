@@ -45,16 +45,18 @@ def prepare(cover: Cover, counts: Ints) -> Links:
     width = cover.volumes[cover.kind] + 1
     shift = int(cover.volumes.max()).bit_length()
     first_row = (len(left) >> shift) + 1
+    # A row's nodes are its cells, last first, and then its kind.
     row, offset = np.nonzero(np.arange(cover.covered.shape[1] + 1) < width[:, None])
     column = np.column_stack([cells + cover.kind, cover.covered])[row, width[row] - 1 - offset]
     node = np.append(range(len(left)), (first_row + row << shift) + offset)
     column = np.append(range(len(left)), column)
     order = np.argsort(column, kind="stable")
     node, column = node[order], column[order]
+    # Each node links down to the next of its column, and the last to the column's head.
     below = np.where(np.roll(column, -1) == column, np.roll(node, -1), column)
     up, down, columns = (np.zeros(first_row + rows << shift, kind) for kind in ("u4", "u4", "u2"))
     down[node], up[below], columns[node] = below, node, column
-    size = np.bincount(column) - 1 + CLOSED * (left > 1)
+    size = np.bincount(column) - 1 + np.where(left > 1, CLOSED, 0)
     trail, marks = np.zeros(rows, np.uint32), np.zeros(cells + 1, np.int64)
     return Links(
         up,

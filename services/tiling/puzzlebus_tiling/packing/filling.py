@@ -4,19 +4,20 @@ import time
 
 import numpy as np
 
-from puzzlebus.messages.packing import (
-    PackGenerateRequest,
-    PackPuzzle,
-)
+from puzzlebus.messages.packing import PackGenerateRequest, PackPuzzle
 from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import OutOfTime
 from puzzlebus.runtime.work import Context
 from puzzlebus_tiling.packing import bitboard
-from puzzlebus_tiling.packing.cover import Cover
+from puzzlebus_tiling.packing.cover import Cover, Ints
 from puzzlebus_tiling.packing.search import Search
 
 PATIENCE_SECONDS = 10
 """Random filling gives up after so long with nothing new."""
+
+
+def search_with(cover: Cover, counts: Ints, frontier: Frontier | None = None) -> Search:
+    return Search(bitboard, cover, frontier or Frontier.of(cover.openers(counts)), counts)
 
 
 def at_random(
@@ -24,7 +25,7 @@ def at_random(
 ) -> list[list[int]]:
     """Each try leaves out some of the box, and searches briefly with the rest."""
     rng, found = np.random.default_rng(request.seed), dict[bytes, list[int]]()
-    box = np.repeat(range(len(cover.kinds)), cover.counts * (cover.places > 0))
+    box = np.repeat(range(len(cover.kinds)), np.where(cover.places > 0, cover.counts, 0))
     give_up = time.time() + 2 * PATIENCE_SECONDS  # The first try may have to compile.
     while len(found) < wanted and not context.stopped and time.time() < give_up:
         drawn = rng.permutation(box)
@@ -33,7 +34,7 @@ def at_random(
         counts = np.bincount(offered, minlength=len(cover.kinds))
         if counts @ cover.volumes < len(cover.cells):
             continue
-        for row in Search(bitboard, cover, Frontier.of(cover.openers(counts)), counts).advance(50):
+        for row in search_with(cover, counts).advance(50):
             tiling = row[row >= 0].tolist()
             key = cover.set_of(tiling).tobytes()
             if request.piece_count in (None, len(tiling)) and key not in found:
@@ -46,7 +47,8 @@ def at_random(
 
 def with_pieces_of(cover: Cover, puzzle: PackPuzzle) -> list[int]:
     counts = np.array([sum(name in kind.names for name in puzzle.pieces) for kind in cover.kinds])
-    search = Search(bitboard, cover, Frontier.of(cover.openers(counts)), counts)
-    while not len(found := search.advance(1)) and not search.over:
-        pass
+    search = search_with(cover, counts)
+    found = search.advance(1)
+    while not (len(found) or search.over):
+        found = search.advance(1)
     return list(found[0].tolist())

@@ -63,7 +63,8 @@ def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
     board, box = reading.board(board_text), reading.pieces(pieces_text)
     most = len(board.cells) if repeats else 1
     box = [shape.model_copy(update={"count": min(shape.count, most)}) for shape in box]
-    if (volume := sum(shape.count * len(shape.cells) for shape in box)) < len(board.cells):
+    volume = sum(shape.count * len(shape.cells) for shape in box)
+    if volume < len(board.cells):
         raise BadInput(
             f"the pieces have {volume:,} cubes in all{'' if repeats else ' without repeats'}, "
             f"but the board has {len(board.cells):,} cells"
@@ -104,14 +105,12 @@ def make(request: PackGenerateRequest, context: Context) -> Outcome:
 
 
 def count_set(part: CountSet, context: Context) -> Outcome:
-    from puzzlebus_tiling.packing import bitboard
-    from puzzlebus_tiling.packing.search import Search
+    from puzzlebus_tiling.packing import filling
 
     if context.stopped:
         return Done({"count": 0})
     cover, count = cover_of(part.request), part.count
-    counts = cover.set_of(part.tiling)
-    search = Search(bitboard, cover, part.frontier or Frontier.of(cover.openers(counts)), counts)
+    search = filling.search_with(cover, cover.set_of(part.tiling), part.frontier)
     while not (search.over or context.stopped or (part.request.unique and count > 1)):
         count += len(search.advance())
         if not (search.over or context.running):
@@ -133,6 +132,7 @@ def _found(cover: Cover, tilings: list[list[int]], counts: list[int]) -> _Candid
 
 
 def _difficulties(cover: Cover, candidates: _Candidates) -> np.typing.NDArray[np.float64]:
+    """The log of the ways to lay a set's pieces anywhere, for each way that is a solution."""
     orders = np.array([log10(factorial(n)) for n in range(candidates.sets.max(initial=0) + 1)])
     ways = candidates.sets @ np.log10(np.maximum(cover.places, 1)) - orders[candidates.sets].sum(1)
     return np.asarray(ways - np.log10(np.maximum(candidates.counts, 1)))
@@ -147,13 +147,15 @@ def _chosen(
         numbers = numbers[sets[numbers].sum(axis=1) == request.piece_count]
     if request.unique:
         numbers = numbers[counts[numbers] == 1]
-    if request.difficulty and len(numbers := numbers[counts[numbers] > 0]) >= 3:
-        thirds = np.array_split(numbers[difficulty[numbers].argsort(kind="stable")], 3)
-        numbers = thirds[["easy", "medium", "hard"].index(request.difficulty)]
+    if request.difficulty:
+        numbers = numbers[counts[numbers] > 0]
+        if len(numbers) >= 3:
+            thirds = np.array_split(numbers[difficulty[numbers].argsort(kind="stable")], 3)
+            numbers = thirds[["easy", "medium", "hard"].index(request.difficulty)]
     if not len(numbers):
         raise (Unsolvable if from_all else OutOfTime)(_none_such(request, len(sets), from_all))
     chosen = numbers if request.all else np.array(_varied(sets, numbers, request))
-    shown = (counts[chosen] * (not request.no_count)).tolist()
+    shown = [0] * len(chosen) if request.no_count else counts[chosen].tolist()
     puzzles = [
         PackPuzzle(
             pieces=layout.names_of(cover, pieces),
@@ -164,8 +166,9 @@ def _chosen(
             sets[chosen].tolist(), shown, difficulty[chosen].round(1).tolist(), strict=True
         )
     ]
-    for place, number in enumerate(() if request.all else chosen):
-        puzzles[place] = with_solution(puzzles[place], cover, candidates.tiling(number))
+    if not request.all:
+        for place, number in enumerate(chosen):
+            puzzles[place] = with_solution(puzzles[place], cover, candidates.tiling(number))
     available = len(numbers) if from_all else None
     return PackGenerateResult(puzzles=puzzles, available=available, shapes=list(cover.shapes))
 
@@ -178,8 +181,9 @@ def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPu
 def _none_such(request: PackGenerateRequest, sets: int, from_all: bool) -> str:
     if not sets:
         return "no set of these pieces fills this board"
-    wishes = [f"{request.piece_count} pieces"] * bool(request.piece_count)
-    wishes += ["just one solution"] * request.unique
+    wishes = [f"{request.piece_count} pieces"] if request.piece_count else []
+    if request.unique:
+        wishes.append("just one solution")
     which = "that fill this board" if from_all else "that were tried"
     return f"none of the {sets:,} sets {which} has {' and '.join(wishes) or 'a finished count'}"
 
@@ -190,6 +194,7 @@ def _varied(sets: Ints, numbers: Ints, request: PackGenerateRequest) -> list[int
     used, chosen = np.zeros(sets.shape[1]), list[int]()
     while shuffled and len(chosen) < request.puzzles:
         few = sets[shuffled[:24]]
-        chosen.append(shuffled.pop(int((few @ used / few.sum(axis=1)).argmin())))
+        mean_use = few @ used / few.sum(axis=1)
+        chosen.append(shuffled.pop(int(mean_use.argmin())))
         used += sets[chosen[-1]]
     return chosen

@@ -17,6 +17,7 @@ from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.packing.shapes import Board, Cells, is_connected
 
 MAX_CELLS, MAX_SHAPES, MAX_PIECE = 4096, 63, 64
+_UBONGO, _PENTOMINOES = SETS[:2]
 _COLOURS = {"yellow": "#ffd500", "blue": "#2f7fe0", "red": "#e0392f", "green": "#2fae57"}
 _COLOURS |= {"orange": "#ff8c1a", "purple": "#9b59d0", "pink": "#ff9ec7", "brown": "#9c6238"}
 _COLOURS |= {"cyan": "#45d6d6", "lime": "#b4e04a", "navy": "#27408b", "grey": "#9aa0a8"}
@@ -52,15 +53,21 @@ def _drawings(text: str) -> list[_Drawing]:
                 found.append(_Drawing(number))
             found[-1].size = int(size[1]), int(size[2]), int(size[3] or 1)
         elif not row.strip(".#"):
-            found += [] if last else [_Drawing(number)]
+            if not last:
+                found.append(_Drawing(number))
             found[-1].rows[number] = row
-        elif last and (last.size or last.rows) and {".", "#"} & set(row.partition("#")[0] or row):
+        elif last and (last.size or last.rows) and _is_like_a_row(row):
             raise BadInput(f"line {number}: {row.strip('.#')[0]!r} is in a row; {_LEGEND}")
         else:
             found.append(_Drawing(number, line))
     while found and not (found[0].size or found[0].rows):
         del found[0]
     return found
+
+
+def _is_like_a_row(text: str) -> bool:
+    """A heading may have a `#` too, but only to start its colour."""
+    return text.startswith("#") or "." in text.partition("#")[0]
 
 
 def _cells(drawing: _Drawing) -> Board:
@@ -75,13 +82,13 @@ def _cells(drawing: _Drawing) -> Board:
         if len(row) != width:
             raise BadInput(f"line {number} has {len(row)} cells, but the width is {width}")
     if len(rows) not in (0, depth, depth * height):
-        layered = f", or {depth * height} for every layer" * (height > 1)
+        layered = f", or {depth * height} for every layer" if height > 1 else ""
         raise BadInput(
             f"line {drawing.line}: {len(rows)} rows follow, but the depth asks for {depth}{layered}"
         )
     cells = tuple(
         (x, y, z)
-        for z in range(height if prod(size) else 0)
+        for z in range(height if prod(size) else 0)  # With a side of 0, the others may be huge.
         for y in range(depth)
         for x in range(width)
         if not rows or rows[(z * depth + y) % len(rows)][x] == "."
@@ -106,7 +113,7 @@ def pieces(text: str) -> list[Shape]:
     if re.search("[.#]", text) or any(_SIZE.fullmatch(line) for line in text.splitlines()):
         return _drawn(text)
     key = text.strip().lower().replace("_", "-").replace(" ", "-")
-    name = {"ubongo": SETS[0], "ubongo-3d": SETS[0], "pentomino": SETS[1]}.get(key, key)
+    name = {"ubongo": _UBONGO, "ubongo-3d": _UBONGO, "pentomino": _PENTOMINOES}.get(key, key)
     return _built_in(name) if name in SETS else _listed(text)
 
 
@@ -124,11 +131,12 @@ def _listed(text: str) -> list[Shape]:
         wanted[(repeated[1] if repeated else word).upper()] += int(repeated[2]) if repeated else 1
     if not wanted or (prefix and prefix.strip() not in SETS):
         raise BadInput(f"pieces: give names, a file of drawings, or a set: {', '.join(SETS)}")
-    source = prefix.strip() or SETS[all(len(name) == 1 for name in wanted)]
+    are_letters = all(len(name) == 1 for name in wanted)
+    source = prefix.strip() or (_PENTOMINOES if are_letters else _UBONGO)
     known = {shape.name: shape for shape in _built_in(source)}
-    for name in wanted.keys() - known.keys():
+    if unknown := [name for name in wanted if name not in known]:
         raise BadInput(
-            f"pieces: {name[:30]!r} is unknown; {source} has {' '.join(known)}, "
+            f"pieces: {unknown[0][:30]!r} is unknown; {source} has {' '.join(known)}, "
             f"and the sets are {', '.join(SETS)}"
         )
     return [known[name].model_copy(update={"count": count}) for name, count in wanted.items()]

@@ -36,7 +36,8 @@ def orientations(cells: Cells) -> tuple[Cells, ...]:
 def is_connected(cells: Cells) -> bool:
     unreached, frontier = set(cells[1:]), [cells[0]]
     for x, y, z in frontier:
-        beside = {(x + d, y, z) for d in (1, -1)} | {(x, y + d, z) for d in (1, -1)}
-        frontier += (touching := unreached & (beside | {(x, y, z + 1), (x, y, z - 1)}))
+        beside = {cell for d in (1, -1) for cell in ((x + d, y, z), (x, y + d, z), (x, y, z + d))}
+        touching = unreached & beside
+        frontier += touching
         unreached -= touching
     return not unreached
