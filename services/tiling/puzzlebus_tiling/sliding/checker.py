@@ -21,5 +21,6 @@ def replay(start: Rows, tiles: list[int]) -> Iterator[Rows]:
         (y, x), (v, u) = place[tile], place[0]
         if abs(y - v) + abs(x - u) != 1:
             raise Problem("internal error: a solution moves a tile that is not beside the blank")
-        rows[y][x], rows[v][u], place[0], place[tile] = 0, tile, (y, x), (v, u)
+        rows[y][x], rows[v][u] = 0, tile
+        place[0], place[tile] = (y, x), (v, u)
         yield rows

@@ -87,7 +87,7 @@ def _layout(width: int, height: int, home: int) -> Databases:
     for number, tiles in enumerate(groups):
         group[tiles], term[tiles] = number, np.outer(16 ** np.arange(len(tiles)), cells)
     image = cells.reshape(height, width).T.ravel()
-    views = [cells] + [image] * bool(width == height <= 4 and image[home] == home)
+    views = [cells, image] if width == height <= 4 and image[home] == home else [cells]
     sizes = [16 ** len(tiles) if len(cells) <= MAX_CELLS else len(cells) for tiles in groups]
     return Databases(
         np.empty(0, np.uint8),

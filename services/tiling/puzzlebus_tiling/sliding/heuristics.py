@@ -14,12 +14,11 @@ Estimate = Callable[[Sequence[int]], int]
 def estimator(name: Heuristic, puzzle: Puzzle) -> Estimate:
     width, cells, home = puzzle.width, len(puzzle.board), puzzle.home
     costs = [
-        [
-            0 if tile == home else min(d, 1) if name == "misplaced" else d
-            for tile, d in enumerate(row)
-        ]
+        [0 if tile == home else distance for tile, distance in enumerate(row)]
         for row in distances(width, puzzle.height)
     ]
+    if name == "misplaced":
+        costs = [[min(cost, 1) for cost in row] for row in costs]
     lines = [slice(first, first + width) for first in range(0, cells, width)]
     lines += [slice(first, None, width) for first in range(width)]
     owners = [set(range(cells)[line]) - {home} for line in lines]

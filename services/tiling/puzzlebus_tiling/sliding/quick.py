@@ -31,19 +31,16 @@ def _beam(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
     """On squared distances, so that no tile is left far behind."""
     cells, home = len(puzzle.board), puzzle.home
     far = np.array(distances(puzzle.width, puzzle.height))
-    costs = far**2 * (np.arange(cells) != home)
-    marks = np.random.default_rng(0).integers(2**63, size=(cells, cells)) * (
-        np.arange(cells) != home
-    )
+    costs = far**2  # [cell, tile], as are the marks, which make a board's key
+    marks = np.random.default_rng(0).integers(2**63, size=(cells, cells))
+    costs[:, home] = marks[:, home] = 0
     beside = np.array([(n + [-1] * 2)[:4] for n in neighbours(puzzle.width, puzzle.height)])
-    boards, blank, before = (
-        np.array([puzzle.board], np.uint8),
-        np.array([puzzle.blank]),
-        np.array([-1]),
-    )
+    boards = np.array([puzzle.board], np.uint8)
+    blank, before = np.array([puzzle.blank]), np.array([-1])
     cost, key = np.array([costs[range(cells), puzzle.board].sum()]), np.zeros(1, np.int64)
     width = int(BEAM_WORK / cells**1.5)
-    history, least, best = list[tuple[Any, Any]](), cost[0], 0
+    history: list[tuple[Any, Any]] = []
+    least, best = cost[0], 0
     while least and len(history) < best + PATIENCE:
         parent, side = np.nonzero((beside[blank] >= 0) & (beside[blank] != before[:, None]))
         hole, cell = blank[parent], beside[blank[parent], side]
@@ -93,14 +90,15 @@ def _bring(puzzle: Puzzle, tiles: list[int], free: set[int], penalty: int) -> li
             if cell in free:
                 # Of two ways round, take the one that brings other tiles nearer their places.
                 harms = far[blank][puzzle.board[cell]] > far[cell][puzzle.board[cell]]
-                yield (
-                    (cell, *(blank if place == cell else place for place in places)),
-                    2 + penalty * harms,
-                )
+                moved = (blank if place == cell else place for place in places)
+                yield (cell, *moved), 2 + (penalty if harms else 0)
 
     def effort(state: tuple[int, ...]) -> int:
         away = [(far[p][tile], p) for p, tile in zip(state[1:], tiles, strict=True) if p != tile]
-        return 10 * sum(d for d, _ in away) + 2 * (far[state[0]][max(away)[1]] if away else 0)
+        if not away:
+            return 0
+        _, furthest = max(away)
+        return 10 * sum(distance for distance, _ in away) + 2 * far[state[0]][furthest]
 
     start = (puzzle.blank, *(puzzle.board.index(tile) for tile in tiles))
     return [state[0] for state in astar.AStar(start, moves, effort).finish()]

@@ -24,16 +24,15 @@ def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
     rows = _rows(text, what)
     if len(rows) == 1:
         tiles, side = rows[0], isqrt(len(rows[0]))
-        width = width if width and len(tiles) % width == 0 else side * (side**2 == len(tiles))
-        if not width:
-            raise BadInput(f"{what} is one line of {len(tiles)} numbers; write it in rows")
+        if not width or len(tiles) % width:
+            if side**2 != len(tiles):
+                raise BadInput(f"{what} is one line of {len(tiles)} numbers; write it in rows")
+            width = side
         rows = [tiles[first : first + width] for first in range(0, len(tiles), width)]
     width = Counter(map(len, rows)).most_common(1)[0][0]
-    if (
-        rows[0] in ([width], [width, len(rows) - 1], [len(rows) - 1, width])
-        and len(rows[0]) != width
-    ):
-        del rows[0]  # its size
+    size_lines = [width], [width, len(rows) - 1], [len(rows) - 1, width]
+    if rows[0] in size_lines and len(rows[0]) != width:
+        del rows[0]
     for number, row in enumerate(rows, 1):
         if len(row) != width:
             raise BadInput(
@@ -72,7 +71,7 @@ def _rows(text: str, what: str) -> Rows:
 
 def _check_tiles(tiles: list[int], what: str) -> None:
     counts, wanted = Counter(tiles), range(len(tiles))
-    faults = ["it has no blank (0, _ or .)"] * (0 not in counts)
+    faults = [] if 0 in counts else ["it has no blank (0, _ or .)"]
     faults += [f"{tile or 'the blank'} occurs {n} times" for tile, n in counts.items() if n > 1]
     faults += [f"{tile} is too high" for tile in counts if tile not in wanted]
     faults += [f"{tile} is missing" for tile in wanted[1:] if tile not in counts]
