@@ -10,27 +10,12 @@ from puzzlebus import solve
 from puzzlebus.messages import PatternRequest, Problem
 from puzzlebus_cube.geometry import NO_TURN
 from puzzlebus_cube.patterns import checker, generator, numbering, tables
+from tests import published
 from tests.walls import assert_replays
 
 COUNTS = {
-    1: [1, 20, 266, 3528, 36636, 259416, 849421, 520236, 10076, 16],
-    2: [
-        1,
-        20,
-        266,
-        1200,
-        4352,
-        15520,
-        40685,
-        84728,
-        166852,
-        308280,
-        513680,
-        456496,
-        79896,
-        7616,
-        24,
-    ],
+    sides: [int(row[column]) for row in published.table("pattern-counts") if row[column] != "0"]
+    for sides, column in ((1, "one_sided"), (2, "two_sided"))
 }
 patterns = st.text("WYORGB", min_size=9, max_size=9)
 

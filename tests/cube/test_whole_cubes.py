@@ -10,9 +10,9 @@ from puzzlebus.messages import CubeRequest, Problem
 from puzzlebus.runtime import work
 from puzzlebus_cube.geometry import SOLVED, TURN_NAMES
 from puzzlebus_cube.whole import handlers, ida, meeting, notation, positions
+from tests import published
 from tests.cubes import is_solved, scramble, simulated
 from tests.handlers import Bystander, cancelled_at, events_of
-from tests.tables import rows
 
 METRICS = st.sampled_from(["htm", "qtm"])
 SEEDS = st.integers(0, 10**6)
@@ -25,18 +25,17 @@ def position(moves):
 
 
 @pytest.mark.parametrize(("metric", "levels"), [("htm", 6), ("qtm", 7)])
-def test_the_moves_reach_the_published_number_of_cubes(corpus, metric, levels):
+def test_the_moves_reach_the_published_number_of_cubes(metric, levels):
     seen, counts = set(), []
     for level in islice(meeting.levels(positions.HOME, metric), levels):
         seen.update(level.positions.view("V20").ravel().tolist())
         counts.append(len(seen) - sum(counts))
-    assert counts == [int(row[metric]) for row in rows(corpus / "cube/depth-counts.tsv")[:levels]]
+    assert counts == [int(row[metric]) for row in published.table("cube-counts")[:levels]]
 
 
 @pytest.mark.parametrize(("metric", "deepest"), [("htm", 14), ("qtm", 16)])
-def test_lengths_are_the_published_ones(corpus, metric, deepest):
-    known = rows(corpus / "cube/known-lengths.tsv")
-    quick = [row for row in known if 0 < int(row[metric] or 0) <= deepest]
+def test_lengths_are_the_published_ones(metric, deepest):
+    quick = [row for row in published.table("cube-lengths") if int(row[metric]) <= deepest]
     assert len(quick) > 10
     for row in quick:
         answer = solve(CubeRequest(input=row["facelets"], metric=metric, optimal=True))

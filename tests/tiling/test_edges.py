@@ -41,16 +41,50 @@ def data(corpus):
     return lambda name: (corpus / "edges" / name).read_text()
 
 
-@pytest.mark.parametrize("order", ORDERS)
-@pytest.mark.parametrize("side", [3, 4, 5, 6])
-def test_counts_are_the_published_ones(data, side, order):
+def row_scan(text):
+    """A puzzle's counts, by a plain search that shares no code with the solver."""
+    (width, height), *pieces = (tuple(map(int, line.split())) for line in text.splitlines())
+    tiles = [(n, p[turn:] + p[:turn]) for n, p in enumerate(pieces) for turn in range(4)]
+    found = {"raw": 0, "placements": 0}
+
+    def fill(laid, used):
+        row, column = divmod(len(laid), width)
+        if row == height:
+            found["raw"] += 1
+            return
+        above, left = laid[-width][2] if row else 0, laid[-1][1] if column else 0
+        wanted = above, left, column == width - 1, row == height - 1
+        for piece, (north, east, south, west) in tiles:
+            if piece not in used and (north, west, east == 0, south == 0) == wanted:
+                found["placements"] += 1
+                fill([*laid, (north, east, south, west)], used | {piece})
+
+    fill([], set())
+    return found
+
+
+@pytest.fixture(
+    scope="module", params=["3x3", "4x4", "3x5", "5x5", "owen-3", "owen-4", "owen-5", "owen-6"]
+)
+def counted(request):
+    """A piece file and its counts: one of our own, or one of Brendan Owen's from the corpus."""
+    if not request.param.startswith("owen"):
+        text = made(request.param, seed=2).input
+        return text, row_scan(text)
+    data, side = request.getfixturevalue("data"), request.param[-1]
     name = f"benchmarks/brendan-set1-0{side}x0{side}.txt"
-    known = json.loads(data("known-counts.json"))[name]
+    return data(name), json.loads(data("known-counts.json"))[name]
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_counts_are_the_known_ones(counted, order):
+    text, known = counted
     # The whole 6x6 takes the other orders too long; with a corner fixed it is a quarter of that.
-    fixed = ["1:A1"] if side == 6 and order != "rows" else []
-    answer = matched(data(name), count=True, order=order, clue=fixed)
+    large = text.startswith("6 6")
+    fixed = ["1:A1"] if large and order != "rows" else []
+    answer = matched(text, count=True, order=order, clue=fixed)
     assert (answer.count, answer.complete) == (known["corner_fixed" if fixed else "raw"], True)
-    if order == "rows" and side < 6:
+    if order == "rows" and not large:
         assert answer.placements == known["placements"]
 
 

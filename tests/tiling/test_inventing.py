@@ -8,6 +8,7 @@ from puzzlebus import solve
 from puzzlebus.messages import PackGenerateRequest, PackRequest, Problem
 from puzzlebus.runtime import inprocess, work
 from puzzlebus_tiling.packing import bitboard, cards, census, making
+from tests import published
 from tests.harness import EXAMPLES, puzzlebus
 
 BOARD = (EXAMPLES / "ubongo.txt").read_text()
@@ -21,12 +22,29 @@ def counted(board, puzzle):
     return solve(PackRequest(input=board, pieces=" ".join(puzzle.pieces), count=True)).count
 
 
-@pytest.mark.parametrize("height", [2, 3])
-@pytest.mark.parametrize("box", ["distinct", "box"])
-def test_the_census_is_the_published_one(corpus, height, box):
-    known = json.loads((corpus / "packing/ubongo3d-example-board-counts.json").read_text())
-    answer = invent(BOARD.replace("4 3 2", f"4 3 {height}"), all=True, repeats=box == "box")
-    assert {" ".join(p.pieces): p.count for p in answer.puzzles} == known[f"height-{height}-{box}"]
+@pytest.fixture(
+    scope="module", params=published.table("ubongo-census"), ids="{0[height]}-{0[stock]}".format
+)
+def censused(request):
+    """A known census in figures, and the packings of each set as we count them."""
+    known = request.param
+    board = BOARD.replace("4 3 2", f"4 3 {known['height']}")
+    answer = invent(board, all=True, repeats=known["stock"] == "box")
+    return known, {" ".join(puzzle.pieces): puzzle.count for puzzle in answer.puzzles}
+
+
+def test_the_census_has_the_known_totals(censused):
+    known, found = censused
+    counts = list(found.values())
+    assert [len(counts), sum(counts), counts.count(1), max(counts)] == [
+        int(known[column]) for column in ("sets", "packings", "unique", "most")
+    ]
+
+
+def test_the_census_has_the_known_count_for_every_set(corpus, censused):
+    known, found = censused
+    lists = json.loads((corpus / "packing/ubongo3d-example-board-counts.json").read_text())
+    assert found == lists[f"height-{known['height']}-{known['stock']}"]
 
 
 def test_a_sample_is_seeded_varied_and_solvable():

@@ -9,6 +9,7 @@ from puzzlebus import solve
 from puzzlebus.messages import PackRequest, Problem
 from puzzlebus.runtime import rounds
 from puzzlebus_tiling.packing import bitboard, checker, dlx, reading, solving
+from tests import published
 from tests.handlers import cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
 from tests.packings import known_board
@@ -16,40 +17,27 @@ from tests.packings import known_board
 BOARD = (EXAMPLES / "ubongo.txt").read_text()
 ENGINES = ["auto", "dlx", "bitboard"]
 FOUR = "Y1 B4 R1 G2"
+KNOWN = json.loads((published.FOLDER / "packing-counts.json").read_text())
 
 
 def pack(board=BOARD, pieces=FOUR, **options):
     return solve(PackRequest(input=board, pieces=pieces, **options))
 
 
-@pytest.fixture(scope="module")
-def known(corpus):
-    return json.loads((corpus / "packing/known-counts.json").read_text())
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "soma",
-        "scott-8x8",
-        *(f"pentomino-{box}" for box in ("6x10", "5x12", "4x15", "3x20", "2x3x10", "2x5x6")),
-    ],
-)
-def test_counts_are_the_published_ones(known, name):
-    puzzle = known["puzzles"][name]
+@pytest.mark.parametrize("name", KNOWN)
+def test_counts_are_the_published_ones(name):
+    puzzle = KNOWN[name]
     for distinct, expected in ((False, "raw"), (True, "distinct")):
         answer = pack(known_board(puzzle), puzzle["pieces"], count=True, distinct=distinct)
         assert (answer.count, answer.complete, answer.solutions) == (puzzle[expected], True, [])
 
 
-def test_the_built_in_sets_have_the_published_shapes(corpus, known):
-    for name, pieces in known["piece_sets"].items():
-        assert {s.name: set(s.cells) for s in reading.pieces(name)} == {
-            piece: set(map(tuple, cells)) for piece, cells in pieces.items()
-        }
-    box = json.loads((corpus / "packing/ubongo3d.json").read_text())["pieces"]
-    assert {s.name: (s.count, set(s.cells)) for s in reading.pieces("ubongo3d")} == {
-        name: (piece["count"], set(map(tuple, piece["cells"]))) for name, piece in box.items()
+@pytest.mark.parametrize("name", ["pentominoes", "soma", "tetris-cube", "bedlam", "ubongo3d"])
+def test_the_built_in_sets_have_the_published_shapes(name):
+    assert {s.name: (s.count, set(s.cells)) for s in reading.pieces(name)} == {
+        row["piece"]: (int(row["count"]), {tuple(map(int, cell)) for cell in row["cells"].split()})
+        for row in published.table("piece-shapes")
+        if row["set"] == name
     }
 
 

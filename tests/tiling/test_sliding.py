@@ -8,9 +8,9 @@ from puzzlebus import solve
 from puzzlebus.messages import Problem, SlideRequest, SlideShuffleRequest
 from puzzlebus_tiling.sliding import checker, databases, heuristics, ida, quick, reading, solving
 from puzzlebus_tiling.sliding.puzzle import Puzzle, neighbours
+from tests import published
 from tests.handlers import Bystander, cancelled_at, events_of
 from tests.harness import puzzlebus
-from tests.tables import rows
 
 HEURISTICS = ["misplaced", "manhattan", "linear-conflicts"]
 HARDEST_EIGHT = "8 6 7\n2 5 4\n3 0 1"
@@ -36,12 +36,12 @@ def distances_from(goal):
 
 
 @pytest.mark.parametrize(("column", "home"), [("corner", 0), ("edge", 1), ("centre", 4)])
-def test_bfs_gives_the_published_distances_and_no_heuristic_exceeds_them(corpus, column, home):
+def test_bfs_gives_the_published_distances_and_no_heuristic_exceeds_them(column, home):
     goal = Puzzle(3, 3, tuple(range(9)), home)
     exact = distances_from(goal)
-    published = rows(corpus / "sliding/eight-puzzle-distances.tsv")
+    known = published.table("eight-puzzle-counts")
     assert Counter(exact.values()) == +Counter(
-        {int(row["distance"]): int(row[f"blank_{column}"]) for row in published}
+        {int(row["distance"]): int(row[f"blank_{column}"]) for row in known}
     )
     for name in HEURISTICS:
         estimate = heuristics.estimator(name, goal)
@@ -51,8 +51,8 @@ def test_bfs_gives_the_published_distances_and_no_heuristic_exceeds_them(corpus,
         assert ida.estimates(goal._replace(board=board), tables)[1].max() <= distance
 
 
-def test_korfs_boards_have_their_published_lengths(corpus):
-    for row in rows(corpus / "sliding/korf100.tsv"):
+def test_korfs_boards_have_their_published_lengths():
+    for row in published.table("korf100"):
         answer = slid(row["state"], goal="blank-first")
         assert (answer.length, answer.optimal) == (int(row["optimal"]), True), row["id"]
 
