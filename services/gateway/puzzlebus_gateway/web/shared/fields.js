@@ -12,14 +12,14 @@ function listChoices(select, choices) {
   const worded = (value) => [...select.options].find((option) => option.value === String(value));
   const listed = choices.map((choice) => worded(choice) ?? el("option", {}, String(choice)));
   select.replaceChildren(...[worded(""), ...listed].filter(Boolean));
+  select.selectedIndex = 0;
 }
 
 export function declare(field) {
   const { name, usual, choices, limits } = optionOf(field);
   Object.assign(field, limits, { name });
   if (field.options) listChoices(field, choices);
-  if (field.options?.[0].value === "") field.value = "";
-  else if (usual !== null) write(field, usual);
+  if (usual !== null && field.options?.[0].value !== "") write(field, usual);
 }
 
 export function read(field) {
