@@ -9,13 +9,16 @@ need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 	elif command -v brew >/dev/null; then brew install $(3); \
 	else echo "Please install $(1), then run make again." >&2; exit 1; fi
 
-.PHONY: run test lint bench chaos simulate tables broker browser
+.PHONY: run test quick lint bench chaos simulate tables broker browser
 
 run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
 
 test: .venv/dev-installed broker browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+quick: .venv/dev-installed
+	$(BIN)/pytest --numprocesses 2 --ignore tests/system --ignore tests/browser -m "not slow" $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

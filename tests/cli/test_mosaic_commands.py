@@ -80,6 +80,7 @@ def test_an_unreachable_server_is_said_plainly():
     assert run.stderr.startswith("puzzlebus: cannot reach the server")
 
 
+@pytest.mark.slow
 def test_a_wheel_works_outside_the_checkout(tmp_path):
     pip = [
         sys.executable,

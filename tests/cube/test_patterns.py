@@ -36,6 +36,7 @@ def test_the_tables_are_under_two_megabytes():
 
 
 @pytest.mark.parametrize(("sides", "length"), [(1, 5), (2, 8)])
+@pytest.mark.slow
 def test_the_generator_finds_the_known_counts(sides, length):
     search = generator.Search(sides)
     for batch in islice(generator.batches(), length):

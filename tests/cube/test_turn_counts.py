@@ -7,6 +7,7 @@ from puzzlebus_cube.patterns import counts, tables
 from tests.walls import LETTERS
 
 
+@pytest.mark.slow
 def test_the_shipped_counts_are_what_the_generator_writes(tmp_path):
     counts.write({sides: tables.shipped(sides) for sides in (1, 2)}, tmp_path / "counts.npz")
     fresh, shipped = np.load(tmp_path / "counts.npz"), np.load(turn_counts.FILE)

@@ -82,6 +82,7 @@ def test_the_guide_s_options(mosaic):
 
 
 @pytest.mark.parametrize(("size", "limit"), [((20, 30), 2e6), ((100, 50), 15e6)])
+@pytest.mark.slow
 def test_the_guide_is_small(size, limit):
     wall = solve(MosaicRequest(), picture=random_wall(*size)).model_dump()
     assert len(render(MosaicRequest(cards=True, undo=True), wall, "guide.pdf")) < limit

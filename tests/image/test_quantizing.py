@@ -151,6 +151,7 @@ def test_rotate_turns_the_picture_clockwise_before_the_crop(preview, degrees):
 
 @pytest.mark.parametrize("cubes", ["1x3000", "3000x1"])
 @pytest.mark.parametrize("options", [{}, {"subject": "scene"}, {"style": "diffusion"}])
+@pytest.mark.slow
 def test_a_long_thin_wall_needs_memory_only_for_its_cubes(preview, cubes, options):
     tracemalloc.start()
     wall = preview(CAT, cubes=cubes, **options)

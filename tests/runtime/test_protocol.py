@@ -13,6 +13,8 @@ from tests.simulation.network import FAULTS
 from tests.simulation.toys import HuntRequest, SumRequest
 from tests.simulation.world import Story, simulate
 
+pytestmark = pytest.mark.slow
+
 IS_THOROUGH = "PUZZLEBUS_THOROUGH" in os.environ
 SUM, TOTAL = SumRequest(below=40), sum(range(40))
 STORIES = {
