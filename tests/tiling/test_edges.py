@@ -10,7 +10,7 @@ from PIL import Image
 from puzzlebus import solve
 from puzzlebus.messages import EdgesAnalyseRequest, EdgesGenerateRequest, EdgesRequest, Problem
 from puzzlebus_tiling.edges import checker, files, orders, reading, results, solving
-from tests.handlers import cancelled_at, events_of
+from tests.handlers import Bystander, cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
 
 ORDERS = ["rows", "spiral", "checkpoints"]
@@ -146,6 +146,14 @@ def test_the_parts_counts_add_up_to_the_whole(monkeypatch, corners, parts):
     assert sum(e.data["count"] for e in events if e.type == "part") == whole > 0
     assert events[-1].data["result"]["count"] == whole
     assert solve(request.model_copy(update={"count": False})).solved
+
+
+def test_a_part_that_begins_after_the_exact_search_s_time_only_takes_one_look(monkeypatch):
+    monkeypatch.setattr(solving, "POLL_PLACEMENTS", 200)
+    part = solving.Backtrack(request=EdgesRequest(input=made("12x12").input), corners=(), until=1)
+    part.search(Bystander())  # This compiles.
+    finding = part.search(Bystander())
+    assert finding.rest and 0 < finding.placements < 1000
 
 
 def test_a_hard_puzzle_streams_ever_better_boards():

@@ -83,19 +83,24 @@ class Layout:
 
     async def _ensure_stream(self, wanted: api.StreamConfig, update: bool) -> None:
         # Look first: creating a stream that exists asks the broker for its room a second time.
-        try:
-            found = (await self._js.stream_info(wanted.name or "")).config
-        except NotFoundError:
-            if (
-                not update
-            ):  # Just deleted? NATS 2.9 may yet remove its folder, from under a new one.
-                await asyncio.sleep(1)
-            self.made.add(wanted.name or "")
+        name = wanted.name or ""
+        found = await self._find_stream(name)
+        if found is None and not update:
+            await asyncio.sleep(1)  # Just deleted? NATS 2.9 may yet remove a new one's folder.
+            found = await self._find_stream(name)
+        if found is None:
+            self.made.add(name)
             await self._js.add_stream(wanted)
             return
         if update and (changes := _changes(found, wanted, _STREAM_SETTINGS)):
             log.warning("this process's settings change %s: %s", wanted.name, ", ".join(changes))
             await self._js.update_stream(wanted)
+
+    async def _find_stream(self, name: str) -> api.StreamConfig | None:
+        try:
+            return (await self._js.stream_info(name)).config
+        except NotFoundError:
+            return None
 
     async def _ensure_consumer(self, stream: str, wanted: api.ConsumerConfig, update: bool) -> None:
         try:

@@ -32,7 +32,7 @@ LOOKS_A_SECOND = 20
 """Over all watchdogs. The broker hands out old reminders first, so more would starve new jobs'."""
 GRACE_SECONDS = 10
 """How long after its time is up a job may take to hand in its answer."""
-IDLE_SECONDS, CHORE_SECONDS = 0.25, 15
+IDLE_SECONDS, SWEEP_SECONDS, SPARES_SECONDS = 0.25, 15, 60
 
 log = logging.getLogger(__name__)
 
@@ -45,24 +45,22 @@ class Watchdog:
         await self._bus.wait_ready()
         async with Intake(self._bus, EVENTS).opened() as intake:
             await asyncio.gather(
-                self._repeat(partial(self._take_turn, intake)), self._repeat(self._do_chores)
+                self._repeat(partial(self._take_turn, intake)),
+                self._repeat(self._store.queues.sweep, SWEEP_SECONDS),
+                self._repeat(self._store.keep_spares, SPARES_SECONDS),
             )
 
-    async def _repeat(self, duty: Callable[[], Awaitable[None]]) -> None:
+    async def _repeat(self, duty: Callable[[], Awaitable[None]], rest: float = 0) -> None:
         while not self._bus.is_lost:
             try:
                 self._bus.require()
                 await duty()
+                await asyncio.sleep(rest)
             except BrokerAway:
                 await asyncio.sleep(IDLE_SECONDS)
             except Exception as error:  # A reminder comes again, and other jobs need theirs.
                 log.warning("the watchdog failed: %r", error)
                 await asyncio.sleep(SHORTEST_WAIT)
-
-    async def _do_chores(self) -> None:
-        await self._store.keep_spares()
-        await self._store.queues.sweep()
-        await asyncio.sleep(CHORE_SECONDS)
 
     async def _take_turn(self, intake: Intake) -> None:
         if reminder := await intake.take(WATCHDOG):

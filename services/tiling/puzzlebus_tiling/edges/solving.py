@@ -189,6 +189,8 @@ def _backtrack(part: Backtrack, context: Context, seconds: float, budget: float)
         if search.over or at[PLACEMENTS] >= budget or (at[SOLUTIONS] and not request.count):
             break
         search.advance(POLL_PLACEMENTS, past_solutions=request.count)
+        if _is_past(part.until):
+            break
     return Boards(
         corners=part.corners,
         count=int(at[SOLUTIONS]),

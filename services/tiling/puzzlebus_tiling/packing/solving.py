@@ -71,6 +71,8 @@ class PackJoin(Search[Tilings]):
 
     def conclude(self, left: Sequence[Tilings], context: Context) -> Outcome | None:
         request, cover = self.request, _cover_of(self.request)
+        if left and request.count and not context.stopped:
+            return None
         tilings = _distinct(self._shelved(context) + self.tilings)
         count = self._count(tilings)
         is_enough = not request.count and (count > _cap(cover) if request.all else bool(tilings))
