@@ -106,5 +106,5 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
     )
     assert run.stdout.startswith(str(tmp_path))
     assert "600 cubes" in run.stdout
-    assert (tmp_path / "site/puzzlebus_gateway/web/index.html").exists()
+    assert (tmp_path / "site/puzzlebus_gateway/web/frame.html").exists()
     assert not (tmp_path / "site/services").exists()

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from pathlib import Path
 
 from aiohttp import web
 
@@ -11,21 +10,12 @@ from puzzlebus.runtime.jetstream import probes
 from puzzlebus.runtime.jetstream.desk import Desk
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.work import Data
-from puzzlebus_gateway import guards, page_facts, specs
+from puzzlebus_gateway import guards, pages, specs
 from puzzlebus_gateway.api import Api
 from puzzlebus_gateway.metrics import Metrics
 from puzzlebus_gateway.streaming import Streams
 
-WEB = Path(__file__).parent / "web"
-
 log = logging.getLogger(__name__)
-
-
-def _page(path: Path) -> web.RouteDef:
-    async def serve(_: web.Request) -> web.FileResponse:
-        return web.FileResponse(path)
-
-    return web.get("/" if path.stem == "index" else f"/{path.stem}", serve)
 
 
 def _document(make: Callable[[], Data]) -> web.RouteDef:
@@ -33,10 +23,6 @@ def _document(make: Callable[[], Data]) -> web.RouteDef:
         return web.json_response(await asyncio.to_thread(make))
 
     return web.get(f"/{make.__name__}.json", serve)
-
-
-async def _facts(_: web.Request) -> web.Response:
-    return web.Response(text=page_facts.module(), content_type="text/javascript")
 
 
 async def run(store: Store, draining: asyncio.Event) -> None:
@@ -49,9 +35,7 @@ async def run(store: Store, draining: asyncio.Event) -> None:
     app.add_routes(
         [web.get("/metrics", metrics.serve), *map(_document, (specs.openapi, specs.asyncapi))]
     )
-    app.add_routes(
-        [*map(_page, WEB.glob("*.html")), web.get("/facts.js", _facts), web.static("/static", WEB)]
-    )
+    app.add_routes(pages.routes())
     app.on_shutdown.append(streams.close)
     async with probes.listening(app, bus.settings.host, bus.settings.port) as port:
         log.info("listening on http://%s:%d", bus.settings.host, port)

@@ -1,4 +1,3 @@
-import "../shared/frame.js";
 import { FILES } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, clamp, counted, el, guarded } from "../shared/dom.js";

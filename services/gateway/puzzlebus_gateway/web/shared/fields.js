@@ -15,7 +15,7 @@ function listChoices(select, choices) {
   select.selectedIndex = 0;
 }
 
-export function declare(field) {
+function declare(field) {
   const { name, usual, choices, limits } = optionOf(field);
   Object.assign(field, limits, { name });
   if (field.options) listChoices(field, choices);
@@ -32,3 +32,5 @@ export function read(field) {
 export function write(field, value) {
   field[field.type === "checkbox" ? "checked" : "value"] = value;
 }
+
+document.querySelectorAll("[data-option]").forEach(declare);

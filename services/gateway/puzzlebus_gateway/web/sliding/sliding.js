@@ -1,4 +1,3 @@
-import "../shared/frame.js";
 import * as api from "../shared/api.js";
 import { $, ARROWS, counted, el, guarded } from "../shared/dom.js";
 import { player } from "../shared/player.js";

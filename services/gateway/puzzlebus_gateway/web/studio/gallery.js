@@ -1,7 +1,7 @@
 // Variants to pick from. Each has a name, and the options of its look.
 import * as api from "../shared/api.js";
 import { $, clamp, el } from "../shared/dom.js";
-import { paint } from "./wall.js";
+import { paint } from "../shared/wall.js";
 
 export function nearby(look, preview) {
   const nudged = (name, usual, step, most) => ({ ...look, [name]: clamp((look[name] ?? usual) + step, 0, most) });

@@ -1,4 +1,3 @@
-import "../shared/frame.js";
 import { OPTIONS } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, complain, guarded } from "../shared/dom.js";
@@ -7,7 +6,7 @@ import * as controls from "./controls.js";
 import { Cropper } from "./cropper.js";
 import * as gallery from "./gallery.js";
 import { TouchUps } from "./touchups.js";
-import { Wall, describe, describeEffort } from "./wall.js";
+import { Wall, describe, describeEffort } from "../shared/wall.js";
 
 let picture, rotate, variants, preview, previewed, touchUps, galleryTimer;
 const brush = swatches($("#swatches"));

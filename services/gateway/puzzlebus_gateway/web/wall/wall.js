@@ -1,10 +1,9 @@
 // A mosaic job: the wall fills in as its parts arrive, from the start again after a reload.
-import "../shared/frame.js";
 import { FILES } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, counted, el, guarded } from "../shared/dom.js";
 import { cubeCard } from "../shared/stickers.js";
-import { Wall, describe } from "./wall.js";
+import { Wall, describe } from "../shared/wall.js";
 
 const id = new URLSearchParams(location.search).get("job") ?? "none";
 const cubes = new Map();

@@ -1,6 +1,6 @@
 // The wall on a canvas. Places are [x, y] in stickers, from the top left of the front.
-import { $, ARROWS, clamp, counted } from "../shared/dom.js";
-import { inkOn } from "../shared/stickers.js";
+import { $, ARROWS, clamp, counted } from "./dom.js";
+import { inkOn } from "./stickers.js";
 
 const PLASTIC = "#181818";
 const UNSOLVED = "#3a3d44";

@@ -1,5 +1,4 @@
 // One cube at a time, for a phone. The place is remembered for each job.
-import "../shared/frame.js";
 import * as api from "../shared/api.js";
 import { $, clamp, guarded, remembered } from "../shared/dom.js";
 import { cubeCard } from "../shared/stickers.js";

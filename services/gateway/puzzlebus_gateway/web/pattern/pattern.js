@@ -1,7 +1,6 @@
-import "./shared/frame.js";
-import * as api from "./shared/api.js";
-import { $, el, guarded } from "./shared/dom.js";
-import { NAMES, colour, cubeCard, swatches } from "./shared/stickers.js";
+import * as api from "../shared/api.js";
+import { $, el, guarded } from "../shared/dom.js";
+import { NAMES, colour, cubeCard, swatches } from "../shared/stickers.js";
 
 const brush = swatches($("#swatches"));
 const letters = () => [...$("#pattern").value.toUpperCase().replace(/[^WYORGB]/g, "").padEnd(9, "W").slice(0, 9)];
