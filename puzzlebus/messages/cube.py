@@ -1,6 +1,6 @@
 """A whole cube."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -8,10 +8,12 @@ from puzzlebus.messages.options import Flag
 from puzzlebus.runtime.work import Call, Model, Question, SearchRequest, Text
 
 Metric = Literal["htm", "qtm"]
+Form = Literal["input", "scramble"]
 
 
 class GivenCube(Question):
     service = "cube"
+    forms: ClassVar[tuple[str, ...]] = ("input", "scramble")
 
     input: Text | None = None
     """A nine-line net, or 54 letters in URFDLB order: colours (W Y O R G B) or faces."""
@@ -20,7 +22,7 @@ class GivenCube(Question):
 
     @model_validator(mode="after")
     def _one_cube(self) -> Self:
-        if (self.input is None) == (self.scramble is None):
+        if [getattr(self, form) is not None for form in self.forms].count(True) != 1:
             raise ValueError("give either a cube (a net, or 54 letters) or a scramble")
         return self
 
@@ -66,10 +68,16 @@ class Stickers(Model):
     fault: str | None
     """Why no turns can make this cube."""
     blamed: list[int]
-    """The stickers of the pieces at fault, from 0."""
+    """The stickers that are likely to be wrong, from 0."""
+    read_as: Form
+    """The field of a `cube` job that takes what was given."""
 
 
 class InspectCube(GivenCube, Call):
     """A cube's stickers, and what is wrong with it."""
 
     kind, answer = "inspect-cube", Stickers
+    forms = (*GivenCube.forms, "text")
+
+    text: Text | None = None
+    """In place of `input` or `scramble`: either of them, for the service to tell which."""

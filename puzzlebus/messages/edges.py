@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from puzzlebus import sizes
 from puzzlebus.messages.options import FROM_DIGITS, Flag
-from puzzlebus.runtime.work import Model, Request, SearchRequest, Text
+from puzzlebus.runtime.work import Call, Model, Question, Request, SearchRequest, Text
 
 Sides = Literal["nesw", "nswe"]
 Order = Literal["rows", "spiral", "checkpoints"]
@@ -18,7 +18,7 @@ Board = list[list[tuple[int, int]]]
 MAX_SIDE, MAX_COLOURS = 26, 100
 
 
-class _PieceFile(Request):
+class _PieceFile(Question):
     service = "tiling"
 
     input: Text
@@ -97,10 +97,23 @@ class EdgesAnalysis(Model):
     """Why the puzzle has no solution, if that can be told without a search."""
 
 
-class EdgesAnalyseRequest(_PieceFile):
+class EdgesAnalyseRequest(_PieceFile, Request):
     """Count a puzzle's pieces and colours, and find what makes it impossible."""
 
     kind, answer = "edges-analyse", EdgesAnalysis
+
+
+class EdgesPieces(Model):
+    width: int
+    height: int
+    pieces: list[tuple[int, int, int, int]]
+    """Each one's north, east, south and west, in the file's order."""
+
+
+class ReadEdges(_PieceFile, Call):
+    """A piece file's board and pieces."""
+
+    kind, answer = "read-edges", EdgesPieces
 
 
 class EdgesPuzzle(Model):

@@ -229,6 +229,8 @@ class Preview(WallFacts):
     """An estimate for one beginner."""
     crop: tuple[float, float, float, float]
     """The part of the picture that is on the wall."""
+    covers: tuple[int, int, int, int]
+    """Left, top, width and height of the stickers that show it. The rest are border."""
     focus: list[tuple[float, float]]
     """The faces that were found, or the points that were given."""
     likeness: float
@@ -267,6 +269,8 @@ class InspectCall(Call):
     picture: str = Field(max_length=100)
     thumbnail: bool = False
     rotate: Rotation = 0
+    without: Letters = ""
+    """Colours that every variant must leave out."""
 
     @property
     def uploads(self) -> dict[str, str | None]:

@@ -105,7 +105,8 @@ class _Call:
                     await asyncio.sleep(0.25)
                 else:
                     raise Unavailable(f"no {self._service} worker is running")
-        raise Unavailable(f"the {self._service} service fell silent on this {silences} times")
+        cause = f"the {self._service} service fell silent on this {silences} times"
+        raise Unavailable(cause, retryable=False)
 
     async def _send(self) -> None:
         envelope = self._envelope

@@ -36,6 +36,13 @@ def _is_new(identifier: str) -> bool:
     return abs(time.time() - issued_at(identifier)) < 60
 
 
+def _in_words(seconds: float) -> str:
+    for unit, length in (("days", 24 * 3600), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{round(seconds / length, 1):g} {unit}"
+    return f"{seconds:g} seconds"
+
+
 class Desk:
     def __init__(self, store: Store) -> None:
         self.store, self._settings, self._files = store, store.settings, Shared[bytes]()
@@ -45,8 +52,9 @@ class Desk:
         if re.fullmatch(ID_PATTERN, identifier) and (
             _EARLIEST_ID < issued_at(identifier) < time.time() - retention
         ):
+            span = _in_words(retention)
             return Expired(
-                f"{what} {identifier} has expired: it was kept for {retention:g} seconds"
+                f"{what} {identifier} has expired: it was kept for {span}", kept_for=span
             )
         return NotFound(f"no {what} has the id {identifier[:60]!r}")
 

@@ -10,6 +10,7 @@ from aiohttp.typedefs import Handler
 from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.probes import problem_response
 from puzzlebus.runtime.problems import BadInput, Problem, Unauthorized
+from puzzlebus_gateway import pages
 from puzzlebus_gateway.sites import Sites
 
 HEADERS = {
@@ -29,6 +30,17 @@ CORS_HEADERS = {
 }
 
 log = logging.getLogger(__name__)
+
+
+@web.middleware
+async def _readable(request: web.Request, handler: Handler) -> web.StreamResponse:
+    response = await handler(request)
+    # Browsers send this when they open a link, and at no other time. Programs also accept HTML.
+    is_a_visit = "Upgrade-Insecure-Requests" in request.headers
+    is_problem = response.content_type == "application/problem+json"
+    if is_a_visit and is_problem and isinstance(response, web.Response):
+        return pages.failure(response.status, response.text or "")
+    return response
 
 
 @web.middleware
@@ -89,5 +101,5 @@ def install(app: web.Application, bus: Bus) -> None:
         if (origin := request.headers.get("Origin", "")) in sites.trusted:
             response.headers.update({**CORS_HEADERS, "Access-Control-Allow-Origin": origin})
 
-    app.middlewares.extend([_problems, access])
+    app.middlewares.extend([_readable, _problems, access])
     app.on_response_prepare.append(add_headers)

@@ -1,5 +1,6 @@
 """The pages. Each has a folder in `web`, with its HTML, its script and any style, named after it."""
 
+import html
 import json
 from pathlib import Path
 from string import Template
@@ -10,6 +11,8 @@ from aiohttp import web
 from puzzlebus.colours import NAMES, OPPOSITE, PALETTES
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.messages.options import Option, options_of
+from puzzlebus.messages.sliding import GOALS
+from puzzlebus.runtime.events import BEST, ENDINGS
 from puzzlebus.runtime.work import Data
 
 WEB = Path(__file__).parent / "web"
@@ -33,9 +36,18 @@ PAGES = {
 }
 
 
+_FAILURE = Page("failure", "That did not work")
+
+
 def routes() -> list[web.AbstractRouteDef]:
     pages = [_text(path, _framed(page), "text/html") for path, page in PAGES.items()]
     return [*pages, _text("/facts.js", _facts(), "text/javascript"), web.static("/static", WEB)]
+
+
+def failure(status: int, problem_json: str) -> web.Response:
+    """For a person who has followed a link, and would be shown JSON."""
+    page = _framed(_FAILURE, problem=html.escape(problem_json))
+    return web.Response(status=status, text=page, content_type="text/html")
 
 
 def _text(path: str, text: str, media_type: str) -> web.RouteDef:
@@ -45,7 +57,7 @@ def _text(path: str, text: str, media_type: str) -> web.RouteDef:
     return web.get(path, serve)
 
 
-def _framed(page: Page) -> str:
+def _framed(page: Page, **blanks: str) -> str:
     links = [
         f'<a href="{path}" aria-current="{"page" if other == page else "false"}">{other.in_menu}</a>'
         for path, other in PAGES.items()
@@ -53,12 +65,16 @@ def _framed(page: Page) -> str:
     ]
     stem = f"{page.name}/{page.name}"
     has_style = (WEB / f"{stem}.css").exists()
-    return Template((WEB / "frame.html").read_text("utf-8")).substitute(
+    return _template("frame").substitute(
         page._asdict(),
         links="".join(links),
         style=f'<link rel="stylesheet" href="/static/{stem}.css">' if has_style else "",
-        content=(WEB / f"{stem}.html").read_text("utf-8"),
+        content=_template(stem).substitute(blanks),
     )
+
+
+def _template(stem: str) -> Template:
+    return Template((WEB / f"{stem}.html").read_text("utf-8"))
 
 
 def _for_a_field(option: Option) -> Data:
@@ -77,6 +93,9 @@ def _facts() -> str:
         "NAMES": NAMES,
         "OPPOSITE": {letter: letter.translate(OPPOSITE) for letter in NAMES},
         "PALETTES": PALETTES,
+        "GOALS": GOALS,
+        "BEST": BEST,
+        "ENDINGS": ENDINGS,
         "FILES": {kind: model.files + model.extra_files for kind, model in REQUESTS.items()},
         "OPTIONS": {
             kind: {option.name: _for_a_field(option) for option in options_of(model)}

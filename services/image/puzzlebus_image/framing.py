@@ -69,9 +69,14 @@ class Frame(NamedTuple):
         return whole
 
     def within_border(self, whole: NDArray[T]) -> NDArray[T]:
-        across, down = self.inner
-        left, top = (3 * self.columns - across) // 2, (3 * self.rows - down) // 2
+        (left, top), (across, down) = self.margins, self.inner
         return whole[top : top + down, left : left + across]
+
+    @property
+    def margins(self) -> tuple[int, int]:
+        """The stickers of border on the left, and at the top."""
+        across, down = self.inner
+        return (3 * self.columns - across) // 2, (3 * self.rows - down) // 2
 
     @property
     def span(self) -> tuple[float, float]:

@@ -111,5 +111,5 @@ def inspect(call: InspectCall, context: Context) -> Inspection:
         height=source.size[1],
         thumbnail=source.thumbnail() if call.thumbnail else None,
         saved=saved,
-        variants=variants.VARIANTS,
+        variants=variants.leaving_out(call.without),
     )

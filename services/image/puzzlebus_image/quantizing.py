@@ -51,6 +51,7 @@ def quantize(source: Source, options: PictureOptions) -> tuple[Bytes, Preview]:
         total_moves=turns,
         building_seconds=SECONDS_A_TURN * (turns + HANDLING_TURNS * frame.columns * frame.rows),
         crop=(*frame.box[:2], *frame.span),
+        covers=(*frame.margins, *frame.inner),
         focus=[(round(face.x, 3), round(face.y, 3)) for face in composition.faces],
         likeness=round(_likeness(picture, frame.within_border(stickers), palette), 4),
         strength=painting.strength,

@@ -2,8 +2,10 @@
 
 from itertools import product
 
+from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import Variant
 from puzzlebus.runtime.work import Data
+from puzzlebus_image.palette import LETTERS, Palette
 
 LOOK = (
     *("style", "subject", "strength", "ramp", "thresholds", "without", "simplify", "inks"),
@@ -34,14 +36,32 @@ _OURS: dict[str, Data] = {
 }
 
 
-def _classic() -> dict[str, Data]:
-    """The six tone presets of Bestsiteever Mosaic: four thresholds, evenly over part of the greys."""
+def _classic(steps: int) -> dict[str, Data]:
+    """The six tone presets of Bestsiteever Mosaic: thresholds, evenly over part of the greys."""
     presets = {}
     for number, (share, place) in enumerate(product((0.35, 0.45), (0.55, 0.65, 0.75)), 1):
         start, span = 255 * place * (1 - share), 255 * share
-        thresholds = [round(start + span * step / 3) for step in range(4)]
+        places = [step / (steps - 1) for step in range(steps)] if steps > 1 else [0.5]
+        thresholds = [round(start + span * along) for along in places]
         presets[f"Classic {number}"] = {"style": "tones", "thresholds": thresholds}
     return presets
 
 
-VARIANTS = [Variant(name=name, options=options) for name, options in (_OURS | _classic()).items()]
+def leaving_out(without: str) -> list[Variant]:
+    """The variants for a builder who leaves these colours out. Their ramps are the shorter for it."""
+    steps = len(Palette(CLASSIC, without).dark_to_light()) - 1
+    variants: list[Variant] = []
+    for name, usual in (_OURS | _classic(steps)).items():
+        options = dict(usual)
+        left_out = "".join(c for c in LETTERS if c in without + usual.get("without", ""))
+        if left_out:
+            options["without"] = left_out
+        if "ramp" in usual:
+            options["ramp"] = "".join(c for c in usual["ramp"] if c not in left_out)
+        has_two_colours = len(left_out) <= 4 and len(options.get("ramp", LETTERS)) >= 2
+        if has_two_colours and all(options != earlier.options for earlier in variants):
+            variants.append(Variant(name=name, options=options))
+    return variants
+
+
+VARIANTS = leaving_out("")

@@ -20,7 +20,7 @@ service = Service(
         *(edges_analysis.analyse, edges_making.make),
         *(sliding.solve, sliding.SearchBound, sliding.NextBound, sliding_making.make),
     ],
-    calls=[packing_making.shapes, sliding.read],
+    calls=[packing_making.shapes, edges_analysis.read, sliding.read],
     checks=[
         *(packing.check, packing_making.check),
         *(edges.check, edges_analysis.check, edges_making.check),

@@ -8,6 +8,7 @@ import numpy as np
 from puzzlebus.messages.cube import (
     CubeRequest,
     CubeResult,
+    GivenCube,
     InspectCube,
     Metric,
     Stickers,
@@ -148,15 +149,16 @@ def check(given: CubeRequest, _: Context) -> None:
     legality.cube_of(reading.colours(given))
 
 
-def inspect(given: InspectCube, _: Context) -> Stickers:
+def inspect(call: InspectCube, _: Context) -> Stickers:
+    given = call if call.text is None else GivenCube.parse({reading.form_of(call.text): call.text})
     colours = reading.colours(given)
+    form = "scramble" if given.input is None else "input"
     try:
         legality.cube_of(colours)
     except (BadInput, Unsolvable) as fault:
-        return Stickers(
-            colours=colours, fault=str(fault), blamed=fault.extensions.get("blamed", [])
-        )
-    return Stickers(colours=colours, fault=None, blamed=[])
+        blamed = fault.extensions.get("blamed", [])
+        return Stickers(colours=colours, fault=str(fault), blamed=blamed, read_as=form)
+    return Stickers(colours=colours, fault=None, blamed=[], read_as=form)
 
 
 def solve(request: CubeRequest, context: Context) -> Outcome:

@@ -23,6 +23,14 @@ def cube_of(colours: str) -> Bytes:
         raise type(fault)(f"this cube cannot be solved: {fault}", **fault.extensions) from None
 
 
+def _advice(remedy: str) -> str:
+    """Mending only the drawing would give moves that leave the real cube unsolved."""
+    return (
+        "First check every sticker against the real cube. If all are right, no turns can solve it: "
+        f"{remedy} by hand, on the real cube, and then give its stickers again"
+    )
+
+
 def _cube_of(colours: str) -> Bytes:
     _check_colours(colours)
     centres = colours[4::9]
@@ -36,21 +44,40 @@ def _cube_of(colours: str) -> Bytes:
         away = _away(corners, CORNERS) + _away(edges, EDGES)
         if len(away) == 2:
             both = " and ".join(_name(colours, slot) for slot in away)
-            raise Unsolvable(f"two pieces are swapped: {both}", blamed=_facelets(away))
-        raise Unsolvable(
-            "two pieces are swapped; exchanging any two edges, or any two corners, mends the cube"
-        )
+            fault = f"two pieces are swapped: {both}. {_advice('exchange them')}"
+            raise Unsolvable(fault, blamed=_facelets(away))
+        raise Unsolvable(f"two pieces are swapped. {_advice('exchange any two edges')}")
     return cube
 
 
 def _check_colours(colours: str) -> None:
     counts = Counter(colours)
     if wrong := [f"{counts[c]} {name}" for c, name in NAMES.items() if counts[c] != 9]:
-        raise BadInput(f"each colour needs 9 stickers, and it has {', '.join(wrong)}")
+        fault = f"each colour needs 9 stickers, and it has {', '.join(wrong)}"
+        raise BadInput(fault, blamed=_likely_wrong(colours))
     colour, times = Counter(colours[4::9]).most_common(1)[0]
     if times > 1:
         blamed = [centre for centre in CENTRES.tolist() if colours[centre] == colour]
         raise BadInput(f"{times} centres are {NAMES[colour]}", blamed=blamed)
+
+
+def _likely_wrong(colours: str) -> list[int]:
+    """Where one sticker is wrong, those that would make a solvable cube if they were changed."""
+    whole = Counter(9 * "".join(NAMES))
+    spare, lacking = Counter(colours) - whole, whole - Counter(colours)
+    if spare.total() != 1:
+        return []
+    (right,) = lacking
+    suspects = [facelet for facelet, colour in enumerate(colours) if colour in spare]
+    return [f for f in suspects if _is_solvable(colours[:f] + right + colours[f + 1 :])]
+
+
+def _is_solvable(colours: str) -> bool:
+    try:
+        _cube_of(colours)
+    except (BadInput, Unsolvable):
+        return False
+    return True
 
 
 def _check_pieces(colours: str, pieces: Pieces, slots: Bytes) -> None:
@@ -70,13 +97,15 @@ def _check_pieces(colours: str, pieces: Pieces, slots: Bytes) -> None:
 
 
 def _check_twists(colours: str, pieces: Pieces, slots: Bytes, fault: str) -> None:
-    if sum(pieces.twists) % slots.shape[1] == 0:
+    excess, noun = sum(pieces.twists) % slots.shape[1], _noun(slots[0])
+    if excess == 0:
         return
+    way = "over" if noun == "edge" else ("anticlockwise" if excess == 1 else "clockwise")
     turned = list(slots[np.flatnonzero(pieces.twists)])
     if len(turned) == 1 and not _away(pieces, slots):
-        raise Unsolvable(f"{_name(colours, turned[0])} is {fault}", blamed=_facelets(turned))
-    noun = _noun(slots[0])
-    raise Unsolvable(f"one {noun} is {fault}; turning any one {noun} in its place mends the cube")
+        cause = f"{_name(colours, turned[0])} is {fault}"
+        raise Unsolvable(f"{cause}. {_advice(f'turn it {way}')}", blamed=_facelets(turned))
+    raise Unsolvable(f"one {noun} is {fault}. {_advice(f'turn any one {noun} {way}')}")
 
 
 def _away(pieces: Pieces, slots: Bytes) -> list[Bytes]:

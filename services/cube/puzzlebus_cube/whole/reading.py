@@ -2,7 +2,7 @@
 
 import re
 
-from puzzlebus.messages.cube import GivenCube
+from puzzlebus.messages.cube import Form, GivenCube
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.grips import COLOURS
@@ -17,6 +17,28 @@ _NET_FACELETS = [
     for column in range(3)
 ]
 _FORMS = "a cube is a net of nine lines, or 54 letters in URFDLB order"
+_LONGEST_UNTURNED = 40
+"""No scramble has more moves than this that are all clockwise quarter turns."""
+
+
+def form_of(text: str) -> Form:
+    """Whether text is meant as stickers or as a scramble, even if it has a mistake."""
+    lines = (re.sub(r"#.*|[\s,;|/+_-]", "", line).upper() for line in text.splitlines())
+    letters = "".join(line for line in lines if set(line) <= set(FACES + COLOURS))
+    has_colours = bool(re.search("[OG]", letters))
+    if has_colours or len(letters) > _LONGEST_UNTURNED or re.search(r"(.)\1{4}", letters):
+        return "input"
+    if _reads(GivenCube(scramble=text)):
+        return "scramble"
+    return "input" if _reads(GivenCube(input=text)) else "scramble"
+
+
+def _reads(given: GivenCube) -> bool:
+    try:
+        colours(given)
+    except BadInput:
+        return False
+    return True
 
 
 def colours(given: GivenCube) -> str:

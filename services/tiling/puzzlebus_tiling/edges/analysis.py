@@ -1,8 +1,14 @@
-"""`edges-analyse`: a puzzle's pieces and colours, counted."""
+"""`read-edges` and `edges-analyse`: a puzzle's pieces and colours, listed and counted."""
 
 from collections import Counter
 
-from puzzlebus.messages.edges import EdgesAnalyseRequest, EdgesAnalysis, Sides
+from puzzlebus.messages.edges import (
+    EdgesAnalyseRequest,
+    EdgesAnalysis,
+    EdgesPieces,
+    ReadEdges,
+    Sides,
+)
 from puzzlebus.runtime.work import Context, Done
 from puzzlebus_tiling.edges import faults, reading
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
@@ -21,6 +27,11 @@ def _kind(piece: Piece) -> str:
     if most == 2:
         return KINDS[2] if piece[0] == piece[2] or piece[1] == piece[3] else KINDS[1]
     return KINDS[0] if most == 1 else KINDS[most]
+
+
+def read(call: ReadEdges, _: Context) -> EdgesPieces:
+    puzzle = reading.piece_file(call.input, call.sides).puzzle
+    return EdgesPieces(width=puzzle.width, height=puzzle.height, pieces=puzzle.pieces)
 
 
 def check(request: EdgesAnalyseRequest, _: Context) -> None:

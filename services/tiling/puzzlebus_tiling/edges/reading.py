@@ -109,8 +109,8 @@ def _tell_sides(readings: dict[Sides, Puzzle]) -> Sides:
     counts = {sides: len(faults.of(puzzle)) for sides, puzzle in readings.items()}
     if counts["nesw"] == counts["nswe"] == 0 and readings["nesw"].pieces != readings["nswe"].pieces:
         raise BadInput(
-            "the colours could run north, east, south, west or north, south, west, east; "
-            "say which, with --sides nesw or --sides nswe"
+            "sides: the colours could run north, east, south, west (nesw) "
+            "or north, south, west, east (nswe); say which"
         )
     return min(counts, key=counts.__getitem__)
 

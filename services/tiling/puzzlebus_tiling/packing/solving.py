@@ -133,7 +133,7 @@ def _cover(board_text: str, pieces_text: str) -> Cover:
     if volume != len(board.cells):
         fault = f"the pieces have {volume:,} cubes, but the board has {len(board.cells):,} cells"
         if pieces_text == "ubongo3d":
-            fault += "; name the pieces to use, or let `pack generate` choose"
+            fault += "; name the pieces to use, or generate puzzles for it"
         raise BadInput(fault)
     cover = Cover(board, shapes)
     if not cover.places.all():

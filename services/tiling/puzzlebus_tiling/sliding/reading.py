@@ -104,6 +104,8 @@ def solvable(text: str, goal_text: str) -> tuple[Rows, Rows, Puzzle]:
             f"this board cannot reach its goal, for their parities differ; "
             f"swapping tiles {first} and {second} would make it solvable",
             swap=[first, second],
+            board=rows,
+            goal=wanted,
         )
     return rows, wanted, puzzle
 

@@ -141,7 +141,7 @@ def _by_astar(request: SlideRequest, puzzle: Puzzle, context: Context) -> SlideR
                 raise OutOfTime(f"A* ran out of time {so_far}")
             raise Unsolvable(
                 f"A* reached its memory limit of {request.memory} MB {so_far}. "
-                "Raise --memory, or leave out --heuristic and --algorithm"
+                "Give it more memory, or let the solver choose its search"
             )
         if f > reported and nodes > 10_000:
             context.progress(f"A* has reached f = {f}", ruled_out=f - 1)

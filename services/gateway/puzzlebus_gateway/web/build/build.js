@@ -1,35 +1,52 @@
-// One cube at a time, for a phone. The place is remembered for each job.
-import * as api from "../shared/api.js";
-import { $, clamp, guarded, remembered } from "../shared/dom.js";
+// One cube at a time, for a phone. The browser remembers the place for each wall.
+import { $, ARROWS, clamp, fill, say } from "../shared/dom.js";
+import { id, pageFor, troubleWith } from "../shared/linked-wall.js";
+import { open, state, update } from "../shared/page.js";
+import { Run } from "../shared/run.js";
 import { cubeCard } from "../shared/stickers.js";
+import { forGood } from "../shared/storage.js";
+import { figure } from "../shared/words.js";
 
-const id = new URLSearchParams(location.search).get("job") ?? "none";
+const run = new Run();
+const finished = () => (run.isOver && !troubleWith(run).length ? run.result : null);
+const current = ({ cubes }) => clamp(Math.round(state.index ?? forGood.get(`building.${id}`)) || 0, 0, cubes.length - 1);
 
-guarded(async () => {
-  const { result: mosaic } = await api.status(id);
-  if (!mosaic?.cubes) throw new Error("this job has no finished wall");
-  let index;
+function go(index) {
+  update({ index: clamp(index, 0, finished().cubes.length - 1) });
+  forGood.set(`building.${id}`, state.index);
+}
 
-  function go(wanted) {
-    index = clamp(wanted, 0, mosaic.cubes.length - 1);
-    remembered.set(`building.${id}`, index);
-    const cube = mosaic.cubes[index];
-    $("#place").textContent = `Row ${cube.row}, column ${cube.column}`;
-    $("#count").textContent = `Cube ${index + 1} of ${mosaic.cubes.length}, counting from the bottom left of the front`;
-    $("#cube").replaceChildren(cubeCard(cube, mosaic.sides, mosaic.palette));
-    Object.assign($("#progress"), { max: mosaic.cubes.length, value: index + 1 });
-    [$("#row").value, $("#column").value] = [cube.row, cube.column];
-    [$("#back").disabled, $("#next").disabled] = [index === 0, index === mosaic.cubes.length - 1];
-  }
+function drawCube(mosaic) {
+  const [index, total] = [current(mosaic), mosaic.cubes.length];
+  const cube = mosaic.cubes[index];
+  say($("#place"), `Row ${cube.row}, column ${cube.column}`);
+  say($("#count"), `Cube ${figure(index + 1)} of ${figure(total)}, counting from the bottom left of the front`);
+  fill($("#cube"), [cube], () => [cubeCard(cube, mosaic.sides, mosaic.palette)]);
+  Object.assign($("#progress"), { max: total, value: index + 1 });
+  [$("#row").value, $("#column").value] = [cube.row, cube.column];
+  [$("#back").disabled, $("#next").disabled] = [index === 0, index === total - 1];
+}
 
-  const typed = (input, most) => clamp(Math.round(input.value), 1, most) - 1;
-  $("#row").onchange = $("#column").onchange = () => go(typed($("#row"), mosaic.rows) * mosaic.columns + typed($("#column"), mosaic.columns));
-  $("#back").onclick = () => go(index - 1);
-  $("#next").onclick = () => go(index + 1);
-  document.onkeydown = ({ key, target }) => {
-    if (!target.matches("input") && (key === "ArrowLeft" || key === "ArrowRight")) go(index + (key === "ArrowLeft" ? -1 : 1));
-  };
-  $("#whole").href = `/wall?job=${encodeURIComponent(id)}`;
-  go(remembered.get(`building.${id}`) ?? 0);
-  $("#building").hidden = false;
-})();
+function draw() {
+  const [trouble, mosaic] = [troubleWith(run), finished()];
+  fill($("#trouble"), [trouble.length], () => trouble);
+  $("#trouble").hidden = !trouble.length;
+  $("#waiting").hidden = !run.job || run.isOver || trouble.length > 0;
+  $("#building").hidden = !mosaic;
+  if (mosaic) drawCube(mosaic);
+}
+
+$("#row").onchange = $("#column").onchange = () => {
+  const { rows, columns, cubes } = finished();
+  const typed = (name, most) => clamp(Math.round($(`#${name}`).value || cubes[current(finished())][name]), 1, most) - 1;
+  go(typed("row", rows) * columns + typed("column", columns));
+};
+$("#back").onclick = () => go(current(finished()) - 1);
+$("#next").onclick = () => go(current(finished()) + 1);
+document.onkeydown = ({ key, target, altKey }) => {
+  const [across] = ARROWS[key] ?? [];
+  if (across && finished() && !altKey && !target.matches("input")) go(current(finished()) + across);
+};
+$("#whole").href = $("#watch").href = pageFor("/wall");
+open({ kept: { index: null }, draw });
+if (id) run.resume(id);

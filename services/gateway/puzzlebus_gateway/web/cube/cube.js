@@ -1,84 +1,106 @@
 import * as api from "../shared/api.js";
-import { $, counted, el, guarded } from "../shared/dom.js";
-import { player } from "../shared/player.js";
-import { abandon, proof, solve } from "../shared/solving.js";
-import { NAMES, colour, swatches } from "../shared/stickers.js";
+import { $, button, el, fill, range, say } from "../shared/dom.js";
+import { Job } from "../shared/job.js";
+import { open, pick, redraw, replace, state, update } from "../shared/page.js";
+import { Player } from "../shared/player.js";
+import { explained } from "../shared/problems.js";
+import { Reply } from "../shared/reply.js";
+import { NAMES, colour, grip, swatches } from "../shared/stickers.js";
+import { FACES, turnInWords, turnItem, turnsOf } from "../shared/turns.js";
+import { capital, counted, proof, sentence } from "../shared/words.js";
 
-const FACES = { U: "Up", R: "Right", F: "Front", D: "Down", L: "Left", B: "Back" };
 const SOLVED = [..."WRGYOB"].map((letter) => letter.repeat(9)).join("");
-const brush = swatches($("#swatches"));
-let [shown, edits, halt] = [SOLVED, 0, () => {}];
+const [TOP_CENTRE, FRONT_CENTRE] = [4, 22];
+const PAINTED = /^([WYORGB]{9}\n){6}$/;
 
-const stickers = Array.from(SOLVED, (_, index) => el("button", { type: "button", className: "sticker", onclick: guarded(() => paint(index)) }));
-Object.keys(FACES).forEach((face, n) =>
-  $("#net").append(el("div", { className: "face", style: { gridArea: face } }, ...stickers.slice(9 * n, 9 * n + 9))));
+const reading = new Reply("inspect-cube");
+const player = new Player($("#player"), "Turn");
+const solving = new Job({
+  key: "job",
+  resets: ["step"],
+  box: $("#status"),
+  question: () => ({ kind: "cube", ...pick("text", "metric", "max_depth"), ...(state.effort && { [state.effort]: true }) }),
+  async prepare({ text, ...request }, signal) {
+    const { read_as } = await api.call("inspect-cube", { text }, signal);
+    return { ...request, [read_as]: text, steps: true };
+  },
+});
 
-function draw(colours, blamed = []) {
-  shown = colours;
-  stickers.forEach((sticker, index) => {
-    const face = Object.values(FACES)[Math.floor(index / 9)];
-    colour(sticker, colours[index]).ariaLabel = `${face} ${(index % 9) + 1}: ${NAMES[colours[index]]}`;
-    sticker.classList.toggle("blamed", blamed.includes(index));
-  });
-}
-
-/** A cube is a run of letters, or a net; anything else is a scramble. */
+/** The stickers that the text stands for. Those that the page wrote, it knows without asking. */
 function given() {
-  const text = $("#text").value;
-  const lines = text.split("\n").map((line) => line.replace(/[^a-z]/gi, "")).filter(Boolean);
-  const unturned = !/['’2]/.test(text) && lines.join("").length > 40;
-  return unturned && (/[go]|[a-z]{9}/i.test(text) || lines.length === 9) ? { input: text } : { scramble: text };
-}
-
-async function inspect() {
-  const edit = ++edits;
-  abandon();
-  halt();
-  $("#answer").hidden = true;
-  const cube = await api.call("inspect-cube", given()).catch((error) => ({ fault: error.message }));
-  if (edit !== edits) return;
-  $("#fault").textContent = cube.fault ? `Problem: ${cube.fault}.` : "";
-  draw(cube.colours ?? shown, cube.blamed);
-}
-
-function enter(text) {
-  $("#text").value = text;
-  return inspect();
+  const { value, problem } = reading.to(pick("text"));
+  const painted = PAINTED.test(state.text) ? state.text.replaceAll("\n", "") : null;
+  return { colours: state.text ? painted ?? value?.colours : SOLVED, fault: value?.fault, blamed: value?.blamed ?? [], problem };
 }
 
 function paint(index) {
-  draw([...shown].with(index, brush.letter).join(""));
-  return enter(shown);
+  const colours = [...given().colours].with(index, state.brush).join("");
+  const change = state.text && !PAINTED.test(state.text) ? replace : update;
+  change({ text: colours.replace(/.{9}/g, "$&\n") });
 }
 
 function randomScramble() {
-  const [pick, faces] = [(items) => items[Math.floor(Math.random() * items.length)], []];
-  while (faces.length < 25) faces.push(pick(Object.keys(FACES).filter((face) => !faces.slice(-2).includes(face))));
-  return faces.map((face) => face + pick(["", "'", "2"])).join(" ");
+  const any = (items) => items[Math.floor(Math.random() * items.length)];
+  const faces = [];
+  while (faces.length < 25) faces.push(any(Object.keys(FACES).filter((face) => !faces.slice(-2).includes(face))));
+  return faces.map((face) => face + any(["", "'", "2"])).join(" ");
 }
 
-function present(answer) {
-  const moves = answer.moves.split(" ").filter(Boolean);
-  const undone = moves.toReversed().map((move) => move[0] + { "": "'", "'": "", 2: "2" }[move.slice(1)]);
-  const linked = (turns) => turns.join("_").replaceAll("'", "-");
+const showBrush = swatches($("#swatches"), (brush) => update({ brush }));
+const stickers = range(54).map((index) => button("", () => paint(index), { className: "sticker" }));
+const faceNames = Object.values(FACES).map(capital);
+$("#net").append(...Object.keys(FACES).map((face, number) => el("figure", { style: { "grid-area": face } },
+  el("figcaption", {}, faceNames[number]),
+  el("div", { className: "face" }, ...stickers.slice(9 * number, 9 * number + 9)))));
+
+function drawNet(colours, blamed, isPaintable) {
+  stickers.forEach((sticker, index) => {
+    const place = `${faceNames[Math.floor(index / 9)]} ${(index % 9) + 1}`;
+    colour(sticker, colours[index]).ariaLabel = `${place}: ${NAMES[colours[index]]}${blamed.includes(index) ? ", check this one" : ""}`;
+    sticker.classList.toggle("blamed", blamed.includes(index));
+    sticker.disabled = !isPaintable;
+  });
+  const [front, top] = [colours[FRONT_CENTRE], colours[TOP_CENTRE]];
+  fill($("#grip"), [front, top], () => [...grip(front, top), "A face's colour is that of its centre."]);
+}
+
+function viewerLink(turns) {
+  const undone = turns.toReversed().map(([face, amount]) => face + ({ "'": "", 2: "2" }[amount] ?? "'"));
+  const linked = (list) => list.join("_").replaceAll("'", "-");
+  return `https://alg.cubing.net/?setup=${linked(undone)}&alg=${linked(turns)}`;
+}
+
+function drawAnswer(answer, step) {
+  const turns = turnsOf(answer.moves);
   const unit = answer.metric === "htm" ? "face turn" : "quarter turn";
-  $("#summary").textContent = moves.length ? `${counted(answer.length, unit)}, ${proof(answer)}.` : "The cube is already solved.";
-  $("#viewer").href = `https://alg.cubing.net/?setup=${linked(undone)}&alg=${linked(moves)}`;
-  const items = moves.map((move) => el("li", {}, move));
-  $("#moves").replaceChildren(...items);
-  halt = player($("#player"), moves.length, (step) => {
-    draw(answer.steps[step]);
-    items.forEach((item, index) => (item.ariaCurrent = index === step ? "step" : null));
-  }, { noun: "Turn" });
-  $("#answer").hidden = false;
+  say($("#summary"), turns.length ? `${counted(answer.length, unit)}, ${proof(answer)}.` : "The cube is already solved.");
+  say($("#next"), turns.length && (step < turns.length ? `Next: ${turns[step]}. ${turnInWords(turns[step])}` : "Solved!"));
+  Object.assign($("#viewer"), { href: viewerLink(turns), hidden: !turns.length });
+  fill($("#moves"), [answer], () => turns.map(turnItem));
+  [...$("#moves").children].forEach((item, index) => (item.ariaCurrent = index === step ? "step" : null));
 }
 
-$("#text").oninput = guarded(inspect);
-$("#random").onclick = guarded(() => enter(randomScramble()));
-$("#reset").onclick = guarded(() => enter(""));
-$("#form").onsubmit = guarded(async () => {
-  await inspect();
-  const effort = $("#effort").value && { [$("#effort").value]: true };
-  present((await solve({ kind: "cube", ...given(), metric: $("#metric").value, steps: true, ...effort })).result);
-});
-draw(SOLVED);
+function draw() {
+  const [{ colours, fault, blamed, problem }, { answer }] = [given(), solving];
+  const step = player.show(answer, answer?.length ?? 0);
+  // An answer's steps are only shown, so that a stray click cannot paint over the cube.
+  drawNet(answer?.steps[step] ?? colours ?? reading.last?.colours ?? SOLVED, blamed, Boolean(colours) && !answer && !solving.isRunning);
+  $("#net").ariaBusy = !colours && !answer;
+  showBrush(state.brush);
+  const advice = blamed.length ? " The stickers to check are ringed." : "";
+  say($("#fault"), problem ? explained(problem) : fault && sentence(fault) + advice);
+  [$("#painting").hidden, $("#answer").hidden] = [Boolean(answer), !answer];
+  if (answer) drawAnswer(answer, step);
+}
+
+async function solve() {
+  if (await solving.start(pick("seconds"))) $("#stage").scrollIntoView({ block: "start" });
+}
+
+$("#random").onclick = () => replace({ text: randomScramble() });
+$("#reset").onclick = () => replace({ text: "" });
+$("#edit").onclick = () => {
+  solving.clear();
+  redraw();
+};
+open({ kept: { job: "", step: 0 }, passing: { brush: "W" }, draw, onSubmit: solve });

@@ -1,32 +1,52 @@
 import { svg } from "../shared/dom.js";
+import { counted } from "../shared/words.js";
 
+// A piece is 10 wide. Its sides are north, east, south and west.
 const CORNERS = [[0, 0], [10, 0], [10, 10], [0, 10]];
-const paint = (colour) => (colour ? `hsl(${colour * 137.5} ${[70, 75, 85][colour % 3]}% ${[84, 73, 63][colour % 3]}%)` : "#999");
+const endsOf = (side) => [CORNERS[side], CORNERS[(side + 1) % 4]];
+const shade = (colour) => (colour ? `hsl(${colour * 137.5} ${[70, 75, 85][colour % 3]}% ${[84, 73, 63][colour % 3]}%)` : "#999");
+const outline = (fill) => svg("rect", { width: 10, height: 10, fill, stroke: "#222", "stroke-width": 0.2 });
+const at = (x, y, ...shapes) => svg("g", { transform: `translate(${x} ${y})` }, ...shapes);
 
-/** Each side has its colour's number, and a mismatch a heavy bar. Or each square has its turn to be filled. */
+/** Each side has its colour's number too. */
+function piece(sides) {
+  const triangles = sides.flatMap((colour, side) => {
+    const [from, to] = endsOf(side);
+    const [x, y] = [0, 1].map((axis) => 2 + 0.3 * (from[axis] + to[axis]));
+    return [svg("polygon", { points: [from, to, [5, 5]], fill: shade(colour) }), svg("text", { x, y, "font-size": 2.2 }, colour || "")];
+  });
+  return [...triangles, outline("none")];
+}
+
+const turnToFill = (turn, last) => [outline(`hsl(215 80% ${95 - (40 * turn) / last}%)`), svg("text", { x: 5, y: 5, "font-size": 4 }, turn + 1)];
+
+/** A heavy bar on a square's north and west, where they differ from the side that they face. */
+function mismatches(colours, x, y) {
+  const [north, , , west] = colours[y][x];
+  const sides = [y > 0 && north !== colours[y - 1][x][2] && 0, x > 0 && west !== colours[y][x - 1][1] && 3];
+  return sides.filter((side) => side !== false).flatMap((side) => [["#000", 1.6], ["red", 0.7]].map(([stroke, width]) =>
+    svg("polyline", { class: "mismatch", points: endsOf(side), stroke, "stroke-width": width })));
+}
+
 export function board({ colours, order, score, edges }, showOrder) {
-  const [squares, bars, last] = [[], [], order.flat().length];
-  colours.forEach((row, y) => row.forEach((sides, x) => {
-    const transform = `translate(${10 * x} ${10 * y})`;
-    const parts = sides.flatMap((colour, side) => {
-      const ends = [CORNERS[side], CORNERS[(side + 1) % 4]];
-      const facing = [colours[y - 1]?.[x][2], colour, colour, row[x - 1]?.[1]][side] ?? 0;
-      if (facing !== colour) bars.push(...[["#000", 1.6], ["red", 0.7]].map(([stroke, width]) => svg("polyline", { class: "mismatch", transform, points: ends, stroke, "stroke-width": width })));
-      const [across, down] = [0, 1].map((k) => 2 + 0.3 * (ends[0][k] + ends[1][k]));
-      return [svg("polygon", { points: [...ends, [5, 5]], fill: paint(colour) }), svg("text", { x: across, y: down, "font-size": 2.2 }, colour || "")];
-    });
-    const fill = showOrder ? `hsl(215 80% ${95 - (40 * order[y][x]) / last}%)` : "none";
-    const frame = svg("rect", { width: 10, height: 10, fill, stroke: "#222", "stroke-width": 0.2 });
-    squares.push(svg("g", { transform }, ...(showOrder ? [frame, svg("text", { x: 5, y: 5, "font-size": 4 }, order[y][x] + 1)] : [...parts, frame])));
-  }));
-  const viewBox = `0 0 ${10 * colours[0].length} ${10 * colours.length}`;
-  return svg("svg", { viewBox, role: "img", "aria-label": `A board with ${edges - score} mismatches` }, ...squares, ...bars);
+  const everySquare = (shapes) => colours.flatMap((row, y) => row.map((_, x) => at(10 * x, 10 * y, ...shapes(x, y))));
+  const [width, height] = [colours[0].length, colours.length];
+  const squares = everySquare((x, y) => (showOrder ? turnToFill(order[y][x], width * height) : piece(colours[y][x])));
+  const label = `A board on which ${score} of ${edges} edges match`;
+  return svg("svg", { viewBox: `0 0 ${10 * width} ${10 * height}`, role: "img", "aria-label": label },
+    ...squares, ...everySquare((x, y) => mismatches(colours, x, y)));
+}
+
+/** Apart from each other, so that nobody takes them for a board. */
+export function loosePieces({ width, height, pieces }) {
+  const laidOut = pieces.map((sides, index) => at(12 * (index % width) + 1, 12 * Math.floor(index / width) + 1, ...piece(sides)));
+  return svg("svg", { viewBox: `0 0 ${12 * width} ${12 * height}`, role: "img", "aria-label": counted(pieces.length, "loose piece") }, ...laidOut);
 }
 
 /** Scores as steps over time, from [seconds, score] pairs. */
 export function chart(points) {
   const [low, [seconds, high]] = [points[0][1], points.at(-1)];
-  const place = (time, score) => [40 + (350 * time) / seconds, 95 - (85 * (score - low)) / (high - low || 1)];
+  const place = (time, score) => [40 + (350 * time) / (seconds || 1), 95 - (85 * (score - low)) / (high - low || 1)];
   const steps = points.flatMap(([time, score], k) => [place(time, points[k - 1]?.[1] ?? score), place(time, score)]);
   const label = (x, y, text) => svg("text", { x, y, "text-anchor": "end" }, text);
   return svg("svg", { viewBox: "0 0 400 120", role: "img", "aria-label": `The score rose from ${low} to ${high}` },

@@ -1,61 +1,90 @@
 import { FILES } from "/facts.js";
-import * as api from "../shared/api.js";
-import { $, counted, el, guarded } from "../shared/dom.js";
-import { solve } from "../shared/solving.js";
-import { board, chart } from "./drawing.js";
+import { $, el, fill, reveal, say } from "../shared/dom.js";
+import { fileLink } from "../shared/downloads.js";
+import { Job } from "../shared/job.js";
+import { open, pick, replace, state } from "../shared/page.js";
+import { explained } from "../shared/problems.js";
+import { Reply } from "../shared/reply.js";
+import { onTextFile } from "../shared/text-files.js";
+import { counted, solutions } from "../shared/words.js";
+import { board, chart, loosePieces } from "./drawing.js";
 
-let [shown, seed, latest] = [null, 0, null];
-const pieces = () => ({ input: $("#text").value, sides: $("#sides").value || null });
+const pieces = () => pick("input", "sides");
+const enter = (input) => replace({ input, sides: null, clue: "" });
 
-function show(result) {
-  shown = result;
-  const verdict = result.solved ? "Solved" : "Best so far";
-  $("#summary").textContent = result.count === null
-    ? `${verdict}: ${result.score} of ${result.edges} edges match.`
-    : `${result.complete ? "" : "At least "}${counted(result.count, "solution")}, in ${counted(result.placements, "placement")}.`;
-  $("#board").replaceChildren(result.board ? board(result, $("#show-order").checked) : "");
-  $("#outputs").hidden = !result.board;
-  Object.assign($("#viewer"), { href: result.link, hidden: !result.link });
+const reading = new Reply("read-edges");
+const solving = new Job({ key: "job", box: $("#status"), question: () => ({ kind: "edges", ...pieces(), ...pick("clue", "order", "corners") }) });
+const analysing = new Job({ key: "analysis", box: $("#analysing"), question: () => ({ kind: "edges-analyse", ...pieces() }) });
+const generating = new Job({
+  box: $("#generating"),
+  replaces: "input",
+  question: () => ({ kind: "edges-generate", ...pick("size", "colours", "rim_colours") }),
+});
+
+/** A search's scores, as [seconds, score], for as long as this page has watched it. */
+let watched = { scores: [] };
+
+function drawChart() {
+  const { id, best, isRunning } = solving;
+  if (watched.id !== id) watched = { id, since: performance.now(), scores: [] };
+  const { since, scores } = watched;
+  if (isRunning && best?.count === null) {
+    if (scores.at(-2)?.[1] === best.score) scores.pop();
+    scores.push([(performance.now() - since) / 1000, best.score]);
+  }
+  fill($("#chart"), [scores.at(-1)], () => (scores.length > 1 ? [chart(scores), el("figcaption", {}, "Matching edges, while you watched")] : []));
 }
 
-async function match(count) {
-  const [started, scores] = [performance.now(), []];
-  const plot = (score) => {
-    scores.push([(performance.now() - started) / 1000, score]);
-    $("#chart").replaceChildren(chart(scores), el("figcaption", {}, "Matching edges over time"));
-  };
-  const ticking = (latest = setInterval(() => (ticking === latest ? scores.length && plot(scores.at(-1)[1]) : clearInterval(ticking)), 1000));
-  for (const id of ["#chart", "#files"]) $(id).replaceChildren();
-  const request = { kind: "edges", ...pieces(), clue: $("#clues").value, count, order: $("#order").value, seconds: $("#seconds").valueAsNumber, seed: seed++ };
-  const { id, result } = await solve(request, ({ data }) => {
-    if (!data.best) return;
-    show(data.best);
-    if (!count) plot(data.best.score);
-  }).finally(() => clearInterval(ticking));
-  show(result);
-  $("#files").replaceChildren(...FILES.edges.toReversed().map((name) => el("a", { href: api.fileUrl(id, name) }, name)));
+function summary(best, puzzle) {
+  if (!best && !puzzle) return state.input.trim() ? "" : "No puzzle yet. Choose a piece file, paste its pieces, or generate one.";
+  if (!best) return `${counted(puzzle.pieces.length, "piece")} for a board of ${puzzle.width}x${puzzle.height}, not placed yet.`;
+  if (best.count !== null) return `${solutions(best)}, in ${counted(best.placements, "placement")}.`;
+  const verdict = best.solved ? "Solved" : solving.isRunning ? "Best so far" : "Not solved. The best found";
+  return `${verdict}: ${best.score} of ${best.edges} edges match.`;
 }
 
-async function analyse() {
-  const { result } = await solve({ kind: "edges-analyse", ...pieces() });
+function facts(analysis) {
   const list = (items) => items.join(", ") || "none";
-  $("#facts").replaceChildren(...[
-    `${result.width}x${result.height}: ${result.corner_pieces} corner, ${result.rim_pieces} rim and ${result.inner_pieces} inner pieces`,
-    `${counted(Object.keys(result.colours).length - 1, "colour")}; only on the rim: ${list(result.rim_colours)}`,
-    `Inner pieces: ${list(Object.entries(result.kinds).map(([kind, number]) => `${number} ${kind}`))}`,
-    `Duplicates: ${list(result.duplicates.map((group) => group.join(" = ")))}`,
-    `Symmetric: ${list(result.symmetric)}`,
-    ...result.faults.map((fault) => `Impossible: ${fault}`),
-  ].map((text) => el("li", {}, text)));
-  $("#facts").hidden = false;
+  return [
+    `${analysis.width}x${analysis.height}: ${analysis.corner_pieces} corner, ${analysis.rim_pieces} rim and ${counted(analysis.inner_pieces, "inner piece")}`,
+    `${counted(Object.keys(analysis.colours).filter(Number).length, "colour")}; only on the rim: ${list(analysis.rim_colours)}`,
+    `Inner pieces: ${list(Object.entries(analysis.kinds).map(([kind, number]) => `${number} ${kind}`))}`,
+    `Duplicates: ${list(analysis.duplicates.map((group) => group.join(" = ")))}`,
+    `Symmetric: ${list(analysis.symmetric)}`,
+    ...analysis.faults.map((fault) => `Impossible: ${fault}`),
+  ];
 }
 
-function enter(text) {
-  $("#text").value = text;
-  $("#facts").hidden = true;
+function draw() {
+  const { value: puzzle, problem } = state.input.trim() ? reading.to(pieces()) : {};
+  const { best, answer } = solving;
+  const placed = best?.board ? best : null;
+  say($("#fault"), problem && explained(problem));
+  say($("#summary"), problem ? "These pieces cannot be read." : summary(best, puzzle));
+  fill($("#board"), [placed ? JSON.stringify(placed.board) : puzzle, state.show_order], () => {
+    if (placed) return [board(placed, state.show_order)];
+    return puzzle ? [loosePieces(puzzle)] : [];
+  });
+  $("#outputs").hidden = !placed;
+  Object.assign($("#viewer"), { href: placed?.link ?? "", hidden: !placed?.link });
+  fill($("#files"), [answer], () => (answer ? FILES.edges.toReversed().map((name) => fileLink(solving.id, name)) : []));
+  drawChart();
+  $("#facts").hidden = !analysing.answer;
+  fill($("#facts"), [analysing.answer], () => (analysing.answer ? facts(analysing.answer).map((fact) => el("li", {}, fact)) : []));
 }
 
-$("#file").onchange = guarded(async () => enter(await $("#file").files[0].text()));
-$("#generate").onclick = guarded(async () => enter((await solve({ kind: "edges-generate", size: $("#size").value, seed: seed++ })).result.input));
-$("#show-order").onchange = () => show(shown);
-$("#form").onsubmit = guarded(({ submitter }) => (submitter.value === "analyse" ? analyse() : match(submitter.value === "count")));
+async function generate() {
+  const puzzle = await generating.start();
+  if (!puzzle) return;
+  enter(puzzle.input);
+  reveal($("#stage"));
+}
+
+async function search(count) {
+  if (await solving.start({ count, ...pick("seconds") })) reveal($("#stage"));
+}
+
+const ACTIONS = { solve: () => search(false), count: () => search(true), analyse: () => analysing.start(), generate };
+
+onTextFile($("#file"), enter);
+open({ kept: { job: "", analysis: "" }, draw, onSubmit: (action) => ACTIONS[action]() });

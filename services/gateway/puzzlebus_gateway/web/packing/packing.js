@@ -1,89 +1,111 @@
 import { FILES } from "/facts.js";
-import * as api from "../shared/api.js";
-import { $, clamp, counted, el, guarded } from "../shared/dom.js";
-import { solve } from "../shared/solving.js";
-import { present } from "./solution.js";
-import { picture } from "./voxels.js";
+import { $, button, clamp, el, fill, reveal, same, say } from "../shared/dom.js";
+import { fileLink } from "../shared/downloads.js";
+import { Job } from "../shared/job.js";
+import { open, pick, replace, state, update } from "../shared/page.js";
+import { onTextFile } from "../shared/text-files.js";
+import { counted, figure, solutions } from "../shared/words.js";
+import * as board from "./board.js";
+import * as pieces from "./pieces.js";
+import * as solution from "./solution.js";
+import { USUAL_VIEW } from "./voxels.js";
 
-const SIDES = ["#width", "#depth", "#height"];
-const BOXES = { ubongo3d: [4, 3, 2], pentominoes: [10, 6, 1], soma: [3, 3, 3], bedlam: [4, 4, 4], "tetris-cube": [4, 4, 4] };
-let [shapes, picked, blocked, seed] = [[], [], new Set(), 0];
-
-const size = () => SIDES.map((id) => clamp($(id).valueAsNumber || 1, 1, $(id).max));
-const grid = (square) => Array.from({ length: size()[1] }, (_, y) => Array.from({ length: size()[0] }, (_, x) => square(`${x},${y}`, x, y)));
-const board = () => [size().join(" "), ...grid((key) => (blocked.has(key) ? "#" : ".")).map((row) => row.join(""))].join("\n");
-const copiesOf = (shape) => picked.filter((name) => name === shape.name).length;
-
-function drawFootprint() {
-  $("#footprint").style.setProperty("--width", size()[0]);
-  $("#footprint").replaceChildren(...grid((key, x, y) => {
-    const toggle = () => blocked.delete(key) || blocked.add(key);
-    return el("button", { type: "button", value: key, "aria-label": `Row ${y + 1}, column ${x + 1}`, onclick: () => refresh(toggle()) });
-  }).flat());
-  refresh();
-}
-
-function refresh() {
-  for (const square of $("#footprint").children) square.ariaPressed = !blocked.has(square.value);
-  shapes.forEach((shape, index) => {
-    const button = $("#box").children[index];
-    button.ariaPressed = copiesOf(shape) > 0;
-    button.lastChild.textContent = shape.name + (copiesOf(shape) > 1 ? ` ×${copiesOf(shape)}` : "");
-  });
-  const cubes = shapes.reduce((sum, shape) => sum + copiesOf(shape) * shape.cells.length, 0);
-  const cells = grid((key) => key).flat().filter((key) => !blocked.has(key)).length * size()[2];
-  $("#volumes").textContent = `The pieces have ${counted(cubes, "cube")}, and the board has ${counted(cells, "cell")}.`;
-}
-
-function pick(shape) {
-  picked = copiesOf(shape) < shape.count ? [...picked, shape.name] : picked.filter((name) => name !== shape.name);
-  refresh();
-}
-
-async function chooseSet() {
-  const ubongo = $("#set").value === "ubongo3d";
-  ({ shapes } = await api.call("shapes", { pieces: $("#set").value }));
-  picked = ubongo ? ["Y1", "B4", "R1", "G2"] : shapes.map(({ name }) => name);
-  blocked = new Set(ubongo ? ["3,1", "1,2", "3,2"] : []);
-  SIDES.forEach((id, axis) => ($(id).value = BOXES[$("#set").value][axis]));
-  $("#box").replaceChildren(...shapes.map((shape) => el("button", { type: "button", onclick: () => pick(shape) },
-    picture(shape.cells.map((cell) => ({ cell, piece: shape.name, colour: shape.colour }))), el("span"))));
-  drawFootprint();
-}
-
-async function pack(count) {
-  if (!picked.length) throw new Error("pick the pieces first, or press Invent");
-  const { result } = await solve({ kind: "pack", input: board(), pieces: `${$("#set").value}: ${picked.join(" ")}`, count });
-  if (!count) return present(result.solutions[0], result.copies?.[0], result.shapes);
-  $("#count").textContent = `${result.complete ? "" : "At least "}${counted(result.count, "solution")}.`;
-  $("#count").hidden = false;
-}
-
-async function invent() {
-  const { id, result } = await solve({
-    kind: "pack-generate", input: board(), pieces: $("#set").value, seed: seed++,
-    difficulty: $("#difficulty").value || null, "piece-count": $("#piece-count").valueAsNumber || null,
-    unique: $("#unique").checked, repeats: $("#repeats").checked, "cube-mm": $("#cube-mm").valueAsNumber,
-  });
-  $("#puzzles").replaceChildren(...result.puzzles.map((puzzle) => {
-    const onclick = () => {
-      picked = [...puzzle.pieces];
-      refresh();
-      present(puzzle.solution, puzzle.copies, result.shapes);
-    };
-    const facts = puzzle.count ? `: ${counted(puzzle.count, "solution")}, difficulty ${puzzle.difficulty}` : "";
-    return el("button", { type: "button", onclick }, el("strong", {}, puzzle.pieces.join(" ")), facts);
-  }));
-  $("#cards").href = api.fileUrl(id, FILES["pack-generate"][0]);
-  $("#invented").hidden = false;
-}
-
-for (const id of SIDES) $(id).oninput = drawFootprint;
-$("#set").onchange = guarded(chooseSet);
-$("#clear").onclick = () => refresh((picked = []));
-$("#form").onsubmit = guarded(async ({ submitter }) => {
-  for (const id of ["#count", "#invented", "#answer"]) $(id).hidden = true;
-  $("#status").parentElement.scrollIntoView({ block: "nearest" });
-  await (submitter.value === "invent" ? invent() : pack(submitter.value === "count"));
+const solving = new Job({
+  key: "job",
+  resets: ["step", "nth"],
+  box: $("#status"),
+  question: () => ({ kind: "pack", input: board.text(), pieces: [pieces.box(), state.picked], ...pick("distinct", "engine") }),
+  prepare: (request) => ({ ...request, pieces: pieces.chosen() }),
 });
-guarded(chooseSet)();
+const inventing = new Job({
+  key: "invention",
+  box: $("#inventing"),
+  question: () => ({ kind: "pack-generate", input: board.text(), pieces: pieces.box(), ...pick("puzzles", "difficulty", "piece_count", "unique", "repeats") }),
+});
+
+const isPicked = (puzzle) => same(puzzle.pieces, state.picked);
+
+/** The one that was asked for, or else that of the invented puzzle whose pieces are picked. */
+function shownSolution() {
+  const { answer } = solving;
+  if (answer?.solutions.length) {
+    const index = clamp(state.nth, 1, answer.solutions.length) - 1;
+    return { layers: answer.solutions[index], copies: answer.copies?.[index], shapes: answer.shapes };
+  }
+  const puzzle = inventing.answer?.puzzles.find(isPicked);
+  return puzzle ? { layers: puzzle.solution, copies: puzzle.copies, shapes: inventing.answer.shapes } : null;
+}
+
+function tally() {
+  const { answer, request } = solving;
+  if (!answer || !(request.count || request.all)) return "";
+  const found = solutions(answer, request.distinct ? "distinct solution" : "solution");
+  const isCutShort = request.all && answer.solutions.length < answer.count;
+  return `${found}${answer.complete ? "" : ": the search did not finish"}.${isCutShort ? ` Only ${figure(answer.solutions.length)} are listed.` : ""}`;
+}
+
+function drawAnswer() {
+  const [shown, listed] = [shownSolution(), solving.answer?.solutions.length ?? 0];
+  $("#answer").hidden = !shown && !tally();
+  say($("#count"), tally());
+  $("#which").hidden = listed < 2;
+  $("[name=nth]").max = listed;
+  solution.draw(shown);
+}
+
+function toChoose(puzzle) {
+  const element = button(el("strong", {}, puzzle.pieces.join(" ")), () => {
+    update({ picked: puzzle.pieces, step: 0 });
+    reveal($("#answer"));
+  });
+  if (puzzle.count) element.append(`: ${counted(puzzle.count, "solution")}, difficulty ${puzzle.difficulty}`);
+  return element;
+}
+
+function drawInvented() {
+  const { answer } = inventing;
+  $("#invented").hidden = !answer;
+  if (!answer) return;
+  fill($("#puzzles"), [answer], () => answer.puzzles.map(toChoose));
+  answer.puzzles.forEach((puzzle, index) => ($("#puzzles").children[index].ariaPressed = isPicked(puzzle)));
+  const query = { cube_mm: state.cube_mm ?? "", paper: state.paper };
+  const link = () => [fileLink(inventing.id, FILES["pack-generate"][0], { query, text: "Print these cards (PDF)" })];
+  fill($("#cards"), [answer, state.cube_mm, state.paper], link);
+}
+
+function draw() {
+  board.draw();
+  pieces.draw();
+  const isRead = Boolean(pieces.shapes());
+  say($("#volumes"), isRead && `The pieces have ${counted(pieces.cubes(), "cube")}, and the board has ${counted(board.cells(), "cell")}.`);
+  for (const action of document.querySelectorAll("form button:not([type])")) action.disabled = !isRead;
+  $("#usual-board").disabled = !state.drawn;
+  drawAnswer();
+  drawInvented();
+}
+
+function onInput(name, value) {
+  if (name === "layered" || board.SIDES.includes(name)) return board.changed(name, value);
+  if (name === "set") return { set: value, picked: null, ...(!state.drawn && board.USUAL[value]) };
+  if (name === "pieces") return { pieces: value, picked: null };
+  if (name === "nth") return value === null ? {} : { nth: clamp(Math.round(value), 1, solving.answer.solutions.length) };
+}
+
+async function onSubmit(action) {
+  if (action === "invent") {
+    if (await inventing.start(pick("seconds"))) reveal($("#invented"));
+    return;
+  }
+  if (!pieces.picked().length) throw new Error("pick the pieces first, or press Invent");
+  const ending = solving.start({ count: action === "count", all: action === "all", ...pick("seconds") });
+  reveal($("#status"));
+  const answer = await ending;
+  if (answer && action === "all") update({ step: pieces.picked().length }); // Whoever lists them wants no hints.
+  reveal($(answer ? "#answer" : "#status"));
+}
+
+$("#clear").onclick = () => update({ picked: [] });
+$("#usual-board").onclick = () => replace(board.USUAL[state.set]);
+onTextFile($("#file"), (text) => replace({ pieces: text, picked: null }));
+const { blocked, drawn } = board.USUAL.ubongo3d;
+open({ kept: { blocked, drawn, picked: null, job: "", invention: "", step: 0 }, passing: { view: USUAL_VIEW }, draw, onInput, onSubmit });

@@ -1,47 +1,76 @@
 // A solution, in 3D and by layers, revealed a piece at a time from the table up.
-import { $, ARROWS, clamp, el } from "../shared/dom.js";
-import { player } from "../shared/player.js";
+import { $, ARROWS, clamp, el, fill, say } from "../shared/dom.js";
+import { state, update } from "../shared/page.js";
+import { Player } from "../shared/player.js";
 import { inkOn } from "../shared/stickers.js";
+import { layer, layerName } from "./board.js";
 import { picture } from "./voxels.js";
 
-const view = { yaw: 0.43, pitch: 0.6 };
-let [cubes, halt] = [[], () => {}];
+const BESIDE = [[0, -1], [1, 0], [0, 1], [-1, 0]]; // In the order of a CSS border.
+const player = new Player($("#player"), "Piece");
 
 function turn(across, down) {
-  [view.yaw, view.pitch] = [view.yaw - across, clamp(view.pitch + down, -1.57, 1.57)];
-  $("#model").replaceChildren(picture(cubes, view));
+  update({ view: { yaw: state.view.yaw - across, pitch: clamp(state.view.pitch + down, -1.57, 1.57) } });
 }
 
-$("#model").onpointermove = (event) => event.buttons && turn(event.movementX / 100, event.movementY / 100);
+let grabbed = null;
+$("#model").onpointerdown = (event) => $("#model").setPointerCapture((grabbed = event).pointerId);
+$("#model").onpointermove = (event) => {
+  if (!$("#model").hasPointerCapture(event.pointerId)) return;
+  turn((event.clientX - grabbed.clientX) / 100, (event.clientY - grabbed.clientY) / 100);
+  grabbed = event;
+};
 $("#model").onkeydown = (event) => {
   if (!ARROWS[event.key]) return;
   event.preventDefault();
   turn(...ARROWS[event.key].map((step) => step / 6));
 };
 
-function layer(rows, z) {
-  const squares = rows.flatMap((row, y) => row.map((name, x) => {
-    const colour = cubes.find(({ cell }) => String(cell) === String([x, y, z]))?.colour;
-    if (colour) return el("span", { style: { background: colour, color: inkOn(colour) } }, name);
-    return el("span", { className: name ? "open" : "" });
-  }));
-  const grid = el("div", { className: "layer" }, ...squares);
-  grid.style.setProperty("--width", rows[0].length);
-  return el("figure", {}, grid, el("figcaption", {}, z ? `Layer ${z + 1}` : "On the table"));
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
+/** Copies of a piece are told apart by a letter and by their shade. */
+function cubesOf({ layers, copies, shapes }) {
+  const colours = Object.fromEntries(shapes.map(({ name, colour }) => [name, colour]));
+  const all = layers.flatMap((rows, z) => rows.flatMap((row, y) => row.map((name, x) => ({ cell: [x, y, z], name, copy: copies?.[z][y][x] }))));
+  const byName = Map.groupBy(all.filter(({ name }) => name), ({ name }) => name);
+  const numbers = new Map([...byName].map(([name, cubes]) => [name, [...new Set(cubes.map(({ copy }) => copy))]]));
+  return all.filter(({ name }) => name).map(({ cell, name, copy }) => {
+    const nth = numbers.get(name).indexOf(copy);
+    const label = numbers.get(name).length > 1 ? name + LETTERS[nth % LETTERS.length] : name;
+    return { cell, piece: `${name} ${nth}`, label, colour: shaded(colours[name], nth) };
+  });
 }
 
-export function present(layers, copies, shapes) {
-  const colours = Object.fromEntries(shapes.map(({ name, colour }) => [name, colour]));
-  const all = layers.flatMap((rows, z) => rows.flatMap((row, y) => row.flatMap((name, x) =>
-    (name ? [{ cell: [x, y, z], name, piece: `${name} ${copies?.[z][y][x]}`, colour: colours[name] }] : []))));
+function shaded(colour, nth) {
+  const [towards, share] = [[0, 0], [255, 0.45], [0, 0.35]][nth % 3];
+  const channels = [1, 3, 5].map((at) => Math.round(parseInt(colour.slice(at, at + 2), 16) * (1 - share) + towards * share));
+  return `#${channels.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
+}
+
+function flat(layers, cubes) {
+  const at = new Map(cubes.map((cube) => [String(cube.cell), cube]));
+  const square = (x, y, z) => {
+    const cube = at.get(`${x},${y},${z}`);
+    if (!cube?.piece) return el("span", { className: cube ? "open" : "" });
+    const edges = BESIDE.map(([dx, dy]) => (at.get(`${x + dx},${y + dy},${z}`)?.piece === cube.piece ? "0" : "1.5px"));
+    return el("span", { style: { background: cube.colour, color: inkOn(cube.colour), "border-width": edges.join(" ") } }, cube.label);
+  };
+  return layers.map((rows, z) => layer(rows.map((row, y) => row.map((_, x) => square(x, y, z))), layerName(z)));
+}
+
+/** `solution` has `layers`, `copies` and `shapes`, or is null. */
+export function draw(solution) {
+  const all = solution ? cubesOf(solution) : [];
   const pieces = [...new Set(all.map(({ piece }) => piece))];
-  halt();
-  halt = player($("#player"), pieces.length, (shown) => {
-    cubes = all.map((cube) => (pieces.indexOf(cube.piece) < shown ? cube : { cell: cube.cell, piece: null }));
-    const latest = all.find(({ piece }) => piece === pieces[shown - 1]);
-    $("#latest").textContent = latest ? `The latest piece is ${latest.name}.` : "Press Next for a hint, or Play for the whole solution.";
-    $("#layers").replaceChildren(...layers.map(layer));
-    turn(0, 0);
-  }, { noun: "Piece" });
-  $("#answer").hidden = false;
+  const step = player.show(solution?.layers, pieces.length);
+  $("#solution").hidden = !solution;
+  if (!solution) return;
+  const placed = new Set(pieces.slice(0, step));
+  const cubes = all.map((cube) => (placed.has(cube.piece) ? cube : { cell: cube.cell, piece: null }));
+  const lifted = (cube) => ({ ...cube, cell: cube.cell.with(2, cube.cell[2] * 2.5) });
+  const latest = all.find(({ piece }) => piece === pieces[step - 1]);
+  say($("#latest"), latest ? `The latest piece is ${latest.label}.` : "Press Next for a hint, or Play for the whole solution.");
+  $("#lift").hidden = solution.layers.length === 1;
+  fill($("#layers"), [solution.layers, step], () => flat(solution.layers, cubes));
+  fill($("#model"), [solution.layers, step, state.view, state.apart], () => [picture(state.apart ? cubes.map(lifted) : cubes, state.view)]);
 }

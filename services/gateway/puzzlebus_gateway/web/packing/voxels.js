@@ -8,6 +8,8 @@ const SIDES = [0, 1, 2].flatMap((axis) => [-1, 1].map((sign) => {
   return { normal: point(sign, 0, 0), corners };
 }));
 
+export const USUAL_VIEW = { yaw: 0.43, pitch: 0.6 };
+
 /** To [right, down, towards the viewer]. */
 export function project([x, y, z], { yaw, pitch }) {
   const [right, near] = [x * Math.cos(yaw) - y * Math.sin(yaw), x * Math.sin(yaw) + y * Math.cos(yaw)];
@@ -15,7 +17,7 @@ export function project([x, y, z], { yaw, pitch }) {
 }
 
 /** `cubes` have a `cell`, a `piece` and a `colour`; one with no colour is an outline. */
-export function picture(cubes, view = { yaw: 0.43, pitch: 0.6 }) {
+export function picture(cubes, view = USUAL_VIEW) {
   const ranges = [0, 1, 2].map((k) => cubes.map(({ cell }) => cell[k])).map((all) => [Math.min(...all), Math.max(...all)]);
   const radius = Math.hypot(...ranges.map(([low, high]) => high - low + 1)) / 2;
   const place = (cell, offset = [0, 0, 0]) => project(cell.map((part, k) => part + offset[k] - (ranges[k][0] + ranges[k][1]) / 2), view);

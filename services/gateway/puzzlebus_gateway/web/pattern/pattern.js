@@ -1,29 +1,47 @@
-import * as api from "../shared/api.js";
-import { $, el, guarded } from "../shared/dom.js";
+import { $, button, fill, range, reveal, say } from "../shared/dom.js";
+import { Job } from "../shared/job.js";
+import { open, pick, state, update } from "../shared/page.js";
 import { NAMES, colour, cubeCard, swatches } from "../shared/stickers.js";
 
-const brush = swatches($("#swatches"));
-const letters = () => [...$("#pattern").value.toUpperCase().replace(/[^WYORGB]/g, "").padEnd(9, "W").slice(0, 9)];
+const ANY_NAME = new RegExp(Object.values(NAMES).join("|"), "g");
+
+/** What is drawn is what is sent, so the two cannot differ. */
+const letters = () => [...state.pattern.toLowerCase().replace(ANY_NAME, (name) => name[0]).replace(/[\s,;/|-]/g, "").toUpperCase()];
+
+function fault() {
+  const strange = letters().find((letter) => !(letter in NAMES));
+  if (strange) return `Use the letters W Y O R G B, or those colours' names. “${strange}” is neither.`;
+  return letters().length === 9 ? "" : `A face has 9 stickers, and this has ${letters().length}.`;
+}
 
 function paint(index) {
-  $("#pattern").value = letters().with(index, brush.letter).join("").match(/.../g).join(" ");
-  draw();
+  const face = range(9).map((place) => (letters()[place] in NAMES ? letters()[place] : "W"));
+  update({ pattern: face.with(index, state.brush).join("").match(/.../g).join(" ") });
 }
+
+const solving = new Job({
+  key: "job",
+  box: $("#status"),
+  question: () => ({ kind: "pattern", pattern: letters().join(""), ...pick("sides", "solver") }),
+});
+const showBrush = swatches($("#swatches"), (brush) => update({ brush }));
+const stickers = range(9).map((index) => button("", () => paint(index), { className: "sticker" }));
+$("#face").append(...stickers);
 
 function draw() {
-  letters().forEach((letter, index) => {
-    colour($("#face").children[index], letter).ariaLabel = `Sticker ${index + 1}: ${NAMES[letter]}`;
+  const [face, { answer }] = [letters(), solving];
+  showBrush(state.brush);
+  stickers.forEach((sticker, index) => {
+    colour(sticker, face[index]).ariaLabel = `Sticker ${index + 1}: ${NAMES[face[index]] ?? "no colour"}`;
   });
+  say($("#fault"), fault());
+  $("#solve").disabled = Boolean(fault());
+  $("#answer").hidden = !answer;
+  fill($("#answer"), [answer], () => (answer ? [cubeCard(answer, state.sides)] : []));
 }
 
-$("#face").append(...letters().map((_, index) => el("button", { type: "button", className: "sticker", onclick: () => paint(index) })));
-$("#pattern").oninput = draw;
-$("#form").onsubmit = guarded(async () => {
-  $("#answer").hidden = true;
-  const sides = Number($("#sides").value);
-  const job = await api.follow(await api.submit({ kind: "pattern", pattern: $("#pattern").value, sides, solver: $("#solver").value }));
-  if (!job.result) throw new Error(job.error?.detail ?? "cancelled");
-  $("#answer").replaceChildren(cubeCard(job.result, sides));
-  $("#answer").hidden = false;
-});
-draw();
+async function solve() {
+  if (await solving.start()) reveal($("#answer"));
+}
+
+open({ kept: { job: "" }, passing: { brush: "W" }, draw, onSubmit: solve });

@@ -1,69 +1,69 @@
-import { el } from "./dom.js";
+// The server's routes. A request waits out an outage, and says so, until its `signal` gives up.
+// That never breaks off an attempt, so whatever the server has done, the caller hears of it.
+import { connection } from "./notices.js";
+import * as token from "./token.js";
+import { sentence } from "./words.js";
 
-const ROOT = "/api/v1";
-export const ENDINGS = ["done", "failed", "cancelled"];
+const AWAY = "The server cannot be reached. Reconnecting… Your work is safe on this page.";
+const [FIRST_RETRY, LONGEST_RETRY, SILENCE] = [300, 3000, 6000]; // ms
 
-let tokenAsked = null;
-
-/** A cookie, so that links, pictures and websockets carry the token too. */
-function askForToken() {
-  tokenAsked ??= new Promise((resolve) => {
-    const input = el("input", { type: "password", required: true });
-    const form = el("form", { method: "dialog", className: "stack" },
-      el("label", {}, "This server needs its access token", input),
-      el("button", { className: "primary" }, "Continue"));
-    const dialog = document.body.appendChild(el("dialog", {}, form));
-    dialog.onclose = () => {
-      const secure = location.protocol === "https:" ? "; secure" : "";
-      document.cookie = `puzzlebus-token=${encodeURIComponent(input.value)}; path=/api; samesite=strict${secure}`;
-      dialog.remove();
-      tokenAsked = null;
-      resolve();
-    };
-    dialog.showModal();
-  });
-  return tokenAsked;
+export function url(path, query = {}) {
+  const search = String(new URLSearchParams({ ...query, ...token.inQuery() }));
+  return `/api/v1/${path}${search && "?"}${search}`;
 }
 
-async function send(method, path, body) {
-  const response = await fetch(`${ROOT}/${path}`, { method, body }).catch(() => {
-    throw Object.assign(new Error("the server cannot be reached"), { status: 503 });
-  });
-  if (response.status === 401) return askForToken().then(() => send(method, path, body));
-  const answer = await response.json().catch(() => ({ detail: response.statusText }));
-  if (response.ok) return answer;
-  throw Object.assign(new Error(answer.detail), answer, { status: response.status });
+export const jobPath = (id) => `jobs/${encodeURIComponent(id)}`;
+
+async function attempt({ method = "GET", path, query, body, headers, as = "json" }) {
+  const response = await fetch(url(path, query), { method, body, headers });
+  if (response.ok) return { answer: await response[as]() };
+  const fromProxy = () => ({ detail: `the server answered ${response.status} ${response.statusText}`.trim() });
+  return { problem: { ...await response.json().catch(fromProxy), status: response.status } };
 }
 
-const jobPath = (id) => `jobs/${encodeURIComponent(id)}`;
+const isPassing = ({ status, retryable }) => [502, 503, 504].includes(status) && retryable !== false;
 
-export const upload = async (file) => (await send("POST", "pictures", file)).picture;
-export const call = (kind, options = {}) => send("POST", `calls/${kind}`, JSON.stringify(options));
-export const submit = async (request) => (await send("POST", "jobs", JSON.stringify(request))).id;
-export const status = (id) => send("GET", jobPath(id));
-export const cancel = (id) => send("DELETE", jobPath(id));
-export const fileUrl = (id, name, options = {}) =>
-  `${ROOT}/${jobPath(id)}/files/${name}?${new URLSearchParams(options)}`.replace(/\?$/, "");
+function rest(milliseconds, signal) {
+  const ends = AbortSignal.any([AbortSignal.timeout(milliseconds), signal].filter(Boolean));
+  return new Promise((resolve) => (ends.aborted ? resolve() : (ends.onabort = resolve)));
+}
 
-/** Passes on each event once, reconnecting as needed, and resolves to the job's last status. */
-export async function follow(id, onEvent = () => {}) {
-  let [after, ended] = [0, false];
-  for (;;) {
-    if (!ended) {
-      const socket = new WebSocket(`${location.origin.replace("http", "ws")}${ROOT}/${jobPath(id)}/events?after=${after}`);
-      socket.onmessage = ({ data }) => {
-        const event = JSON.parse(data);
-        [after, ended] = [event.seq, ENDINGS.includes(event.type)];
-        onEvent(event);
-      };
-      await new Promise((resolve) => (socket.onclose = resolve));
+async function send(request, signal) {
+  // A network that drops everything refuses nothing, so only silence gives it away.
+  const silence = request.isQuick && setTimeout(() => connection.set(request, AWAY), SILENCE);
+  try {
+    for (let wait = FIRST_RETRY; ; wait = Math.min(2 * wait, LONGEST_RETRY)) {
+      signal?.throwIfAborted();
+      const sentWith = token.edition();
+      const { answer, problem } = await attempt(request).catch(() => ({ problem: { status: 503 } }));
+      if (!problem) return answer;
+      if (problem.status === 401) {
+        clearTimeout(silence);
+        if (sentWith === token.edition()) await token.ask();
+      } else if (isPassing(problem)) {
+        connection.set(request, problem.type ? `${sentence(problem.detail)} Trying again…` : AWAY);
+        await rest(wait, signal);
+      } else {
+        throw Object.assign(new Error(problem.detail), problem);
+      }
     }
-    try {
-      const job = await status(id);
-      if (ended) return job;
-    } catch (error) {
-      if (error.status < 500) throw error;
-    }
-    await new Promise((resolve) => setTimeout(resolve, 500));
+  } finally {
+    clearTimeout(silence);
+    connection.clear(request);
   }
+}
+
+/** An option that is null is left to the service. */
+const json = (options) => JSON.stringify(Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null)));
+
+export const upload = async (file, signal) => (await send({ method: "POST", path: "pictures", body: file }, signal)).picture;
+export const call = (kind, options, signal) => send({ method: "POST", path: `calls/${kind}`, body: json(options) }, signal);
+export const status = (id, signal) => send({ path: jobPath(id), isQuick: true }, signal);
+export const cancel = (id) => send({ method: "DELETE", path: jobPath(id), isQuick: true });
+export const file = (path, query) => send({ path, query, as: "blob" });
+
+/** With a key, so that a request which is sent again is still one job. */
+export async function submit(request, signal) {
+  const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  return (await send({ method: "POST", path: "jobs", body: json(request), headers }, signal)).id;
 }

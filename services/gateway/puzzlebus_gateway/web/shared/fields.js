@@ -1,4 +1,5 @@
-// A field with data-option="KIND.NAME" gets its limits, choices and default from that request's model.
+// A form's fields as values. An empty number or choice is null, which leaves it to the service.
+// A field with data-option="KIND.NAME" gets its name, limits, choices and default from that request's model.
 import { OPTIONS } from "/facts.js";
 import { el } from "./dom.js";
 
@@ -7,7 +8,7 @@ function optionOf(field) {
   return { name, ...OPTIONS[kind][name] };
 }
 
-/** A page lists only the choices that it has words for. An empty one leaves the choice to the service. */
+/** A page lists only the choices that it has words for. */
 function listChoices(select, choices) {
   const worded = (value) => [...select.options].find((option) => option.value === String(value));
   const listed = choices.map((choice) => worded(choice) ?? el("option", {}, String(choice)));
@@ -15,22 +16,29 @@ function listChoices(select, choices) {
   select.selectedIndex = 0;
 }
 
-function declare(field) {
-  const { name, usual, choices, limits } = optionOf(field);
-  Object.assign(field, limits, { name });
+export function declare(field) {
+  const { name, usual, choices, limits: { min, max, maxLength } } = optionOf(field);
+  field.name = name;
+  // A textarea would cut a pasted file short, where the server refuses it.
+  const limits = { min, max, maxlength: field.type === "text" ? maxLength : undefined };
+  for (const [limit, value] of Object.entries(limits)) if (value !== undefined) field.setAttribute(limit, value);
   if (field.options) listChoices(field, choices);
   if (usual !== null && field.options?.[0].value !== "") write(field, usual);
 }
 
 export function read(field) {
   if (field.type === "checkbox") return field.checked;
-  if (["text", "color"].includes(field.type)) return field.value;
-  if (field.value === "") return undefined;
-  return optionOf(field).choices.find((choice) => String(choice) === field.value) ?? Number(field.value);
+  if (["text", "textarea", "color"].includes(field.type)) return field.value;
+  if (field.value === "") return null;
+  if (!field.options) return Number(field.value);
+  const choices = field.dataset.option ? optionOf(field).choices : [];
+  return choices.find((choice) => String(choice) === field.value) ?? field.value;
 }
 
+/** Leaves alone what already means this value, and a number that has been emptied in order to type another. */
 export function write(field, value) {
-  field[field.type === "checkbox" ? "checked" : "value"] = value;
+  const isBeingTyped = field === document.activeElement && field.type === "number" && field.value === "";
+  if (isBeingTyped || read(field) === value) return;
+  if (value === null && ["range", "color"].includes(field.type)) return;
+  field[field.type === "checkbox" ? "checked" : "value"] = value ?? "";
 }
-
-document.querySelectorAll("[data-option]").forEach(declare);

@@ -1,34 +1,49 @@
-import { clamp, el } from "./dom.js";
+// Buttons that go through the steps of an answer. The state has the `step`.
+import { button, clamp, el, say } from "./dom.js";
+import { redraw, state, update } from "./page.js";
 
-/** Controls in `box` that go through steps 0..last. Returns a function that stops the playing. */
-export function player(box, last, show, { start = 0, pause = 600, noun = "Step" } = {}) {
-  let timer = null;
-  const slider = el("input", { type: "range", min: 0, max: last, "aria-label": noun, oninput: () => by(0) });
-  const place = el("span", { role: "status" });
-  const button = (name, onclick) => el("button", { type: "button", onclick }, name);
-  const [back, play, next] = [button("Back", () => by(-1)), button("Play", toggle), button("Next", () => by(1))];
+export class Player {
+  #timer = null;
+  #answer = null;
+  #last = 0;
+  #pause = 0;
 
-  function go(step) {
-    slider.value = clamp(step, 0, last);
-    place.textContent = `${noun} ${slider.value} of ${last}`;
-    if (slider.valueAsNumber === last) halt();
-    show(slider.valueAsNumber);
-  }
-  function by(steps) {
-    halt();
-    go(slider.valueAsNumber + steps);
-  }
-  function halt() {
-    clearInterval(timer);
-    [timer, play.textContent] = [null, "Play"];
-  }
-  function toggle() {
-    if (timer) return halt();
-    if (slider.valueAsNumber === last) go(0);
-    [timer, play.textContent] = [setInterval(() => go(slider.valueAsNumber + 1), pause), "Pause"];
+  constructor(box, noun) {
+    Object.assign(this, { box, noun });
+    this.slider = el("input", { type: "range", min: 0, "aria-label": noun, oninput: () => this.go(this.slider.valueAsNumber) });
+    this.place = el("span", { role: "status" });
+    this.play = button("Play", () => this.#toggle());
+    const [back, next] = [button("Back", () => this.go(state.step - 1)), button("Next", () => this.go(state.step + 1))];
+    box.classList.add("row", "player");
+    box.append(back, this.play, next, this.slider, this.place);
   }
 
-  box.replaceChildren(el("div", { className: "row" }, back, play, next, slider, place));
-  go(start);
-  return halt;
+  /** Returns the step to show. Playing ends when the `answer` is another. */
+  show(answer, last, pause = 600) {
+    const step = clamp(Math.round(state.step) || 0, 0, last);
+    if (answer !== this.#answer || step === last) this.#halt();
+    [this.#answer, this.#last, this.#pause] = [answer, last, pause];
+    this.box.hidden = !answer || last === 0;
+    Object.assign(this.slider, { max: last, value: step });
+    say(this.place, `${this.noun} ${step} of ${last}`);
+    say(this.play, this.#timer ? "Pause" : "Play");
+    return step;
+  }
+
+  go(step) {
+    this.#halt();
+    update({ step: clamp(step, 0, this.#last) });
+  }
+
+  #halt() {
+    clearInterval(this.#timer);
+    this.#timer = null;
+  }
+
+  #toggle() {
+    if (this.#timer) return this.go(state.step);
+    if (state.step >= this.#last) this.go(0);
+    this.#timer = setInterval(() => update({ step: state.step + 1 }), this.#pause);
+    redraw();
+  }
 }

@@ -1,7 +1,10 @@
 import { NAMES, OPPOSITE, PALETTES } from "/facts.js";
-import { counted, el } from "./dom.js";
+import { button, el } from "./dom.js";
+import { turnItem, turnsOf } from "./turns.js";
+import { counted } from "./words.js";
 
 export { NAMES, OPPOSITE };
+export const LETTERS = Object.keys(NAMES);
 export const CLASSIC = PALETTES.classic;
 
 export function inkOn(colour) {
@@ -9,9 +12,12 @@ export function inkOn(colour) {
   return 0.299 * r + 0.587 * g + 0.114 * b > 115 ? "#000" : "#fff";
 }
 
+/** What is no colour's letter is grey, with a question mark. */
 export function colour(element, letter, palette = CLASSIC) {
-  Object.assign(element.style, { background: palette[letter], color: inkOn(palette[letter]) });
-  element.textContent = letter;
+  const shade = palette[letter] ?? "#9aa0a8";
+  Object.assign(element.style, { background: shade, color: inkOn(shade) });
+  const text = letter in palette ? letter : "?";
+  if (element.textContent !== text) element.textContent = text;
   return element;
 }
 
@@ -21,27 +27,26 @@ export function face(pattern, caption, palette) {
   return el("figure", {}, el("div", { className: "face", role: "img", "aria-label": label }, ...stickers), el("figcaption", {}, caption));
 }
 
-/** Fills `box` with a button for each colour; the returned brush holds the chosen one. */
-export function swatches(box, palette = CLASSIC, brush = { letter: "W" }) {
-  box.replaceChildren(...Object.entries(NAMES).map(([letter, name]) => {
-    const onclick = () => {
-      brush.letter = letter;
-      for (const button of box.children) button.ariaPressed = button.textContent === letter;
-    };
-    const properties = { type: "button", className: "sticker", "aria-label": name, "aria-pressed": letter === brush.letter, onclick };
-    return colour(el("button", properties), letter, palette);
-  }));
-  return brush;
+/** Fills `box` with a button for each colour. Returns a function that shows which is chosen. */
+export function swatches(box, onPick) {
+  const buttons = LETTERS.map((letter) => button("", () => onPick(letter), { className: "sticker", "aria-label": NAMES[letter] }));
+  box.append(...buttons);
+  return (chosen, palette) => LETTERS.forEach((letter, index) => {
+    colour(buttons[index], letter, palette).ariaPressed = letter === chosen;
+  });
+}
+
+export function grip(front, up, cube = "the cube") {
+  const bold = (letter) => el("strong", {}, NAMES[letter]);
+  return [`Hold ${cube} with `, bold(front), " in front and ", bold(up), " on top. "];
 }
 
 /** Everything that a builder needs for one cube. */
 export function cubeCard(cube, sides, palette) {
-  const moves = cube.moves.split(" ").filter(Boolean);
-  const bold = (letter) => el("strong", {}, NAMES[letter]);
+  const turns = turnsOf(cube.moves);
   return el("div", { className: "stack" },
     el("div", { className: "faces" }, face(cube.front, "Front", palette), sides === 2 && face(cube.back, "Back", palette)),
-    el("p", {}, "Hold a solved cube with ", bold(cube.hold.front), " in front and ", bold(cube.hold.up), " on top. ",
-      moves.length ? `Then make ${counted(moves.length, "move")}:` : "It needs no moves."),
-    el("ol", { className: "moves" }, ...moves.map((move) => el("li", {}, move))),
-    el("p", { className: "soft" }, "R right, L left, U top, D bottom, F front, B back: a quarter turn clockwise, looking at that face. ' is anticlockwise, and 2 a half turn."));
+    el("p", {}, ...grip(cube.hold.front, cube.hold.up, "a solved cube"), turns.length ? `Then make ${counted(turns.length, "move")}:` : "It needs no moves."),
+    el("ol", { className: "moves" }, ...turns.map(turnItem)),
+    turns.length > 0 && el("p", { className: "soft" }, "Keep that grip. Turn the shaded layer along its arrow: a quarter turn, or a half turn where there is a 2."));
 }

@@ -1,111 +1,137 @@
-// The wall on a canvas. Places are [x, y] in stickers, from the top left of the front.
-import { $, ARROWS, clamp, counted } from "./dom.js";
+// The wall on a canvas, with the switches for how it is seen. Places are [x, y] in stickers, from the top left of the front.
+import { $, ARROWS, button, clamp, el, same, say } from "./dom.js";
 import { inkOn } from "./stickers.js";
+import { counted } from "./words.js";
 
 const PLASTIC = "#181818";
 const UNSOLVED = "#3a3d44";
+const GAP = 0.07; // Of a sticker. Between cubes it is twice that.
+const LARGEST_CANVAS = 16_000;
 
-/** `rows` holds a letter a sticker, or nothing where a cube is not solved yet. */
+/** A line under a pixel wide is drawn fainter, for thinner lines would beat against the screen's pixels. */
+function paintPlastic(pen, across, down, scale) {
+  pen.fillStyle = PLASTIC;
+  for (let line = 0; line <= Math.max(across, down); line++) {
+    const width = GAP * scale * (line % 3 ? 1 : 2);
+    const pixels = Math.max(1, Math.round(width));
+    const at = Math.round(line * scale) - Math.ceil(pixels / 2);
+    pen.globalAlpha = Math.min(1, width);
+    if (line <= across) pen.fillRect(Math.max(0, at), 0, pixels, pen.canvas.height);
+    if (line <= down) pen.fillRect(0, Math.max(0, at), pen.canvas.width, pixels);
+  }
+  pen.globalAlpha = 1;
+}
+
+/** `rows` holds a letter a sticker, or nothing where a cube is not solved yet. `scale` is a sticker's side in pixels. */
 export function paint(canvas, rows, palette, { scale, plastic = false, letters = false }) {
-  Object.assign(canvas, { width: rows[0].length * scale, height: rows.length * scale });
-  const pen = canvas.getContext("2d");
-  const gap = plastic && scale > 3 ? Math.ceil(scale / 14) : 0;
-  Object.assign(pen, { fillStyle: PLASTIC, font: `600 ${scale * 0.75}px sans-serif`, textAlign: "center" });
-  pen.fillRect(0, 0, canvas.width, canvas.height);
+  const edge = (stickers) => Math.round(stickers * scale);
+  Object.assign(canvas, { width: edge(rows[0].length), height: Math.max(1, edge(rows.length)) });
+  const pen = Object.assign(canvas.getContext("2d"), { font: `600 ${scale * 0.75}px sans-serif`, textAlign: "center" });
   rows.forEach((row, y) => [...row].forEach((letter, x) => {
-    const [left, top] = [x % 3 ? 0 : gap, y % 3 ? 0 : gap];
     pen.fillStyle = palette[letter] ?? UNSOLVED;
-    pen.fillRect(x * scale + left, y * scale + top, scale - gap - left, scale - gap - top);
+    pen.fillRect(edge(x), edge(y), edge(x + 1) - edge(x), edge(y + 1) - edge(y));
     if (letters && letter) {
       pen.fillStyle = inkOn(palette[letter]);
       pen.fillText(letter, (x + 0.5) * scale, (y + 0.78) * scale);
     }
   }));
+  if (plastic) paintPlastic(pen, rows[0].length, rows.length, scale);
   return pen;
 }
 
 export class Wall {
-  sides = null; // { front, back }: the back has each sticker straight behind its front one.
-  palette = null;
-  marked = [];
-  cursor = null;
-  flipped = false;
-  #pending = false;
+  canvas = $("#wall");
+  #shown = null;
+  #isFlipped = false;
+  #isDue = false;
+  #switches = {};
+  #flip = button("Flip to the back", () => {
+    this.#isFlipped = !this.#isFlipped;
+    this.#draw();
+  });
 
-  /** `step` is how many stickers the cursor spans. `onPick(place, pressed)` hears of it. */
-  constructor(step, onPick) {
-    Object.assign(this, { step, onPick, canvas: $("#wall") });
-    for (const id of ["#plastic", "#distant", "#letters"]) $(id).onchange = () => this.draw();
-    $("#flip").onclick = () => {
-      this.flipped = !this.flipped;
-      this.draw();
-    };
-    this.canvas.onpointerdown = this.canvas.onpointermove = (event) => {
-      if (!this.sides || !(event.buttons & 1)) return;
-      const box = this.canvas.getBoundingClientRect();
-      const across = (event.clientX - box.left) / box.width;
-      this.#pick((this.flipped ? 1 - across : across) * this.width, ((event.clientY - box.top) / box.height) * this.height, true);
-    };
+  /** `step` is how many stickers the cursor spans. `onKey(place, isPressed)` hears where the keys take it. */
+  constructor(step, onKey) {
+    this.step = step;
+    $("#view").append(this.#flip, ...Object.entries({ plastic: "Plastic", distant: "From a distance", letters: "Letters" }).map(([name, text]) => {
+      this.#switches[name] = el("input", { type: "checkbox", checked: name === "plastic", onchange: () => this.#draw() });
+      return el("label", { className: "check" }, this.#switches[name], text);
+    }));
+    new ResizeObserver(() => this.#draw()).observe(this.canvas);
     this.canvas.onkeydown = (event) => {
-      const pressed = event.key === "Enter" || event.key === " ";
-      if (!this.sides || !(pressed || event.key in ARROWS)) return;
+      const isPressed = event.key === "Enter" || event.key === " ";
+      if (!this.#shown || !(isPressed || event.key in ARROWS)) return;
       event.preventDefault();
-      const [dx, dy] = (this.cursor && ARROWS[event.key]) || [0, 0];
-      const [x, y] = this.cursor ?? [0, this.height - 1];
-      this.#pick(x + dx * step * (this.flipped ? -1 : 1), y + dy * step, pressed);
+      const { cursor } = this.#shown;
+      const [dx, dy] = (cursor && ARROWS[event.key]) || [0, 0];
+      const [x, y] = cursor ?? [0, this.height - 1];
+      onKey(this.#snapped(x + dx * step * (this.isFlipped ? -1 : 1), y + dy * step), isPressed);
     };
   }
 
-  get width() { return this.sides.front[0].length; }
-  get height() { return this.sides.front.length; }
+  get width() { return this.#shown.front[0].length; }
+  get height() { return this.#shown.front.length; }
+  get isFlipped() { return this.#isFlipped && Boolean(this.#shown?.back); }
 
-  #pick(x, y, pressed) {
-    const snap = (value, size) => this.step * Math.floor(clamp(value, 0, size - 1) / this.step);
-    this.cursor = [snap(x, this.width), snap(y, this.height)];
-    this.onPick(this.cursor, pressed);
-    this.draw();
+  /** The `back` has each sticker straight behind its front one. `marked` has the top left stickers of cubes. */
+  show({ front, back, palette, cursor = null, marked = [] }) {
+    this.#shown = { front, back, palette, cursor, marked };
+    this.canvas.style.setProperty("--aspect", this.width / this.height);
+    this.#draw();
   }
 
-  draw() {
-    if (this.#pending || !this.sides) return;
-    this.#pending = true;
+  /** The place under a pointer, which may be off the wall. */
+  placeOf({ clientX, clientY }) {
+    const box = this.canvas.getBoundingClientRect();
+    const across = (clientX - box.left) / box.width;
+    return [(this.isFlipped ? 1 - across : across) * this.width, ((clientY - box.top) / box.height) * this.height].map(Math.floor);
+  }
+
+  has(place) {
+    return same(place, [clamp(place[0], 0, this.width - 1), clamp(place[1], 0, this.height - 1)]);
+  }
+
+  #snapped(x, y) {
+    const snap = (value, size) => this.step * Math.floor(clamp(value, 0, size - 1) / this.step);
+    return [snap(x, this.width), snap(y, this.height)];
+  }
+
+  #draw() {
+    if (this.#isDue || !this.#shown) return;
+    this.#isDue = true;
     requestAnimationFrame(() => {
-      this.#pending = false;
+      this.#isDue = false;
       this.#render();
     });
   }
 
   #render() {
-    this.flipped &&= Boolean(this.sides.back);
-    $("#flip").disabled = !this.sides.back;
-    $("#flip").textContent = this.flipped ? "Flip to the front" : "Flip to the back";
-    const rows = this.flipped ? this.sides.back.map((row) => [...row].reverse()) : this.sides.front;
-    const scale = clamp(Math.floor(1600 / Math.max(this.width, this.height)), 1, 60);
-    const distant = $("#distant").checked;
-    const pen = paint(this.canvas, rows, this.palette, { scale, plastic: $("#plastic").checked, letters: $("#letters").checked && !distant });
+    const { front, back, palette, cursor, marked } = this.#shown;
+    const [plastic, distant, letters] = Object.values(this.#switches).map(({ checked }) => checked);
+    this.#flip.disabled = !back;
+    say(this.#flip, this.isFlipped ? "Flip to the front" : "Flip to the back");
+    const rows = this.isFlipped ? back.map((row) => row.toReversed()) : front;
+    // Letters are for those who enlarge the page to read them.
+    const onScreen = (devicePixelRatio * this.canvas.clientWidth) / this.width;
+    const longest = Math.max(this.width, this.height);
+    const scale = Math.min(Math.max(1, onScreen, letters ? Math.min(16, 3000 / longest) : 1), LARGEST_CANVAS / longest);
+    const thickness = (scale / onScreen) * devicePixelRatio;
+    const pen = paint(this.canvas, rows, palette, { scale, plastic, letters: letters && !distant });
     const outline = ([x, y], size, dashes) => {
-      const left = this.flipped ? this.width - x - size : x;
-      for (const [strokeStyle, lineWidth] of [["#000", 8], ["#fff", 4]]) {
+      const left = this.isFlipped ? this.width - x - size : x;
+      for (const [strokeStyle, lineWidth] of [["#000", 3 * thickness], ["#fff", 1.5 * thickness]]) {
         Object.assign(pen, { strokeStyle, lineWidth }).setLineDash(strokeStyle === "#fff" ? dashes : []);
         pen.strokeRect(left * scale, y * scale, size * scale, size * scale);
       }
     };
-    for (const place of distant ? [] : this.marked) outline(place, 3, [6, 6]);
-    if (this.cursor && !distant) outline(this.cursor, this.step, []);
+    if (!distant) marked.forEach((place) => outline(place, 3, [3 * thickness, 3 * thickness]));
+    if (!distant && cursor) outline(cursor, this.step, []);
     this.canvas.classList.toggle("distant", distant);
     this.canvas.style.setProperty("--blur", `${(0.8 * this.canvas.clientWidth) / this.width}px`);
   }
 }
 
 export function describe(wall) {
-  const [cubes, cm] = [wall.columns * wall.rows, (mm) => (mm / 10).toLocaleString("en", { maximumFractionDigits: 1 })];
-  return `${wall.columns} × ${wall.rows} = ${cubes.toLocaleString("en")} cubes, ${cm(wall.width_mm)} × ${cm(wall.height_mm)} cm.`;
-}
-
-export function describeEffort(preview, solver) {
-  const minutes = Math.ceil(preview.building_seconds / 60);
-  const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
-  const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
-  const more = solver === "optimal" ? "" : ` The ${solver} solver takes several times as many.`;
-  return `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.${more}`;
+  const cm = (mm) => (mm / 10).toLocaleString("en", { maximumFractionDigits: 1 });
+  return `${wall.columns} × ${wall.rows} = ${counted(wall.columns * wall.rows, "cube")}, ${cm(wall.width_mm)} × ${cm(wall.height_mm)} cm.`;
 }

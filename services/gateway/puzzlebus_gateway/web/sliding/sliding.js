@@ -1,108 +1,141 @@
-import * as api from "../shared/api.js";
-import { $, ARROWS, counted, el, guarded } from "../shared/dom.js";
-import { player } from "../shared/player.js";
-import { abandon, proof, solve } from "../shared/solving.js";
+// The state has a board as text, and how many steps of its solution have been made.
+import { GOALS } from "/facts.js";
+import { $, ARROWS, button, el, fill, range, reveal, same, say } from "../shared/dom.js";
+import { Job } from "../shared/job.js";
+import { open, pick, replace, state, update } from "../shared/page.js";
+import { Player } from "../shared/player.js";
+import { explained } from "../shared/problems.js";
+import { Reply } from "../shared/reply.js";
+import { counted, proof } from "../shared/words.js";
 
-const WITH_STEPS = 36; // cells; larger boards have too many steps to send whole
-let [tiles, goal, width, buttons, edits, halt] = [[], [], 0, [], 0, () => {}];
-let plan = null; // the rest of a solution, which hints follow so that they never go in circles
+const WITH_STEPS = 36; // Cells. Larger boards have too many steps to send whole.
 
-const given = () => ({ input: $("#text").value, goal: $("#goal").value.trim() || "blank-last" });
-const place = (tile) => [tiles.indexOf(tile) % width, Math.floor(tiles.indexOf(tile) / width)];
+const goal = () => state.goal.trim() || null;
+const given = (input = state.input) => ({ input, goal: goal() });
+const search = () => (state.search === "ida" ? { algorithm: "ida" } : { heuristic: state.search });
 
-function draw() {
-  buttons.forEach((button, index) => {
-    const [x, y] = place(index + 1);
-    button.style.translate = `${100 * x}% ${100 * y}%`;
-    button.ariaLabel = `Tile ${index + 1}, row ${y + 1}, column ${x + 1}`;
-    button.classList.toggle("home", goal[y * width + x] === index + 1);
+const reading = new Reply("read-slide");
+const player = new Player($("#player"), "Move");
+const solving = new Job({
+  key: "job",
+  resets: ["step"],
+  box: $("#status"),
+  question: () => ({ kind: "slide", ...given(), ...search(), ...pick("optimal") }),
+});
+const shuffling = new Job({
+  box: $("#shuffling"),
+  replaces: "input",
+  question: () => ({ kind: "slide-shuffle", goal: goal(), ...pick("size", "moves") }),
+});
+
+const swapped = (rows, one, other) => rows.map((row) => row.map((tile) => ({ [one]: other, [other]: one })[tile] ?? tile));
+const written = (rows) => rows.map((row) => `${row.map((tile) => tile || "_").join(" ")}\n`).join("");
+
+function placeOf(tile, rows) {
+  const y = rows.findIndex((row) => row.includes(tile));
+  return [rows[y].indexOf(tile), y];
+}
+
+function after(rows, moves) {
+  const tiles = rows.flat();
+  for (const tile of moves) {
+    const [from, to] = [tiles.indexOf(tile), tiles.indexOf(0)];
+    [tiles[from], tiles[to]] = [0, tile];
+  }
+  return rows.map((row, y) => tiles.slice(y * row.length, (y + 1) * row.length));
+}
+
+/** The board as it stands now, or null while the text has none that can be played. */
+function standing() {
+  const { value } = reading.to(given());
+  return value ? { ...value, board: after(value.board, solving.answer?.tiles.slice(0, state.step) ?? []) } : null;
+}
+
+function enter(puzzle, change = update) {
+  const input = written(puzzle.board);
+  reading.assume(given(input), puzzle);
+  change({ input });
+}
+
+/** A move along the solution keeps it, so that hints never go in circles. Any other makes a new question. */
+function play(tile) {
+  const puzzle = standing();
+  if (!puzzle || !tile) return;
+  const [[x, y], [u, v]] = [placeOf(tile, puzzle.board), placeOf(0, puzzle.board)];
+  if (Math.abs(x - u) + Math.abs(y - v) !== 1) return;
+  const solution = solving.answer?.tiles ?? [];
+  if (tile === solution[state.step]) player.go(state.step + 1);
+  else if (tile === solution[state.step - 1]) player.go(state.step - 1);
+  else enter({ ...puzzle, board: swapped(puzzle.board, tile, 0) });
+}
+
+function drawBoard({ board, goal: wanted, swap = [] }, isPlayable) {
+  const [width, height] = [board[0].length, board.length];
+  $("#board").style.setProperty("--width", width);
+  $("#board").style.setProperty("--height", height);
+  fill($("#board"), [width, height], () => range(width * height - 1).map((index) => button(index + 1, () => play(index + 1))));
+  [...$("#board").children].forEach((element, index) => {
+    const [x, y] = placeOf(index + 1, board);
+    element.style.translate = `${100 * x}% ${100 * y}%`;
+    Object.assign(element, { ariaLabel: `Tile ${index + 1}, row ${y + 1}, column ${x + 1}`, disabled: !isPlayable });
+    element.classList.toggle("home", wanted[y][x] === index + 1);
+    element.classList.toggle("blamed", swap.includes(index + 1));
   });
 }
 
-function write() {
-  $("#text").value = tiles.map((tile, cell) => (tile || "_") + ((cell + 1) % width ? " " : "\n")).join("");
+function summary(answer) {
+  const effort = { astar: "A* expanded", ida: "IDA* generated" }[answer.algorithm];
+  return `${counted(answer.length, "move")}, ${proof(answer)}.${effort ? ` ${effort} ${counted(answer.nodes, "node")}.` : ""}`;
 }
 
-function slide(tile) {
-  const [from, to] = [tiles.indexOf(tile), tiles.indexOf(0)];
-  [tiles[from], tiles[to]] = [0, tile];
+function draw() {
+  const { problem, isPending } = reading.to(given());
+  const puzzle = standing();
+  const answer = puzzle && solving.answer;
+  const step = player.show(answer, answer?.length ?? 0, answer?.length > 100 ? 60 : 250);
+  const shown = puzzle ?? (problem?.board && problem) ?? (isPending && reading.last);
+  Object.assign($("#board"), { hidden: !shown, ariaBusy: Boolean(isPending) });
+  if (shown) drawBoard(shown, Boolean(puzzle));
+  say($("#fault"), problem && explained(problem));
+  $("#mend").hidden = !problem?.swap;
+  say($("#swap"), problem?.swap && `Swap ${problem.swap.join(" and ")}`);
+  const isSolved = puzzle && same(puzzle.board, puzzle.goal);
+  say($("#latest"), isSolved ? "Solved!" : step > 0 && `Slid ${answer.tiles[step - 1]}; ${counted(answer.length - step, "move")} to go.`);
+  say($("#summary"), answer && summary(answer));
+  const estimate = answer?.steps?.[step];
+  say($("#estimate"), estimate && `Moves made g = ${estimate.g}, estimate h = ${estimate.h}, total f = ${estimate.f}`);
 }
 
-function forget() {
-  abandon();
-  halt();
-  for (const id of ["#player", "#estimate", "#summary"]) $(id).replaceChildren();
+async function solve() {
+  const puzzle = standing();
+  if (puzzle && state.step > 0) enter(puzzle, replace); // From where the tiles now stand.
+  const steps = (state.input.match(/\d+/g) ?? []).length <= WITH_STEPS;
+  const answer = await solving.start({ steps, ...pick("seconds", "memory") });
+  if (answer) reveal($("#stage"));
+  return answer;
 }
-
-function play(tile) {
-  const [[x, y], [u, v]] = [place(tile), place(0)];
-  if (!tile || Math.abs(x - u) + Math.abs(y - v) !== 1) return;
-  forget();
-  plan = plan?.[0] === tile ? plan.slice(1) : null;
-  slide(tile);
-  draw();
-  write();
-  if (String(tiles) === String(goal)) $("#summary").textContent = "Solved!";
-}
-
-function set(puzzle) {
-  [tiles, goal, width, plan] = [puzzle.board.flat(), puzzle.goal.flat(), puzzle.board[0].length, null];
-  buttons = tiles.slice(1).map((_, index) => el("button", { type: "button", onclick: () => play(index + 1) }, index + 1));
-  $("#board").style.setProperty("--width", width);
-  $("#board").style.setProperty("--height", puzzle.board.length);
-  $("#board").replaceChildren(...buttons);
-  draw();
-}
-
-async function read() {
-  const edit = ++edits;
-  forget();
-  const puzzle = await api.call("read-slide", given()).catch((error) => ({ fault: error.message }));
-  if (edit !== edits) return;
-  if (!puzzle.fault) return set(puzzle);
-  [tiles, buttons, plan] = [[], [], null];
-  $("#board").replaceChildren();
-  $("#summary").textContent = `Problem: ${puzzle.fault}.`;
-}
-
-const solved = async (steps) => (await solve({ kind: "slide", ...given(), heuristic: $("#heuristic").value || null, steps })).result;
 
 async function hint() {
-  plan ??= (await solved(false)).tiles;
-  const [tile] = plan;
-  play(tile);
-  if (plan.length) $("#summary").textContent = `Slid ${tile}; ${counted(plan.length, "move")} to go.`;
+  if (solving.answer ?? await solve()) update({ step: Math.min(state.step + 1, solving.answer.length) });
 }
 
-async function watch() {
-  if (!tiles.length) await read();
-  forget();
-  const [start, answer] = [[...tiles], await solved(tiles.length <= WITH_STEPS)];
-  const effort = { astar: " A* expanded", ida: " IDA* generated" }[answer.algorithm];
-  $("#summary").textContent = `${counted(answer.length, "move")}, ${proof(answer)}.${effort ? `${effort} ${counted(answer.nodes, "node")}.` : ""}`;
-  halt = player($("#player"), answer.length, (step) => {
-    [tiles, plan] = [[...start], answer.tiles.slice(step)];
-    answer.tiles.slice(0, step).forEach(slide);
-    draw();
-    write();
-    const { g, h, f } = answer.steps?.[step] ?? {};
-    $("#estimate").textContent = answer.steps ? `Moves made g = ${g}, estimate h = ${h}, total f = ${f}` : "";
-  }, { noun: "Move", pause: answer.length > 100 ? 60 : 250 });
+async function shuffle() {
+  const puzzle = await shuffling.start();
+  if (puzzle) enter(puzzle, replace);
 }
 
+$("#goals").append(...GOALS.map((name) => el("option", {}, name)));
+$("[name=goal]").placeholder = GOALS[0];
+$("#swap").onclick = () => {
+  const { board, goal: wanted, swap } = reading.to(given()).problem;
+  enter({ board: swapped(board, ...swap), goal: wanted }, replace);
+};
 $("#board").onkeydown = (event) => {
-  if (!ARROWS[event.key]) return;
+  const puzzle = standing();
+  if (!puzzle || !ARROWS[event.key]) return;
   event.preventDefault();
   $("#board").focus();
-  const [across, down] = ARROWS[event.key];
-  play(tiles[tiles.indexOf(0) - across - down * width]);
+  const [[x, y], [across, down]] = [placeOf(0, puzzle.board), ARROWS[event.key]];
+  play(puzzle.board[y - down]?.[x - across]);
 };
-$("#text").oninput = $("#goal").oninput = guarded(read);
-$("#shuffle").onclick = guarded(async () => {
-  edits++;
-  forget();
-  set((await solve({ kind: "slide-shuffle", size: $("#size").value, goal: given().goal, seed: Date.now() })).result);
-  write();
-});
-$("#form").onsubmit = guarded(({ submitter }) => (submitter.value === "hint" ? hint() : watch()));
-guarded(read)();
+open({ kept: { job: "", step: 0 }, draw, onSubmit: (action) => ({ solve, hint, shuffle })[action]() });

@@ -1,127 +1,111 @@
-// The picture, with its crop box and its focus. Both follow the service's choice until the builder takes hold.
-// Boxes are [left, top, width, height] and points are [x, y], in fractions.
-import { $, ARROWS, clamp, el } from "../shared/dom.js";
+// The picture, with the wall's size, its crop and its focus. All follow the service's choice until the builder takes hold.
+import { $, ARROWS, clamp, el, fill, say } from "../shared/dom.js";
+import { write } from "../shared/fields.js";
+import { state, update } from "../shared/page.js";
+import { WHOLE, around, middle, moved, stretched, turnedBox, turnedPoint } from "./boxes.js";
 
-const WHOLE = [0, 0, 1, 1];
 const TAP = 6; // A pointer that moves more pixels than this is dragging.
 const RING = 14; // The radius of a focus mark.
+const KEY_STEP = 0.02;
+const LEAST_OBLONG = 1.25;
 
-export class Cropper {
-  focus = [];
-  #isHeld = false;
-  #centre = [0.5, 0.5];
-  #shape = 1; // The box's width over its height, in fractions, while the wall's shape is free.
-  #pictureAspect = 1;
-  #wallAspect = null;
+/** `cubes` is "20x30", the number owned, or empty. */
+export const KEPT = { rotate: 0, crop: null, focus: [], cubes: "" };
 
-  constructor(onChange) {
-    const [area, box] = [$("#cropper"), $("#crop-box")];
-    const changed = () => {
-      this.#draw();
-      onChange();
-    };
-    let last, isDragging;
-    area.onpointerdown = (event) => {
-      area.setPointerCapture(event.pointerId);
-      [last, isDragging] = [event, false];
-    };
-    area.onpointermove = (event) => {
-      if (!area.hasPointerCapture(event.pointerId)) return;
-      const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
-      isDragging ||= Math.hypot(dx, dy) > TAP;
-      if (!isDragging) return;
-      last = event;
-      this.#move(dx / area.clientWidth, dy / area.clientHeight);
-      changed();
-    };
-    area.onpointerup = (event) => {
-      if (isDragging || event.button !== 0 || !area.hasPointerCapture(event.pointerId)) return;
-      const { left, top, width, height } = area.getBoundingClientRect();
-      this.#toggleFocus([(event.clientX - left) / width, (event.clientY - top) / height]);
-      changed();
-    };
-    box.onkeydown = (event) => {
-      if (event.key in ARROWS) this.#move(...ARROWS[event.key].map((step) => step * 0.02));
-      else if (event.key === "Enter") this.#toggleFocus(middle(this.#box()));
-      else return;
-      event.preventDefault();
-      changed();
-    };
-    $("#zoom").addEventListener("input", () => {
-      this.#isHeld = true;
-      this.#draw();
-    });
-    $("#reframe").onclick = () => {
-      this.#reset({});
-      changed();
-    };
-  }
+const area = $("#cropper");
+const fixedSize = () => (state.cubes.includes("x") ? state.cubes.split("x").map(Number) : null);
+const keepsShape = () => Boolean(fixedSize()) && state.fit !== "border";
 
-  open({ thumbnail, width, height }, options) {
-    $("#thumbnail").src = thumbnail;
-    this.#pictureAspect = width / height;
-    this.#reset(options);
-  }
+/** The box as it is drawn, and the picture's width over its height. */
+let [box, aspect] = [WHOLE, 1];
+let drag = null;
 
-  /** With null, the box keeps the proportions that it has. */
-  lockTo(wallAspect) {
-    this.#wallAspect = wallAspect;
-    this.#draw();
-  }
+const isWide = () => (box[2] * aspect) / box[3] >= 1;
 
-  follow(preview) {
-    if (!this.#isHeld) this.#place(preview.crop);
-    if (!this.focus.length) mark(preview.focus, false);
-    this.#draw();
-  }
-
-  /** Nothing until the builder crops, so that the result equals the command line's. */
-  get crop() {
-    return this.#isHeld ? this.#box() : undefined;
-  }
-
-  #reset({ crop, focus = [] }) {
-    [this.#isHeld, this.focus] = [Boolean(crop), focus];
-    this.#place(crop ?? WHOLE);
-    mark(focus, true);
-  }
-
-  #place(box) {
-    const [, , width, height] = box;
-    [this.#centre, this.#shape] = [middle(box), width / height];
-    $("#zoom").value = 1 / Math.max(width, height);
-  }
-
-  #move(dx, dy) {
-    const [x, y] = middle(this.#box());
-    [this.#centre, this.#isHeld] = [[x + dx, y + dy], true];
-  }
-
-  #toggleFocus([x, y]) {
-    const { clientWidth, clientHeight } = $("#cropper");
-    const others = this.focus.filter(([a, b]) => Math.hypot((a - x) * clientWidth, (b - y) * clientHeight) > RING);
-    const point = [x, y].map((fraction) => Number(clamp(fraction, 0, 1).toFixed(3)));
-    this.focus = others.length < this.focus.length ? others : [...others, point];
-    mark(this.focus, true);
-  }
-
-  #box() {
-    const shape = this.#isHeld && this.#wallAspect ? this.#wallAspect / this.#pictureAspect : this.#shape;
-    const size = [Math.min(1, shape), Math.min(1, 1 / shape)].map((side) => side / $("#zoom").value);
-    return [...size.map((side, axis) => clamp(this.#centre[axis] - side / 2, 0, 1 - side)), ...size];
-  }
-
-  #draw() {
-    const [left, top, width, height] = this.#box().map(percent);
-    Object.assign($("#crop-box").style, { left, top, width, height });
-    $("#reframe").disabled = !this.#isHeld && !this.focus.length;
-  }
+function toggleFocus([x, y]) {
+  const others = state.focus.filter(([a, b]) => Math.hypot((a - x) * area.clientWidth, (b - y) * area.clientHeight) > RING);
+  const point = [x, y].map((fraction) => Number(clamp(fraction, 0, 1).toFixed(3)));
+  update({ focus: others.length < state.focus.length ? others : [...others, point] });
 }
 
-const middle = ([left, top, width, height]) => [left + width / 2, top + height / 2];
+function adjust(from, isSizing, dx, dy) {
+  update({ crop: isSizing ? stretched(from, dx, dy, keepsShape()) : moved(from, dx, dy) });
+}
+
+area.onpointerdown = (event) => {
+  if (event.button !== 0) return;
+  area.setPointerCapture(event.pointerId);
+  // A finger beside the box scrolls the page.
+  const mayDrag = event.pointerType !== "touch" || $("#crop-box").contains(event.target);
+  drag = { from: box, start: event, mayDrag, isSizing: event.target === $("#corner"), hasMoved: false };
+};
+area.onpointermove = ({ clientX, clientY }) => {
+  if (!drag) return;
+  const [dx, dy] = [clientX - drag.start.clientX, clientY - drag.start.clientY];
+  drag.hasMoved ||= Math.hypot(dx, dy) > TAP;
+  if (drag.hasMoved && drag.mayDrag) adjust(drag.from, drag.isSizing, dx / area.clientWidth, dy / area.clientHeight);
+};
+area.onpointerup = ({ clientX, clientY }) => {
+  const { left, top, width, height } = area.getBoundingClientRect();
+  if (drag && !drag.hasMoved && !drag.isSizing) toggleFocus([(clientX - left) / width, (clientY - top) / height]);
+};
+area.onlostpointercapture = () => {
+  drag = null;
+  update({});
+};
+$("#crop-box").onkeydown = (event) => {
+  if (event.key in ARROWS) adjust(box, event.shiftKey, ...ARROWS[event.key].map((step) => step * KEY_STEP));
+  else if (event.key === "Enter") toggleFocus(middle(box));
+  else return;
+  event.preventDefault();
+};
+
+const zoomed = (size, zoom) => size.map((side) => side / Math.max(...size) / zoom);
+const zoomOf = ([, , width, height]) => 1 / Math.max(width, height);
+
+$("#zoom").oninput = ({ target }) => update({ crop: around(middle(box), zoomed(box.slice(2), target.valueAsNumber)) });
+$("#reframe").onclick = () => update({ crop: null, focus: [] });
+$("#reshape").onclick = () => {
+  const shape = (box[2] * aspect) / box[3];
+  const oblong = Math.max(shape, 1 / shape, keepsShape() ? 1 : LEAST_OBLONG);
+  const size = zoomed([(isWide() ? 1 / oblong : oblong) / aspect, 1], zoomOf(box));
+  update({ crop: around(middle(box), size), cubes: fixedSize()?.toReversed().join("x") ?? state.cubes });
+};
+$("#rotate").onclick = () => update({
+  rotate: (state.rotate + 90) % 360,
+  crop: state.crop && turnedBox(state.crop),
+  focus: state.focus.map((point) => turnedPoint(point, 90).map((fraction) => Number(fraction.toFixed(3)))),
+});
+$("#owned").oninput = ({ target }) => update({ cubes: target.value });
+$("#columns").oninput = $("#rows").oninput = () => {
+  const sides = [$("#columns").value, $("#rows").value];
+  if (sides.every(Boolean)) update({ cubes: sides.join("x") });
+};
+
 const percent = (fraction) => `${100 * fraction}%`;
 
-function mark(points, areChosen) {
-  $("#marks").replaceChildren(...points.map(([x, y]) => el("span", { style: { left: percent(x), top: percent(y) } })));
-  $("#marks").classList.toggle("chosen", areChosen);
+function drawSize(preview) {
+  const [columns, rows] = fixedSize() ?? [preview?.columns, preview?.rows];
+  write($("#columns"), columns ?? null);
+  write($("#rows"), rows ?? null);
+  write($("#owned"), fixedSize() || !state.cubes ? null : Number(state.cubes));
+}
+
+/** The box is the very part that is on the wall. Only while that is unknown, or it is dragged, is it what was asked for. */
+export function draw(picture, preview, isCurrent) {
+  const isAsAsked = state.crop && (!isCurrent || drag?.hasMoved);
+  box = isAsAsked ? state.crop : preview ? around(middle(preview.crop), preview.crop.slice(2)) : WHOLE;
+  area.ariaBusy = !picture;
+  if (picture) aspect = picture.width / picture.height;
+  if (picture && $("#thumbnail").src !== picture.thumbnail) $("#thumbnail").src = picture.thumbnail;
+  const [left, top, width, height] = box.map(percent);
+  Object.assign($("#crop-box").style, { left, top, width, height });
+  const marks = state.focus.length ? state.focus : preview?.focus;
+  fill($("#marks"), [marks], () => (marks ?? []).map(([x, y]) => el("span", { style: { left: percent(x), top: percent(y) } })));
+  $("#marks").classList.toggle("chosen", state.focus.length > 0);
+  $("#zoom").value = zoomOf(box);
+  $("#reframe").disabled = !state.crop && !state.focus.length;
+  say($("#reshape"), isWide() ? "Make upright" : "Make wide");
+  $("#reshape").hidden = keepsShape() && fixedSize()[0] === fixedSize()[1];
+  drawSize(preview);
 }

@@ -1,159 +1,120 @@
+// The state is a design. The wall that is solved is always the one on the canvas.
 import { OPTIONS } from "/facts.js";
+import * as address from "../shared/address.js";
 import * as api from "../shared/api.js";
-import { $, complain, guarded } from "../shared/dom.js";
-import { NAMES, OPPOSITE, swatches } from "../shared/stickers.js";
-import * as controls from "./controls.js";
-import { Cropper } from "./cropper.js";
+import { $, fill, say } from "../shared/dom.js";
+import { Job } from "../shared/job.js";
+import { id as linkedJob, troubleWith } from "../shared/linked-wall.js";
+import { during } from "../shared/notices.js";
+import { open, pick, redraw, state, update } from "../shared/page.js";
+import { explained, isGone, whyGone } from "../shared/problems.js";
+import { Reply } from "../shared/reply.js";
+import { CLASSIC } from "../shared/stickers.js";
+import { describe } from "../shared/wall.js";
+import { counted } from "../shared/words.js";
+import * as cropper from "./cropper.js";
+import * as easel from "./easel.js";
 import * as gallery from "./gallery.js";
-import { TouchUps } from "./touchups.js";
-import { Wall, describe, describeEffort } from "../shared/wall.js";
+import * as look from "./look.js";
+import { designOf, listenForFiles } from "./opening.js";
+import * as palettes from "./palettes.js";
+import { frameOf } from "./touch-ups.js";
 
-let picture, rotate, variants, preview, previewed, touchUps, galleryTimer;
-const brush = swatches($("#swatches"));
-const cropper = new Cropper(() => changed(true));
-const wall = new Wall(1, ([x, y], pressed) => {
-  const letter = wall.flipped ? OPPOSITE[brush.letter] : brush.letter;
-  if (pressed && $("#touch-up").checked && wall.sides.front[y][x] !== letter) {
-    touchUps.paint(x + 1, wall.height - y, letter);
-    touched();
-  }
-  $("#cursor").textContent = `Sticker ${x + 1}, ${wall.height - y} is ${NAMES[wall.sides.front[y][x]]} in front.`;
+const [inspecting, previewing, counting] = ["inspect", "preview", "preview"].map((kind) => new Reply(kind));
+
+/** A value of the state that is named after an option goes into the request with no code of its own. */
+const optionsOf = (kind) => pick(...Object.keys(OPTIONS[kind]).filter((name) => name in state));
+
+/** Everything that decides the stickers, but for the touch-ups, which the page lays on by itself. */
+const asked = () => ({
+  ...optionsOf("preview"),
+  ...look.options(),
+  cubes: state.cubes || null,
+  background: state.auto_background ? null : state.background,
 });
 
-function framing() {
-  const options = controls.framing();
-  const [columns, rows] = options.cubes?.split("x") ?? [];
-  cropper.lockTo(rows && options.fit !== "border" ? columns / rows : null);
-  return { picture, rotate, ...options, crop: cropper.crop, focus: cropper.focus };
+const framing = () => Object.fromEntries(Object.entries(asked()).filter(([name]) => !(name in look.options())));
+
+/** The newest preview of this picture, and whether it is of the design as it now is. */
+function shown() {
+  const { value, problem } = previewing.to(asked());
+  const { last, lastAsked } = previewing;
+  const preview = lastAsked?.picture === state.picture ? last : null;
+  return { preview, frame: preview && frameOf(preview, lastAsked.rotate), isCurrent: Boolean(value), problem };
+}
+
+const isPictureGone = () => Boolean(state.picture) && isGone(shown().problem);
+
+function effort(preview) {
+  const minutes = Math.ceil(preview.building_seconds / 60);
+  const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
+  const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
+  const more = state.solver === "optimal" ? "" : ` The ${state.solver} solver takes several times as many.`;
+  return `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.${more}`;
+}
+
+function drawWords({ preview, frame, isCurrent, problem }) {
+  const edits = isCurrent ? easel.touchUpsOn(preview, frame).edits : [];
+  const touchedUp = edits.length ? counting.to({ ...asked(), edits }) : { value: isCurrent && preview };
+  const fault = problem ?? touchedUp.problem;
+  say($("#fault"), fault && explained(fault));
+  // The old figures stay, dimmed, while new ones are on their way, so that nothing jumps.
+  if (touchedUp.value) say($("#effort"), effort(touchedUp.value));
+  else if (!preview) say($("#effort"), fault ? "" : "Making the preview…");
+  say($("#facts"), preview && [describe(preview), ...preview.notes].join(" "));
+  [$("#effort").ariaBusy, $("#facts").ariaBusy] = [!touchedUp.value, !isCurrent];
+}
+
+function drawDesign() {
+  const view = shown();
+  const { preview, frame, isCurrent } = view;
+  easel.draw(preview, frame, isCurrent);
+  cropper.draw(inspecting.to({ ...pick("picture", "rotate"), thumbnail: true }).value, preview, isCurrent);
+  look.draw(preview);
+  palettes.draw();
+  gallery.draw(framing(), preview);
+  drawWords(view);
+  $("#solve").disabled = !isCurrent || solving.isRunning;
 }
 
 function draw() {
-  const { rows, marked, words } = touchUps.apply(preview.stickers);
-  const back = preview.sides === 2 ? rows.map((row) => row.map((letter) => OPPOSITE[letter])) : null;
-  Object.assign(wall, { sides: { front: rows, back }, palette: preview.palette, marked }).draw();
-  $("#changed").textContent = words;
-  $("#undo").disabled = !touchUps.canUndo;
-  $("#clear").disabled = !touchUps.edits.length;
+  const isDesigning = Boolean(state.picture) && !isPictureGone() && !state.isOpening;
+  fill($("#trouble"), [state.trouble], () => state.trouble);
+  $("#trouble").hidden = !state.trouble.length || isDesigning;
+  [$("#welcome").hidden, $("#studio").hidden] = [isDesigning || state.isOpening, !isDesigning];
+  const advice = "Choose the same picture again, and your crop, settings and touch-ups will be as you left them.";
+  say($("#gone"), isPictureGone() && `This design's picture is gone. ${whyGone(shown().problem)} ${advice}`);
+  if (isDesigning) drawDesign();
 }
 
-/** While `action` is under way, further calls only ask for one more after it. */
-function oneAtATime(action) {
-  let [running, isStale] = [null, false];
-  async function run() {
-    while (isStale) {
-      isStale = false;
-      await action().catch((error) => complain(error.message));
-    }
-    running = null;
-  }
-  return () => {
-    isStale = true;
-    return (running ??= run());
-  };
-}
-
-const refresh = oneAtATime(async () => {
-  const asked = { ...framing(), ...controls.look() };
-  preview = await api.call("preview", asked);
-  complain("");
-  $("#facts").textContent = [describe(preview), ...preview.notes].join(" ");
-  swatches($("#swatches"), preview.palette, brush);
-  controls.reflect(preview);
-  cropper.follow(preview);
-  previewed = asked;
-  touched();
+const solving = new Job({
+  box: $("#status"),
+  question: () => ({ kind: "mosaic", ...optionsOf("mosaic"), ...asked(), sheets: state.sheets }),
+  prepare({ sheets, ...request }) {
+    const { preview, frame } = shown();
+    return { ...request, edits: easel.touchUpsOn(preview, frame, sheets).edits };
+  },
+  handOver: (id) => address.leaveFor(`/wall?job=${id}`),
 });
 
-// The preview leaves touch-ups out, so that they can be undone. Their turns need a call of their own.
-const countTurns = oneAtATime(async () => {
-  const edits = touchUps.on(preview.stickers);
-  const wall = edits.length ? await api.call("preview", { ...previewed, edits }) : preview;
-  $("#effort").textContent = describeEffort(wall, controls.solving().solver);
+async function openJob(id) {
+  const run = await api.status(id).then((job) => ({ job }), (problem) => ({ problem }));
+  const changes = run.job?.kind === "mosaic" ? await designOf(run.job) : { trouble: troubleWith(run) };
+  history.replaceState(null, "", "/");
+  update({ ...changes, isOpening: false });
+}
+
+$("#solve").onclick = () => solving.start();
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  solving.forget(); // Back has brought this page out of the browser's cache, as it was left.
+  redraw();
 });
-
-function touched() {
-  draw();
-  countTurns();
-}
-
-function showGallery(choices) {
-  gallery.show(choices, framing(), (look) => {
-    controls.setLook(look);
-    refresh();
-  });
-}
-
-function changed(affectsFraming) {
-  refresh();
-  if (!affectsFraming) return;
-  clearTimeout(galleryTimer);
-  galleryTimer = setTimeout(() => showGallery(variants), 400);
-}
-
-async function showPicture(options) {
-  const turned = { picture: options.picture, rotate: options.rotate ?? 0 };
-  const facts = await api.call("inspect", { ...turned, thumbnail: true });
-  [{ picture, rotate }, variants] = [turned, facts.variants];
-  cropper.open(facts, options);
-  return facts;
-}
-
-async function open(options) {
-  const facts = await showPicture(options);
-  [touchUps, wall.cursor] = [new TouchUps(), null];
-  touchUps.edits = options.edits ?? [];
-  controls.set(options.kept ? { ...facts.saved, ...options } : { ...options, ...facts.saved });
-  [$("#welcome").hidden, $("#studio").hidden] = [true, false];
-  changed(true);
-}
-
-const take = guarded(async (file) => {
-  if (file) await open({ picture: await api.upload(file), title: file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength) });
+listenForFiles(isPictureGone);
+open({
+  kept: { picture: "", palette: CLASSIC, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
+  passing: { ...easel.PASSING, nearby: null, paletteName: "", paletteNote: "", trouble: [], isOpening: Boolean(linkedJob) },
+  draw,
+  onInput: look.changed,
 });
-
-for (const input of [$("#file"), $("#other-file")]) {
-  input.oninput = (event) => event.stopPropagation();
-  input.onchange = () => take(input.files[0]);
-}
-document.onpaste = (event) => event.clipboardData.files.length && take(event.clipboardData.files[0]);
-document.ondragover = (event) => event.preventDefault();
-document.ondrop = (event) => {
-  event.preventDefault();
-  take(event.dataTransfer.files[0]);
-};
-
-controls.listen(changed);
-$("#rotate").onclick = guarded(async () => {
-  await showPicture({ picture, rotate: (rotate + 90) % 360 });
-  changed(true);
-});
-$("#nearby").onclick = () => showGallery(gallery.nearby(controls.look(), preview));
-$("#swatches").onclick = () => ($("#touch-up").checked = true);
-$("#undo").onclick = () => {
-  touchUps.undo();
-  touched();
-};
-$("#clear").onclick = () => {
-  touchUps.set([]);
-  touched();
-};
-document.onkeydown = (event) => {
-  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("[type=text], [type=number]")) $("#undo").click();
-};
-// Enter in a field should not leave the studio.
-$("#options").onkeydown = (event) => {
-  if (event.key === "Enter" && event.target.matches("input:not([type=file], [type=color])")) event.preventDefault();
-};
-$("#options").onsubmit = guarded(async () => {
-  await refresh(); // The last preview may have failed, and touch-ups must fit this wall.
-  const id = await api.submit({ kind: "mosaic", ...framing(), ...controls.look(), ...controls.solving(), edits: touchUps.on(preview.stickers) });
-  history.replaceState(null, "", `/?job=${id}`); // So that Back returns to this design.
-  location.assign(`/wall?job=${id}`);
-});
-
-const jobId = new URLSearchParams(location.search).get("job");
-if (jobId) guarded(async () => {
-  const { request, given } = await api.status(jobId);
-  const chosen = given.map((name) => [name, request[name]]).filter(([, value]) => value !== null);
-  await open({ ...Object.fromEntries(chosen), kept: true });
-})();
+if (linkedJob) during("Opening the design…", openJob(linkedJob));

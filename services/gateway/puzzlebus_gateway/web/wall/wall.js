@@ -1,64 +1,108 @@
-// A mosaic job: the wall fills in as its parts arrive, from the start again after a reload.
+// A mosaic job. The wall fills in as its parts arrive, from the start again after a reload.
 import { FILES } from "/facts.js";
-import * as api from "../shared/api.js";
-import { $, counted, el, guarded } from "../shared/dom.js";
+import { $, fill, range, reveal, say } from "../shared/dom.js";
+import { fileLink } from "../shared/downloads.js";
+import { id, pageFor, troubleWith } from "../shared/linked-wall.js";
+import { open, pick, state, update } from "../shared/page.js";
+import { Run } from "../shared/run.js";
+import { StatusView } from "../shared/status.js";
 import { cubeCard } from "../shared/stickers.js";
 import { Wall, describe } from "../shared/wall.js";
+import { counted, figure } from "../shared/words.js";
 
-const id = new URLSearchParams(location.search).get("job") ?? "none";
-const cubes = new Map();
-let head;
+const PRINTING = ["paper", "black_and_white", "cards", "undo"];
 
-const wall = new Wall(3, ([x, y]) => {
-  const [row, column] = [head.rows - y / 3, x / 3 + 1];
-  const cube = cubes.get(`${row},${column}`);
-  $("#place").textContent = `Row ${row}, column ${column}`;
-  $("#cube").replaceChildren(cube ? cubeCard(cube, head.sides, head.palette) : "Not solved yet.");
-});
+/** The cubes that are solved so far, and the stickers that they give each side. */
+class Solved {
+  cubes = new Map();
 
-function start(facts) {
-  head = facts;
-  const blank = () => Array.from({ length: 3 * head.rows }, () => Array(3 * head.columns).fill(""));
-  Object.assign(wall, { sides: { front: blank(), back: head.sides === 2 ? blank() : null }, palette: head.palette });
-  document.title = `${($("#title").textContent = head.title || "Your wall")} · Puzzlebus`;
-  $("#progress").max = head.columns * head.rows;
-}
+  constructor(head) {
+    const blank = () => range(3 * head.rows).map(() => Array(3 * head.columns).fill(""));
+    Object.assign(this, { head, front: blank(), back: head.sides === 2 ? blank() : null });
+  }
 
-function place(cube) {
-  cubes.set(`${cube.row},${cube.column}`, cube);
-  const [left, top] = [3 * (cube.column - 1), 3 * (head.rows - cube.row)];
-  for (let index = 0; index < 9; index++) {
-    const [x, y] = [index % 3, top + Math.floor(index / 3)];
-    wall.sides.front[y][left + x] = cube.front[index];
-    if (wall.sides.back) wall.sides.back[y][left + 2 - x] = cube.back[index];
+  topLeftOf({ row, column }) {
+    return [3 * (column - 1), 3 * (this.head.rows - row)];
+  }
+
+  add(cube) {
+    this.cubes.set(`${cube.row},${cube.column}`, cube);
+    const [left, top] = this.topLeftOf(cube);
+    for (const index of range(9)) {
+      const [x, y] = [index % 3, top + Math.floor(index / 3)];
+      this.front[y][left + x] = cube.front[index];
+      if (this.back) this.back[y][left + 2 - x] = cube.back[index];
+    }
   }
 }
 
-function listFiles() {
-  const options = { "black-and-white": false, cards: false, undo: false, ...Object.fromEntries(new FormData($("#downloads"))) };
-  $("#files").replaceChildren(...FILES.mosaic.map((name) => {
-    const query = { "guide.pdf": options, "moves.txt": options, "variants.png": { variants: true } }[name];
-    return el("a", { href: api.fileUrl(id, name, query), download: name, className: name === "guide.pdf" ? "button primary" : "button" }, name);
-  }));
+let solved = null;
+const run = new Run(({ type, data }) => {
+  if (data.wall) solved = new Solved(data.wall);
+  if (type === "part") data.cubes?.forEach((cube) => solved.add(cube));
+});
+const status = new StatusView($("#status"), () => run.stop(), "Cancel");
+
+function choose([x, y]) {
+  update({ row: solved.head.rows - Math.floor(y / 3), column: Math.floor(x / 3) + 1 });
 }
 
-$("#edit").href = `/?job=${encodeURIComponent(id)}`;
-$("#build").href = `/build?job=${encodeURIComponent(id)}`;
-$("#cancel").onclick = guarded(() => api.cancel(id));
-$("#downloads").onchange = listFiles;
+const wall = new Wall(3, choose);
+wall.canvas.onclick = (event) => {
+  const place = wall.placeOf(event);
+  if (!wall.has(place)) return;
+  choose(place);
+  reveal($("#chosen"));
+};
 
-guarded(async () => {
-  const job = await api.follow(id, ({ type, data }) => {
-    if (data.wall) start(data.wall);
-    if (type === "part") data.cubes.forEach(place);
-    if (!head) return;
-    $("#progress").value = cubes.size;
-    $("#facts").textContent = `${describe(head)} ${cubes.size.toLocaleString("en")} solved.`;
-    wall.draw();
-  }).finally(() => ($("#cancel").hidden = $("#progress").hidden = true));
-  if (job.state !== "done") throw new Error(job.error?.detail ?? "the job was cancelled");
-  const moves = job.result.total_moves;
-  $("#facts").textContent = [describe(head), `${counted(moves, "move")}, ${(moves / cubes.size).toFixed(2)} a cube.`, ...head.notes].join(" ");
-  $("#downloads").hidden = $("#build").hidden = false;
-  listFiles();
-})();
+function drawChosen({ head, cubes }) {
+  const { row, column } = state;
+  const cube = cubes.get(`${row},${column}`);
+  say($("#place"), row ? `Row ${row}, column ${column}` : "Choose a cube for its moves");
+  fill($("#cube"), [cube, row], () => {
+    if (cube) return [cubeCard(cube, head.sides, head.palette)];
+    return row ? ["Not solved yet. Its moves will appear here."] : [];
+  });
+}
+
+function drawWall(mosaic) {
+  const { head, cubes } = solved;
+  document.title = `${head.title || "Your wall"} · Puzzlebus`;
+  say($("#title"), head.title || "Your wall");
+  wall.show({ ...solved, palette: head.palette, cursor: state.row ? solved.topLeftOf(state) : null });
+  const effort = mosaic ? `${counted(mosaic.total_moves, "move")}, ${(mosaic.total_moves / cubes.size).toFixed(2)} a cube.` : `${figure(cubes.size)} solved.`;
+  say($("#facts"), [describe(head), effort, ...head.notes].join(" "));
+  drawChosen(solved);
+}
+
+function files() {
+  const queries = { "guide.pdf": pick(...PRINTING), "moves.txt": pick(...PRINTING), "variants.png": { variants: true } };
+  return FILES.mosaic.map((name) => fileLink(id, name, { query: queries[name], className: name === "guide.pdf" ? "button primary" : "button" }));
+}
+
+function draw() {
+  const trouble = troubleWith(run);
+  const mosaic = run.isOver && !trouble.length ? run.result : null;
+  if (mosaic && solved?.head !== mosaic) {
+    solved = new Solved(mosaic);
+    for (const cube of mosaic.cubes) solved.add(cube);
+  }
+  fill($("#trouble"), [trouble.length], () => trouble);
+  [$("#trouble").hidden, $("#page").hidden] = [!trouble.length, trouble.length > 0];
+  for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
+  for (const part of ["#downloads", "#build"]) $(part).hidden = !mosaic;
+  status.show(run.isOver ? null : run);
+  if (solved) drawWall(mosaic);
+  if (mosaic) fill($("#files"), Object.values(pick(...PRINTING)), files);
+}
+
+/** A job that was sent by a program may say how to print it. */
+function adoptPrinting() {
+  const { given = [], request } = run.job ?? {};
+  const isUntouched = (name) => !new URLSearchParams(location.hash.slice(1)).has(name);
+  update(Object.fromEntries(given.filter((name) => PRINTING.includes(name) && isUntouched(name)).map((name) => [name, request[name]])));
+}
+
+[$("#edit").href, $("#build").href] = [pageFor("/"), pageFor("/build")];
+open({ kept: { row: 0, column: 0 }, draw });
+if (id) run.resume(id).then(adoptPrinting);

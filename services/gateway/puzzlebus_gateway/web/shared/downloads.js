@@ -1,0 +1,25 @@
+// A job's files. They are fetched, not visited, so that the page can tell of the wait and of a failure.
+import * as api from "./api.js";
+import { el } from "./dom.js";
+import { during, guarded } from "./notices.js";
+
+const KEPT = 60_000; // ms for the browser to save a file, before its memory is given back.
+const underWay = new Set();
+
+async function save(name, path, query) {
+  const href = URL.createObjectURL(await during(`Preparing ${name}…`, api.file(path, query)));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT);
+}
+
+export function fileLink(id, name, { query = {}, text = name, className = "button" } = {}) {
+  const path = `${api.jobPath(id)}/files/${name}`;
+  const href = api.url(path, query);
+  const onclick = guarded(async (event) => {
+    event.preventDefault();
+    if (underWay.has(href)) return;
+    underWay.add(href);
+    await save(name, path, query).finally(() => underWay.delete(href));
+  });
+  return el("a", { href, download: name, className, onclick }, text);
+}

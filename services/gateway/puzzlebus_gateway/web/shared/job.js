@@ -1,0 +1,84 @@
+// A page's place for one kind of job. The job belongs to the question that it was started for:
+// when the state gives another, the job is stopped and its answer is gone.
+import { OPTIONS } from "/facts.js";
+import { companions, redraw, state, update, usualValues } from "./page.js";
+import { Run } from "./run.js";
+import { StatusView } from "./status.js";
+
+const anySeed = () => Math.floor(Math.random() * 2 ** 48);
+
+export class Job {
+  #run = null;
+  #question = null;
+  #started = null;
+  #view;
+
+  /**
+   * `question()` is the request, as far as it decides the answer. `prepare(request, signal)` may finish it.
+   * The state keeps the job's id under `key`; without one, a reload forgets the job.
+   * The names in `resets` get their usual values whenever the answer goes. `box` shows how the job is doing.
+   * A job that makes a puzzle `replaces` a value of the state, and is dropped if that is edited meanwhile.
+   * With `handOver(id)`, another page takes the job once the server has accepted it.
+   */
+  constructor({ question, box, key = null, resets = [], replaces = null, handOver = null, prepare = (request) => request }) {
+    Object.assign(this, { question, key, resets, replaces, handOver, prepare });
+    this.#view = new StatusView(box, () => this.#run.stop());
+    companions.push(this);
+  }
+
+  get id() { return this.#run?.id; }
+  get request() { return this.#run?.job?.request; }
+  get isRunning() { return Boolean(this.#run) && !this.#run.isOver; }
+  get best() { return this.#run?.result ?? null; }
+  get answer() { return this.isRunning ? null : this.best; }
+
+  /** Resolves to the answer, or to null if there is none or the question has changed. A double click starts one job. */
+  async start(more = {}) {
+    const request = { ...this.question(), ...more };
+    if (this.isRunning && this.#started === JSON.stringify(request)) return null;
+    this.clear();
+    const run = this.#adopt(new Run());
+    this.#started = JSON.stringify(request);
+    if ("seed" in OPTIONS[request.kind]) request.seed = anySeed();
+    const ending = run.submit((signal) => this.prepare(request, signal), (id) => this.#onAccepted(id));
+    redraw();
+    await ending;
+    return run === this.#run ? this.answer : null;
+  }
+
+  /** The caller draws the page again. */
+  clear() {
+    this.forget();
+    for (const name of [this.key, ...this.resets].filter(Boolean)) state[name] = usualValues()[name];
+  }
+
+  forget() {
+    this.#run?.abandon();
+    this.#run = null;
+  }
+
+  review() {
+    if (this.#run && this.#question !== this.#asked()) this.clear();
+    if (!this.#run && state[this.key]) this.#adopt(new Run()).resume(state[this.key]);
+  }
+
+  show() {
+    this.#view.show(this.#run);
+  }
+
+  #onAccepted(id) {
+    if (this.key) update({ [this.key]: id });
+    if (!this.handOver) return;
+    this.#run.leave();
+    this.handOver(id);
+  }
+
+  #asked() {
+    return JSON.stringify([this.question(), state[this.replaces]]);
+  }
+
+  #adopt(run) {
+    [this.#run, this.#question, this.#started] = [run, this.#asked(), null];
+    return run;
+  }
+}

@@ -1,0 +1,80 @@
+// A page has one state. Only `update` changes it, and all that is shown follows from it.
+import * as address from "./address.js";
+import * as fields from "./fields.js";
+import { complain, connection, guarded } from "./notices.js";
+
+export const state = {};
+
+/** Each has `review`, to bring itself in step with the state, and `show`. */
+export const companions = [];
+
+let [usual, named, show, isDue] = [{}, [], () => {}, false];
+
+export const pick = (...names) => Object.fromEntries(names.map((name) => [name, state[name]]));
+export const usualValues = () => usual;
+
+export function redraw() {
+  for (const companion of companions) companion.review();
+  for (const field of named) fields.write(field, state[field.name]);
+  show();
+  for (const companion of companions) companion.show();
+  address.write(state, usual);
+}
+
+/** For news that may come faster than it can be drawn. */
+export function redrawSoon() {
+  if (isDue) return;
+  isDue = true;
+  requestAnimationFrame(() => {
+    isDue = false;
+    redraw();
+  });
+}
+
+export function update(changes) {
+  Object.assign(state, changes);
+  redraw();
+}
+
+/** For a change that replaces the visitor's work: Back brings that back. */
+export function replace(changes) {
+  address.checkpoint();
+  update(changes);
+}
+
+function restore(options) {
+  for (const companion of companions) companion.forget();
+  try {
+    update({ ...usual, ...address.read(usual, options) });
+  } catch {
+    update(usual);
+    complain("This link is damaged, perhaps cut short, so the page has started afresh.");
+  }
+}
+
+/**
+ * The state has a value for each named field, and those of `kept` and `passing`. All but the last are in the address.
+ * `onInput(name, value)` may give other changes than that one. `onSubmit` gets the value of the button.
+ */
+export function open({ kept = {}, passing = {}, draw, onInput = () => {}, onSubmit = () => {} }) {
+  document.querySelectorAll("[data-option]").forEach(fields.declare);
+  named = [...document.querySelectorAll("main [name]")];
+  usual = { ...Object.fromEntries(named.map((field) => [field.name, fields.read(field)])), ...kept };
+  show = draw;
+  Object.assign(state, passing);
+
+  document.addEventListener("input", ({ target }) => {
+    if (!named.includes(target)) return;
+    const value = fields.read(target);
+    complain("");
+    update(onInput(target.name, value) ?? { [target.name]: value });
+  });
+  document.addEventListener("focusout", ({ target }) => target.type === "number" && redrawSoon());
+  document.querySelector("main").addEventListener("submit", (event) => {
+    event.preventDefault();
+    guarded(onSubmit)(event.submitter?.value);
+  });
+  connection.addEventListener("change", redrawSoon);
+  addEventListener("popstate", () => restore());
+  restore({ orRemembered: true });
+}

@@ -1,0 +1,106 @@
+// One job on the server, as far as this page has heard.
+import { BEST } from "/facts.js";
+import * as api from "./api.js";
+import { follow } from "./following.js";
+import { redraw, redrawSoon } from "./page.js";
+import { sentence } from "./words.js";
+
+export class Run {
+  id = "";
+  /** The last status, which has the `request`. */
+  job = null;
+  /** The best so far, and then the answer. */
+  result = null;
+  problem = null;
+  isOver = false;
+  isStopping = false;
+  stage = "Sending…";
+  note = "";
+  /** `done` of `total`, where the stage can be measured. */
+  progress = null;
+  #isLeft = false;
+  #patience = new AbortController();
+
+  constructor(onEvent = () => {}) {
+    this.onEvent = onEvent;
+  }
+
+  /** `request(signal)` gives the request. `onAccepted` hears of the id. */
+  submit(request, onAccepted = () => {}) {
+    return this.#toItsEnd(async (signal) => {
+      this.id = await api.submit(await request(signal), signal);
+      if (this.isStopping) this.#cancel();
+      signal.throwIfAborted();
+      onAccepted(this.id);
+    });
+  }
+
+  resume(id) {
+    [this.id, this.stage] = [id, "Loading…"];
+    return this.#toItsEnd(() => {});
+  }
+
+  /** The job keeps its best so far. During an outage, this takes effect when the server is back. */
+  stop() {
+    if (this.isOver || this.isStopping || this.#isLeft) return;
+    this.isStopping = true;
+    if (this.id) this.#cancel();
+    else this.#patience.abort();
+    redrawSoon();
+  }
+
+  /** It goes on, and is no longer this page's to stop. */
+  leave() {
+    this.#isLeft = true;
+  }
+
+  /** Stops it, and hears no more of it. */
+  abandon() {
+    this.stop();
+    this.#patience.abort();
+  }
+
+  #cancel() {
+    api.cancel(this.id).catch(() => {}); // If the job is gone, following it will say so.
+  }
+
+  async #toItsEnd(begin) {
+    const { signal } = this.#patience;
+    try {
+      await begin(signal);
+      if (this.#isLeft) return;
+      this.job = await follow(this.id, { signal, onStatus: (job) => this.#onStatus(job), onEvent: (event) => this.#onEvent(event) });
+      [this.result, this.problem] = [this.job.result, this.job.error];
+    } catch (problem) {
+      if (problem.name !== "AbortError") this.problem = problem;
+    }
+    this.isOver = true;
+    redraw();
+  }
+
+  #onStatus(job) {
+    if (job.state !== this.job?.state && !this.progress) this.stage = job.state === "queued" ? "Waiting for a worker." : "Working…";
+    this.job = job;
+    if (job.result) this.#offer(job.result);
+    redrawSoon();
+  }
+
+  #onEvent(event) {
+    const { type, data } = event;
+    if (type === "part" && this.progress) this.progress.done += 1;
+    if (data.stage === BEST) {
+      this.note = sentence(`${BEST}: ${data.note}`);
+      if (data.best) this.#offer(data.best);
+    } else if (type === "progress" && data.stage !== "started") {
+      this.stage = sentence(data.stage);
+      this.progress = { done: data.done ?? 0, total: data.parts ?? data.total };
+    }
+    this.onEvent(event);
+    redrawSoon();
+  }
+
+  /** After a reload the events start again from the first, and must not replace a better result. */
+  #offer(result) {
+    if (!(result.score < this.result?.score)) this.result = result;
+  }
+}

@@ -1,0 +1,9 @@
+export const figure = (number) => number.toLocaleString("en");
+export const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (text) => capital(text) + (/[.?!…]$/.test(text) ? "" : ".");
+
+export const proof = ({ optimal, lower_bound }) =>
+  optimal ? "proven shortest" : `not proven shortest: at least ${lower_bound} are needed`;
+
+export const solutions = ({ count, complete }, noun = "solution") => `${complete ? "" : "At least "}${counted(count, noun)}`;

@@ -1,0 +1,95 @@
+// The preview on its canvas, and the painting of touch-ups on it.
+import { $, same, say } from "../shared/dom.js";
+import { state, update } from "../shared/page.js";
+import { NAMES, OPPOSITE, swatches } from "../shared/stickers.js";
+import { Wall } from "../shared/wall.js";
+import { counted } from "../shared/words.js";
+import { laidOn, line, withStroke, withoutLastStroke } from "./touch-ups.js";
+
+const MOST_NAMED = 2;
+
+export const KEPT = { sheets: [] };
+/** `stroke` has the places of one that is under way. `cleared` has the sheets that Undo can bring back. */
+export const PASSING = { brush: "W", cursor: null, stroke: null, cleared: [] };
+
+/** The frame of the wall that is shown, while that is the present one. */
+let paintable = null;
+
+const frontLetter = () => (wall.isFlipped ? OPPOSITE[state.brush] : state.brush);
+const sheetsWith = (places) => withStroke(state.sheets, paintable, [frontLetter(), ...places.flat()]);
+
+function finish(places) {
+  const onWall = places.filter((place) => wall.has(place));
+  update({ stroke: null, ...(paintable && onWall.length && { sheets: sheetsWith(onWall) }) });
+}
+
+const wall = new Wall(1, (cursor, isPressed) => {
+  update({ cursor });
+  if (isPressed && state.touching_up) finish([cursor]);
+});
+
+wall.canvas.onpointerdown = (event) => {
+  if (!event.isPrimary) return update({ stroke: null }); // Two fingers move the page.
+  if (!state.touching_up || !paintable || event.button !== 0) return;
+  wall.canvas.setPointerCapture(event.pointerId);
+  update({ stroke: [wall.placeOf(event)], cursor: null });
+};
+wall.canvas.onpointermove = (event) => {
+  const further = state.stroke && event.isPrimary ? line(state.stroke.at(-1), wall.placeOf(event)) : [];
+  if (further.length) update({ stroke: [...state.stroke, ...further] });
+};
+wall.canvas.onpointerup = () => state.stroke && finish(state.stroke);
+wall.canvas.onpointercancel = () => update({ stroke: null });
+wall.canvas.onblur = () => update({ cursor: null });
+
+function undo() {
+  if (state.sheets.length) update({ sheets: withoutLastStroke(state.sheets) });
+  else update({ sheets: state.cleared, cleared: [] });
+}
+
+const showBrush = swatches($("#swatches"), (brush) => update({ brush, touching_up: true }));
+$("#undo").onclick = undo;
+$("#clear").onclick = () => update({ sheets: [], cleared: state.sheets });
+document.addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("[type=text], [type=number]");
+  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !isTyping) undo();
+});
+
+/** The touch-ups as a request's edits for this preview's wall, and how many have no place on it. */
+export const touchUpsOn = (preview, frame, sheets = state.sheets) => laidOn(sheets, frame, 3 * preview.columns, 3 * preview.rows);
+
+function inWords(cubes, outside, frame) {
+  const named = cubes.length <= MOST_NAMED ? `: ${cubes.map(([row, column]) => `row ${row}, column ${column}`).join("; ")}` : "";
+  const haveMoved = state.sheets.some((sheet) => !same(sheet.frame, frame));
+  return [
+    cubes.length > 0 && `${counted(cubes.length, "cube")} touched up${named}.`,
+    cubes.length > 0 && haveMoved && "They have moved with the picture, so look them over.",
+    outside > 0 && `${counted(outside, "painted sticker")} ${outside === 1 ? "is" : "are"} outside this crop.`,
+  ].filter(Boolean).join(" ");
+}
+
+export function draw(preview, frame, isCurrent) {
+  paintable = preview && isCurrent ? frame : null;
+  showBrush(state.brush, state.palette);
+  $("#undo").disabled = !state.sheets.length && !state.cleared.length;
+  $("#clear").disabled = !state.sheets.length;
+  Object.assign(wall.canvas, { hidden: !preview, ariaBusy: !isCurrent }).classList.toggle("painting", state.touching_up);
+  if (!preview) return;
+
+  const underWay = paintable && state.stroke?.filter((place) => wall.has(place));
+  const { edits, outside } = touchUpsOn(preview, frame, underWay ? sheetsWith(underWay) : state.sheets);
+  const front = preview.stickers.map((row) => [...row]);
+  const touched = new Map();
+  for (const [x, y, letter] of edits) {
+    front[front.length - y][x - 1] = letter;
+    const cube = [Math.ceil(y / 3), Math.ceil(x / 3)];
+    touched.set(String(cube), cube);
+  }
+  const cubes = [...touched.values()];
+  const back = preview.sides === 2 ? front.map((row) => row.map((letter) => OPPOSITE[letter])) : null;
+  const marked = state.touching_up ? cubes.map(([row, column]) => [3 * column - 3, front.length - 3 * row]) : [];
+  wall.show({ front, back, palette: preview.palette, cursor: state.cursor, marked });
+  if (!underWay) say($("#changed"), inWords(cubes, outside, frame));
+  const [x, y] = state.cursor ?? [];
+  say($("#cursor"), front[y]?.[x] && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]} in front.`);
+}

@@ -1,0 +1,60 @@
+// The ways into the studio: a picture, a saved wall, or the design of an earlier job.
+import { OPTIONS } from "/facts.js";
+import * as api from "../shared/api.js";
+import { $, onFile } from "../shared/dom.js";
+import { during, guarded } from "../shared/notices.js";
+import { pick, replace, state, usualValues } from "../shared/page.js";
+import { lastUsed } from "./palettes.js";
+import { frameOf, fromEdits } from "./touch-ups.js";
+
+const FORGOTTEN = { cleared: [], nearby: null, cursor: null };
+const QUESTION = "Your touch-ups belong to this picture, and the new one will start without them. Your browser's Back button returns to this design.\n\nOpen the new picture?";
+
+/** What belongs to the builder and not to a picture. */
+function buildersOwn() {
+  if (!state.picture) return lastUsed();
+  return { ...pick("palette", "without", "cube_mm", "sides", "solver"), cubes: state.cubes.includes("x") ? "" : state.cubes };
+}
+
+async function design(file, signal) {
+  const picture = await api.upload(file, signal);
+  const { saved } = await api.call("inspect", { picture }, signal);
+  const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
+  // A saved wall opens as it was saved.
+  return { ...usualValues(), ...FORGOTTEN, picture, title, ...(Object.keys(saved).length ? saved : buildersOwn()) };
+}
+
+let uploading = null;
+
+/** While `isPictureGone()`, a file takes the place of the lost one, and the design stays. */
+export function listenForFiles(isPictureGone) {
+  const take = guarded(async (file) => {
+    const isStandIn = isPictureGone();
+    if (!file || (state.sheets.length && !isStandIn && !confirm(QUESTION))) return;
+    uploading?.abort();
+    const { signal } = (uploading = new AbortController());
+    const fresh = await during(`Uploading ${file.name}…`, design(file, signal));
+    if (!signal.aborted) replace(isStandIn ? { picture: fresh.picture } : fresh);
+  });
+  onFile($("#file"), take);
+  onFile($("#other-file"), take);
+  document.onpaste = (event) => event.clipboardData.files.length > 0 ? take(event.clipboardData.files[0]) : undefined;
+  document.ondragover = (event) => event.preventDefault();
+  document.ondrop = (event) => {
+    event.preventDefault();
+    take(event.dataTransfer.files[0]);
+  };
+}
+
+/** The state that makes a job's wall again. If its picture is gone, the rest is still worth having. */
+export async function designOf({ request, given }) {
+  const chosen = Object.fromEntries(given.map((name) => [name, request[name]]).filter(([, value]) => value !== null));
+  const { edits = [], ...options } = chosen;
+  const forPreview = Object.fromEntries(Object.entries(options).filter(([name]) => name in OPTIONS.preview));
+  const { saved } = await api.call("inspect", { picture: options.picture }).catch(() => ({}));
+  const preview = edits.length > 0 && await api.call("preview", forPreview).catch(() => null);
+  const sheets = preview ? fromEdits(edits, frameOf(preview, request.rotate), 3 * preview.rows) : [];
+  const usual = usualValues();
+  const known = Object.entries({ ...saved, ...options }).filter(([name]) => name in usual);
+  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), auto_background: !options.background, sheets };
+}

@@ -1,0 +1,67 @@
+// Stickers painted by hand. They belong to the picture, not to the wall, so they follow it to any size, crop or turn.
+//
+// sheet   { frame, strokes }: what was painted while the wall had one frame
+// frame   { rotate, crop, covers }: where the picture lay on that wall, as a preview says
+// stroke  [letter, x, y, x, y, ...], in stickers from the top left
+import { range, same } from "../shared/dom.js";
+import { turnedPoint } from "./boxes.js";
+
+export function frameOf({ crop, covers }, rotate) {
+  return { rotate, crop: crop.map((fraction) => Number(fraction.toFixed(5))), covers };
+}
+
+export function withStroke(sheets, frame, stroke) {
+  const last = sheets.at(-1);
+  if (!same(last?.frame, frame)) return [...sheets, { frame, strokes: [stroke] }];
+  return sheets.with(-1, { frame, strokes: [...last.strokes, stroke] });
+}
+
+export function withoutLastStroke(sheets) {
+  const { frame, strokes } = sheets.at(-1);
+  return strokes.length > 1 ? sheets.with(-1, { frame, strokes: strokes.slice(0, -1) }) : sheets.slice(0, -1);
+}
+
+/** The stickers on a straight line between two, without the first. */
+export function line([x, y], [u, v]) {
+  const steps = Math.max(Math.abs(u - x), Math.abs(v - y));
+  return range(steps).map((step) => (step + 1) / steps).map((along) => [x + (u - x) * along, y + (v - y) * along].map(Math.round));
+}
+
+const toPicture = (point, { crop, covers }) => point.map((at, axis) => crop[axis] + (crop[axis + 2] * (at - covers[axis])) / covers[axis + 2]);
+const toWall = (point, { crop, covers }) => point.map((at, axis) => covers[axis] + (covers[axis + 2] * (at - crop[axis])) / crop[axis + 2]);
+
+/** Where a sticker of one frame is in another: those whose middles it covers, and at least one. */
+function carried([x, y], from, to) {
+  const corners = [[x, y], [x + 1, y + 1]].map((corner) => toWall(turnedPoint(toPicture(corner, from), to.rotate - from.rotate), to));
+  const [columns, rows] = [0, 1].map((axis) => {
+    const [low, high] = corners.map((corner) => corner[axis]).sort((a, b) => a - b);
+    const count = Math.round(high) - Math.round(low);
+    return count ? range(count).map((step) => Math.round(low) + step) : [Math.floor((low + high) / 2)];
+  });
+  return rows.flatMap((row) => columns.map((column) => [column, row]));
+}
+
+/**
+ * The touch-ups on a wall of this frame and size. Each of `edits` is [column, row, letter] from 1 at the bottom left,
+ * as a request has them. `outside` counts the painted stickers that this wall has no place for.
+ */
+export function laidOn(sheets, frame, width, height) {
+  const [edits, outside] = [new Map(), new Set()];
+  sheets.forEach((sheet, number) => {
+    for (const [letter, ...numbers] of sheet.strokes) {
+      for (const place of range(numbers.length / 2).map((index) => numbers.slice(2 * index, 2 * index + 2))) {
+        const places = carried(place, sheet.frame, frame).filter(([x, y]) => x >= 0 && y >= 0 && x < width && y < height);
+        for (const [x, y] of places) edits.set(`${x},${y}`, [x + 1, height - y, letter]);
+        if (!places.length) outside.add(`${number},${place}`);
+      }
+    }
+  });
+  return { edits: [...edits.values()], outside: outside.size };
+}
+
+/** A job's edits as one sheet, with a stroke for each colour. */
+export function fromEdits(edits, frame, height) {
+  const strokes = [...Map.groupBy(edits, ([, , letter]) => letter)].map(([letter, alike]) =>
+    [letter, ...alike.flatMap(([column, row]) => [column - 1, height - row])]);
+  return strokes.length ? [{ frame, strokes }] : [];
+}
