@@ -1,37 +1,69 @@
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
+from tests.browser.visiting import LAPTOP, PHONE, PHOTO, button
+
+expect.set_options(timeout=15_000)
+
+NOT_FOR_VISITORS = re.compile(
+    r"(^|\s)--[a-z]|cube[-_]mm|Input should|\b1 (cube|move|turn)s|undefined|NaN|\[object|has the id"
+)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launch():
     """By module: Playwright's event loop must be gone before an asyncio test starts."""
+    browsers = {}
+
+    def launch(name):
+        if name == "firefox" and name not in browsers:
+            path = os.environ.get("PUZZLEBUS_FIREFOX") or shutil.which("firefox-esr")
+            browsers[name] = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        elif name not in browsers:
+            path = os.environ.get("PUZZLEBUS_CHROMIUM") or shutil.which("chromium")
+            browsers[name] = playwright.chromium.launch(executable_path=path)
+        return browsers[name]
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=os.environ.get("PUZZLEBUS_CHROMIUM") or shutil.which("chromium")
-        )
+        yield launch
 
 
 @pytest.fixture
-def page(browser, server, request):
-    """Any script error or breach of the content security policy fails the test.
+def device():
+    return "laptop"
+
+
+@pytest.fixture
+def page(launch, device, server, request):
+    """A script error, a breach of the content security policy or a programmer's word fails the test.
 
     With PUZZLEBUS_SCREENSHOTS set to a folder, each test leaves its last view there.
     """
-    page = browser.new_page(base_url=server.url, viewport={"width": 1280, "height": 900})
-    errors = []
+    browser = launch("firefox" if device == "firefox" else "chromium")
+    context = browser.new_context(base_url=server.url, **(PHONE if device == "phone" else LAPTOP))
+    page, errors = context.new_page(), []
+    context.set_default_timeout(15_000)
     page.on("pageerror", lambda error: errors.append(error))
-    page.on(
-        "console",
-        lambda message: "Content Security" in message.text and errors.append(message.text),
-    )
+    page.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
     yield page
     if folder := os.environ.get("PUZZLEBUS_SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{request.node.name[5:40]}.png", full_page=True)
-    page.close()
+        page.screenshot(path=Path(folder) / f"{request.node.name[5:]}.png")
+    words, width = page.inner_text("body"), page.evaluate("document.documentElement.scrollWidth")
+    screen = page.viewport_size["width"]
+    context.close()
     assert not errors
+    assert not NOT_FOR_VISITORS.search(words)
+    assert width <= screen
+
+
+@pytest.fixture
+def studio(page):
+    page.goto("/")
+    page.set_input_files("#file", PHOTO)
+    expect(button(page, "Find the moves")).to_be_enabled()
+    return page

@@ -1,44 +1,108 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.cubes import is_solved, scramble, simulated
+from tests.browser.visiting import button, field, job_of, on_every_device, press, wait_for_state
+from tests.cubes import scramble, simulated
+from tests.harness import EXAMPLES
 
 
-def stickers(page):
-    return "".join(page.locator("#net .sticker").all_inner_texts())
-
-
-def test_a_scramble_is_solved_and_stepped_through(page):
+@pytest.fixture
+def text(page):
     page.goto("/cube")
-    page.get_by_label("Scramble, net or 54 letters").fill("R U2 F' x")
-    page.get_by_role("button", name="Solve", exact=True).click()
+    return page.get_by_label("Scramble, net or 54 letters")
+
+
+def expect_cube(page, colours):
+    expect(page.locator("#net .sticker")).to_have_text(list(colours))
+
+
+@on_every_device
+def test_a_scramble_is_solved_and_stepped_through_and_survives_a_reload(page, text):
+    text.fill("R U2 F' x")
+    press(page, "Solve")
     expect(page.locator("#summary")).to_have_text("3 face turns, proven shortest.")
-    assert stickers(page) == simulated("R U2 F' X")
+    expect(page.locator("#grip")).to_contain_text("yellow in front and green on top")
+    expect_cube(page, simulated("R U2 F' X"))
+    expect(page.locator("#moves svg")).to_have_count(3)
     link = page.get_by_role("link", name="alg.cubing.net").get_attribute("href")
     assert link == "https://alg.cubing.net/?setup=R_B2_U-&alg=U_B2_R-"
-    page.get_by_role("button", name="Play").click()
-    expect(page.get_by_text("Turn 3 of 3")).to_be_visible()
-    assert is_solved(stickers(page))
-    page.get_by_role("button", name="Back", exact=True).click()
-    assert stickers(page) == simulated("R X")
+    press(page, "Play")
+    expect(page.locator("#next")).to_have_text("Solved!")
+    press(page, "Back")
+    page.reload()
+    expect_cube(page, simulated("R X"))
+    expect(page.locator("#next")).to_contain_text("right face a quarter turn anticlockwise")
+    expect(text).to_have_value("R U2 F' x")
 
 
-def test_painting_shows_what_is_wrong(page):
-    page.set_viewport_size({"width": 375, "height": 800})
-    page.goto("/cube")
-    page.get_by_role("button", name="Front 2: green").click()
+def test_a_stray_click_on_a_step_leaves_the_cube_alone(page, text):
+    text.fill("R U")
+    press(page, "Solve")
+    press(page, "Next")
+    page.locator("#net .sticker").first.click(force=True)
+    expect_cube(page, simulated("R"))
+    press(page, "Change the cube")
+    expect_cube(page, simulated("R U"))
+    expect(page.locator("#answer")).to_be_hidden()
+
+
+@on_every_device
+def test_painting_marks_the_likely_sticker_and_is_kept(page, text):
+    expect(page.locator("#net figcaption")).to_have_text(
+        ["Top", "Right", "Front", "Bottom", "Left", "Back"]
+    )
+    press(page, "Front 2: green")
     expect(page.locator("#fault")).to_contain_text("10 white, 8 green")
-    page.get_by_role("button", name="green", exact=True).click()
-    page.get_by_role("button", name="Up 8: white").press("Enter")
-    expect(page.locator("#fault")).to_contain_text("the green-white edge at UF is flipped")
+    expect(page.locator(".blamed")).to_have_accessible_name("Front 2: white, check this one")
+    page.get_by_role("link", name="Packing").click()
+    page.evaluate("history.back()")  # Playwright awaits a load, and Firefox has kept the page.
+    press(page, "green")
+    press(page, "Top 8: white")
+    page.get_by_role("link", name="Sliding").click()
+    page.get_by_role("link", name="Cube").click()
+    expect(page.locator("#fault")).to_contain_text("UF is flipped. First check every sticker")
     expect(page.locator(".blamed")).to_have_count(2)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
-def test_a_stopped_proof_keeps_its_answer(page):
-    page.goto("/cube")
-    page.get_by_label("Scramble, net or 54 letters").fill(scramble(40, 3))
+def test_back_undoes_a_button_that_replaced_the_cube(page, text):
+    text.fill("F2 D")
+    press(page, "Random scramble")
+    expect(text).not_to_have_value("F2 D")
+    page.go_back()
+    expect_cube(page, simulated("F2 D"))
+
+
+def test_the_server_decides_what_pasted_text_is(page, text):
+    text.fill(" ".join(simulated("R U").translate(str.maketrans("WRGYOB", "URFDLB"))))
+    press(page, "Solve")
+    expect(page.locator("#moves li")).to_have_text(["U'", "R'"])
+    text.fill("Tom's cube\n" + (EXAMPLES / "cube.txt").read_text())
+    expect(page.locator("#answer")).to_be_hidden()
+    press(page, "Solve")
+    expect(page.locator("#summary")).to_contain_text("face turn")
+
+
+def test_a_limit_on_the_turns_is_heeded(page, text):
+    text.fill("R U F")
+    field(page, "Most turns").fill("2")
+    press(page, "Solve")
+    expect(page.get_by_role("alert")).to_contain_text("No solution has 2 turns or fewer")
+    field(page, "Most turns").fill("5000")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    press(page, "Solve")
+    expect(page.get_by_role("alert")).to_have_text("Most turns: give 1,000 or less.")
+
+
+def test_a_stopped_proof_keeps_its_answer_and_a_changed_cube_stops_its_proof(page, text, server):
+    text.fill(scramble(40, 3))
     page.get_by_label("Effort").select_option("optimal")
-    page.get_by_role("button", name="Solve", exact=True).click()
-    expect(page.locator("#status")).to_contain_text("depth 15 is ruled out")
-    page.get_by_role("button", name="Stop").click()
+    press(page, "Solve")
+    expect(page.locator("#status")).to_contain_text("Depth 15 is ruled out")
+    press(page, "Stop")
     expect(page.locator("#summary")).to_contain_text("not proven shortest: at least 16")
+    press(page, "Solve")
+    job = job_of(page)
+    text.fill("R")
+    wait_for_state(server, job, "cancelled")
+    expect(button(page, "Stop")).to_be_hidden()
+    expect(page.locator("#answer")).to_be_hidden()

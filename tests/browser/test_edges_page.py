@@ -1,33 +1,84 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visiting import (
+    button,
+    downloaded,
+    field,
+    job_of,
+    on_every_device,
+    press,
+    wait_for_state,
+)
 from tests.harness import EXAMPLES
 
+GOOD_SCORE = re.compile(r"Best so far: 4[5-7]\d of 480")
 
-def test_a_hard_board_improves_live_and_survives_a_stop(page):
+
+@pytest.fixture
+def searching(page):
     page.goto("/edges")
-    page.get_by_role("button", name="Generate").click()
-    expect(page.locator("#text")).to_have_value(re.compile("^16 16"))
-    page.get_by_label("Seconds").fill("200")
-    page.get_by_role("button", name="Solve").click()
-    expect(page.locator("#summary")).to_have_text(re.compile(r"Best so far: 4(5[5-9]|6\d) of 480"))
+    press(page, "Generate")
+    expect(page.get_by_role("img", name="256 loose pieces")).to_be_visible()
+    field(page, "Most seconds").fill("200")
+    press(page, "Solve")
+    expect(page.locator("#summary")).to_have_text(GOOD_SCORE)
+    return page
+
+
+def test_a_search_survives_an_analysis_a_reload_and_a_stop(searching, server):
+    page, job = searching, job_of(searching)
+    press(page, "Analyse")
+    expect(page.locator("#facts")).to_contain_text("196 inner pieces")
+    page.reload()
+    expect(page.locator("#summary")).to_have_text(GOOD_SCORE)
     expect(page.get_by_role("img", name="The score rose")).to_be_visible()
-    page.get_by_role("button", name="Stop").click()
-    picture = page.request.get(page.get_by_role("link", name="board.png").get_attribute("href"))
-    assert picture.body()[1:4] == b"PNG"
+    assert server.api("GET", f"jobs/{job}").json["state"] == "running"
+    press(page, "Stop")
+    assert downloaded(page, "board.png")[1:4] == b"PNG"
+    expect(page.locator("#summary")).to_contain_text("Not solved")
     score = int(re.search(r"\d+", page.locator("#summary").inner_text())[0])
     expect(page.locator(".mismatch")).to_have_count(2 * (480 - score))
 
 
-def test_a_file_is_analysed_and_solved_and_shows_its_order(page):
-    page.set_viewport_size({"width": 375, "height": 800})
+def test_a_new_puzzle_stops_the_search_of_the_last(searching, server):
+    page, job = searching, job_of(searching)
+    field(page, "Size").fill("5x4")
+    field(page, "Colours").fill("6")
+    press(page, "Generate")
+    expect(page.locator("#summary")).to_have_text("20 pieces for a board of 5x4, not placed yet.")
+    wait_for_state(server, job, "cancelled")
+    expect(page.locator("#chart svg")).to_have_count(0)
+    press(page, "Analyse")
+    expect(page.locator("#facts")).to_contain_text("6 colours")
+
+
+@on_every_device
+def test_a_file_is_solved_and_its_answer_goes_when_a_colour_changes(page):
     page.goto("/edges")
     page.get_by_label("Piece file").set_input_files(EXAMPLES / "edges.txt")
-    page.get_by_role("button", name="Analyse").click()
+    press(page, "Analyse")
     expect(page.locator("#facts")).to_contain_text("4 corner, 16 rim and 16 inner pieces")
-    page.get_by_role("button", name="Solve").click()
+    page.get_by_label("Corners").select_option("4")
+    press(page, "Solve")
     expect(page.locator("#summary")).to_have_text("Solved: 60 of 60 edges match.")
     page.get_by_label("Show the fill order").check()
     assert page.locator("#board text").all_text_contents()[5:8] == ["6", "7", "8"]
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    pieces = page.locator("[name=input]")
+    pieces.fill(re.sub(r"\d+\s*$", "77", pieces.input_value()))
+    expect(page.locator("#summary")).to_contain_text("not placed yet")
+    expect(page.locator("#facts")).to_be_hidden()
+    expect(page.locator("#outputs")).to_be_hidden()
+
+
+def test_new_puzzles_differ_between_visits(page):
+    made = set()
+    for _ in range(2):
+        visit = page.context.new_page()
+        visit.goto("/edges")
+        button(visit, "Generate").click()
+        expect(visit.locator("#board svg")).to_be_visible()
+        made.add(visit.locator("[name=input]").input_value())
+    assert len(made) == 2

@@ -1,26 +1,41 @@
+import io
+
+import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.browser.visiting import downloaded, field, on_a_phone, on_every_device, press
 
 
-def test_a_solution_is_revealed_piece_by_piece_and_turned(page):
+@pytest.fixture
+def packing(page):
     page.goto("/packing")
-    expect(page.locator("#volumes")).to_have_text(
-        "The pieces have 18 cubes, and the board has 18 cells."
-    )
-    page.get_by_role("button", name="Solve", exact=True).click()
-    expect(page.get_by_text("Piece 0 of 4")).to_be_visible()
-    page.get_by_role("button", name="Next").click()
-    assert len(set(page.locator(".layer span").all_inner_texts()) - {""}) == 1
-    page.get_by_role("button", name="Play").click()
-    expect(page.get_by_text("Piece 4 of 4")).to_be_visible()
-    before = page.locator("#model").inner_html()
-    page.locator("#model").press("ArrowLeft")
-    assert page.locator("#model").inner_html() != before
+    expect(page.locator("#volumes")).to_contain_text("18 cubes, and the board has 18 cells")
+    return page
 
 
-def test_seen_from_above_the_model_is_the_drawing(page):
+def choose_set(page, name):
+    page.locator("[name=set]").select_option(name)
+
+
+@on_every_device
+def test_a_solution_comes_into_view_piece_by_piece_and_survives_a_reload(packing):
+    press(packing, "Solve")
+    expect(packing.get_by_text("Piece 0 of 4")).to_be_in_viewport()
+    press(packing, "Next")
+    packing.reload()
+    expect(packing.get_by_text("Piece 1 of 4")).to_be_visible()
+    assert len(set(packing.locator("#layers span").all_inner_texts()) - {""}) == 1
+    press(packing, "Play")
+    expect(packing.get_by_text("Piece 4 of 4")).to_be_visible()
+    before = packing.locator("#model").inner_html()
+    packing.locator("#model").press("ArrowLeft")
+    assert packing.locator("#model").inner_html() != before
+
+
+def test_seen_from_above_the_model_is_the_drawing(packing):
     """Columns run right, rows down, and layers towards the eye. Anything else is a mirror image."""
-    page.goto("/packing")
-    axes = page.evaluate(
+    axes = packing.evaluate(
         """async () => {
           const { project } = await import("/static/packing/voxels.js");
           const above = (axis) => project(axis, { yaw: 0, pitch: Math.PI / 2 }).map(Math.round);
@@ -30,17 +45,64 @@ def test_seen_from_above_the_model_is_the_drawing(page):
     assert axes == [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
 
 
-def test_a_drawn_footprint_gets_invented_puzzles_and_cards(page):
-    page.set_viewport_size({"width": 375, "height": 800})
-    page.goto("/packing")
-    page.get_by_role("button", name="Row 3, column 2").click()
-    page.get_by_role("button", name="Solve", exact=True).click()
-    expect(page.get_by_role("alert")).to_contain_text("18 cubes, but the board has 20 cells")
-    page.get_by_label("One solution only").check()
-    page.get_by_role("button", name="Invent").click()
-    expect(page.locator("#puzzles button")).to_have_count(5)
-    assert page.request.get(page.locator("#cards").get_attribute("href")).body()[:4] == b"%PDF"
-    page.locator("#puzzles button").first.click()
-    page.get_by_role("button", name="Count solutions").click()
-    expect(page.locator("#count")).to_have_text("1 solution.")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+def test_a_count_goes_with_its_question_and_a_drawn_board_stays(packing):
+    count = packing.locator("#count")
+    choose_set(packing, "soma")
+    press(packing, "Count solutions")
+    expect(count).to_have_text("11,520 solutions.")
+    packing.get_by_label("count as one").check()
+    expect(count).to_be_hidden()
+    press(packing, "Count solutions")
+    expect(count).to_have_text("240 distinct solutions.")
+    press(packing, "Row 1, column 2")
+    expect(count).to_be_hidden()
+    choose_set(packing, "pentominoes")
+    packing.reload()
+    expect(packing.locator("#volumes")).to_contain_text("60 cubes, and the board has 24 cells")
+    press(packing, "This set's usual board")
+    expect(packing.locator("#volumes")).to_contain_text("the board has 60 cells")
+
+
+@on_a_phone
+def test_invented_puzzles_outlast_a_solve_and_print_at_the_size_that_is_shown(packing):
+    press(packing, "Row 3, column 2")
+    press(packing, "Solve")
+    expect(packing.get_by_role("alert")).to_contain_text("18 cubes, but the board has 20 cells")
+    packing.get_by_label("One solution only").check()
+    press(packing, "Invent")
+    packing.locator("#puzzles button").first.tap()
+    press(packing, "Count solutions")
+    expect(packing.locator("#count")).to_have_text("1 solution.")
+    expect(packing.locator("#puzzles button")).to_have_count(5)
+    field(packing, "Cube, in mm").fill("22")
+    cards = PdfReader(io.BytesIO(downloaded(packing, "Print these cards")))
+    assert "22 mm" in cards.pages[0].extract_text()
+
+
+def test_cards_that_are_too_large_say_so_however_their_link_is_opened(packing):
+    press(packing, "Invent")
+    field(packing, "Cube, in mm").fill("60")
+    link = packing.get_by_role("link", name="Print these cards")
+    link.click()
+    expect(packing.get_by_role("alert")).to_contain_text("Cube, in mm: at 60 mm")
+    packing.goto(link.get_attribute("href"))
+    expect(packing.locator("#cause")).to_contain_text("too large for the paper; choose a smaller")
+
+
+def test_own_pieces_fill_a_layered_board_and_their_copies_differ(packing):
+    choose_set(packing, "own")
+    packing.get_by_label("Your pieces").fill("Bar x3 red\n..\n\nHook\n2 1 2\n..\n.#")
+    for side, length in (("Width", "3"), ("Depth", "1"), ("Height", "3")):
+        field(packing, side).fill(length)
+    packing.get_by_label("Draw each layer").check()
+    for column in (2, 3):
+        press(packing, f"Row 1, column {column}, layer 3")
+    for _ in range(3):  # From three copies to none, and up to two.
+        packing.locator("#box button").first.click()
+    press(packing, "List all")
+    expect(packing.locator("#count")).to_have_text("3 solutions.")
+    squares = packing.locator("#layers span")
+    first = squares.all_inner_texts()
+    assert sorted(first) == ["", "", "Bara", "Bara", "Barb", "Barb", "Hook", "Hook", "Hook"]
+    field(packing, "Solution number").fill("2")
+    assert squares.all_inner_texts() != first

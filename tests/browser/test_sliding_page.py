@@ -1,29 +1,85 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visiting import button, field, held_back, on_every_device, press
 
-def test_a_typed_board_is_played_with_a_hint(page):
+
+@pytest.fixture
+def board(page):
     page.goto("/sliding")
-    page.locator("#text").fill("2 1 3\n4 5 6\n7 8 0")
-    expect(page.locator("#summary")).to_contain_text("swapping tiles 1 and 2")
-    page.locator("#text").fill("1 2 3\n0 5 6\n4 7 8")
-    page.get_by_role("button", name="Tile 4, row 3").click()
-    page.get_by_role("button", name="Next move").click()
-    expect(page.locator("#summary")).to_have_text("Slid 7; 1 move to go.")
+    expect(button(page, "Tile 8, row 1, column 1")).to_be_enabled()
+    return page.locator("[name=input]")
+
+
+@on_every_device
+def test_a_typed_board_is_played_with_a_hint_and_survives_a_reload(page, board):
+    board.fill("1 2 3\n0 5 6\n4 7 8")
+    press(page, "Tile 4, row 3, column 1")
+    expect(board).to_have_value("1 2 3\n4 5 6\n_ 7 8\n")
+    press(page, "Next move")
+    expect(page.locator("#latest")).to_have_text("Slid 7; 1 move to go.")
+    page.reload()
+    expect(page.locator("#latest")).to_have_text("Slid 7; 1 move to go.")
     page.locator("#board").press("ArrowLeft")
-    expect(page.locator("#summary")).to_have_text("Solved!")
+    expect(page.locator("#latest")).to_have_text("Solved!")
 
 
-def test_a_shuffled_board_is_watched_to_its_goal(page):
-    page.set_viewport_size({"width": 375, "height": 800})
-    page.goto("/sliding")
-    page.get_by_label("Size to shuffle").fill("4x2")
-    page.get_by_role("button", name="Shuffle").click()
+def test_a_move_off_the_solution_ends_it(page, board):
+    board.fill("1 2 3\n4 0 5\n7 8 6")
+    press(page, "Solve")
+    expect(page.locator("#summary")).to_contain_text("2 moves")
+    press(page, "Tile 2, row 1, column 2")
+    expect(page.locator("#summary")).to_be_hidden()
+    expect(page.locator("#player")).to_be_hidden()
+
+
+def test_an_impossible_board_stays_in_sight_with_its_remedy(page, board):
+    board.fill("2 1 3\n4 5 6\n7 8 0")
+    expect(page.locator("#fault")).to_contain_text("swapping tiles 1 and 2")
+    expect(page.locator("#board .blamed")).to_have_text(["1", "2"])
+    press(page, "Swap 1 and 2")
+    expect(page.locator("#latest")).to_have_text("Solved!")
+
+
+def test_on_a_slow_link_the_pasted_board_is_the_one_that_is_solved(page, board):
+    with held_back(page, "calls/read-slide"):
+        board.fill("1 2 3 4\n5 _ 6 7")
+        with page.expect_response("**/api/v1/jobs/*"):
+            press(page, "Solve")
+        expect(page.locator("#status")).to_be_hidden()
+        expect(page.locator("#player")).to_be_hidden()
+        expect(page.locator("#board")).to_have_attribute("aria-busy", "true")
+    press(page, "Play")
+    expect(page.locator("#latest")).to_have_text("Solved!")
     expect(page.locator("#board button")).to_have_count(7)
-    page.get_by_role("button", name="Solve").click()
+    expect(board).to_have_value("1 2 3 4\n5 _ 6 7")
+
+
+def test_a_shuffled_board_is_watched_to_its_goal(page, board):
+    field(page, "Size to shuffle").fill("4x2")
+    press(page, "Shuffle")
+    expect(page.locator("#board button")).to_have_count(7)
+    press(page, "Solve")
     expect(page.locator("#summary")).to_have_text(re.compile(r"proven shortest\. A\* expanded"))
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator("#text")).to_have_value("1 2 3 4\n5 6 7 _\n")
+    page.get_by_role("slider", name="Move").press("End")
+    expect(page.locator("#latest")).to_have_text("Solved!")
     expect(page.locator("#estimate")).to_contain_text("h = 0")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_a_large_board_can_be_proven_and_a_full_memory_is_explained(page, board):
+    field(page, "Size to shuffle").fill("5x5")
+    field(page, "Shuffling moves").fill("20")
+    press(page, "Shuffle")
+    expect(page.locator("#board button")).to_have_count(24)
+    page.get_by_label("Prove shortest").check()
+    with page.expect_request("**/api/v1/jobs") as sent:
+        press(page, "Solve")
+    assert sent.value.post_data_json["optimal"]
+    expect(page.locator("#summary")).to_contain_text(", proven shortest")
+    board.fill("8 6 7\n2 5 4\n3 _ 1")
+    page.get_by_label("Search").select_option("misplaced")
+    page.get_by_label("Memory").fill("1")
+    press(page, "Solve")
+    expect(page.get_by_role("alert")).to_contain_text("Give it more memory")

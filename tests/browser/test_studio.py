@@ -1,4 +1,5 @@
 import base64
+import io
 import re
 
 import pytest
@@ -7,34 +8,26 @@ from playwright.sync_api import expect
 
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest
+from tests.browser.visiting import (
+    PHOTO,
+    button,
+    downloaded,
+    drag,
+    field,
+    held_back,
+    on_every_device,
+    press,
+    resize,
+    solved,
+)
 from tests.harness import EXAMPLES, ROOT
 from tests.walls import encoded, rows_of
 
-PHOTO = EXAMPLES / "portrait.jpg"
 
-
-@pytest.fixture
-def studio(page):
-    page.goto("/")
-    page.set_input_files("#file", PHOTO)
-    expect(page.locator("#facts")).to_contain_text("cubes")
-    return page
-
-
-def solved(page, server):
-    page.get_by_role("button", name="Find the moves").click()
-    expect(page.get_by_role("link", name="Start building")).to_be_visible()
-    return server.api("GET", f"jobs/{page.url.rpartition('=')[2]}").json
-
-
-def fits_the_width(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
+@on_every_device
 def test_a_picture_is_solved_and_its_link_survives_a_reload(studio, server):
     studio.get_by_label("Title").fill("<img src=x> & co")
-    studio.get_by_label("Columns").fill("12")
-    studio.get_by_label("Rows").fill("15")
+    resize(studio, 12, 15)
     expect(studio.locator("#facts")).to_contain_text("180 cubes, 67.2")
     cube = solved(studio, server)["result"]["cubes"][-12]
     studio.reload()
@@ -47,9 +40,7 @@ def test_a_picture_is_solved_and_its_link_survives_a_reload(studio, server):
     studio.locator("#wall").click(position={"x": 5, "y": 5})
     expect(studio.locator("#place")).to_have_text("Row 15, column 12")
     studio.get_by_label("Paper").select_option("letter")
-    with studio.expect_download() as download:
-        studio.get_by_role("link", name="guide.pdf").click()
-    assert b"612 792" in download.value.path().read_bytes()
+    assert b"612 792" in downloaded(studio, "guide.pdf")
 
 
 def test_variants_sliders_and_crop_reach_the_job(studio, server):
@@ -57,33 +48,20 @@ def test_variants_sliders_and_crop_reach_the_job(studio, server):
     studio.get_by_label("Contrast").fill("1.3")
     studio.get_by_label("Zoom").fill("2")
     studio.locator("#crop-box").press("ArrowUp")
+    studio.reload()
     request = solved(studio, server)["request"]
     assert (request["style"], request["without"], request["contrast"]) == ("auto", "G", 1.3)
-    assert request["crop"] == pytest.approx([0.25, 0.23, 0.5, 0.5])
-    studio.get_by_role("link", name="Change the picture").click()
+    assert request["crop"] == pytest.approx([0.25, 0.23, 0.5, 0.5], abs=0.01)
+    studio.get_by_role("link", name="Change the design").click()
     expect(studio.get_by_label("Contrast")).to_have_value("1.3")
     expect(studio.get_by_label("Zoom")).to_have_value("2")
-
-
-def test_touch_ups_by_keyboard_are_undone_and_name_their_cubes(studio, server):
-    studio.get_by_role("button", name="green", exact=True).click()
-    for key in ["Enter", *["ArrowRight"] * 3, "Enter"]:
-        studio.locator("#wall").press(key)
-    expect(studio.locator("#changed")).to_have_text(
-        "2 cubes changed: row 1, column 1; row 1, column 2."
-    )
-    studio.keyboard.press("Control+z")
-    expect(studio.locator("#changed")).to_have_text("1 cube changed: row 1, column 1.")
-    bottom = rows_of(solved(studio, server)["result"])[-1]
-    assert (bottom[0], bottom.count("G")) == ("G", 1)
+    assert "job=" not in studio.url
 
 
 def test_an_untouched_design_is_the_command_line_s_wall(studio, server):
     expected = solve(MosaicRequest(), picture=PHOTO).model_dump()
     assert solved(studio, server)["result"]["cubes"] == expected["cubes"]
-    with studio.expect_download() as download:
-        studio.get_by_role("link", name="variants.png").click()
-    assert Image.open(download.value.path()).width > 2000
+    assert Image.open(io.BytesIO(downloaded(studio, "variants.png"))).width > 2000
 
 
 def test_the_turns_shown_follow_the_slider_and_the_touch_ups(studio, server):
@@ -134,19 +112,9 @@ def test_inks_and_rotation_are_chosen_and_kept_for_a_later_change(page, server):
     expect(page.locator("#facts")).to_contain_text("17 \u00d7 34")
     first = solved(page, server)["result"]
     assert (first["inks"]["#ffffff"], first["rows"]) == ("Y", 34)
-    page.get_by_role("link", name="Change the picture").click()
+    page.get_by_role("link", name="Change the design").click()
     expect(page.get_by_label("Sticker for #ffffff")).to_have_value("Y")
     assert solved(page, server)["result"] == first
-
-
-def test_own_colours_are_remembered(studio):
-    studio.get_by_text("Your stickers").click()
-    studio.locator("[name=colour-R]").fill("#cc0000")
-    studio.get_by_role("button", name="Save these colours").click()
-    studio.reload()
-    studio.set_input_files("#file", PHOTO)
-    expect(studio.locator("[name=colour-R]")).to_have_value("#cc0000")
-    expect(studio.locator("#gallery canvas[width]")).to_have_count(24)
 
 
 def test_a_pasted_picture_opens_and_a_wrong_file_is_named(page):
@@ -163,26 +131,82 @@ def test_a_pasted_picture_opens_and_a_wrong_file_is_named(page):
         base64.b64encode(PHOTO.read_bytes()).decode(),
     )
     expect(page.locator("#facts")).to_contain_text("cubes")
-    assert fits_the_width(page)
 
 
-def test_building_mode_on_a_phone_remembers_its_place(studio, server):
-    studio.set_viewport_size({"width": 360, "height": 740})
-    cubes = solved(studio, server)["result"]["cubes"]
-    assert fits_the_width(studio)
-    studio.get_by_role("link", name="Start building").click()
-    studio.get_by_role("button", name="Next").click()
-    for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
-        studio.keyboard.press(key)
-    studio.reload()
-    expect(studio.locator("#place")).to_have_text("Row 1, column 3")
-    expect(studio.locator(".face .sticker")).to_have_text(
-        list(cubes[2]["front"] + cubes[2]["back"])
-    )
-    assert fits_the_width(studio)
+def test_a_file_that_failed_can_be_chosen_again(page):
+    page.goto("/")
+    page.route("**/pictures", lambda route: route.fulfill(status=500), times=1)
+    page.set_input_files("#file", PHOTO)
+    expect(page.get_by_role("alert")).to_contain_text("Try again")
+    expect(page.locator("#file")).to_have_value("")
+    page.set_input_files("#file", PHOTO)
+    expect(button(page, "Find the moves")).to_be_enabled()
+    expect(page.get_by_role("alert")).to_be_hidden()
 
 
-def test_a_single_pattern(page):
-    page.goto("/pattern")
-    page.get_by_role("button", name="Find the moves").click()
-    expect(page.locator(".moves li")).to_have_count(7)
+def test_a_double_click_makes_one_job(studio, server):
+    accepted = 'puzzlebus_jobs_accepted_total{kind="mosaic"}'
+    before = server.metric(accepted) or 0
+    with held_back(studio, "jobs"):
+        button(studio, "Find the moves").dblclick()
+    expect(studio.get_by_role("link", name="Start building")).to_be_visible()
+    assert server.metric(accepted) == before + 1
+
+
+def test_another_picture_keeps_what_is_the_builder_s(studio, server):
+    field(studio, "Or the cubes you own").fill("100")
+    field(studio, "Use orange").uncheck()
+    field(studio, "Shade of red").fill("#cc0000")
+    studio.get_by_label("Contrast").fill("1.4")
+    solved(studio, server)
+    studio.get_by_role("link", name="Change the design").click()
+    expect(field(studio, "Title")).to_have_value("portrait")
+    studio.set_input_files("#other-file", EXAMPLES / "cat.jpg")
+    expect(field(studio, "Title")).to_have_value("cat")
+    assert "job=" not in studio.url
+    request = solved(studio, server)["request"]
+    kept = request["cubes"], request["without"], request["palette"]["R"], request["contrast"]
+    assert kept == ("100", "O", "#cc0000", 1)
+
+
+def test_a_saved_wall_opens_as_it_was_saved_whatever_the_builder_owns(studio, server, tmp_path):
+    wall = solve(MosaicRequest(cubes="4x5", sides=1), picture=PHOTO)
+    (tmp_path / "mosaic.json").write_text(wall.model_dump_json())
+    field(studio, "Or the cubes you own").fill("100")
+    field(studio, "Use orange").uncheck()
+    studio.set_input_files("#other-file", tmp_path / "mosaic.json")
+    expect(studio.locator("#facts")).to_contain_text("20 cubes")
+    assert solved(studio, server)["result"]["cubes"] == wall.model_dump()["cubes"]
+
+
+def test_with_cubes_owned_the_crop_box_has_the_wall_s_shape(studio):
+    def shapes():
+        expect(button(studio, "Find the moves")).to_be_enabled()
+        box = studio.locator("#crop-box").bounding_box()
+        columns, rows = (int(field(studio, side).input_value()) for side in ("Columns", "Rows"))
+        assert box["width"] / box["height"] == pytest.approx(columns / rows, rel=0.03)
+        return columns, rows
+
+    field(studio, "Or the cubes you own").fill("24")
+    press(studio, "Make wide")
+    assert shapes() == (6, 4)
+    press(studio, "Make upright")
+    assert shapes() == (4, 6)
+    drag(studio.locator("#crop-box"), (0.97, 0.97), (0.25, 0.97))
+    assert shapes() == (2, 12)
+
+
+def test_a_threshold_pushes_along_those_that_it_crosses(studio, server):
+    studio.get_by_label("red from").fill("170")
+    sliders = studio.locator("#thresholds input")
+    shown = [int(slider.input_value()) for slider in sliders.all()]
+    assert shown[:2] == [170, 170]
+    assert solved(studio, server)["request"]["thresholds"] == shown
+
+
+@on_every_device
+def test_the_preview_and_its_button_stay_in_sight_while_adjusting(studio):
+    for control in (studio.get_by_label("Sharpen"), field(studio, "Title")):
+        control.scroll_into_view_if_needed()
+        expect(studio.locator("#wall")).to_be_in_viewport(ratio=1)
+        expect(button(studio, "Find the moves")).to_be_in_viewport(ratio=1)

@@ -52,7 +52,9 @@ $("#undo").onclick = undo;
 $("#clear").onclick = () => update({ sheets: [], cleared: state.sheets });
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("[type=text], [type=number]");
-  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !isTyping) undo();
+  if (isTyping || event.key !== "z" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault(); // The browser would also undo whatever was typed last.
+  undo();
 });
 
 /** The touch-ups as a request's edits for this preview's wall, and how many have no place on it. */

@@ -1,0 +1,98 @@
+"""A wall's links, and links that have gone bad."""
+
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visiting import (
+    PHOTO,
+    button,
+    downloaded,
+    field,
+    on_every_device,
+    press,
+    solved,
+)
+
+EXPIRED = f"{int(time.time()) - 8 * 24 * 3600:08x}{32 * '0'}"
+
+
+def submit_wall(server, **options):
+    picture = server.api("POST", "pictures", PHOTO.read_bytes()).json["picture"]
+    return server.api("POST", "jobs", {"kind": "mosaic", "picture": picture, **options}).json["id"]
+
+
+@pytest.mark.parametrize("path", ["/", "/wall", "/build"])
+def test_a_dead_link_gives_a_cause_and_a_way_on(page, path):
+    for job, cause in ((EXPIRED, "keeps work for 7 days"), ("6b2f", "may be cut short")):
+        page.goto(f"{path}?job={job}")
+        expect(page.get_by_role("alert")).to_contain_text(cause)
+        expect(page.get_by_role("alert")).to_contain_text("mosaic.json")
+        expect(page.get_by_role("link", name="Open the studio")).to_be_visible()
+        expect(page.get_by_text("Waiting for a worker")).to_be_hidden()
+
+
+def test_an_unfinished_wall_fills_in_and_a_cancelled_one_leads_to_its_design(page, deployment):
+    deployment.everything(["image"])
+    job, other = (submit_wall(deployment, cubes="3x4", contrast=1.5) for _ in "ab")
+    page.goto(f"{deployment.url}/wall?job={other}")
+    press(page, "Cancel")
+    expect(page.get_by_role("alert")).to_contain_text("This wall was cancelled")
+    page.goto(f"{deployment.url}/build?job={other}")
+    page.get_by_role("link", name="Open its design").click()
+    expect(field(page, "Rows")).to_have_value("4")
+    expect(page.get_by_label("Contrast")).to_have_value("1.5")
+
+    builder = page.context.new_page()
+    builder.goto(f"{deployment.url}/build?job={job}")
+    expect(builder.get_by_role("heading", name="not ready yet")).to_be_visible()
+    page.goto(f"{deployment.url}/wall?job={job}")
+    page.locator("#wall").click()
+    expect(page.locator("#cube")).to_contain_text("Not solved yet")
+    deployment.worker("cube")
+    expect(page.locator("#cube")).to_contain_text("Hold a solved cube")
+    expect(builder.locator("#place")).to_have_text("Row 1, column 1")
+
+
+def test_a_wall_of_one_cube_prints_as_its_job_asked(page, server):
+    page.goto(f"/wall?job={submit_wall(server, cubes='1x1', paper='letter')}")
+    expect(page.locator("#facts")).to_contain_text("= 1 cube,")
+    assert b"612 792" in downloaded(page, "guide.pdf")
+
+
+def test_a_puzzle_outlives_its_answer(page):
+    page.goto(f"/cube#text=R%20U&job={EXPIRED}&v=1")
+    expect(page.get_by_role("alert")).to_contain_text("Your puzzle is still here")
+    press(page, "Solve")
+    expect(page.locator("#moves li")).to_have_text(["U'", "R'"])
+
+
+@pytest.mark.parametrize("link", ["/packing#blocked=%5B%221,2", "/packing#blocked=7"])
+def test_a_damaged_link_starts_afresh_and_says_so(page, link):
+    page.goto(link)
+    expect(page.get_by_role("alert")).to_contain_text("This link is damaged")
+    expect(page.locator("#volumes")).to_contain_text("18 cells")
+
+
+def test_a_design_outlives_its_picture(studio):
+    studio.get_by_label("Contrast").fill("1.4")
+    studio.goto(re.sub("picture=[0-9a-f]+", f"picture={EXPIRED}", studio.url))
+    expect(studio.get_by_role("alert")).to_contain_text("Choose the same picture again")
+    studio.set_input_files("#file", PHOTO)
+    expect(button(studio, "Find the moves")).to_be_enabled()
+    expect(studio.get_by_label("Contrast")).to_have_value("1.4")
+
+
+@on_every_device
+def test_building_remembers_its_place(studio, server):
+    cubes = solved(studio, server)["result"]["cubes"]
+    studio.get_by_role("link", name="Start building").click()
+    press(studio, "Next →")
+    for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
+        studio.keyboard.press(key)
+    later = studio.context.new_page()
+    later.goto(studio.url.partition("#")[0])
+    expect(later.locator("#place")).to_have_text("Row 1, column 3")
+    expect(later.locator(".face .sticker")).to_have_text(list(cubes[2]["front"] + cubes[2]["back"]))

@@ -1,0 +1,40 @@
+from playwright.sync_api import expect
+
+from tests.browser.visiting import button, held_back, on_every_device, press
+
+
+@on_every_device
+def test_the_moves_survive_a_reload_and_go_when_a_sticker_is_repainted(page):
+    page.goto("/pattern")
+    press(page, "Find the moves")
+    expect(page.locator(".moves li")).to_have_count(7)
+    page.reload()
+    expect(page.locator(".moves li")).to_have_count(7)
+    press(page, "Sticker 2: yellow")
+    expect(page.locator("#answer")).to_be_hidden()
+    page.reload()
+    expect(page.get_by_label("Pattern, row by row")).to_have_value("WWO BRG YWO")
+    expect(page.locator("#answer")).to_be_hidden()
+
+
+def test_the_face_that_is_drawn_is_the_one_that_is_solved(page):
+    page.goto("/pattern")
+    typed = page.get_by_label("Pattern, row by row")
+    typed.fill("red red red green green green")
+    expect(page.locator("#face .sticker")).to_have_text(list("RRRGGG???"))
+    expect(button(page, "Find the moves")).to_be_disabled()
+    typed.fill("red red red green green green Orange, white, blue")
+    press(page, "Find the moves")
+    for face in (page.locator("#face"), page.locator("#answer .face").first):
+        expect(face.locator(".sticker")).to_have_text(list("RRRGGGOWB"))
+
+
+def test_a_late_answer_for_an_older_face_is_dropped(page):
+    page.goto("/pattern")
+    with page.expect_response(lambda reply: reply.request.method == "DELETE"):
+        with held_back(page, "jobs"):
+            press(page, "Find the moves")
+            press(page, "Sticker 2: yellow")
+        expect(page.locator("#status")).to_be_hidden()
+    expect(page.locator("#answer")).to_be_hidden()
+    assert "job=" not in page.url

@@ -1,0 +1,115 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visiting import (
+    PHOTO,
+    button,
+    drag,
+    field,
+    on_a_phone,
+    press,
+    resize,
+    solved,
+    swipe,
+)
+from tests.walls import rows_of
+
+
+@pytest.fixture
+def easel(studio):
+    """A portrait has no green, so all green is paint."""
+    resize(studio, 10, 12)
+    press(studio, "green")
+    return studio.locator("#wall")
+
+
+def greens(page, server):
+    rows = rows_of(solved(page, server)["result"])
+    return {(x, y) for y, row in enumerate(rows) for x, letter in enumerate(row) if letter == "G"}
+
+
+def middle(x, y):
+    return (x + 0.5) / 30, (y + 0.5) / 36
+
+
+@pytest.mark.parametrize("device", ["laptop", "firefox"])
+def test_a_quick_drag_paints_a_line_and_undo_takes_a_stroke_even_after_a_reload(easel, server):
+    drag(easel, middle(2, 5), middle(20, 5))
+    drag(easel, middle(4, 10), middle(14, 30))
+    easel.page.reload()
+    press(easel.page, "Undo")
+    assert greens(easel.page, server) == {(x, 5) for x in range(2, 21)}
+
+
+def test_keys_paint_and_a_clear_can_be_undone(easel, server):
+    page = easel.page
+    for key in ["Enter", *["ArrowRight"] * 3, "Enter"]:
+        easel.press(key)
+    press(page, "Clear")
+    expect(page.locator("#changed")).to_be_hidden()
+    press(page, "Undo")
+    expect(page.locator("#changed")).to_have_text(
+        "2 cubes touched up: row 1, column 1; row 1, column 2."
+    )
+    page.keyboard.press("Control+z")
+    assert greens(page, server) == {(0, 35)}
+
+
+@on_a_phone
+def test_a_finger_paints_an_unbroken_stroke_only_while_touching_up(easel, server):
+    page = easel.page
+    scrolled = page.evaluate("scrollY")
+    swipe(easel, middle(3, 30), middle(3, 4))
+    assert page.evaluate("scrollY") == scrolled
+    page.get_by_label("Touch up", exact=True).uncheck()
+    scrolled = page.evaluate("scrollY")
+    swipe(easel, middle(20, 30), middle(20, 4))
+    page.wait_for_function("(before) => scrollY > before", arg=scrolled)
+    assert greens(page, server) == {(3, y) for y in range(4, 31)}
+
+
+def test_touch_ups_follow_the_picture_to_another_size_and_turn(easel, server):
+    page = easel.page
+    drag(easel, middle(6, 9), middle(7, 9))
+    resize(page, 20, 24)
+    expect(page.locator("#changed")).to_contain_text("They have moved with the picture")
+    assert greens(page, server) == {(x, y) for x in range(12, 16) for y in (18, 19)}
+    page.go_back()
+    press(page, "Rotate")
+    resize(page, 12, 10)
+    assert greens(page, server) == {(35 - 9, 6), (35 - 9, 7)}
+
+
+def test_touch_ups_that_a_crop_leaves_out_are_counted_and_come_back(easel):
+    page = easel.page
+    drag(easel, middle(0, 0), middle(1, 0))
+    field(page, "Zoom").fill("3")
+    expect(page.locator("#changed")).to_have_text("2 painted stickers are outside this crop.")
+    press(page, "Reset framing")
+    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 12, column 1.")
+
+
+def test_a_touch_up_holds_where_the_sticker_had_its_colour_already(easel, server):
+    page = easel.page
+    press(page, "white")
+    drag(easel, middle(0, 0), middle(0, 0))
+    page.get_by_label("Tones, dark to light").fill("BRO")
+    top = rows_of(solved(page, server)["result"])[0]
+    assert (top[0], top.count("W")) == ("W", 1)
+    page.get_by_role("link", name="Change the design").click()
+    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 12, column 1.")
+
+
+def test_another_picture_asks_first_and_back_returns_to_the_touch_ups(easel):
+    page = easel.page
+    drag(easel, middle(0, 0), middle(1, 0))
+    with page.expect_event("dialog") as asked:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.set_input_files("#other-file", PHOTO)
+    assert "touch-ups" in asked.value.message
+    expect(button(page, "Clear")).to_be_enabled()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.set_input_files("#other-file", PHOTO)
+    expect(button(page, "Clear")).to_be_disabled()
+    page.go_back()
+    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 12, column 1.")

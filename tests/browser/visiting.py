@@ -1,0 +1,114 @@
+"""What a visitor does on the pages, and what a network does to them."""
+
+from contextlib import contextmanager
+from itertools import pairwise
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness import EXAMPLES, wait_until
+
+PHOTO = EXAMPLES / "portrait.jpg"
+LAPTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+
+on_every_device = pytest.mark.parametrize("device", ["laptop", "phone", "firefox"])
+on_a_phone = pytest.mark.parametrize("device", ["phone"])
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def field(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def press(page, name):
+    if page.viewport_size == PHONE["viewport"]:
+        button(page, name).tap()
+    else:
+        button(page, name).click()
+
+
+def resize(page, columns, rows):
+    """Key by key, as a visitor types over the size that the studio has filled in."""
+    for side, length in (("Columns", columns), ("Rows", rows)):
+        field(page, side).press("Control+a")
+        field(page, side).press_sequentially(str(length))
+    expect(page.locator("#facts")).to_contain_text(f"{columns} \u00d7 {rows}")
+
+
+def job_of(page, key="job"):
+    """The id that the page's address has, or is about to."""
+    page.wait_for_function(f"() => /[?#&]{key}=/.test(location.href)")
+    address = urlsplit(page.evaluate("location.href"))
+    return parse_qs(address.query or address.fragment)[key][0]
+
+
+def wait_for_state(server, job, state):
+    wait_until(lambda: server.api("GET", f"jobs/{job}").json["state"] == state)
+
+
+def solved(page, server):
+    """From the studio, the finished job."""
+    press(page, "Find the moves")
+    expect(page.get_by_role("link", name="Start building")).to_be_visible()
+    return server.api("GET", f"jobs/{job_of(page)}").json
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name).click()
+    return download.value.path().read_bytes()
+
+
+@contextmanager
+def held_back(page, path):
+    """A slow link: requests to this path get through only on leaving. Yields those that wait."""
+    held, is_holding = [], True
+    page.route(
+        f"**/api/v1/{path}", lambda route: held.append(route) if is_holding else route.fallback()
+    )
+    yield held
+    is_holding = False
+    for route in held:
+        route.fallback()
+
+
+@contextmanager
+def offline(page):
+    page.context.set_offline(True)
+    yield
+    page.context.set_offline(False)
+
+
+def spots(element, *fractions):
+    box = element.bounding_box()
+    return [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in fractions]
+
+
+def drag(element, start, end):
+    """In one jump of the mouse, between fractions of the element."""
+    mouse, (first, last) = element.page.mouse, spots(element, start, end)
+    mouse.move(*first)
+    mouse.down()
+    mouse.move(*last)
+    mouse.up()
+
+
+def swipe(element, *fractions):
+    """With a finger, through the browser's own handling of touch, so that it may scroll."""
+    session = element.page.context.new_cdp_session(element.page)
+
+    def touch(kind, *points):
+        fingers = [{"x": x, "y": y} for x, y in points]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
+    points = spots(element, *fractions)
+    touch("touchStart", points[0])
+    for (x, y), (u, v) in pairwise(points):
+        for step in range(1, 7):
+            touch("touchMove", (x + (u - x) * step / 6, y + (v - y) * step / 6))
+    touch("touchEnd")
