@@ -3,8 +3,7 @@
 import hashlib
 from contextlib import suppress
 
-from puzzlebus.runtime.jetstream.bus import BrokerAway
-from puzzlebus.runtime.jetstream.envelopes import Envelope, pack, unpack
+from puzzlebus.runtime.jetstream.envelopes import pack
 from puzzlebus.runtime.jetstream.record import Record
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.problems import BadInput, Conflict
@@ -24,13 +23,9 @@ async def claim(store: Store, key: str, request: Request, job_id: str) -> str:
     """The id of the key's job: this one, unless the same request came before."""
     subject = f"puzzlebus.state.keys.{digest({'key': key})}"
     mine = _Claim(id=job_id, request=await _fingerprint(store, request))
-    if await store.write(store.state, subject, Envelope(pack(mine.model_dump()))):
-        return job_id
-    stored = await store.state.last(subject, expected=True)
-    if stored is None:
-        raise BrokerAway("the NATS broker does not yet show what it has stored")
-    standing = _Claim.model_validate(unpack(stored.body))
-    if mine.request not in (standing.request, await _fingerprint_now(store, standing.id)):
+    standing, _ = await store.decide(subject, mine)
+    is_same = mine.request == standing.request
+    if not is_same and mine.request != await _fingerprint_now(store, standing.id):
         raise Conflict("this Idempotency-Key was used for another request")
     return standing.id
 

@@ -8,8 +8,6 @@ import time
 from typing import Self, TypeVar
 
 from puzzlebus.runtime.events import Job, JobEnd, new_id
-from puzzlebus.runtime.jetstream.bus import BrokerAway
-from puzzlebus.runtime.jetstream.envelopes import Envelope
 from puzzlebus.runtime.jetstream.plans import Plan
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.jetstream.tasks import Task
@@ -164,14 +162,7 @@ class Record:
             await self._store.erase(self._store.state, f"{self._root}.{name}")
 
     async def _decide(self, name: str, proposed: M, reserve: bool = False) -> tuple[M, bool]:
-        """Returns the decision that stands, and whether this call surely made it."""
-        store, subject = self._store, f"{self._root}.{name}"
-        envelope = await Envelope.seal(proposed.model_dump(exclude_unset=True), store.objects)
-        if await store.write(store.state, subject, envelope, reserve=reserve):
-            return proposed, True
-        if standing := await self._read(name, type(proposed), expected=True):
-            return standing, False
-        raise BrokerAway("the NATS broker does not yet show what it has stored")
+        return await self._store.decide(f"{self._root}.{name}", proposed, reserve)
 
     async def _require(self, name: str, model: type[M]) -> M:
         if decision := await self._read(name, model, expected=True):
@@ -179,11 +170,7 @@ class Record:
         raise Problem(RECORD_LOST)
 
     async def _read(self, name: str, model: type[M], expected: bool = False) -> M | None:
-        stored = await self._store.state.last(f"{self._root}.{name}", expected=expected)
-        if stored is None:
-            return None
-        envelope = Envelope.received(stored.body, stored.headers)
-        return model.model_validate(await envelope.whole(self._store.objects))
+        return await self._store.decision(f"{self._root}.{name}", model, expected)
 
 
 async def unfinished(store: Store) -> list[str]:

@@ -11,13 +11,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from puzzlebus.runtime.jetstream.bus import Bus, StoreFull
+from puzzlebus.runtime.jetstream.bus import BrokerAway, Bus, StoreFull
 from puzzlebus.runtime.jetstream.envelopes import MAX_BODY, Envelope
 from puzzlebus.runtime.jetstream.layout import EVENTS, STATE, WATCHDOG
 from puzzlebus.runtime.jetstream.objects import Objects
 from puzzlebus.runtime.jetstream.plans import Plan
 from puzzlebus.runtime.jetstream.queues import Queues
 from puzzlebus.runtime.jetstream.streams import Headers, Stream
+from puzzlebus.runtime.work import Model
 
 SPARE = "puzzlebus.state.spare"
 SHARE_FOR_NEW_JOBS, SHARE_FOR_RUNNING_JOBS = 0.8, 0.9
@@ -25,7 +26,7 @@ ENDING_BYTES = 1000
 """About what an ending with no result takes, in the record and again among the events."""
 PLANS_REMEMBERED = 32
 
-T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 
 
 class Store:
@@ -68,6 +69,22 @@ class Store:
         await self._require_room(stream, SHARE_FOR_RUNNING_JOBS, len(envelope.body))
         return await write()
 
+    async def decide(self, subject: str, proposed: M, reserve: bool = False) -> tuple[M, bool]:
+        """Write once. Returns the decision that stands, and whether this call surely made it."""
+        envelope = await Envelope.seal(proposed.model_dump(exclude_unset=True), self.objects)
+        if await self.write(self.state, subject, envelope, reserve=reserve):
+            return proposed, True
+        if standing := await self.decision(subject, type(proposed), expected=True):
+            return standing, False
+        raise BrokerAway("the NATS broker does not yet show what it has stored")
+
+    async def decision(self, subject: str, model: type[M], expected: bool) -> M | None:
+        stored = await self.state.last(subject, expected=expected)
+        if stored is None:
+            return None
+        envelope = Envelope.received(stored.body, stored.headers)
+        return model.model_validate(await envelope.whole(self.objects))
+
     async def watched(self) -> int:
         """The jobs that are unfinished, or that no watchdog has yet seen to be over."""
         return await self.events.unacknowledged(WATCHDOG)
@@ -84,7 +101,7 @@ class Store:
             if held + size + watched * ENDING_BYTES > share * limit:
                 raise self.bus.full()
 
-    async def _with_spare_room(self, write: Callable[[], Awaitable[T]]) -> T:
+    async def _with_spare_room(self, write: Callable[[], Awaitable[bool]]) -> bool:
         with suppress(StoreFull):
             return await write()
         async for spare in self.state.all(f"{SPARE}.*"):
