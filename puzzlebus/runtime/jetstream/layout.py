@@ -85,11 +85,12 @@ class Layout:
         # Look first: creating a stream that exists asks the broker for its room a second time.
         name = wanted.name or ""
         found = await self._find_stream(name)
+        if found is None:
+            self.made.add(name)  # Even if another process makes it first, for that one may die.
         if found is None and not update:
             await asyncio.sleep(1)  # Just deleted? NATS 2.9 may yet remove a new one's folder.
             found = await self._find_stream(name)
         if found is None:
-            self.made.add(name)
             await self._js.add_stream(wanted)
             return
         if update and (changes := _changes(found, wanted, _STREAM_SETTINGS)):
