@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
+from puzzlebus import sizes
 from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import TooLarge
@@ -25,23 +26,22 @@ STRETCH = 0.045
 def wall_size(cubes: str | None, aspect: float) -> tuple[int, int]:
     """Columns and rows. A bare number is the cubes that the builder owns, and is never passed."""
     if cubes and "x" in cubes:
-        columns, rows = map(int, cubes.split("x"))
-        return columns, rows
+        return sizes.sides(cubes)
     owned, shape_weight = (int(cubes), 0.9) if cubes else (DEFAULT_CUBES, 3.0)
 
     def cost(size: tuple[int, int]) -> float:
         unused = 1 - size[0] * size[1] / owned
         return unused + shape_weight * abs(math.log(size[0] / size[1] / aspect))
 
-    def sizes(ratio: float) -> Iterator[tuple[int, int]]:
+    def candidates(ratio: float) -> Iterator[tuple[int, int]]:
         """Each short side, with the other side that keeps the shape, and with the longest."""
         for short in range(1, math.isqrt(owned) + 1):
             longest = owned // short
             yield short, min(longest, max(1, round(short * ratio)))
             yield short, longest
 
-    wide = [(columns, rows) for rows, columns in sizes(aspect)]
-    return min([*sizes(1 / aspect), *wide], key=cost)
+    wide = [(columns, rows) for rows, columns in candidates(aspect)]
+    return min([*candidates(1 / aspect), *wide], key=cost)
 
 
 class Frame(NamedTuple):
