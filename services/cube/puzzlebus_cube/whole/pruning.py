@@ -106,8 +106,9 @@ def _spread(
         if not reached[number, flip]:
             continue
         count = _collect(rows[number, flip], value, twists)
-        for k in range(count if depth < table.base else 0):
-            floor[twists[k]] = min(floor[twists[k]], depth)
+        if depth < table.base:
+            for k in range(count):
+                floor[twists[k]] = min(floor[twists[k]], depth)
         for turn in turns:
             for symmetry in range(16):
                 way = reductions[turn, symmetry]
