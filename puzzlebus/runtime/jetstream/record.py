@@ -108,12 +108,7 @@ class Record:
         return latest
 
     async def _find_plan(self, number: int, expected: bool = False) -> Plan | None:
-        name = f"plan.{number}"
-        if plan := self._store.remembered(f"{self._root}.{name}"):
-            return plan
-        if plan := await self._read(name, Plan, expected):
-            self._store.remember(f"{self._root}.{name}", plan)
-        return plan
+        return await self._store.plan(f"{self._root}.plan.{number}", expected)
 
     async def decide_result(self, number: int, index: int, result: PartResult) -> PartResult:
         return (await self._decide(f"result.{number}.{index}", result))[0]

@@ -37,11 +37,13 @@ class Store:
         self._plans = OrderedDict[str, Plan]()
         self._spares = 0
 
-    def remembered(self, subject: str) -> Plan | None:
+    async def plan(self, subject: str, expected: bool) -> Plan | None:
         """Every part needs its round's plan, which may be large and never changes."""
-        if subject in self._plans:
+        if plan := self._plans.get(subject):
             self._plans.move_to_end(subject)
-        return self._plans.get(subject)
+        elif plan := await self.decision(subject, Plan, expected):
+            self.remember(subject, plan)
+        return plan
 
     def remember(self, subject: str, plan: Plan) -> None:
         self._plans[subject] = plan
