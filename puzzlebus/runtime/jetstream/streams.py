@@ -1,7 +1,8 @@
 """One JetStream stream, as a map from subjects to messages."""
 
-from collections.abc import AsyncIterator, Mapping
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from nats.js.api import ConsumerInfo
 from nats.js.errors import APIError
@@ -11,6 +12,7 @@ from puzzlebus.runtime.jetstream.bus import Bus
 _NO_MESSAGE, _NOT_DELETED, _NO_SEQUENCE, _ALREADY_WRITTEN = 10037, 10057, 10043, 10071
 
 Headers = Mapping[str, str]
+T = TypeVar("T")
 
 
 class Stored(NamedTuple):
@@ -32,18 +34,9 @@ class Stream:
         False may also mean that this very write got through, and its answer was lost.
         """
         expected = {**headers, "Nats-Expected-Last-Subject-Sequence": str(after)}
-
-        async def publish() -> bool:
-            try:
-                await self._bus.js.publish(subject, body, headers=expected)
-            except APIError as error:
-                # Error 10164 reads the same, but means that a rival is in flight. It may yet fail.
-                if error.err_code == _ALREADY_WRITTEN:
-                    return False
-                raise
-            return True
-
-        return await self._bus.persist(publish)
+        publish = partial(self._bus.js.publish, subject, body, headers=expected)
+        # Error 10164 reads the same, but means that a rival is in flight. It may yet fail.
+        return await self._ask(publish, _ALREADY_WRITTEN) is not None
 
     async def last(self, subject: str, *, expected: bool = False) -> Stored | None:
         if expected:
@@ -60,18 +53,10 @@ class Stream:
             yield stored
 
     async def _get(self, subject: str, start: int | None) -> Stored | None:
-        async def get() -> Stored | None:
-            try:
-                found = await self._bus.js.get_msg(self._name, start, subject, next=bool(start))
-            except APIError as error:
-                if error.err_code == _NO_MESSAGE:
-                    return None
-                raise
-            return Stored(
-                found.seq or 0, found.subject or "", found.data or b"", found.headers or {}
-            )
-
-        return await self._bus.persist(get)
+        get = partial(self._bus.js.get_msg, self._name, start, subject, next=bool(start))
+        if (found := await self._ask(get, _NO_MESSAGE)) is None:
+            return None
+        return Stored(found.seq or 0, found.subject or "", found.data or b"", found.headers or {})
 
     async def subjects(self, subject: str) -> list[str]:
         """The broker goes through every subject of the stream for this."""
@@ -92,16 +77,23 @@ class Stream:
         return (info.num_pending or 0) + (info.num_ack_pending or 0)
 
     async def delete(self, seq: int) -> None:
-        async def delete() -> None:
-            try:
-                await self._bus.js.delete_msg(self._name, seq)
-            except APIError as error:
-                if error.err_code not in (_NO_MESSAGE, _NOT_DELETED, _NO_SEQUENCE):
-                    raise
-
-        await self._bus.persist(delete)
+        delete = partial(self._bus.js.delete_msg, self._name, seq)
+        await self._ask(delete, _NO_MESSAGE, _NOT_DELETED, _NO_SEQUENCE)
 
     async def erase(self, subject: str) -> None:
         """One by one: NATS 2.9 counts what is purged as in use until it restarts."""
         async for stored in self.all(subject):
             await self.delete(stored.seq)
+
+    async def _ask(self, request: Callable[[], Awaitable[T]], *refusals: int) -> T | None:
+        """None if the broker refuses with one of these codes, which are answers and not faults."""
+
+        async def ask() -> T | None:
+            try:
+                return await request()
+            except APIError as error:
+                if error.err_code in refusals:
+                    return None
+                raise
+
+        return await self._bus.persist(ask)
