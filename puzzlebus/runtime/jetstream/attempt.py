@@ -35,16 +35,16 @@ class Attempt:
             if await self._record.verdict():
                 return await self._course.advance()
             match self._task.role:
-                case Opening():
-                    await self._open()
                 case Part() as part:
                     await self._do_part(part)
+                case Opening() | Join() if await self._record.has_plan(self._task.round + 1):
+                    await self._course.advance()
+                case Opening():
+                    await self._open()
                 case Join():
                     await self._join()
 
     async def _open(self) -> None:
-        if await self._record.has_plan(1):
-            return await self._course.advance()
         if rest := self._task.slice:
             return await self._lead(self._parse(rest.step), None, rest.deadline)
         job, limit = self._task.job, self._course.limit
@@ -54,8 +54,6 @@ class Attempt:
         await self._lead(request, None, min(limit, time.time() + (request.time_limit or limit)))
 
     async def _join(self) -> None:
-        if await self._record.has_plan(self._task.round + 1):
-            return await self._course.advance()
         plan = await self._record.plan(self._task.round)
         await self._lead(self._parse(plan.join), plan, plan.deadline)
 
