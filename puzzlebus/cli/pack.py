@@ -64,7 +64,8 @@ def generate(order: Order[PackGenerateRequest], file: Board, out: flags.Out = No
     answer = order.run(request, out)
     if order.as_json:
         return
-    found, colours = answer["puzzles"], _colours(answer)
+    found = answer["puzzles"]
+    colours = {shape["name"]: shape["colour"] for shape in answer["shapes"]}
     for number, puzzle in enumerate(found, 1):
         names = " ".join(terminal.painted(name, colours[name]) for name in puzzle["pieces"])
         if puzzle["count"]:
@@ -82,10 +83,6 @@ def generate(order: Order[PackGenerateRequest], file: Board, out: flags.Out = No
     if out:
         which = f"The first {MAX_CARDS} cards" if len(found) > MAX_CARDS else "The cards"
         print(f"{which} are in {out / 'cards.pdf'}. Print them at 100%.")
-
-
-def _colours(answer: Data) -> dict[str, str]:
-    return {shape["name"]: shape["colour"] for shape in answer["shapes"]}
 
 
 def _drawn(layers: Layers, copies: Numbers | None, answer: Data) -> str:

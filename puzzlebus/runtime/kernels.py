@@ -45,16 +45,12 @@ class _BuildCache(FunctionCache):
         self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
 
 
-def _compiled(function: F, **options: Any) -> F:
+def kernel(function: F, **options: Any) -> F:
     dispatcher = njit(**_OPTIONS, **options)(function)
     dispatcher._cache = _BuildCache(function)
     return cast(F, dispatcher)
 
 
-def kernel(function: F) -> F:
-    return _compiled(function)
-
-
 def inlined(function: F) -> F:
     """A kernel's helper."""
-    return _compiled(function, forceinline=True)
+    return kernel(function, forceinline=True)

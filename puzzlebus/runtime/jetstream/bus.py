@@ -135,23 +135,20 @@ class Bus:
         async def closed() -> None:
             self._in_doubt.set()
 
-        async def complain(error: Exception) -> None:
-            self._complain(error)
-
         try:
             await self.nats.connect(
                 **_connect_options(self.settings),
                 max_reconnect_attempts=-1,
                 reconnect_time_wait=0.25,  # type: ignore[arg-type]
                 ping_interval=5,
-                error_cb=complain,
+                error_cb=self._complain,
                 reconnected_cb=reconnected,
                 closed_cb=closed,
             )
         except (nats.errors.Error, ValueError) as error:
             raise BadInput(f"PUZZLEBUS_NATS_URL is {self.address!r}: {error}") from None
 
-    def _complain(self, error: Exception) -> None:
+    async def _complain(self, error: Exception) -> None:
         if (reason := _reason(error)) not in self._complaints:
             self._complaints.add(reason)
             log.warning("waiting for NATS at %s: %s", self.address, reason)
@@ -172,7 +169,7 @@ class Bus:
         try:
             await self.layout.ensure(update=is_new)
         except TRANSIENT as error:
-            self._complain(error)
+            await self._complain(error)
             return False
         if is_new:
             log.info("connected to NATS at %s", self.address)

@@ -101,7 +101,7 @@ def preview(call: PreviewCall, context: Context) -> Preview:
 def inspect(call: InspectCall, context: Context) -> Inspection:
     source = uploads.load(PictureOptions(picture=call.picture, rotate=call.rotate), context)
     if not (source.in_cube_colours or source.art):
-        faces.prepare()  # Every upload is inspected, so its first preview does not wait for this.
+        faces.detector()  # Every upload is inspected, so its first preview does not wait for this.
     saved: Data = {}
     if head := source.saved:
         saved = head.model_dump(include={"sides", "palette", "title", "solver"})

@@ -58,15 +58,11 @@ class Face(NamedTuple):
 
 
 @cache
-def _detector() -> Any:
+def detector() -> Any:
+    """Loading it takes a quarter of a second."""
     import dlib
 
     return dlib.get_frontal_face_detector()
-
-
-def prepare() -> None:
-    """Load the detector, which takes a quarter of a second."""
-    _detector()
 
 
 def _detect(picture: Image.Image, box: Box) -> list[Face]:
@@ -75,7 +71,7 @@ def _detect(picture: Image.Image, box: Box) -> list[Face]:
     if min(grey.size) < WINDOW:
         return []
     with _detecting:  # The detector keeps its working state in itself.
-        found, scores, _ = _detector().run(np.asarray(grey), 0, LIKELY)
+        found, scores, _ = detector().run(np.asarray(grey), 0, LIKELY)
     across, down = (box[2] - box[0]) / grey.width, (box[3] - box[1]) / grey.height
     faces: list[Face] = []
     for square, score in zip(found, scores, strict=True):

@@ -11,7 +11,7 @@ from puzzlebus.messages.edges import (
 )
 from puzzlebus.runtime.work import Context, Done
 from puzzlebus_tiling.edges import faults, reading
-from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
+from puzzlebus_tiling.edges.puzzle import GREY, Piece
 
 KINDS = (
     "all different",
@@ -39,11 +39,7 @@ def check(request: EdgesAnalyseRequest, _: Context) -> None:
 
 
 def analyse(request: EdgesAnalyseRequest, _: Context) -> Done:
-    file = reading.piece_file(request.input, request.sides)
-    return Done(_analysis(file.puzzle, file.sides))
-
-
-def _analysis(puzzle: Puzzle, sides: Sides) -> EdgesAnalysis:
+    puzzle, sides, _lines = reading.piece_file(request.input, request.sides)
     places = Counter(map(faults.place, puzzle.pieces))
     colours = Counter(colour for piece in puzzle.pieces for colour in piece)
     along_rim = Counter(colour for link in faults.ring(puzzle) for colour in link)
@@ -51,7 +47,7 @@ def _analysis(puzzle: Puzzle, sides: Sides) -> EdgesAnalysis:
     twins: dict[Piece, list[int]] = {}
     for number, piece in zip(puzzle.ids, puzzle.pieces, strict=True):
         twins.setdefault(min(faults.turnings(piece)), []).append(number)
-    return EdgesAnalysis(
+    analysis = EdgesAnalysis(
         width=puzzle.width,
         height=puzzle.height,
         sides=sides,
@@ -67,3 +63,4 @@ def _analysis(puzzle: Puzzle, sides: Sides) -> EdgesAnalysis:
         ),
         faults=faults.of(puzzle),
     )
+    return Done(analysis)
