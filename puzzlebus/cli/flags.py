@@ -1,6 +1,7 @@
 """Gives a solving command a flag for each option of its request, from the model alone."""
 
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +36,11 @@ class Order(Generic[R]):
         return self.model.parse(self.given | more)
 
     def run(self, request: R, out: Path | None = None, picture: bytes | None = None) -> Data:
-        return running.run(request, self.server, self.as_json, out, picture)
+        """The job's result, which is also printed if `as_json`."""
+        result = running.run(request, self.server, out, picture)
+        if self.as_json:
+            print(json.dumps(result))
+        return result
 
 
 def of(model: type[Request]) -> Callable[[Command], Command]:

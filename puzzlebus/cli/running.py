@@ -1,6 +1,5 @@
 """Runs a command's job, here or on a server, with a progress bar. Ctrl-C keeps the best so far."""
 
-import json
 import signal
 import sys
 from collections.abc import Iterator
@@ -51,26 +50,16 @@ def _bar() -> Iterator[_Bar]:
         yield _Bar(progress)
 
 
-def run(
-    request: Request,
-    server: str | None,
-    as_json: bool,
-    out: Path | None = None,
-    picture: bytes | None = None,
-) -> Data:
-    """The job's result, which is also printed if `as_json`. Its files go to `out`."""
+def run(request: Request, server: str | None, out: Path | None, picture: bytes | None) -> Data:
+    """The job's result. Its files go to `out`."""
     if out and out.exists() and not out.is_dir():
         raise BadInput(f"out: {out} is a file, not a folder")
     with _bar() as bar:
         if server:
             import asyncio
 
-            result = asyncio.run(_on_server(request, picture, out, bar, server))
-        else:
-            result = _here(request, picture, out, bar)
-    if as_json:
-        print(json.dumps(result))
-    return result
+            return asyncio.run(_on_server(request, picture, out, bar, server))
+        return _here(request, picture, out, bar)
 
 
 def _result(end: JobEnd) -> Data:
