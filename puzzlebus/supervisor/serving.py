@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -93,14 +93,10 @@ def _broker_command(settings: Settings, port: int, data: Path) -> list[str]:
 
 
 def _gateway_is_ready(host: str, port: int) -> bool:
-    connection = HTTPConnection(host, port, timeout=3)
-    try:
+    with suppress(OSError), closing(HTTPConnection(host, port, timeout=3)) as connection:
         connection.request("GET", "/readyz")
         return connection.getresponse().status == 200
-    except OSError:
-        return False
-    finally:
-        connection.close()
+    return False
 
 
 async def _workers_answer(settings: Settings) -> bool:
