@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple, Self, TypeVar
 
@@ -54,17 +55,6 @@ class Cube(NamedTuple):
         place, hold = (data["row"], data["column"]), (data["hold"]["front"], data["hold"]["up"])
         return cls(*place, data["front"], data["back"], *hold, data["moves"], data["algorithm"])
 
-    def data(self) -> Data:
-        return {
-            "front": self.front,
-            "back": self.back,
-            "hold": {"front": self.hold_front, "up": self.hold_up},
-            "moves": self.moves,
-            "algorithm": self.algorithm,
-            "row": self.row,
-            "column": self.column,
-        }
-
 
 @dataclass(frozen=True)
 class Wall:
@@ -72,8 +62,12 @@ class Wall:
 
     head: MosaicHead
     front: Bytes
-    cubes: Sequence[Cube] = ()
-    """In building order, once they are solved."""
+    solutions: Sequence[Data] = ()
+    """Each `MosaicCube` as plain data, in building order, once they are solved."""
+
+    @cached_property
+    def cubes(self) -> list[Cube]:
+        return [Cube.of(solution) for solution in self.solutions]
 
     @property
     def back(self) -> Bytes:
@@ -87,7 +81,7 @@ class Wall:
 
     @property
     def total_moves(self) -> int:
-        return sum(len(cube.moves.split()) for cube in self.cubes)
+        return sum(len(solution["moves"].split()) for solution in self.solutions)
 
     def patterns(self) -> str:
         """Every cube's front in building order, run together."""
@@ -96,7 +90,7 @@ class Wall:
     @classmethod
     def solved(cls, head: MosaicHead, cubes: Sequence[Data]) -> Self:
         front = _joined([cube["front"] for cube in cubes], head.columns)
-        return cls(head, front, [Cube.of(cube) for cube in cubes])
+        return cls(head, front, cubes)
 
     @classmethod
     def from_result(cls, result: Data) -> Self:
@@ -104,8 +98,7 @@ class Wall:
 
     def result(self) -> Data:
         """A `MosaicResult` as plain data: models would cost more than solving does."""
-        cubes = [cube.data() for cube in self.cubes]
-        return {**self.head.model_dump(), "total_moves": self.total_moves, "cubes": cubes}
+        return {**self.head.model_dump(), "total_moves": self.total_moves, "cubes": self.solutions}
 
     def to_json(self) -> bytes:
         return json.dumps(self.result(), separators=(",", ":")).encode()
