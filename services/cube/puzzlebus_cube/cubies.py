@@ -20,6 +20,13 @@ def _slots(names: tuple[str, ...]) -> Bytes:
 
 CORNERS, EDGES = _slots(CORNER_NAMES), _slots(EDGE_NAMES)
 
+SLOT, TWIST, AROUND = np.zeros(54, np.uint8), np.zeros(54, np.uint8), np.zeros((54, 6), np.uint8)
+"""AROUND[facelet, n] is n steps further round the same slot; 6 columns suit corners and edges."""
+for _slot, _facelets in enumerate([*CORNERS, *EDGES]):
+    for _twist, _facelet in enumerate(_facelets):
+        SLOT[_facelet], TWIST[_facelet] = _slot, _twist
+        AROUND[_facelet] = np.resize(np.roll(_facelets, -_twist), 6)
+
 
 class Pieces(NamedTuple):
     """The corners or the edges of a cube, slot by slot."""

@@ -3,18 +3,13 @@
 import numpy as np
 
 from puzzlebus_cube import cubies, two_phase
-from puzzlebus_cube.cubies import CORNERS, EDGES
+from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES
 from puzzlebus_cube.geometry import INVERSE, NO_TURN, POINTS, SOLVED, Bytes, F, opposite
 from puzzlebus_cube.grips import FACE_OF_COLOUR, GRIPS_BY_FRONT
 from puzzlebus_cube.patterns.numbering import BEHIND, FRONT
 
 LONGEST = 24
 """`kociemba` never answers with more turns."""
-
-
-def _starting_at(slots: Bytes, facelet: int) -> Bytes:
-    slot, place = divmod(int(np.argmax(slots == facelet)), slots.shape[1])
-    return np.roll(slots, -place, axis=1)[slot, :]
 
 
 def _showing(spare: list[Bytes], face: int, among: Bytes | None = None) -> Bytes:
@@ -34,8 +29,8 @@ def complete(pattern: Bytes) -> Bytes:
             cubie = _showing(spare, pattern[sticker])
             # Behind it goes the cubie of the opposite colours. Its twist cancels this one's.
             antipode = _showing(spare, opposite(cubie)[0], among=opposite(cubie))
-            cube[_starting_at(slots, FRONT[sticker])] = cubie
-            cube[_starting_at(slots, BEHIND[sticker])] = antipode
+            cube[AROUND[FRONT[sticker], : len(cubie)]] = cubie
+            cube[AROUND[BEHIND[sticker], : len(cubie)]] = antipode
     # The four edges between front and back are hidden, and absorb flip and parity.
     hidden = EDGES[POINTS[EDGES[:, 0], 2] == 0]
     cube[hidden] = spare

@@ -18,15 +18,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlebus_cube.cubies import CORNERS, EDGES
+from puzzlebus_cube.cubies import CORNERS, EDGES, SLOT, TWIST
 from puzzlebus_cube.geometry import NO_TURN, SYMMETRIES, Bytes, D, U
 from puzzlebus_cube.whole.positions import (
     CUBIES,
     DESTINATION,
     EVERY_PAIR,
     HOME,
-    SLOT,
-    TWIST,
     conjugated,
     inverted,
 )

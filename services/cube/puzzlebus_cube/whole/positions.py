@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from puzzlebus.messages.cube import Metric
 from puzzlebus_cube import cubies
-from puzzlebus_cube.cubies import CORNERS, EDGES
+from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES, SLOT, TWIST
 from puzzlebus_cube.geometry import IDENTITY, MAY_FOLLOW, NO_TURN, TURNS, Bytes, Symmetry
 
 Pairs = tuple[Bytes, Bytes]
@@ -23,13 +23,6 @@ EVERY_PAIR = CUBIES[:, None], IDENTITY[None]
 """Broadcasts to [cubie, facelet]."""
 DESTINATION = np.argsort(TURNS).astype(np.uint8)
 """[turn, facelet]"""
-
-SLOT, TWIST, AROUND = np.zeros(54, np.uint8), np.zeros(54, np.uint8), np.zeros((54, 6), np.uint8)
-"""AROUND[facelet, n] is n steps further round the same slot; 6 columns suit corners and edges."""
-for _slot, _facelets in enumerate([*CORNERS, *EDGES]):
-    for _twist, _facelet in enumerate(_facelets):
-        SLOT[_facelet], TWIST[_facelet] = _slot, _twist
-        AROUND[_facelet] = np.resize(np.roll(_facelets, -_twist), 6)
 
 
 def inverted(cubie: Bytes, facelet: Bytes) -> Pairs:
