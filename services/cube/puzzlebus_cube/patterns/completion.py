@@ -31,13 +31,11 @@ def complete(pattern: Bytes) -> Bytes:
             antipode = _showing(spare, opposite(cubie)[0], among=opposite(cubie))
             cube[AROUND[FRONT[sticker], : len(cubie)]] = cubie
             cube[AROUND[BEHIND[sticker], : len(cubie)]] = antipode
-    # The four edges between front and back are hidden, and absorb flip and parity.
+    # The four edges between front and back are hidden, and absorb parity.
     hidden = EDGES[POINTS[EDGES[:, 0], 2] == 0]
     cube[hidden] = spare
     if cubies.read(cube, EDGES).odd != cubies.read(cube, CORNERS).odd:
         cube[hidden[:2]] = cube[hidden[1::-1]]
-    if sum(cubies.read(cube, EDGES).twists) % 2:
-        cube[hidden[0]] = cube[hidden[0, ::-1]]
     return cube
 
 
