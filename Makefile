@@ -46,6 +46,7 @@ broker:
 
 browser:
 	$(call need,$(or $(PUZZLEBUS_CHROMIUM),chromium),chromium,--cask chromium)
+	$(call need,$(or $(PUZZLEBUS_FIREFOX),firefox-esr),firefox-esr,--cask firefox@esr)
 
 # kociemba compiles at install.
 $(BIN)/pip:

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from puzzlebus import solve
 from puzzlebus.messages import CubeRequest, Problem
+from puzzlebus.messages.cube import InspectCube
 from puzzlebus_cube.cubies import CORNERS, EDGES
-from puzzlebus_cube.whole import reading
+from puzzlebus_cube.whole import handlers, reading
 from tests.cubes import scramble, simulated
 from tests.harness import EXAMPLES, puzzlebus
 
@@ -134,3 +135,59 @@ def test_the_command_takes_letters_standard_input_or_a_scramble():
         assert run.stdout == "U' R'\n2 face turns, proven shortest.\n"
     assert puzzlebus("cube", cube, "--max-depth", 1).returncode == 1
     assert puzzlebus("cube", cube, "--fast", "--optimal").returncode == 2
+
+
+def inspected(text):
+    return handlers.inspect(InspectCube(text=text), None)
+
+
+FACE_LETTERS = DEEP.translate(str.maketrans("WRGYOB", "URFDLB"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " ".join(FACE_LETTERS),
+        ",".join(FACE_LETTERS.lower()),
+        str(list(FACE_LETTERS)),
+        f"Tom's cube, 2nd try\n{FACE_LETTERS}",
+        f"Tom's cube\r\n{DEEP}",
+    ],
+)
+def test_pasted_stickers_are_told_from_a_scramble(text):
+    assert (inspected(text).read_as, inspected(text).colours) == ("input", DEEP)
+
+
+@pytest.mark.parametrize(
+    "moves", ["", "R", "R U F", "R U' " * 27, "Rw U R B " * 6, scramble(54, 1)]
+)
+def test_a_pasted_scramble_is_told_from_stickers(moves):
+    assert (inspected(moves).read_as, inspected(moves).colours) == ("scramble", simulated(moves))
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (" ".join(FACE_LETTERS[1:]), "53 letters"),
+        ("UUUUUUUUU RRRRRRRRR", "18 letters"),
+        ("w g o", "3 letters"),
+        ("R U Q2", "not a move"),
+    ],
+)
+def test_a_mistake_in_pasted_text_is_judged_as_what_was_meant(text, reason):
+    with pytest.raises(Problem, match=reason):
+        inspected(text)
+
+
+@given(st.integers(0, 53), st.sampled_from("WYORGB"))
+def test_one_wrong_sticker_is_among_the_few_that_are_blamed(facelet, colour):
+    blamed = inspected(DEEP[:facelet] + colour + DEEP[facelet + 1 :]).blamed
+    assert (facelet in blamed) == (colour != DEEP[facelet])
+    assert len(blamed) <= 2
+
+
+def test_a_twisted_corner_is_to_be_turned_the_other_way():
+    """Seen from outside that corner, its top, right and front stickers run clockwise."""
+    top, right, front = 8, 9, 20
+    clockwise = changed(DEEP, ([right, front, top], [top, right, front]))
+    assert "turn any one corner anticlockwise by hand" in inspected(clockwise).fault

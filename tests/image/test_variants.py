@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from bench import looks
-from puzzlebus_image.variants import LOOK, VARIANTS
+from puzzlebus_image.variants import LOOK, VARIANTS, leaving_out
 from tests.harness import EXAMPLES
 from tests.walls import OPPOSITE
 
@@ -33,3 +33,10 @@ def test_one_ramp_gives_a_back_that_is_no_negative(preview):
         return looks.likeness(looks.shrunk(PORTRAIT, back), back)
 
     assert likeness_behind(OPTIONS["Good back too"]) > 0.85
+
+
+@pytest.mark.parametrize("without", ["R", "G", "WB", "ORG", "WYGB"])
+def test_every_variant_keeps_out_the_colours_that_are_left_out(preview, without):
+    for variant in leaving_out(without):
+        stickers = "".join(preview(PORTRAIT, cubes="4x5", **variant.options).stickers)
+        assert not set(stickers) & set(without), variant.name

@@ -19,4 +19,4 @@ async def test_a_missing_stream_is_noted_though_another_process_makes_it_first()
     layout = Layout(js, Settings())
     await layout.ensure()
     js.add_stream.assert_not_called()
-    assert layout.made == {EVENTS}
+    assert layout.found_missing == {EVENTS}

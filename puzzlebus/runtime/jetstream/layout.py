@@ -31,8 +31,7 @@ def queue_name(service: str, lane: str) -> str:
 class Layout:
     def __init__(self, js: JetStreamContext, settings: Settings) -> None:
         self._js, self._settings, self._services = js, settings, services.names()
-        self.made: set[str] = set()
-        """The streams that this process found missing."""
+        self.found_missing: set[str] = set()
 
     async def ensure(self, *, update: bool = False) -> None:
         """Make what is missing. With `update`, also give what exists this process's settings."""
@@ -86,7 +85,7 @@ class Layout:
         name = wanted.name or ""
         found = await self._find_stream(name)
         if found is None:
-            self.made.add(name)  # Even if another process makes it first, for that one may die.
+            self.found_missing.add(name)  # Even if another process makes it, for that may die.
         if found is None and not update:
             await asyncio.sleep(1)  # Just deleted? NATS 2.9 may yet remove a new one's folder.
             found = await self._find_stream(name)

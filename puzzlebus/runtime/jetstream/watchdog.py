@@ -65,9 +65,9 @@ class Watchdog:
     async def _take_turn(self, intake: Intake) -> None:
         if reminder := await intake.take(WATCHDOG):
             await self._heed(reminder)
-        elif EVENTS in self._bus.layout.made:
+        elif EVENTS in self._bus.layout.found_missing:
             await self._restore_reminders()
-            self._bus.layout.made.discard(EVENTS)
+            self._bus.layout.found_missing.discard(EVENTS)
         else:
             await asyncio.sleep(IDLE_SECONDS)
 

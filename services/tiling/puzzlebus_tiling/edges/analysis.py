@@ -2,13 +2,7 @@
 
 from collections import Counter
 
-from puzzlebus.messages.edges import (
-    EdgesAnalyseRequest,
-    EdgesAnalysis,
-    EdgesPieces,
-    ReadEdges,
-    Sides,
-)
+from puzzlebus.messages.edges import EdgesAnalyseRequest, EdgesAnalysis, EdgesPieces, ReadEdges
 from puzzlebus.runtime.work import Context, Done
 from puzzlebus_tiling.edges import faults, reading
 from puzzlebus_tiling.edges.puzzle import GREY, Piece
