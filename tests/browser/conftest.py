@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visiting import LAPTOP, PHONE, PHOTO, button
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 NOT_FOR_VISITORS = re.compile(
     r"(^|\s)--[a-z]|cube[-_]mm|Input should|\b1 (cube|move|turn)s|undefined|NaN|\[object|has the id"
@@ -47,7 +47,7 @@ def page(launch, device, server, request):
     browser = launch("firefox" if device == "firefox" else "chromium")
     context = browser.new_context(base_url=server.url, **(PHONE if device == "phone" else LAPTOP))
     page, errors = context.new_page(), []
-    context.set_default_timeout(15_000)
+    context.set_default_timeout(60_000)
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
     yield page

@@ -53,7 +53,11 @@ def test_a_missing_worker_is_named_until_it_comes(page, deployment):
 
 
 def test_where_websockets_are_blocked_the_pages_ask_instead(page, server):
-    page.route_web_socket(re.compile("/events"), lambda socket: socket.close())
+    page.add_init_script(
+        """WebSocket = class extends WebSocket {
+          constructor(url) { super(new URL("/blocked", url)); }
+        };"""
+    )
     search(page)
     press(page, "Stop")
     expect(page.locator("#summary")).to_contain_text("Not solved")

@@ -39,6 +39,10 @@ def test_a_picture_is_solved_and_its_link_survives_a_reload(studio, server):
     studio.get_by_role("button", name="Flip to the back").click()
     studio.locator("#wall").click(position={"x": 5, "y": 5})
     expect(studio.locator("#place")).to_have_text("Row 15, column 12")
+
+
+def test_the_guide_is_printed_as_the_page_says(studio, server):
+    solved(studio, server)
     studio.get_by_label("Paper").select_option("letter")
     assert b"612 792" in downloaded(studio, "guide.pdf")
 
