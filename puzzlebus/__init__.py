@@ -14,6 +14,5 @@ def __getattr__(name: str) -> object:
     # On demand, so that a command with no server does not wait for aiohttp to load.
     if name not in __all__:
         raise AttributeError(f"module 'puzzlebus' has no attribute {name!r}")
-    return getattr(
-        import_module("puzzlebus.client" if name == "Client" else "puzzlebus.embedded"), name
-    )
+    module = import_module("puzzlebus.client" if name == "Client" else "puzzlebus.embedded")
+    return getattr(module, name)

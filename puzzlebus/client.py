@@ -68,9 +68,8 @@ class Client:
             "Idempotency-Key": key or secrets.token_hex(16),
             "Content-Type": "application/json",
         }
-        return str(
-            json.loads(await self._send("POST", "jobs", json.dumps(body).encode(), headers))["id"]
-        )
+        accepted = await self._send("POST", "jobs", json.dumps(body).encode(), headers)
+        return str(json.loads(accepted)["id"])
 
     async def job(self, job_id: str) -> JobStatus:
         return JobStatus.model_validate_json(await self._send("GET", _path(job_id)))
@@ -159,9 +158,8 @@ class Client:
             raise Unavailable(f"cannot reach the server at {self._url}: {reason}") from None
         if response.content_type == "application/problem+json":
             raise Problem.from_details(json.loads(content))
-        if not response.ok or (
-            response.content_type != "application/json" and "/files/" not in path
-        ):
+        is_ours = response.content_type == "application/json" or "/files/" in path
+        if not (response.ok and is_ours):
             kind = Unavailable if response.status in (502, 503, 504) else Problem
             raise kind(f"{self._url} answered {response.status}, and not as a Puzzlebus gateway")
         self._has_answered = True

@@ -26,7 +26,7 @@ def solve(order: Order[EdgesRequest], file: File, out: flags.Out = None) -> None
     placements = terminal.counted(answer["placements"], "placement")
     if answer["board"]:
         print(board_text(answer["board"]) + "Each square is piece/clockwise turns.")
-        print(answer["link"] or "", end="\n\n" if answer["link"] else "\n")
+        print(f"{answer['link']}\n" if answer["link"] else "")
     if request.count:
         found = terminal.counted(answer["count"], "solution")
         print(f"{found}, in {placements}{'' if answer['complete'] else '; not finished'}.")

@@ -19,7 +19,7 @@ Board = Annotated[
         metavar="FILE", help="`width depth height`, then rows of . (open) and # (blocked)."
     ),
 ]
-_LINE = 100
+_LINE, _BETWEEN = 100, 3
 
 
 def _texts(file: str, given: Data) -> Data:
@@ -98,13 +98,15 @@ def _drawn(layers: Layers, copies: Numbers | None, answer: Data) -> str:
         return terminal.painted(f" {text:{width}}", shapes[name]["colour"])
 
     columns = range(len(layers[0][0]))
-    span = max(len(columns) * (width + 1), 8)
-    gap = " " * (span - len(columns) * (width + 1) + 3)
-    abreast, lines = max(1, _LINE // (span + 3)), []
+    row_width = len(columns) * (width + 1)
+    span = max(row_width, len("Layer 10")) + _BETWEEN
+    gap = " " * (span - row_width)
+    abreast, lines = max(1, _LINE // span), []
     for first in range(0, len(layers), abreast):
         band = range(first, min(first + abreast, len(layers)))
         if len(layers) > 1:
-            lines.append("   ".join(f"{f'Layer {z + 1}' if z else 'Table':{span}}" for z in band))
+            titles = (f"Layer {z + 1}" if z else "Table" for z in band)
+            lines.append("".join(title.ljust(span) for title in titles))
         for y in range(len(layers[0])):
             lines.append(gap.join("".join(cell(z, y, x) for x in columns) for z in band))
     return "\n".join(line.rstrip() for line in lines)

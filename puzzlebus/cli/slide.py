@@ -33,10 +33,11 @@ def slide(
     answer = order.run(order.request(input=_board(file), **_goal(order.given)))
     if order.as_json:
         return
-    for tile, step in zip([None, *answer["tiles"]], answer["steps"] or [], strict=False):
-        move = f"Slide {tile}" if tile else "Start"
-        print("{move}: g = {g}, h = {h}, f = {f}".format(move=move, **step))
-        print(_drawn(step["board"], tile), end="\n\n")
+    if answer["steps"]:
+        for tile, step in zip([None, *answer["tiles"]], answer["steps"], strict=True):
+            move = f"Slide {tile}" if tile else "Start"
+            print("{move}: g = {g}, h = {h}, f = {f}".format(move=move, **step))
+            print(_drawn(step["board"], tile), end="\n\n")
     if not answer["tiles"]:
         return print("The board is already solved.")
     print("Slide", *answer["tiles"])

@@ -129,3 +129,12 @@ async def test_the_services_use_tls_with_a_client_certificate(deployment, tmp_pa
     async with Client(deployment.gateway().url) as client:
         assert (await client.solve({**PATTERN, "label": "a\nb"})).moves
     watcher.wait_for(r'pattern done label="a\nb"')
+
+
+def test_a_problem_is_a_page_only_for_a_browser_that_opens_a_link(server):
+    path = "jobs/%22%3E%3Cscript%3E/files/guide.pdf"
+    for_a_program = server.api("GET", path, headers={"Accept": "text/html, */*"})
+    assert '"><script>' in for_a_program.json["detail"]
+    visit = server.api("GET", path, headers={"Upgrade-Insecure-Requests": "1"})
+    assert (visit.status, visit.headers.get_content_type()) == (404, "text/html")
+    assert b"&quot;&gt;&lt;script&gt;" in visit.body and b"<script>" not in visit.body

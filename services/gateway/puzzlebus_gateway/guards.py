@@ -51,15 +51,11 @@ async def _problems(request: web.Request, handler: Handler) -> web.StreamRespons
         return problem_response(problem)
     except web.HTTPClientError as error:
         detail = f"{request.method} {request.path[:200]}: {error.reason.lower()}"
+        status, allowed = error.status, error.headers.get("Allow")
         return web.json_response(
-            {
-                "type": "about:blank",
-                "title": error.reason,
-                "status": error.status,
-                "detail": detail,
-            },
-            status=error.status,
-            headers={name: error.headers[name] for name in ["Allow"] if name in error.headers},
+            {"type": "about:blank", "title": error.reason, "status": status, "detail": detail},
+            status=status,
+            headers={"Allow": allowed} if allowed else None,
             content_type="application/problem+json",
         )
     except ConnectionError:

@@ -1,5 +1,6 @@
 """The OpenAPI and AsyncAPI documents, made from the models."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 
@@ -10,6 +11,8 @@ from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.runtime.events import ID_PATTERN, Event, JobEnd, JobStatus
 from puzzlebus.runtime.work import Data
 from puzzlebus_gateway.api import ROOT
+
+_CLOUD_EVENTS = "specversion id source type subject time datacontenttype dataschema"
 
 
 class ProblemDetails(BaseModel):
@@ -139,25 +142,22 @@ def openapi() -> Data:
 @cache
 def asyncapi() -> Data:
     job = {"id": {"description": "The job's id."}}
-    on_nats = {
-        "servers": [{"$ref": "#/servers/broker"}],
-        "parameters": {**job, "kind": {"enum": list(REQUESTS)}},
-    }
-    names = (
-        "specversion",
-        "id",
-        "source",
-        "type",
-        "subject",
-        "time",
-        "datacontenttype",
-        "dataschema",
-    )
+    headers = {f"ce-{name}": {"type": "string"} for name in _CLOUD_EVENTS.split()}
     packed = {
         "contentType": "application/msgpack",
-        "headers": {"type": "object", "properties": {f"ce-{n}": {"type": "string"} for n in names}},
+        "headers": {"type": "object", "properties": headers},
     }
-    data = {**packed, "payload": {"type": "object", "required": ["id", "kind", "label"]}}
+
+    def on_nats(name: str, description: str, payload: Data, tokens: Sequence[str] = ()) -> Data:
+        subject = ["puzzlebus.jobs.{id}.{kind}", name, *(f"{{{token}}}" for token in tokens)]
+        return {
+            "address": ".".join(subject),
+            "description": description,
+            "servers": [{"$ref": "#/servers/broker"}],
+            "parameters": {**job, "kind": {"enum": list(REQUESTS)}, **{t: {} for t in tokens}},
+            "messages": {name: {**packed, "payload": payload}},
+        }
+
     channels = {
         "websocket": {
             "address": f"{ROOT}/jobs/{{id}}/events",
@@ -166,22 +166,14 @@ def asyncapi() -> Data:
             "parameters": job,
             "messages": {"event": {"contentType": "application/json", "payload": _ref(Event)}},
         },
-        "end": {
-            "address": "puzzlebus.jobs.{id}.{kind}.end",
-            "description": "Each job has exactly one, in the stream PUZZLEBUS_JOBS.",
-            "messages": {"end": {**packed, "payload": _ref(JobEnd)}},
-            **on_nats,
-        },
+        "end": on_nats(
+            "end", "Each job has exactly one, in the stream PUZZLEBUS_JOBS.", _ref(JobEnd)
+        ),
     }
-    for name, rest in (("accepted", ""), ("progress", ".{name}"), ("part", ".{round}.{part}")):
-        more: Data = {word: {} for word in ("name", "round", "part") if word in rest}
-        channels[name] = {
-            **on_nats,
-            "address": f"puzzlebus.jobs.{{id}}.{{kind}}.{name}{rest}",
-            "description": f"The `data` of a websocket's `{name}` frame.",
-            "parameters": {**job, "kind": {"enum": list(REQUESTS)}, **more},
-            "messages": {name: data},
-        }
+    data = {"type": "object", "required": ["id", "kind", "label"]}
+    for name, tokens in {"accepted": [], "progress": ["name"], "part": ["round", "part"]}.items():
+        description = f"The `data` of a websocket's `{name}` frame."
+        channels[name] = on_nats(name, description, data, tokens)
     return {
         "asyncapi": "3.0.0",
         "info": _info("The events of a job, over a websocket and over NATS."),
