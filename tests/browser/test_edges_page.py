@@ -82,3 +82,20 @@ def test_new_puzzles_differ_between_visits(page):
         expect(visit.locator("#board svg")).to_be_visible()
         made.add(visit.locator("[name=input]").input_value())
     assert len(made) == 2
+
+
+def test_a_search_goes_on_through_a_double_click_and_back_and_forward(searching, server):
+    page, job = searching, job_of(searching)
+    button(page, "Solve").dblclick()
+    pieces = page.locator("[name=input]").input_value().encode()
+    file = {"name": "same.txt", "mimeType": "text/plain", "buffer": pieces}
+    entries = page.evaluate("history.length")
+    page.get_by_label("Piece file").set_input_files(file)
+    page.wait_for_function("(before) => history.length > before", arg=entries)
+    page.go_back()
+    page.go_forward()
+    press(page, "Analyse")
+    expect(page.locator("#facts")).to_be_visible()
+    assert (job_of(page), server.api("GET", f"jobs/{job}").json["state"]) == (job, "running")
+    press(page, "Stop")
+    wait_for_state(server, job, "cancelled")

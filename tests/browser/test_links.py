@@ -11,6 +11,7 @@ from tests.browser.visiting import (
     button,
     downloaded,
     field,
+    job_of,
     on_every_device,
     press,
     solved,
@@ -63,13 +64,16 @@ def test_a_wall_of_one_cube_prints_as_its_job_asked(page, server):
 
 
 def test_a_puzzle_outlives_its_answer(page):
-    page.goto(f"/cube#text=R%20U&job={EXPIRED}&v=1")
+    page.goto("/cube#text=R%20U&v=1")
+    press(page, "Solve")
+    job = job_of(page)
+    page.goto(page.url.replace(job, EXPIRED))
     expect(page.get_by_role("alert")).to_contain_text("Your puzzle is still here")
     press(page, "Solve")
     expect(page.locator("#moves li")).to_have_text(["U'", "R'"])
 
 
-@pytest.mark.parametrize("link", ["/packing#blocked=%5B%221,2", "/packing#blocked=7"])
+@pytest.mark.parametrize("link", ["/packing#blocked=%5B%221,2", "/packing#blocked=7&v=1"])
 def test_a_damaged_link_starts_afresh_and_says_so(page, link):
     page.goto(link)
     expect(page.get_by_role("alert")).to_contain_text("This link is damaged")
@@ -83,6 +87,11 @@ def test_a_design_outlives_its_picture(studio):
     studio.set_input_files("#file", PHOTO)
     expect(button(studio, "Find the moves")).to_be_enabled()
     expect(studio.get_by_label("Contrast")).to_have_value("1.4")
+    studio.go_back()
+    press(studio, "Start afresh instead")
+    studio.set_input_files("#file", PHOTO)
+    expect(button(studio, "Find the moves")).to_be_enabled()
+    expect(studio.get_by_label("Contrast")).to_have_value("1")
 
 
 @on_every_device
@@ -96,3 +105,33 @@ def test_building_remembers_its_place(studio, server):
     later.goto(studio.url.partition("#")[0])
     expect(later.locator("#place")).to_have_text("Row 1, column 3")
     expect(later.locator(".face .sticker")).to_have_text(list(cubes[2]["front"] + cubes[2]["back"]))
+
+
+def test_a_link_that_has_lost_its_end_says_so(page):
+    page.goto("/cube#text=R%20U%20F")
+    expect(page.get_by_role("alert")).to_contain_text("cut short")
+    expect(page.locator("[name=text]")).to_have_value("R U F")
+
+
+def test_damaged_touch_ups_do_not_jam_the_studio(studio):
+    studio.goto(studio.url.replace("&v=1", "&sheets=%5B%7B%7D%5D&v=1"))
+    expect(studio.get_by_role("alert")).to_contain_text("This link is damaged")
+    expect(studio.locator("#welcome")).to_be_visible()
+
+
+def test_an_edited_link_does_not_bring_the_answer_to_another_question(page):
+    page.goto("/pattern#pattern=RRRGGGBBB&v=1")
+    press(page, "Find the moves")
+    expect(page.locator("#answer")).to_be_visible()
+    later = page.context.new_page()
+    later.goto(page.url.replace("RRRGGGBBB", "GGGGGGGGG"))
+    expect(later.locator("#face .sticker").first).to_have_text("G")
+    assert "job=" not in later.evaluate("location.href")
+
+
+def test_a_job_s_touch_ups_wait_for_a_preview_that_fails_at_first(page, server):
+    page.route("**/calls/preview", lambda route: route.fulfill(status=500), times=1)
+    page.goto(f"/?job={submit_wall(server, cubes='4x5', edits=[[1, 1, 'G']])}")
+    expect(page.locator("#fault")).to_contain_text("reload this page")
+    page.reload()
+    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 1, column 1.")

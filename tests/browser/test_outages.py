@@ -110,3 +110,18 @@ def test_a_submission_whose_answer_was_lost_is_still_one_job(page):
     page.route("**/api/v1/jobs", lose_the_answer, times=1)
     press(page, "Find the moves")
     assert [job_of(page)] == lost
+
+
+def test_a_job_that_is_stopped_before_its_id_is_heard_is_cancelled(page, server):
+    page.goto("/edges")
+    press(page, "Generate")
+    expect(page.locator("#board svg")).to_be_visible()
+    with held_back(page, "jobs") as held:
+        press(page, "Solve")
+        expect(page.locator("#connection")).to_contain_text("Reconnecting")
+        first = held.pop(0).request
+        headers = {"Idempotency-Key": first.headers["idempotency-key"]}
+        job = server.api("POST", "jobs", first.post_data_json, headers).json["id"]
+        press(page, "Stop")
+    expect(page.locator("#status")).to_contain_text("Stopped before it had an answer")
+    wait_for_state(server, job, "cancelled")

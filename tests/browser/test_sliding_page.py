@@ -83,3 +83,11 @@ def test_a_large_board_can_be_proven_and_a_full_memory_is_explained(page, board)
     page.get_by_label("Memory").fill("1")
     press(page, "Solve")
     expect(page.get_by_role("alert")).to_contain_text("Give it more memory")
+
+
+def test_another_search_leaves_the_tiles_where_they_are(page, board):
+    board.fill("1 2 3\n4 0 5\n7 8 6")
+    press(page, "Next move")
+    expect(page.locator("#latest")).to_contain_text("Slid 5")
+    page.get_by_label("Search").select_option("manhattan")
+    expect(board).to_have_value("1 2 3\n4 5 _\n7 8 6\n")

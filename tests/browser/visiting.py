@@ -44,7 +44,7 @@ def job_of(page, key="job"):
     """The id that the page's address has, or is about to."""
     page.wait_for_function(f"() => /[?#&]{key}=/.test(location.href)")
     address = urlsplit(page.evaluate("location.href"))
-    return parse_qs(address.query or address.fragment)[key][0]
+    return parse_qs(address.query or address.fragment)[key][0].partition("~")[0]
 
 
 def wait_for_state(server, job, state):

@@ -159,7 +159,7 @@ def test_pasted_stickers_are_told_from_a_scramble(text):
 
 
 @pytest.mark.parametrize(
-    "moves", ["", "R", "R U F", "R U' " * 27, "Rw U R B " * 6, scramble(54, 1)]
+    "moves", ["", "R", "R U F", "R U' " * 27, "Rw Uw " * 20, "R " * 5, scramble(54, 1)]
 )
 def test_a_pasted_scramble_is_told_from_stickers(moves):
     assert (inspected(moves).read_as, inspected(moves).colours) == ("scramble", simulated(moves))
@@ -191,3 +191,7 @@ def test_a_twisted_corner_is_to_be_turned_the_other_way():
     top, right, front = 8, 9, 20
     clockwise = changed(DEEP, ([right, front, top], [top, right, front]))
     assert "turn any one corner anticlockwise by hand" in inspected(clockwise).fault
+
+
+def test_a_remark_does_not_make_stickers_of_a_scramble():
+    assert inspected("R U\n// OLL\nF R // GO").colours == simulated("R U F R")

@@ -77,7 +77,8 @@ async def ask(
         async with asyncio.timeout(seconds):
             reply = await _Call(store.bus, step.service, purpose, envelope).reply()
     except TimeoutError:
-        raise Unavailable(f"the {step.service} service did not answer in {seconds:g} s") from None
+        cause = f"the {step.service} service did not answer in {seconds:g} s"
+        raise Unavailable(cause, retryable=False) from None
     received = Envelope.received(reply.data, reply.headers)
     answer = Answer.model_validate(await received.whole(store.objects))
     if answer.problem:

@@ -39,7 +39,8 @@ async def _readable(request: web.Request, handler: Handler) -> web.StreamRespons
     is_a_visit = "Upgrade-Insecure-Requests" in request.headers
     is_problem = response.content_type == "application/problem+json"
     if is_a_visit and is_problem and isinstance(response, web.Response):
-        return pages.failure(response.status, response.text or "")
+        response.content_type = "text/html"
+        response.text = pages.failure(response.text or "")
     return response
 
 

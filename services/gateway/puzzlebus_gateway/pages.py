@@ -12,6 +12,7 @@ from puzzlebus.colours import NAMES, OPPOSITE, PALETTES
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.messages.options import Option, options_of
 from puzzlebus.messages.sliding import GOALS
+from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.events import BEST, ENDINGS
 from puzzlebus.runtime.work import Data
 
@@ -44,10 +45,9 @@ def routes() -> list[web.AbstractRouteDef]:
     return [*pages, _text("/facts.js", _facts(), "text/javascript"), web.static("/static", WEB)]
 
 
-def failure(status: int, problem_json: str) -> web.Response:
+def failure(problem_json: str) -> str:
     """For a person who has followed a link, and would be shown JSON."""
-    page = _framed(_FAILURE, problem=html.escape(problem_json))
-    return web.Response(status=status, text=page, content_type="text/html")
+    return _framed(_FAILURE, problem=html.escape(problem_json))
 
 
 def _text(path: str, text: str, media_type: str) -> web.RouteDef:
@@ -93,6 +93,7 @@ def _facts() -> str:
         "NAMES": NAMES,
         "OPPOSITE": {letter: letter.translate(OPPOSITE) for letter in NAMES},
         "PALETTES": PALETTES,
+        "MAX_PICTURE_BYTES": MAX_PICTURE_BYTES,
         "GOALS": GOALS,
         "BEST": BEST,
         "ENDINGS": ENDINGS,

@@ -23,14 +23,15 @@ _LONGEST_UNTURNED = 40
 
 def form_of(text: str) -> Form:
     """Whether text is meant as stickers or as a scramble, even if it has a mistake."""
-    lines = (re.sub(r"#.*|[\s,;|/+_-]", "", line).upper() for line in text.splitlines())
-    letters = "".join(line for line in lines if set(line) <= set(FACES + COLOURS))
-    has_colours = bool(re.search("[OG]", letters))
-    if has_colours or len(letters) > _LONGEST_UNTURNED or re.search(r"(.)\1{4}", letters):
-        return "input"
+    lines = re.sub(r"(#|//).*", "", text).splitlines()
+    rows = [re.sub(r"[\s,;|/+_-]", "", line).upper() for line in lines]
     if _reads(GivenCube(scramble=text)):
-        return "scramble"
-    return "input" if _reads(GivenCube(input=text)) else "scramble"
+        unturned = "".join(row for row in rows if set(row) <= set(FACES))
+        has_a_plain_face = any(re.search(r"([A-Za-z])\1{8}", line) for line in lines)
+        return "input" if len(unturned) > _LONGEST_UNTURNED or has_a_plain_face else "scramble"
+    stickers = "".join(row for row in rows if set(row) <= set(FACES + COLOURS))
+    is_like_a_cube = len(stickers) > _LONGEST_UNTURNED or re.search("[OG]", stickers)
+    return "input" if is_like_a_cube or _reads(GivenCube(input=text)) else "scramble"
 
 
 def _reads(given: GivenCube) -> bool:

@@ -18,7 +18,7 @@ export const USUAL = {
   own: box(3, 3, 2),
 };
 
-export const within = (side, length) => clamp(Math.round(length) || 1, 1, $(`[name=${side}]`).max);
+const within = (side, length) => clamp(Math.round(length) || 1, 1, $(`[name=${side}]`).max);
 const size = () => SIDES.map((side) => within(side, state[side]));
 const drawnLayers = () => range(state.layered ? size()[2] : 1);
 

@@ -104,7 +104,7 @@ async function onSubmit(action) {
   reveal($(answer ? "#answer" : "#status"));
 }
 
-$("#clear").onclick = () => update({ picked: [] });
+$("#clear").onclick = () => replace({ picked: [] });
 $("#usual-board").onclick = () => replace(board.USUAL[state.set]);
 onTextFile($("#file"), (text) => replace({ pieces: text, picked: null }));
 const { blocked, drawn } = board.USUAL.ubongo3d;

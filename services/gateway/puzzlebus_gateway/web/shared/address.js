@@ -3,14 +3,20 @@
 import { same } from "./dom.js";
 import { forThisTab } from "./storage.js";
 
-const VERSION = "1";
+const VERSION = "1"; // It is written last, so a link without it has lost its end.
 // Safari allows 100 changes of address in 10 seconds, and a slider makes more.
-const [PERIOD, PROMPT_WRITES, DELAY] = [10_000, 40, 250];
+const PERIOD = 10_000; // ms
+const PROMPT_WRITES = 40;
+const DELAY = 250;
 
-let [writtenAt, timer, unwritten] = [[], null, null];
+let writtenAt = [];
+let timer = null;
+let unwritten = null;
 
 const here = () => location.pathname + location.search;
 const escaped = (text) => encodeURIComponent(text).replaceAll("%2C", ",").replaceAll("%3A", ":");
+
+export const isCutShort = () => location.hash !== "" && !/&v=\d+$/.test(location.hash);
 
 /** The values that the address gives for the names of `usual`. Throws if it is damaged. */
 export function read(usual, { orRemembered = false } = {}) {
@@ -25,7 +31,7 @@ export function read(usual, { orRemembered = false } = {}) {
 function flush() {
   clearTimeout(timer);
   if (unwritten !== null) history.replaceState(null, "", here() + unwritten);
-  [timer, unwritten] = [null, null];
+  timer = unwritten = null;
 }
 
 export function write(state, usual) {

@@ -2,6 +2,7 @@
 import * as api from "./api.js";
 import { el } from "./dom.js";
 import { during, guarded } from "./notices.js";
+import { url } from "./requests.js";
 
 const KEPT = 60_000; // ms for the browser to save a file, before its memory is given back.
 const underWay = new Set();
@@ -14,7 +15,7 @@ async function save(name, path, query) {
 
 export function fileLink(id, name, { query = {}, text = name, className = "button" } = {}) {
   const path = `${api.jobPath(id)}/files/${name}`;
-  const href = api.url(path, query);
+  const href = url(path, query);
   const onclick = guarded(async (event) => {
     event.preventDefault();
     if (underWay.has(href)) return;

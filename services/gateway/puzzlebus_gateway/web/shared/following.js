@@ -2,19 +2,25 @@
 // bring news sooner, so a websocket that is blocked, or dead without knowing it, costs nothing else.
 import { ENDINGS } from "/facts.js";
 import * as api from "./api.js";
+import { url } from "./requests.js";
 
-const [FIRST_LOOK, LONGEST_LOOK] = [200, 2000]; // ms
+const FIRST_LOOK = 200; // ms
+const LONGEST_LOOK = 2000;
 
 /** Passes on each event once, and each status until the last, which it resolves to. */
 export async function follow(id, { onEvent, onStatus, signal }) {
-  let [socket, after, hasEnded, wake] = [null, 0, false, () => {}];
+  let socket = null;
+  let after = 0;
+  let hasEnded = false;
+  let wake = () => {};
 
   function listen() {
-    const address = new URL(api.url(`${api.jobPath(id)}/events`, { after }), location.origin.replace("http", "ws"));
+    const address = new URL(url(`${api.jobPath(id)}/events`, { after }), location.origin.replace("http", "ws"));
     socket = new WebSocket(address);
     socket.onmessage = ({ data }) => {
       const event = JSON.parse(data);
-      [after, hasEnded] = [event.seq, ENDINGS.includes(event.type)];
+      after = event.seq;
+      hasEnded = ENDINGS.includes(event.type);
       if (hasEnded) wake();
       else onEvent(event);
     };
@@ -27,7 +33,10 @@ export async function follow(id, { onEvent, onStatus, signal }) {
       if (ENDINGS.includes(job.state)) return job;
       onStatus(job);
       if (!hasEnded && (!socket || socket.readyState === WebSocket.CLOSED)) listen();
-      await new Promise((resolve) => setTimeout((wake = resolve), hasEnded ? FIRST_LOOK : wait));
+      await new Promise((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, hasEnded ? FIRST_LOOK : wait);
+      });
     }
   } finally {
     socket?.close();

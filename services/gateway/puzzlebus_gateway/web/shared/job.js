@@ -7,6 +7,12 @@ import { StatusView } from "./status.js";
 
 const anySeed = () => Math.floor(Math.random() * 2 ** 48);
 
+function digest(text) {
+  let sum = 0;
+  for (const character of text) sum = (Math.imul(sum, 31) + character.codePointAt(0)) >>> 0;
+  return sum.toString(36);
+}
+
 export class Job {
   #run = null;
   #question = null;
@@ -15,7 +21,7 @@ export class Job {
 
   /**
    * `question()` is the request, as far as it decides the answer. `prepare(request, signal)` may finish it.
-   * The state keeps the job's id under `key`; without one, a reload forgets the job.
+   * The state keeps the job's id and a digest of its question under `key`. Without a key, a reload forgets the job.
    * The names in `resets` get their usual values whenever the answer goes. `box` shows how the job is doing.
    * A job that makes a puzzle `replaces` a value of the state, and is dropped if that is edited meanwhile.
    * With `handOver(id)`, another page takes the job once the server has accepted it.
@@ -58,8 +64,12 @@ export class Job {
   }
 
   review() {
-    if (this.#run && this.#question !== this.#asked()) this.clear();
-    if (!this.#run && state[this.key]) this.#adopt(new Run()).resume(state[this.key]);
+    const asked = this.#asked();
+    const [id, askedThen] = state[this.key]?.split("~") ?? [];
+    const isElsewhere = this.key && this.#run?.id && this.#run.id !== id; // After Back or Forward.
+    if (this.#question !== asked || isElsewhere) this.forget();
+    if (id && askedThen !== digest(asked)) this.clear();
+    else if (id && !this.#run) this.#adopt(new Run()).resume(id);
   }
 
   show() {
@@ -67,7 +77,7 @@ export class Job {
   }
 
   #onAccepted(id) {
-    if (this.key) update({ [this.key]: id });
+    if (this.key) update({ [this.key]: `${id}~${digest(this.#question)}` });
     if (!this.handOver) return;
     this.#run.leave();
     this.handOver(id);
@@ -78,7 +88,9 @@ export class Job {
   }
 
   #adopt(run) {
-    [this.#run, this.#question, this.#started] = [run, this.#asked(), null];
+    this.#run = run;
+    this.#question = this.#asked();
+    this.#started = null;
     return run;
   }
 }

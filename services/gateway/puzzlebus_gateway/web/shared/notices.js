@@ -11,7 +11,7 @@ class Notice extends EventTarget {
     this.element = element;
   }
 
-  get isUp() { return this.#reasons.size > 0; }
+  get isShown() { return this.#reasons.size > 0; }
 
   set(owner, text) {
     if (this.#reasons.get(owner) === text) return;
@@ -26,7 +26,7 @@ class Notice extends EventTarget {
   }
 }
 
-export const connection = new Notice($("#connection"));
+export const outage = new Notice($("#connection"));
 const activity = new Notice($("#activity"));
 
 export async function during(text, work) {

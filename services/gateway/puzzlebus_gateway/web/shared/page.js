@@ -1,14 +1,17 @@
 // A page has one state. Only `update` changes it, and all that is shown follows from it.
 import * as address from "./address.js";
 import * as fields from "./fields.js";
-import { complain, connection, guarded } from "./notices.js";
+import { complain, outage, guarded } from "./notices.js";
 
 export const state = {};
 
-/** Each has `review`, to bring itself in step with the state, and `show`. */
+/** Each may `review` the state, to bring it and itself in step, and then `show` itself. */
 export const companions = [];
 
-let [usual, named, show, isDue] = [{}, [], () => {}, false];
+let usual = {};
+let named = [];
+let show = () => {};
+let isDue = false;
 
 export const pick = (...names) => Object.fromEntries(names.map((name) => [name, state[name]]));
 export const usualValues = () => usual;
@@ -17,7 +20,7 @@ export function redraw() {
   for (const companion of companions) companion.review();
   for (const field of named) fields.write(field, state[field.name]);
   show();
-  for (const companion of companions) companion.show();
+  for (const companion of companions) companion.show?.();
   address.write(state, usual);
 }
 
@@ -42,10 +45,11 @@ export function replace(changes) {
   update(changes);
 }
 
-function restore(options) {
-  for (const companion of companions) companion.forget();
+function restore(passing, options) {
+  const isCutShort = address.isCutShort();
   try {
-    update({ ...usual, ...address.read(usual, options) });
+    update({ ...usual, ...passing, ...address.read(usual, options) });
+    complain(isCutShort ? "This link has been cut short, so part of its work may be missing." : "");
   } catch {
     update(usual);
     complain("This link is damaged, perhaps cut short, so the page has started afresh.");
@@ -61,7 +65,6 @@ export function open({ kept = {}, passing = {}, draw, onInput = () => {}, onSubm
   named = [...document.querySelectorAll("main [name]")];
   usual = { ...Object.fromEntries(named.map((field) => [field.name, fields.read(field)])), ...kept };
   show = draw;
-  Object.assign(state, passing);
 
   document.addEventListener("input", ({ target }) => {
     if (!named.includes(target)) return;
@@ -74,7 +77,7 @@ export function open({ kept = {}, passing = {}, draw, onInput = () => {}, onSubm
     event.preventDefault();
     guarded(onSubmit)(event.submitter?.value);
   });
-  connection.addEventListener("change", redrawSoon);
-  addEventListener("popstate", () => restore());
-  restore({ orRemembered: true });
+  outage.addEventListener("change", redrawSoon);
+  addEventListener("popstate", () => restore(passing));
+  restore(passing, { orRemembered: true });
 }

@@ -26,7 +26,6 @@ export function explained(problem) {
   if (problem.status === 401) return "This server needs its access token. Its pages will ask you for it.";
   if (problem.status === 403) return "This server does not answer at this address. Ask whoever runs it for the right one.";
   const cause = sentence(relabelled(problem.detail ?? problem.message));
-  if (problem.status === 429) return `The server is busy. ${cause} Try again in a minute.`;
-  if (problem.status >= 500) return `${cause} Try again; if it goes on, tell whoever runs this server.`;
+  if (problem.status >= 500) return `${cause} Try again, or reload this page, which keeps your work. If it goes on, tell whoever runs this server.`;
   return cause;
 }

@@ -1,6 +1,6 @@
 // How a job is doing: its stage, a bar and a button that stops it, or why it has no answer.
 import { button, el, say } from "./dom.js";
-import { connection } from "./notices.js";
+import { outage } from "./notices.js";
 import { explained, isGone, whyGone } from "./problems.js";
 
 function outcome({ problem, result }) {
@@ -10,8 +10,8 @@ function outcome({ problem, result }) {
 }
 
 function doing({ isStopping, stage, note }) {
-  if (isStopping) return connection.isUp ? "It will stop as soon as the server is back." : "Stopping…";
-  return connection.isUp ? "Waiting for the server." : `${stage} ${note}`.trim();
+  if (isStopping) return outage.isShown ? "It will stop as soon as the server is back." : "Stopping…";
+  return outage.isShown ? "Waiting for the server." : `${stage} ${note}`.trim();
 }
 
 export class StatusView {
@@ -31,7 +31,7 @@ export class StatusView {
     say(this.fault, run?.isOver && outcome(run));
     this.box.hidden = !isRunning && this.fault.hidden;
     this.stop.hidden = !isRunning || run.isStopping;
-    this.bar.hidden = this.stop.hidden || connection.isUp;
+    this.bar.hidden = this.stop.hidden || outage.isShown;
     if (run?.progress?.total) Object.assign(this.bar, { max: run.progress.total, value: run.progress.done });
     else this.bar.removeAttribute("value");
   }

@@ -3,7 +3,9 @@ import { el } from "./dom.js";
 
 const YEAR = 365 * 24 * 3600;
 
-let [asking, entered, query] = [null, 0, {}];
+let asking = null;
+let entered = 0;
+let query = {};
 
 /** How many tokens have been entered. A refusal of an earlier one says nothing of the last. */
 export const edition = () => entered;

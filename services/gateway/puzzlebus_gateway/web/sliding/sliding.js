@@ -93,7 +93,8 @@ function draw() {
   const puzzle = standing();
   const answer = puzzle && solving.answer;
   const step = player.show(answer, answer?.length ?? 0, answer?.length > 100 ? 60 : 250);
-  const shown = puzzle ?? (problem?.board && problem) ?? (isPending && reading.last);
+  const impossible = problem?.board ? problem : null;
+  const shown = isPending ? reading.last : puzzle ?? impossible;
   Object.assign($("#board"), { hidden: !shown, ariaBusy: Boolean(isPending) });
   if (shown) drawBoard(shown, Boolean(puzzle));
   say($("#fault"), problem && explained(problem));
@@ -104,6 +105,12 @@ function draw() {
   say($("#summary"), answer && summary(answer));
   const estimate = answer?.steps?.[step];
   say($("#estimate"), estimate && `Moves made g = ${estimate.g}, estimate h = ${estimate.h}, total f = ${estimate.f}`);
+}
+
+/** Another goal or search ends the solution, and the tiles stay where it has brought them. */
+function onInput(name, value) {
+  const puzzle = state.step > 0 && standing();
+  if (puzzle && ["goal", "search", "optimal"].includes(name)) return { [name]: value, input: written(puzzle.board) };
 }
 
 async function solve() {
@@ -138,4 +145,4 @@ $("#board").onkeydown = (event) => {
   const [[x, y], [across, down]] = [placeOf(0, puzzle.board), ARROWS[event.key]];
   play(puzzle.board[y - down]?.[x - across]);
 };
-open({ kept: { job: "", step: 0 }, draw, onSubmit: (action) => ({ solve, hint, shuffle })[action]() });
+open({ kept: { job: "", step: 0 }, draw, onInput, onSubmit: (action) => ({ solve, hint, shuffle })[action]() });

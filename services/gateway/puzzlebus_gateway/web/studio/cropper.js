@@ -1,7 +1,7 @@
 // The picture, with the wall's size, its crop and its focus. All follow the service's choice until the builder takes hold.
 import { $, ARROWS, clamp, el, fill, say } from "../shared/dom.js";
 import { write } from "../shared/fields.js";
-import { state, update } from "../shared/page.js";
+import { replace, state, update } from "../shared/page.js";
 import { WHOLE, around, middle, moved, stretched, turnedBox, turnedPoint } from "./boxes.js";
 
 const TAP = 6; // A pointer that moves more pixels than this is dragging.
@@ -64,7 +64,7 @@ const zoomed = (size, zoom) => size.map((side) => side / Math.max(...size) / zoo
 const zoomOf = ([, , width, height]) => 1 / Math.max(width, height);
 
 $("#zoom").oninput = ({ target }) => update({ crop: around(middle(box), zoomed(box.slice(2), target.valueAsNumber)) });
-$("#reframe").onclick = () => update({ crop: null, focus: [] });
+$("#reframe").onclick = () => replace({ crop: null, focus: [] });
 $("#reshape").onclick = () => {
   const shape = (box[2] * aspect) / box[3];
   const oblong = Math.max(shape, 1 / shape, keepsShape() ? 1 : LEAST_OBLONG);
@@ -94,7 +94,8 @@ function drawSize(preview) {
 /** The box is the very part that is on the wall. Only while that is unknown, or it is dragged, is it what was asked for. */
 export function draw(picture, preview, isCurrent) {
   const isAsAsked = state.crop && (!isCurrent || drag?.hasMoved);
-  box = isAsAsked ? state.crop : preview ? around(middle(preview.crop), preview.crop.slice(2)) : WHOLE;
+  const used = preview?.crop ?? WHOLE;
+  box = isAsAsked ? state.crop : around(middle(used), used.slice(2));
   area.ariaBusy = !picture;
   if (picture) aspect = picture.width / picture.height;
   if (picture && $("#thumbnail").src !== picture.thumbnail) $("#thumbnail").src = picture.thumbnail;

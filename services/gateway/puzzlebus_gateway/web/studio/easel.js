@@ -1,14 +1,15 @@
 // The preview on its canvas, and the painting of touch-ups on it.
 import { $, same, say } from "../shared/dom.js";
-import { state, update } from "../shared/page.js";
+import { replace, state, update } from "../shared/page.js";
 import { NAMES, OPPOSITE, swatches } from "../shared/stickers.js";
 import { Wall } from "../shared/wall.js";
 import { counted } from "../shared/words.js";
-import { laidOn, line, withStroke, withoutLastStroke } from "./touch-ups.js";
+import { laidOn, line, verify, withStroke, withoutLastStroke } from "./touch-ups.js";
 
 const MOST_NAMED = 2;
 
-export const KEPT = { sheets: [] };
+/** `job_edits` are those of a job that was opened, until a preview says where on the picture they lie. */
+export const KEPT = { sheets: [], job_edits: [] };
 /** `stroke` has the places of one that is under way. `cleared` has the sheets that Undo can bring back. */
 export const PASSING = { brush: "W", cursor: null, stroke: null, cleared: [] };
 
@@ -49,7 +50,7 @@ function undo() {
 
 const showBrush = swatches($("#swatches"), (brush) => update({ brush, touching_up: true }));
 $("#undo").onclick = undo;
-$("#clear").onclick = () => update({ sheets: [], cleared: state.sheets });
+$("#clear").onclick = () => replace({ sheets: [], cleared: state.sheets });
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("[type=text], [type=number]");
   if (isTyping || event.key !== "z" || !(event.ctrlKey || event.metaKey)) return;
@@ -71,6 +72,7 @@ function inWords(cubes, outside, frame) {
 }
 
 export function draw(preview, frame, isCurrent) {
+  verify(state.sheets);
   paintable = preview && isCurrent ? frame : null;
   showBrush(state.brush, state.palette);
   $("#undo").disabled = !state.sheets.length && !state.cleared.length;

@@ -2,7 +2,7 @@
 import { OPTIONS } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, button, clamp, el, fill, say } from "../shared/dom.js";
-import { pick, state, update } from "../shared/page.js";
+import { pick, replace, state, update } from "../shared/page.js";
 import { Reply } from "../shared/reply.js";
 import { paint } from "../shared/wall.js";
 import * as look from "./look.js";
@@ -48,7 +48,10 @@ async function paintAll(variants, framing, signal) {
 }
 
 function toPick({ name, options }) {
-  const choice = button(name, () => update(look.taking(options)));
+  const choice = button(name, () => {
+    const isHandMade = !$("#gallery [aria-pressed=true]");
+    (isHandMade ? replace : update)(look.taking(options));
+  });
   choice.prepend(el("canvas"));
   return choice;
 }

@@ -5,7 +5,6 @@ import { $, onFile } from "../shared/dom.js";
 import { during, guarded } from "../shared/notices.js";
 import { pick, replace, state, usualValues } from "../shared/page.js";
 import { lastUsed } from "./palettes.js";
-import { frameOf, fromEdits } from "./touch-ups.js";
 
 const FORGOTTEN = { cleared: [], nearby: null, cursor: null };
 const QUESTION = "Your touch-ups belong to this picture, and the new one will start without them. Your browser's Back button returns to this design.\n\nOpen the new picture?";
@@ -16,12 +15,13 @@ function buildersOwn() {
   return { ...pick("palette", "without", "cube_mm", "sides", "solver"), cubes: state.cubes.includes("x") ? "" : state.cubes };
 }
 
-async function design(file, signal) {
+async function design(file, isStandIn, signal) {
   const picture = await api.upload(file, signal);
   const { saved } = await api.call("inspect", { picture }, signal);
   const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
   // A saved wall opens as it was saved.
-  return { ...usualValues(), ...FORGOTTEN, picture, title, ...(Object.keys(saved).length ? saved : buildersOwn()) };
+  if (Object.keys(saved).length) return { ...usualValues(), ...FORGOTTEN, picture, title, ...saved };
+  return isStandIn ? { picture } : { ...usualValues(), ...FORGOTTEN, picture, title, ...buildersOwn() };
 }
 
 let uploading = null;
@@ -33,9 +33,10 @@ export function listenForFiles(isPictureGone) {
     if (!file || (state.sheets.length && !isStandIn && !confirm(QUESTION))) return;
     uploading?.abort();
     const { signal } = (uploading = new AbortController());
-    const fresh = await during(`Uploading ${file.name}…`, design(file, signal));
-    if (!signal.aborted) replace(isStandIn ? { picture: fresh.picture } : fresh);
+    const fresh = await during(`Uploading ${file.name}…`, design(file, isStandIn, signal));
+    if (!signal.aborted) replace(fresh);
   });
+  $("#afresh").onclick = () => replace({ ...usualValues(), ...FORGOTTEN });
   onFile($("#file"), take);
   onFile($("#other-file"), take);
   document.onpaste = (event) => event.clipboardData.files.length > 0 ? take(event.clipboardData.files[0]) : undefined;
@@ -50,11 +51,8 @@ export function listenForFiles(isPictureGone) {
 export async function designOf({ request, given }) {
   const chosen = Object.fromEntries(given.map((name) => [name, request[name]]).filter(([, value]) => value !== null));
   const { edits = [], ...options } = chosen;
-  const forPreview = Object.fromEntries(Object.entries(options).filter(([name]) => name in OPTIONS.preview));
   const { saved } = await api.call("inspect", { picture: options.picture }).catch(() => ({}));
-  const preview = edits.length > 0 && await api.call("preview", forPreview).catch(() => null);
-  const sheets = preview ? fromEdits(edits, frameOf(preview, request.rotate), 3 * preview.rows) : [];
   const usual = usualValues();
   const known = Object.entries({ ...saved, ...options }).filter(([name]) => name in usual);
-  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), auto_background: !options.background, sheets };
+  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), auto_background: !options.background, job_edits: edits };
 }

@@ -81,7 +81,8 @@ $("#palette-name").onkeydown = ({ key }) => key === "Enter" && save();
 
 export function draw() {
   for (const { letter, shade, used } of rows) [shade.value, used.checked] = [state.palette[letter], !look.leftOut().includes(letter)];
-  const [names, [name] = []] = [all().map(([each]) => each), inUse()];
+  const names = all().map(([each]) => each);
+  const name = inUse()?.[0];
   fill($("#palettes"), names, () => [el("option", { disabled: true }, "Not saved"), ...names.map((each) => el("option", {}, each))]);
   $("#palettes").selectedIndex = names.lastIndexOf(name) + 1;
   $("#delete-palette").disabled = names.lastIndexOf(name) < BUILT_IN.length;

@@ -2,11 +2,11 @@
 import { OPTIONS } from "/facts.js";
 import * as address from "../shared/address.js";
 import * as api from "../shared/api.js";
-import { $, fill, say } from "../shared/dom.js";
+import { $, say } from "../shared/dom.js";
 import { Job } from "../shared/job.js";
 import { id as linkedJob, troubleWith } from "../shared/linked-wall.js";
 import { during } from "../shared/notices.js";
-import { open, pick, redraw, state, update } from "../shared/page.js";
+import { companions, open, pick, redraw, state, update } from "../shared/page.js";
 import { explained, isGone, whyGone } from "../shared/problems.js";
 import { Reply } from "../shared/reply.js";
 import { CLASSIC } from "../shared/stickers.js";
@@ -18,7 +18,7 @@ import * as gallery from "./gallery.js";
 import * as look from "./look.js";
 import { designOf, listenForFiles } from "./opening.js";
 import * as palettes from "./palettes.js";
-import { frameOf } from "./touch-ups.js";
+import { frameOf, fromEdits } from "./touch-ups.js";
 
 const [inspecting, previewing, counting] = ["inspect", "preview", "preview"].map((kind) => new Reply(kind));
 
@@ -43,6 +43,8 @@ function shown() {
   return { preview, frame: preview && frameOf(preview, lastAsked.rotate), isCurrent: Boolean(value), problem };
 }
 
+/** Until that job's design has been opened. */
+const namesAJob = () => new URLSearchParams(location.search).has("job");
 const isPictureGone = () => Boolean(state.picture) && isGone(shown().problem);
 
 function effort(preview) {
@@ -78,14 +80,23 @@ function drawDesign() {
 }
 
 function draw() {
-  const isDesigning = Boolean(state.picture) && !isPictureGone() && !state.isOpening;
-  fill($("#trouble"), [state.trouble], () => state.trouble);
-  $("#trouble").hidden = !state.trouble.length || isDesigning;
-  [$("#welcome").hidden, $("#studio").hidden] = [isDesigning || state.isOpening, !isDesigning];
+  const isOpen = !namesAJob();
+  const isDesigning = isOpen && Boolean(state.picture) && !isPictureGone();
+  $("#welcome").hidden = !isOpen || isDesigning;
+  $("#studio").hidden = !isDesigning;
+  $("#gone").hidden = !isPictureGone();
   const advice = "Choose the same picture again, and your crop, settings and touch-ups will be as you left them.";
-  say($("#gone"), isPictureGone() && `This design's picture is gone. ${whyGone(shown().problem)} ${advice}`);
+  say($("#gone p"), isPictureGone() && `This design's picture is gone. ${whyGone(shown().problem)} ${advice}`);
   if (isDesigning) drawDesign();
 }
+
+companions.push({
+  review() {
+    if (!state.job_edits.length || !shown().isCurrent) return;
+    const { preview, frame } = shown();
+    Object.assign(state, { sheets: fromEdits(state.job_edits, frame, 3 * preview.rows), job_edits: [] });
+  },
+});
 
 const solving = new Job({
   box: $("#status"),
@@ -99,9 +110,15 @@ const solving = new Job({
 
 async function openJob(id) {
   const run = await api.status(id).then((job) => ({ job }), (problem) => ({ problem }));
-  const changes = run.job?.kind === "mosaic" ? await designOf(run.job) : { trouble: troubleWith(run) };
+  if (run.job?.kind !== "mosaic") {
+    $("#trouble").append(...troubleWith(run));
+    $("#trouble").hidden = false;
+    return;
+  }
+  const design = await designOf(run.job);
   history.replaceState(null, "", "/");
-  update({ ...changes, isOpening: false });
+  update(design);
+  listenForFiles(isPictureGone);
 }
 
 $("#solve").onclick = () => solving.start();
@@ -110,11 +127,11 @@ addEventListener("pageshow", ({ persisted }) => {
   solving.forget(); // Back has brought this page out of the browser's cache, as it was left.
   redraw();
 });
-listenForFiles(isPictureGone);
 open({
   kept: { picture: "", palette: CLASSIC, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
-  passing: { ...easel.PASSING, nearby: null, paletteName: "", paletteNote: "", trouble: [], isOpening: Boolean(linkedJob) },
+  passing: { ...easel.PASSING, nearby: null, paletteName: "", paletteNote: "" },
   draw,
   onInput: look.changed,
 });
-if (linkedJob) during("Opening the design…", openJob(linkedJob));
+if (namesAJob()) during("Opening the design…", openJob(linkedJob));
+else listenForFiles(isPictureGone);

@@ -3,11 +3,20 @@
 // sheet   { frame, strokes }: what was painted while the wall had one frame
 // frame   { rotate, crop, covers }: where the picture lay on that wall, as a preview says
 // stroke  [letter, x, y, x, y, ...], in stickers from the top left
-import { range, same } from "../shared/dom.js";
+import { clamp, range, same } from "../shared/dom.js";
+import { NAMES } from "../shared/stickers.js";
 import { turnedPoint } from "./boxes.js";
 
 export function frameOf({ crop, covers }, rotate) {
   return { rotate, crop: crop.map((fraction) => Number(fraction.toFixed(5))), covers };
+}
+
+/** Sheets come from links too. */
+export function verify(sheets) {
+  const areNumbers = (list) => list.every(Number.isFinite);
+  const isFrame = ({ rotate, crop, covers }) => [0, 90, 180, 270].includes(rotate) && areNumbers([...crop, ...covers]) && crop.length + covers.length === 8;
+  const isStroke = ([letter, ...numbers]) => letter in NAMES && areNumbers(numbers);
+  if (!sheets.every(({ frame, strokes }) => isFrame(frame) && strokes.every(isStroke))) throw new Error("these are no touch-ups");
 }
 
 export function withStroke(sheets, frame, stroke) {
@@ -30,13 +39,15 @@ export function line([x, y], [u, v]) {
 const toPicture = (point, { crop, covers }) => point.map((at, axis) => crop[axis] + (crop[axis + 2] * (at - covers[axis])) / covers[axis + 2]);
 const toWall = (point, { crop, covers }) => point.map((at, axis) => covers[axis] + (covers[axis + 2] * (at - crop[axis])) / crop[axis + 2]);
 
-/** Where a sticker of one frame is in another: those whose middles it covers, and at least one. */
-function carried([x, y], from, to) {
+/** Where a sticker of one frame is in another: those whose middles it covers, or else the one under its own. */
+function carried([x, y], from, to, size) {
   const corners = [[x, y], [x + 1, y + 1]].map((corner) => toWall(turnedPoint(toPicture(corner, from), to.rotate - from.rotate), to));
   const [columns, rows] = [0, 1].map((axis) => {
     const [low, high] = corners.map((corner) => corner[axis]).sort((a, b) => a - b);
-    const count = Math.round(high) - Math.round(low);
-    return count ? range(count).map((step) => Math.round(low) + step) : [Math.floor((low + high) / 2)];
+    const coversNone = Math.round(low) === Math.round(high);
+    const middle = Math.floor((low + high) / 2);
+    const [first, end] = (coversNone ? [middle, middle + 1] : [low, high]).map((at) => clamp(Math.round(at), 0, size[axis]));
+    return range(end - first).map((step) => first + step);
   });
   return rows.flatMap((row) => columns.map((column) => [column, row]));
 }
@@ -50,7 +61,7 @@ export function laidOn(sheets, frame, width, height) {
   sheets.forEach((sheet, number) => {
     for (const [letter, ...numbers] of sheet.strokes) {
       for (const place of range(numbers.length / 2).map((index) => numbers.slice(2 * index, 2 * index + 2))) {
-        const places = carried(place, sheet.frame, frame).filter(([x, y]) => x >= 0 && y >= 0 && x < width && y < height);
+        const places = carried(place, sheet.frame, frame, [width, height]);
         for (const [x, y] of places) edits.set(`${x},${y}`, [x + 1, height - y, letter]);
         if (!places.length) outside.add(`${number},${place}`);
       }

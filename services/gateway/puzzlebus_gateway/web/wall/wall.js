@@ -99,10 +99,9 @@ function draw() {
 /** A job that was sent by a program may say how to print it. */
 function adoptPrinting() {
   const { given = [], request } = run.job ?? {};
-  const isUntouched = (name) => !new URLSearchParams(location.hash.slice(1)).has(name);
-  update(Object.fromEntries(given.filter((name) => PRINTING.includes(name) && isUntouched(name)).map((name) => [name, request[name]])));
+  if (!state.own_printing) update(Object.fromEntries(given.filter((name) => PRINTING.includes(name)).map((name) => [name, request[name]])));
 }
 
 [$("#edit").href, $("#build").href] = [pageFor("/"), pageFor("/build")];
-open({ kept: { row: 0, column: 0 }, draw });
+open({ kept: { row: 0, column: 0, own_printing: false }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }) });
 if (id) run.resume(id).then(adoptPrinting);
