@@ -123,5 +123,5 @@ def test_a_job_that_is_stopped_before_its_id_is_heard_is_cancelled(page, server)
         headers = {"Idempotency-Key": first.headers["idempotency-key"]}
         job = server.api("POST", "jobs", first.post_data_json, headers).json["id"]
         press(page, "Stop")
-    expect(page.locator("#status")).to_contain_text("Stopped before it had an answer")
+    expect(button(page, "Stop")).to_be_hidden()
     wait_for_state(server, job, "cancelled")

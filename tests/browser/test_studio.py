@@ -15,10 +15,12 @@ from tests.browser.visiting import (
     drag,
     field,
     held_back,
+    on_a_phone,
     on_every_device,
     press,
     resize,
     solved,
+    swipe,
 )
 from tests.harness import EXAMPLES, ROOT
 from tests.walls import encoded, rows_of
@@ -181,6 +183,9 @@ def test_a_saved_wall_opens_as_it_was_saved_whatever_the_builder_owns(studio, se
     studio.set_input_files("#other-file", tmp_path / "mosaic.json")
     expect(studio.locator("#facts")).to_contain_text("20 cubes")
     assert solved(studio, server)["result"]["cubes"] == wall.model_dump()["cubes"]
+    studio.go_back()
+    studio.set_input_files("#other-file", PHOTO)
+    expect(field(studio, "Or the cubes you own")).to_have_value("100")
 
 
 def test_with_cubes_owned_the_crop_box_has_the_wall_s_shape(studio):
@@ -214,3 +219,32 @@ def test_the_preview_and_its_button_stay_in_sight_while_adjusting(studio):
         control.scroll_into_view_if_needed()
         expect(studio.locator("#wall")).to_be_in_viewport(ratio=1)
         expect(button(studio, "Find the moves")).to_be_in_viewport(ratio=1)
+
+
+@on_a_phone
+def test_scrolling_over_a_slider_or_the_picture_changes_nothing(studio):
+    design = studio.url
+    for control in (studio.locator("#cropper"), studio.get_by_label("Brightness")):
+        control.evaluate("(element) => element.scrollIntoView({ block: 'end' })")
+        before = studio.evaluate("scrollY")
+        swipe(control, (0.8, 0.5), (0.8, 0.5 - 100 / control.bounding_box()["height"]))
+        studio.wait_for_function("(before) => scrollY > before", arg=before)
+        assert studio.evaluate("location.href") == design
+
+
+def test_a_crop_keeps_its_zoom_through_other_shapes(studio):
+    field(studio, "Zoom").fill("2")
+    for size in ((6, 12), (15, 5), (6, 12)):
+        resize(studio, *size)
+        studio.locator("#crop-box").press("ArrowUp")
+    expect(field(studio, "Zoom")).to_have_value("2")
+
+
+def test_tuning_outlasts_an_unrelated_colour_and_back_undoes_a_variant(studio):
+    studio.get_by_label("red from").fill("40")
+    field(studio, "Use green").uncheck()
+    press(studio, "Warm")
+    expect(studio.get_by_label("red from")).to_be_hidden()
+    studio.go_back()
+    expect(studio.get_by_label("red from")).to_have_value("40")
+    expect(field(studio, "Use green")).not_to_be_checked()

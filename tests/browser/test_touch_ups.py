@@ -113,3 +113,13 @@ def test_another_picture_asks_first_and_back_returns_to_the_touch_ups(easel):
     expect(button(page, "Clear")).to_be_disabled()
     page.go_back()
     expect(page.locator("#changed")).to_have_text("1 cube touched up: row 12, column 1.")
+
+
+def test_a_reopened_wall_still_undoes_by_the_stroke(easel, server):
+    page = easel.page
+    drag(easel, middle(2, 5), middle(4, 5))
+    drag(easel, middle(2, 9), middle(9, 12))
+    solved(page, server)
+    page.get_by_role("link", name="Change the design").click()
+    press(page, "Undo")
+    assert greens(page, server) == {(2, 5), (3, 5), (4, 5)}

@@ -9,7 +9,7 @@ import { figure } from "../shared/words.js";
 
 const run = new Run();
 const finished = () => (run.isOver && !troubleWith(run).length ? run.result : null);
-const current = ({ cubes }) => clamp(Math.round(state.index ?? forGood.get(`building.${id}`)) || 0, 0, cubes.length - 1);
+const current = ({ cubes }) => clamp(Math.round(state.index) || 0, 0, cubes.length - 1);
 
 function go(index) {
   update({ index: clamp(index, 0, finished().cubes.length - 1) });
@@ -48,5 +48,7 @@ document.onkeydown = ({ key, target, altKey }) => {
   if (across && finished() && !altKey && !target.matches("input")) go(current(finished()) + across);
 };
 $("#whole").href = $("#watch").href = pageFor("/wall");
-open({ kept: { index: null }, draw });
+open({ kept: { index: 0 }, draw });
+// The address serves where storage is blocked. Elsewhere it may be an old entry of the history.
+addEventListener("pageshow", () => update({ index: forGood.get(`building.${id}`) ?? state.index }));
 if (id) run.resume(id);

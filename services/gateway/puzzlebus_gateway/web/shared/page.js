@@ -56,6 +56,13 @@ function restore(passing, options) {
   }
 }
 
+/** A finger that only meant to scroll has already moved the slider that it landed on. */
+function undoScrolledSliders() {
+  let before = null;
+  document.addEventListener("pointerdown", ({ target }) => (before = target.type === "range" ? { ...state } : null));
+  document.addEventListener("pointercancel", () => before && update(before));
+}
+
 /**
  * The state has a value for each named field, and those of `kept` and `passing`. All but the last are in the address.
  * `onInput(name, value)` may give other changes than that one. `onSubmit` gets the value of the button.
@@ -77,6 +84,7 @@ export function open({ kept = {}, passing = {}, draw, onInput = () => {}, onSubm
     event.preventDefault();
     guarded(onSubmit)(event.submitter?.value);
   });
+  undoScrolledSliders();
   outage.addEventListener("change", redrawSoon);
   addEventListener("popstate", () => restore(passing));
   restore(passing, { orRemembered: true });

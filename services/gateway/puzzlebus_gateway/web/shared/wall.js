@@ -115,7 +115,7 @@ export class Wall {
     const onScreen = (devicePixelRatio * this.canvas.clientWidth) / this.width;
     const longest = Math.max(this.width, this.height);
     const scale = Math.min(Math.max(1, onScreen, letters ? Math.min(16, 3000 / longest) : 1), LARGEST_CANVAS / longest);
-    const thickness = (scale / onScreen) * devicePixelRatio;
+    const thickness = Math.min((scale / onScreen) * devicePixelRatio, scale / 8);
     const pen = paint(this.canvas, rows, palette, { scale, plastic, letters: letters && !distant });
     const outline = ([x, y], size, dashes) => {
       const left = this.isFlipped ? this.width - x - size : x;

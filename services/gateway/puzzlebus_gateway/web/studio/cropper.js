@@ -20,6 +20,8 @@ const keepsShape = () => Boolean(fixedSize()) && state.fit !== "border";
 let [box, aspect] = [WHOLE, 1];
 let drag = null;
 
+/** Across, and down. */
+const hasRoom = () => box.slice(2).map((side) => side < 0.97);
 const isWide = () => (box[2] * aspect) / box[3] >= 1;
 
 function toggleFocus([x, y]) {
@@ -35,9 +37,10 @@ function adjust(from, isSizing, dx, dy) {
 area.onpointerdown = (event) => {
   if (event.button !== 0) return;
   area.setPointerCapture(event.pointerId);
-  // A finger beside the box scrolls the page.
-  const mayDrag = event.pointerType !== "touch" || $("#crop-box").contains(event.target);
-  drag = { from: box, start: event, mayDrag, isSizing: event.target === $("#corner"), hasMoved: false };
+  const isSizing = event.target === $("#corner");
+  // A finger scrolls the page, unless it is on a box that has room to move.
+  const mayDrag = isSizing || (hasRoom().some(Boolean) && (event.pointerType !== "touch" || event.target === $("#crop-box")));
+  drag = { from: box, before: state.crop, start: event, mayDrag, isSizing, hasMoved: false };
 };
 area.onpointermove = ({ clientX, clientY }) => {
   if (!drag) return;
@@ -49,6 +52,7 @@ area.onpointerup = ({ clientX, clientY }) => {
   const { left, top, width, height } = area.getBoundingClientRect();
   if (drag && !drag.hasMoved && !drag.isSizing) toggleFocus([(clientX - left) / width, (clientY - top) / height]);
 };
+area.onpointercancel = () => drag && update({ crop: drag.before });
 area.onlostpointercapture = () => {
   drag = null;
   update({});
@@ -76,10 +80,15 @@ $("#rotate").onclick = () => update({
   crop: state.crop && turnedBox(state.crop),
   focus: state.focus.map((point) => turnedPoint(point, 90).map((fraction) => Number(fraction.toFixed(3)))),
 });
-$("#owned").oninput = ({ target }) => update({ cubes: target.value });
+const typedCount = ({ value }) => value && String(Math.max(1, Math.round(value)));
+
+$("#owned").oninput = ({ target }) => update({ cubes: typedCount(target) });
 $("#columns").oninput = $("#rows").oninput = () => {
-  const sides = [$("#columns").value, $("#rows").value];
-  if (sides.every(Boolean)) update({ cubes: sides.join("x") });
+  const [columns, rows] = [$("#columns"), $("#rows")].map(typedCount);
+  if (!columns || !rows) return;
+  // The crop takes the new shape at the same zoom. Cut down to each shape in turn, it would dwindle.
+  const reshaped = () => around(middle(state.crop), zoomed([columns / rows / aspect, 1], zoomOf(state.crop)));
+  update({ cubes: `${columns}x${rows}`, crop: state.crop && state.fit !== "border" ? reshaped() : state.crop });
 };
 
 const percent = (fraction) => `${100 * fraction}%`;
@@ -100,7 +109,8 @@ export function draw(picture, preview, isCurrent) {
   if (picture) aspect = picture.width / picture.height;
   if (picture && $("#thumbnail").src !== picture.thumbnail) $("#thumbnail").src = picture.thumbnail;
   const [left, top, width, height] = box.map(percent);
-  Object.assign($("#crop-box").style, { left, top, width, height });
+  Object.assign($("#crop-box").style, { left, top, width, height, touchAction: hasRoom()[1] ? "none" : "pan-y" });
+  area.style.setProperty("--aspect", aspect);
   const marks = state.focus.length ? state.focus : preview?.focus;
   fill($("#marks"), [marks], () => (marks ?? []).map(([x, y]) => el("span", { style: { left: percent(x), top: percent(y) } })));
   $("#marks").classList.toggle("chosen", state.focus.length > 0);

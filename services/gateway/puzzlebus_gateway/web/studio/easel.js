@@ -4,16 +4,17 @@ import { replace, state, update } from "../shared/page.js";
 import { NAMES, OPPOSITE, swatches } from "../shared/stickers.js";
 import { Wall } from "../shared/wall.js";
 import { counted } from "../shared/words.js";
+import { leftOut } from "./look.js";
 import { laidOn, line, verify, withStroke, withoutLastStroke } from "./touch-ups.js";
 
 const MOST_NAMED = 2;
 
 /** `job_edits` are those of a job that was opened, until a preview says where on the picture they lie. */
-export const KEPT = { sheets: [], job_edits: [] };
+export const KEPT = { sheets: [], job_edits: [], brush: "W" };
 /** `stroke` has the places of one that is under way. `cleared` has the sheets that Undo can bring back. */
-export const PASSING = { brush: "W", cursor: null, stroke: null, cleared: [] };
+export const PASSING = { cursor: null, stroke: null, cleared: [] };
 
-/** The frame of the wall that is shown, while that is the present one. */
+/** The frame of the wall that is shown. Paint follows the picture, so that wall may be out of date. */
 let paintable = null;
 
 const frontLetter = () => (wall.isFlipped ? OPPOSITE[state.brush] : state.brush);
@@ -61,19 +62,20 @@ document.addEventListener("keydown", (event) => {
 /** The touch-ups as a request's edits for this preview's wall, and how many have no place on it. */
 export const touchUpsOn = (preview, frame, sheets = state.sheets) => laidOn(sheets, frame, 3 * preview.columns, 3 * preview.rows);
 
-function inWords(cubes, outside, frame) {
+function inWords(cubes, { edits, outside }, frame) {
   const named = cubes.length <= MOST_NAMED ? `: ${cubes.map(([row, column]) => `row ${row}, column ${column}`).join("; ")}` : "";
   const haveMoved = state.sheets.some((sheet) => !same(sheet.frame, frame));
   return [
     cubes.length > 0 && `${counted(cubes.length, "cube")} touched up${named}.`,
     cubes.length > 0 && haveMoved && "They have moved with the picture, so look them over.",
+    edits.some(([, , letter]) => leftOut().includes(letter)) && "Some are in a colour that you have left out.",
     outside > 0 && `${counted(outside, "painted sticker")} ${outside === 1 ? "is" : "are"} outside this crop.`,
   ].filter(Boolean).join(" ");
 }
 
 export function draw(preview, frame, isCurrent) {
   verify(state.sheets);
-  paintable = preview && isCurrent ? frame : null;
+  paintable = frame;
   showBrush(state.brush, state.palette);
   $("#undo").disabled = !state.sheets.length && !state.cleared.length;
   $("#clear").disabled = !state.sheets.length;
@@ -93,7 +95,7 @@ export function draw(preview, frame, isCurrent) {
   const back = preview.sides === 2 ? front.map((row) => row.map((letter) => OPPOSITE[letter])) : null;
   const marked = state.touching_up ? cubes.map(([row, column]) => [3 * column - 3, front.length - 3 * row]) : [];
   wall.show({ front, back, palette: preview.palette, cursor: state.cursor, marked });
-  if (!underWay) say($("#changed"), inWords(cubes, outside, frame));
+  if (!underWay) say($("#changed"), inWords(cubes, { edits, outside }, frame));
   const [x, y] = state.cursor ?? [];
   say($("#cursor"), front[y]?.[x] && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]} in front.`);
 }

@@ -38,12 +38,18 @@ export function changed(name, value) {
   if (name === "subject") return { subject: value, inks: [null, "art"].includes(value) ? state.inks : null, ...untuned };
   if (name === "ramp") return { ramp: value, subject: null, thresholds: null, inks: null };
   // The ground is one of the inks.
-  if (name === "background") return { background: value, auto_background: false, inks: null };
-  if (name === "auto_background") return { auto_background: value, inks: null };
+  if (name.endsWith("background")) return { [name]: value, inks: null };
 }
 
-/** The changes for another set of colours, which no longer fits what was tuned to the last. */
-export const leavingOut = (without) => (without === leftOut() ? { without, variant_without: "" } : { without, variant_without: "", ramp: "", thresholds: null, inks: null });
+/** The changes for another set of colours. What was tuned goes only if it no longer fits. */
+export function leavingOut(without) {
+  const [before, after] = [leftOut(), without].map((letters) => letters.replace("G", ""));
+  // The usual ramp has no green while it has three other colours.
+  const isUsualRampTheSame = without === leftOut() || (before === after && after.length < 3);
+  const rampFits = state.ramp ? ![...without].some((letter) => state.ramp.toUpperCase().includes(letter)) : isUsualRampTheSame;
+  const inks = Object.entries(state.inks ?? {}).filter(([, sticker]) => !without.includes(sticker));
+  return { without, variant_without: "", inks: inks.length ? Object.fromEntries(inks) : null, ...(!rampFits && { ramp: "", thresholds: null }) };
+}
 
 function slider(text, properties) {
   return el("label", { className: "slider" }, el("span", {}, text), el("input", { type: "range", ...properties }), el("span", { "aria-hidden": true }));
@@ -97,6 +103,7 @@ export function draw(preview) {
   for (const name in SLIDERS) slideTo(field(name), state[name] ?? preview?.[name] ?? 0);
   field("ramp").disabled = !["auto", "tones"].includes(state.style);
   field("subject").disabled = state.style !== "auto";
+  $("#background").hidden = state.auto_background;
   if (!preview) return;
   field("style").options[0].label = state.style === "auto" ? `auto: ${preview.style}` : "auto";
   field("subject").options[0].label = preview.subject && !state.subject ? `auto: ${preview.subject}` : "auto";

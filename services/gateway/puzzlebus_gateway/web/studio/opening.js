@@ -11,6 +11,7 @@ const QUESTION = "Your touch-ups belong to this picture, and the new one will st
 
 /** What belongs to the builder and not to a picture. */
 function buildersOwn() {
+  if (state.set_aside) return state.set_aside;
   if (!state.picture) return lastUsed();
   return { ...pick("palette", "without", "cube_mm", "sides", "solver"), cubes: state.cubes.includes("x") ? "" : state.cubes };
 }
@@ -19,8 +20,8 @@ async function design(file, isStandIn, signal) {
   const picture = await api.upload(file, signal);
   const { saved } = await api.call("inspect", { picture }, signal);
   const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
-  // A saved wall opens as it was saved.
-  if (Object.keys(saved).length) return { ...usualValues(), ...FORGOTTEN, picture, title, ...saved };
+  // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
+  if (Object.keys(saved).length) return { ...usualValues(), ...FORGOTTEN, picture, title, ...saved, set_aside: buildersOwn() };
   return isStandIn ? { picture } : { ...usualValues(), ...FORGOTTEN, picture, title, ...buildersOwn() };
 }
 

@@ -51,7 +51,7 @@ function effort(preview) {
   const minutes = Math.ceil(preview.building_seconds / 60);
   const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
   const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
-  const more = state.solver === "optimal" ? "" : ` The ${state.solver} solver takes several times as many.`;
+  const more = state.solver === "optimal" ? "" : ` That is with the fewest moves; the ${state.solver} solver takes several times as many.`;
   return `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.${more}`;
 }
 
@@ -128,7 +128,7 @@ addEventListener("pageshow", ({ persisted }) => {
   redraw();
 });
 open({
-  kept: { picture: "", palette: CLASSIC, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
+  kept: { picture: "", palette: CLASSIC, set_aside: null, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
   passing: { ...easel.PASSING, nearby: null, paletteName: "", paletteNote: "" },
   draw,
   onInput: look.changed,

@@ -70,9 +70,15 @@ export function laidOn(sheets, frame, width, height) {
   return { edits: [...edits.values()], outside: outside.size };
 }
 
-/** A job's edits as one sheet, with a stroke for each colour. */
+/** A job's edits as one sheet. They are in the order of painting, so a run of neighbours was a stroke. */
 export function fromEdits(edits, frame, height) {
-  const strokes = [...Map.groupBy(edits, ([, , letter]) => letter)].map(([letter, alike]) =>
-    [letter, ...alike.flatMap(([column, row]) => [column - 1, height - row])]);
-  return strokes.length ? [{ frame, strokes }] : [];
+  const strokes = [];
+  for (const [column, row, letter] of edits) {
+    const [x, y] = [column - 1, height - row];
+    const stroke = strokes.at(-1);
+    const goesOn = stroke?.[0] === letter && line(stroke.slice(-2), [x, y]).length <= 1;
+    if (goesOn) stroke.push(x, y);
+    else strokes.push([letter, x, y]);
+  }
+  return [{ frame, strokes }];
 }
