@@ -47,7 +47,7 @@ def test_a_new_puzzle_stops_the_search_of_the_last(searching, server):
     page, job = searching, job_of(searching)
     field(page, "Size").fill("5x4")
     field(page, "Colours").fill("6")
-    press(page, "Generate")
+    field(page, "Colours").press("Enter")
     expect(page.locator("#summary")).to_have_text("20 pieces for a board of 5x4, not placed yet.")
     wait_for_state(server, job, "cancelled")
     expect(page.locator("#chart svg")).to_have_count(0)
@@ -71,6 +71,8 @@ def test_a_file_is_solved_and_its_answer_goes_when_a_colour_changes(page):
     expect(page.locator("#summary")).to_contain_text("not placed yet")
     expect(page.locator("#facts")).to_be_hidden()
     expect(page.locator("#outputs")).to_be_hidden()
+    page.evaluate("history.back()")
+    expect(page.locator("#summary")).to_have_text("Solved: 60 of 60 edges match.")
 
 
 def test_new_puzzles_differ_between_visits(page):
@@ -92,7 +94,9 @@ def test_a_search_goes_on_through_a_double_click_and_back_and_forward(searching,
     entries = page.evaluate("history.length")
     page.get_by_label("Piece file").set_input_files(file)
     page.wait_for_function("(before) => history.length > before", arg=entries)
-    page.go_back()
+    for _ in range(2):  # To before the puzzle was there.
+        page.go_back()
+    expect(page.locator("#summary")).to_contain_text("No puzzle yet")
     page.go_forward()
     press(page, "Analyse")
     expect(page.locator("#facts")).to_be_visible()

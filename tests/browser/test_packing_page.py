@@ -105,4 +105,6 @@ def test_own_pieces_fill_a_layered_board_and_their_copies_differ(packing):
     first = squares.all_inner_texts()
     assert sorted(first) == ["", "", "Bara", "Bara", "Barb", "Barb", "Hook", "Hook", "Hook"]
     field(packing, "Solution number").fill("2")
+    field(packing, "Solution number").press("Enter")
+    expect(packing.locator("#count")).to_have_text("3 solutions.")
     assert squares.all_inner_texts() != first

@@ -59,7 +59,7 @@ def test_on_a_slow_link_the_pasted_board_is_the_one_that_is_solved(page, board):
 
 def test_a_shuffled_board_is_watched_to_its_goal(page, board):
     field(page, "Size to shuffle").fill("4x2")
-    press(page, "Shuffle")
+    field(page, "Size to shuffle").press("Enter")
     expect(page.locator("#board button")).to_have_count(7)
     press(page, "Solve")
     expect(page.locator("#summary")).to_have_text(re.compile(r"proven shortest\. A\* expanded"))
@@ -83,6 +83,8 @@ def test_a_large_board_can_be_proven_and_a_full_memory_is_explained(page, board)
     page.get_by_label("Memory").fill("1")
     press(page, "Solve")
     expect(page.get_by_role("alert")).to_contain_text("Give it more memory")
+    page.get_by_label("Memory").fill("100")
+    expect(page.get_by_role("alert")).to_be_hidden()
 
 
 def test_another_search_leaves_the_tiles_where_they_are(page, board):

@@ -108,6 +108,9 @@ class Wall:
         """Its stickers are solved again, so a file that was edited by hand gets the right moves."""
         try:
             document = json.loads(content)
+        except json.JSONDecodeError as error:
+            place = f"line {error.lineno:,}, column {error.colno:,}"
+            raise BadInput(f"the file is broken JSON, or cut short, at {place}") from None
         except (ValueError, RecursionError) as error:
             raise BadInput(f"the file is broken JSON: {error}") from None
         if document.get("format") != FORMAT:

@@ -65,7 +65,7 @@ def _paints(request: EdgesGenerateRequest) -> tuple[_Paints, _Paints]:
     colours = request.colours or max(3, round(sqrt(board.size) * 22 / 16))
     rim = round(colours * 5 / 22) if request.rim_colours is None else request.rim_colours
     if rim >= colours:
-        raise BadInput(f"rim-colours: of {colours} colours, at most {colours - 1} are for the rim")
+        raise BadInput(f"rim-colours: give {colours - 1} or less, to leave a colour for the inside")
     rim = 0 if along_rim.all() else rim
     along_rim &= rim > 0
     paints = _Paints(along_rim, 1, rim), _Paints(~along_rim, rim + 1, colours - rim)

@@ -181,7 +181,9 @@ def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPu
 def _none_such(request: PackGenerateRequest, sets: int, from_all: bool) -> str:
     if not sets:
         return "no set of these pieces fills this board"
-    wishes = [f"{request.piece_count} pieces"] if request.piece_count else []
+    wishes = []
+    if count := request.piece_count:
+        wishes.append("just one piece" if count == 1 else f"{count} pieces")
     if request.unique:
         wishes.append("just one solution")
     which = "that fill this board" if from_all else "that were tried"

@@ -146,7 +146,9 @@ def _drawn(text: str) -> list[Shape]:
     shapes: dict[str, Shape] = {}
     try:
         drawings = _drawings(text)
-        if not 0 < len(drawings) <= MAX_SHAPES:
+        if not drawings:
+            raise BadInput(f"none is drawn; {_LEGEND}")
+        if len(drawings) > MAX_SHAPES:
             raise BadInput(f"{len(drawings)} are drawn, and there may be 1 to {MAX_SHAPES}")
         for number, drawing in enumerate(drawings):
             shape = _shape(drawing, number)

@@ -80,7 +80,7 @@ def _check_tiles(tiles: list[int], what: str) -> None:
 
 
 def goal(text: str, width: int, height: int) -> Rows:
-    name, cells = text.strip().lower(), width * height
+    name, cells = re.sub("[ _]", "-", text.strip().lower()), width * height
     if name not in GOALS:
         rows = board(text, "the goal", width)
         if (len(rows[0]), len(rows)) != (width, height):

@@ -33,6 +33,8 @@ function given() {
   return { colours: state.text ? painted ?? value?.colours : SOLVED, fault: value?.fault, blamed: value?.blamed ?? [], problem };
 }
 
+const hasNineOfEach = (colours) => [...colours].sort().join() === [...SOLVED].sort().join();
+
 function paint(index) {
   const colours = [...given().colours].with(index, state.brush).join("");
   const change = state.text && !PAINTED.test(state.text) ? replace : update;
@@ -61,7 +63,7 @@ function drawNet(colours, blamed, isPaintable) {
     sticker.disabled = !isPaintable;
   });
   const [front, top] = [colours[FRONT_CENTRE], colours[TOP_CENTRE]];
-  fill($("#grip"), [front, top], () => [...grip(front, top), "A face's colour is that of its centre."]);
+  fill($("#grip"), [front, top], () => [...(front === top ? [] : grip(front, top)), "A face's colour is that of its centre."]);
 }
 
 function viewerLink(turns) {
@@ -76,7 +78,8 @@ function drawAnswer(answer, step) {
   say($("#summary"), turns.length ? `${counted(answer.length, unit)}, ${proof(answer)}.` : "The cube is already solved.");
   say($("#next"), turns.length && (step < turns.length ? `Next: ${turns[step]}. ${turnInWords(turns[step])}` : "Solved!"));
   Object.assign($("#viewer"), { href: viewerLink(turns), hidden: !turns.length });
-  fill($("#moves"), [answer], () => turns.map(turnItem));
+  fill($("#moves"), [answer], () => turns.map((turn, index) => Object.assign(turnItem(turn), { onclick: () => player.go(index) })));
+  fill($("#picture"), [turns[step]], () => turns.slice(step, step + 1).map(turnItem));
   [...$("#moves").children].forEach((item, index) => (item.ariaCurrent = index === step ? "step" : null));
 }
 
@@ -89,6 +92,9 @@ function draw() {
   showBrush(state.brush);
   const advice = blamed.length ? " The stickers to check are ringed." : "";
   say($("#fault"), problem ? explained(problem) : fault && sentence(fault) + advice);
+  // Every cube has uneven colours while it is being painted, which is no cause for alarm.
+  $("#fault").className = PAINTED.test(state.text) && !hasNineOfEach(colours) ? "" : "fault";
+  $("#solve").disabled = Boolean(problem ?? fault);
   [$("#painting").hidden, $("#answer").hidden] = [Boolean(answer), !answer];
   if (answer) drawAnswer(answer, step);
 }

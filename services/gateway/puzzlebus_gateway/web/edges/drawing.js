@@ -1,4 +1,4 @@
-import { svg } from "../shared/dom.js";
+import { range, svg } from "../shared/dom.js";
 import { counted } from "../shared/words.js";
 
 // A piece is 10 wide. Its sides are north, east, south and west.
@@ -28,13 +28,18 @@ function mismatches(colours, x, y) {
     svg("polyline", { class: "mismatch", points: endsOf(side), stroke, "stroke-width": width })));
 }
 
+/** As clues name the squares. */
+const coordinates = (width, height) => svg("g", { "font-size": 3.5, fill: "currentColor" },
+  ...range(width).map((x) => svg("text", { x: 10 * x + 5, y: -3 }, x + 1)),
+  ...range(height).map((y) => svg("text", { x: -3, y: 10 * y + 5 }, String.fromCharCode(65 + y))));
+
 export function board({ colours, order, score, edges }, showOrder) {
   const everySquare = (shapes) => colours.flatMap((row, y) => row.map((_, x) => at(10 * x, 10 * y, ...shapes(x, y))));
   const [width, height] = [colours[0].length, colours.length];
   const squares = everySquare((x, y) => (showOrder ? turnToFill(order[y][x], width * height) : piece(colours[y][x])));
   const label = `A board on which ${score} of ${edges} edges match`;
-  return svg("svg", { viewBox: `0 0 ${10 * width} ${10 * height}`, role: "img", "aria-label": label },
-    ...squares, ...everySquare((x, y) => mismatches(colours, x, y)));
+  return svg("svg", { viewBox: `-6 -6 ${10 * width + 7} ${10 * height + 7}`, role: "img", "aria-label": label },
+    ...squares, ...everySquare((x, y) => mismatches(colours, x, y)), coordinates(width, height));
 }
 
 /** Apart from each other, so that nobody takes them for a board. */

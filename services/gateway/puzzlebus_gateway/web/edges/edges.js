@@ -10,7 +10,6 @@ import { counted, solutions } from "../shared/words.js";
 import { board, chart, loosePieces } from "./drawing.js";
 
 const pieces = () => pick("input", "sides");
-const enter = (input) => replace({ input, sides: null, clue: "" });
 
 const reading = new Reply("read-edges");
 const solving = new Job({ key: "job", box: $("#status"), question: () => ({ kind: "edges", ...pieces(), ...pick("clue", "order", "corners") }) });
@@ -38,7 +37,7 @@ function drawChart() {
 function summary(best, puzzle) {
   if (!best && !puzzle) return state.input.trim() ? "" : "No puzzle yet. Choose a piece file, paste its pieces, or generate one.";
   if (!best) return `${counted(puzzle.pieces.length, "piece")} for a board of ${puzzle.width}x${puzzle.height}, not placed yet.`;
-  if (best.count !== null) return `${solutions(best)}, in ${counted(best.placements, "placement")}.`;
+  if (best.count !== null) return `${solving.isRunning ? `${counted(best.count, "solution")} so far.` : solutions(best)} That took ${counted(best.placements, "placement")}.`;
   const verdict = best.solved ? "Solved" : solving.isRunning ? "Best so far" : "Not solved. The best found";
   return `${verdict}: ${best.score} of ${best.edges} edges match.`;
 }
@@ -48,7 +47,7 @@ function facts(analysis) {
   return [
     `${analysis.width}x${analysis.height}: ${analysis.corner_pieces} corner, ${analysis.rim_pieces} rim and ${counted(analysis.inner_pieces, "inner piece")}`,
     `${counted(Object.keys(analysis.colours).filter(Number).length, "colour")}; only on the rim: ${list(analysis.rim_colours)}`,
-    `Inner pieces: ${list(Object.entries(analysis.kinds).map(([kind, number]) => `${number} ${kind}`))}`,
+    `Inner pieces, by their colours: ${list(Object.entries(analysis.kinds).filter(([, number]) => number).map(([kind, number]) => `${kind} (${number})`))}`,
     `Duplicates: ${list(analysis.duplicates.map((group) => group.join(" = ")))}`,
     `Symmetric: ${list(analysis.symmetric)}`,
     ...analysis.faults.map((fault) => `Impossible: ${fault}`),
@@ -60,6 +59,7 @@ function draw() {
   const { best, answer } = solving;
   const placed = best?.board ? best : null;
   say($("#fault"), problem && explained(problem));
+  for (const action of $("#actions").children) action.disabled = !state.input.trim() || Boolean(problem);
   say($("#summary"), problem ? "These pieces cannot be read." : summary(best, puzzle));
   fill($("#board"), [placed ? JSON.stringify(placed.board) : puzzle, state.show_order], () => {
     if (placed) return [board(placed, state.show_order)];
@@ -76,7 +76,7 @@ function draw() {
 async function generate() {
   const puzzle = await generating.start();
   if (!puzzle) return;
-  enter(puzzle.input);
+  replace({ input: puzzle.input, sides: null, clue: "" });
   reveal($("#stage"));
 }
 
@@ -86,5 +86,5 @@ async function search(count) {
 
 const ACTIONS = { solve: () => search(false), count: () => search(true), analyse: () => analysing.start(), generate };
 
-onTextFile($("#file"), enter);
+onTextFile($("#file"), (input) => replace({ input }));
 open({ kept: { job: "", analysis: "" }, draw, onSubmit: (action) => ACTIONS[action]() });

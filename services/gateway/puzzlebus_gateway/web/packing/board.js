@@ -2,9 +2,10 @@
 // Unless it is `layered`, every layer is like the one on the table.
 import { $, button, clamp, el, fill, range } from "../shared/dom.js";
 import { state, update } from "../shared/page.js";
+import { counted } from "../shared/words.js";
 
 export const SIDES = ["width", "depth", "height"];
-const MOST_SQUARES = 4096;
+const MOST_CELLS = 4096;
 
 const box = (width, depth, height, blocked = []) => ({ width, depth, height, blocked, layered: false, drawn: false });
 
@@ -20,6 +21,7 @@ export const USUAL = {
 
 const within = (side, length) => clamp(Math.round(length) || 1, 1, $(`[name=${side}]`).max);
 const size = () => SIDES.map((side) => within(side, state[side]));
+export const isTooLarge = () => size().reduce((product, side) => product * side) > MOST_CELLS;
 const drawnLayers = () => range(state.layered ? size()[2] : 1);
 
 /** A layer's rows, each cell as `square(isOpen, x, y)` gives it. */
@@ -37,7 +39,7 @@ export function changed(name, value) {
   if (name !== "layered") return value === null ? {} : { [name]: within(name, value), drawn: true };
   const isFlat = state.blocked.every((cell) => cell.endsWith(",0"));
   const stacked = () => state.blocked.flatMap((cell) => range(size()[2]).map((z) => cell.replace(/0$/, z)));
-  return { layered: value, drawn: true, blocked: value && isFlat ? stacked() : state.blocked };
+  return { layered: value, blocked: value && isFlat ? stacked() : state.blocked };
 }
 
 function toggle(cell) {
@@ -60,8 +62,8 @@ function toPress(z) {
 }
 
 export function draw() {
-  const [[width, depth], layers, blocked] = [size(), drawnLayers(), new Set(state.blocked)];
-  const isTooLarge = width * depth * layers.length > MOST_SQUARES;
-  fill($("#board"), [...size(), state.layered], () => (isTooLarge ? ["This board is too large. Make a side shorter."] : layers.map(toPress)));
+  const refusal = () => el("p", { className: "fault" }, `A board may have ${counted(MOST_CELLS, "cell")}. Make a side shorter.`);
+  fill($("#board"), [...size(), state.layered], () => (isTooLarge() ? [refusal()] : drawnLayers().map(toPress)));
+  const blocked = new Set(state.blocked);
   for (const square of $("#board").querySelectorAll("button")) square.ariaPressed = !blocked.has(square.value);
 }

@@ -1,4 +1,5 @@
 import { FILES } from "/facts.js";
+import { checkpoint } from "../shared/address.js";
 import { $, button, clamp, el, fill, reveal, same, say } from "../shared/dom.js";
 import { fileLink } from "../shared/downloads.js";
 import { Job } from "../shared/job.js";
@@ -41,7 +42,7 @@ function tally() {
   if (!answer || !(request.count || request.all)) return "";
   const found = solutions(answer, request.distinct ? "distinct solution" : "solution");
   const isCutShort = request.all && answer.solutions.length < answer.count;
-  return `${found}${answer.complete ? "" : ": the search did not finish"}.${isCutShort ? ` Only ${figure(answer.solutions.length)} are listed.` : ""}`;
+  return isCutShort ? `${found} The list ends at ${figure(answer.solutions.length)}.` : found;
 }
 
 function drawAnswer() {
@@ -78,7 +79,7 @@ function draw() {
   pieces.draw();
   const isRead = Boolean(pieces.shapes());
   say($("#volumes"), isRead && `The pieces have ${counted(pieces.cubes(), "cube")}, and the board has ${counted(board.cells(), "cell")}.`);
-  for (const action of document.querySelectorAll("form button:not([type])")) action.disabled = !isRead;
+  for (const action of document.querySelectorAll("form button:not([type])")) action.disabled = !isRead || board.isTooLarge();
   $("#usual-board").disabled = !state.drawn;
   drawAnswer();
   drawInvented();
@@ -86,6 +87,7 @@ function draw() {
 
 function onInput(name, value) {
   if (name === "layered" || board.SIDES.includes(name)) return board.changed(name, value);
+  if (name === "set" && state.picked) checkpoint();
   if (name === "set") return { set: value, picked: null, ...(!state.drawn && board.USUAL[value]) };
   if (name === "pieces") return { pieces: value, picked: null };
   if (name === "nth") return value === null ? {} : { nth: clamp(Math.round(value), 1, solving.answer.solutions.length) };
@@ -97,9 +99,7 @@ async function onSubmit(action) {
     return;
   }
   if (!pieces.picked().length) throw new Error("pick the pieces first, or press Invent");
-  const ending = solving.start({ count: action === "count", all: action === "all", ...pick("seconds") });
-  reveal($("#status"));
-  const answer = await ending;
+  const answer = await solving.start({ count: action === "count", all: action === "all", ...pick("seconds") });
   if (answer && action === "all") update({ step: pieces.picked().length }); // Whoever lists them wants no hints.
   reveal($(answer ? "#answer" : "#status"));
 }

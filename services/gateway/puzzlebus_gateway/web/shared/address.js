@@ -12,6 +12,7 @@ const DELAY = 250;
 let writtenAt = [];
 let timer = null;
 let unwritten = null;
+let isAtCheckpoint = false;
 
 const here = () => location.pathname + location.search;
 const escaped = (text) => encodeURIComponent(text).replaceAll("%2C", ",").replaceAll("%3A", ":");
@@ -39,6 +40,7 @@ export function write(state, usual) {
   const texts = changed.map((name) => `${name}=${escaped(typeof usual[name] === "string" ? state[name] : JSON.stringify(state[name]))}`);
   const fragment = texts.length ? `#${texts.join("&")}&v=${VERSION}` : "";
   forThisTab.set(here(), fragment);
+  isAtCheckpoint = false;
   unwritten = new URL(here() + fragment, location).hash === location.hash ? null : fragment;
   if (unwritten === null) return;
   writtenAt = [...writtenAt.filter((time) => time > performance.now() - PERIOD), performance.now()];
@@ -48,6 +50,8 @@ export function write(state, usual) {
 
 /** What is written next is a new entry, so Back returns to the work as it is now. */
 export function checkpoint() {
+  if (isAtCheckpoint) return;
+  isAtCheckpoint = true;
   flush();
   history.pushState(null, "", location.href);
 }

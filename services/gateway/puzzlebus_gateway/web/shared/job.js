@@ -1,6 +1,8 @@
 // A page's place for one kind of job. The job belongs to the question that it was started for:
 // when the state gives another, the job is stopped and its answer is gone.
 import { OPTIONS } from "/facts.js";
+import { checkpoint } from "./address.js";
+import { reveal } from "./dom.js";
 import { companions, redraw, state, update, usualValues } from "./page.js";
 import { Run } from "./run.js";
 import { StatusView } from "./status.js";
@@ -48,12 +50,14 @@ export class Job {
     if ("seed" in OPTIONS[request.kind]) request.seed = anySeed();
     const ending = run.submit((signal) => this.prepare(request, signal), (id) => this.#onAccepted(id));
     redraw();
+    reveal(this.#view.box);
     await ending;
     return run === this.#run ? this.answer : null;
   }
 
-  /** The caller draws the page again. */
+  /** Back returns to an answer that goes. The caller draws the page again. */
   clear() {
+    if (this.key && this.best) checkpoint();
     this.forget();
     for (const name of [this.key, ...this.resets].filter(Boolean)) state[name] = usualValues()[name];
   }
@@ -66,10 +70,16 @@ export class Job {
   review() {
     const asked = this.#asked();
     const [id, askedThen] = state[this.key]?.split("~") ?? [];
-    const isElsewhere = this.key && this.#run?.id && this.#run.id !== id; // After Back or Forward.
-    if (this.#question !== asked || isElsewhere) this.forget();
+    const isInHistory = this.key && this.#run?.id && this.#run.id !== id;
+    if (isInHistory) this.#run.leave(); // Forward or Back will find it running.
     if (id && askedThen !== digest(asked)) this.clear();
-    else if (id && !this.#run) this.#adopt(new Run()).resume(id);
+    if (isInHistory || this.#question !== asked) this.forget();
+    if (state[this.key] && !this.#run) this.#adopt(new Run()).resume(id);
+  }
+
+  /** A failure may have been the fault of any field, even one that is no part of the question. */
+  onEdit() {
+    if (this.#run?.isOver && !this.best) this.clear();
   }
 
   show() {

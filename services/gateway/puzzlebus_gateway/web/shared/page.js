@@ -5,7 +5,7 @@ import { complain, outage, guarded } from "./notices.js";
 
 export const state = {};
 
-/** Each may `review` the state, to bring it and itself in step, and then `show` itself. */
+/** Each may `review` the state, to bring it and itself in step, and then `show` itself. `onEdit` hears of typing. */
 export const companions = [];
 
 let usual = {};
@@ -63,6 +63,16 @@ function undoScrolledSliders() {
   document.addEventListener("pointercancel", () => before && update(before));
 }
 
+/** Enter presses the button of a field's own card, or the one that its `data-enter` names, and not the form's first. */
+function pressOnEnter(event) {
+  const { key, target } = event;
+  if (key !== "Enter" || !target.matches("form input:not([type=file], [type=color])")) return;
+  event.preventDefault();
+  const { enter } = target.dataset;
+  const action = enter ? target.form.querySelector(`button[value=${enter}]`) : target.closest(".card")?.querySelector("button:not([type])");
+  action?.click();
+}
+
 /**
  * The state has a value for each named field, and those of `kept` and `passing`. All but the last are in the address.
  * `onInput(name, value)` may give other changes than that one. `onSubmit` gets the value of the button.
@@ -77,6 +87,7 @@ export function open({ kept = {}, passing = {}, draw, onInput = () => {}, onSubm
     if (!named.includes(target)) return;
     const value = fields.read(target);
     complain("");
+    for (const companion of companions) companion.onEdit?.();
     update(onInput(target.name, value) ?? { [target.name]: value });
   });
   document.addEventListener("focusout", ({ target }) => target.type === "number" && redrawSoon());
@@ -84,6 +95,8 @@ export function open({ kept = {}, passing = {}, draw, onInput = () => {}, onSubm
     event.preventDefault();
     guarded(onSubmit)(event.submitter?.value);
   });
+  document.addEventListener("keydown", pressOnEnter);
+  document.addEventListener("click", ({ target }) => target.closest("button") && complain(""), { capture: true });
   undoScrolledSliders();
   outage.addEventListener("change", redrawSoon);
   addEventListener("popstate", () => restore(passing));

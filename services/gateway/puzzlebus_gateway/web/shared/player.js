@@ -1,6 +1,7 @@
 // Buttons that go through the steps of an answer. The state has the `step`.
 import { button, clamp, el, say } from "./dom.js";
 import { redraw, state, update } from "./page.js";
+import { figure } from "./words.js";
 
 export class Player {
   #timer = null;
@@ -25,7 +26,7 @@ export class Player {
     [this.#answer, this.#last, this.#pause] = [answer, last, pause];
     this.box.hidden = !answer || last === 0;
     Object.assign(this.slider, { max: last, value: step });
-    say(this.place, `${this.noun} ${step} of ${last}`);
+    say(this.place, `${this.noun} ${figure(step)} of ${figure(last)}`);
     say(this.play, this.#timer ? "Pause" : "Play");
     return step;
   }

@@ -4,6 +4,7 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => capital(text) + (/[.?!…]$/.test(text) ? "" : ".");
 
 export const proof = ({ optimal, lower_bound }) =>
-  optimal ? "proven shortest" : `not proven shortest: at least ${lower_bound} are needed`;
+  optimal ? "proven shortest" : `not proven shortest: at least ${figure(lower_bound)} ${lower_bound === 1 ? "is" : "are"} needed`;
 
-export const solutions = ({ count, complete }, noun = "solution") => `${complete ? "" : "At least "}${counted(count, noun)}`;
+export const solutions = ({ count, complete }, noun = "solution") =>
+  complete ? `${counted(count, noun)}.` : `The search did not finish. It found ${counted(count, noun)} so far.`;

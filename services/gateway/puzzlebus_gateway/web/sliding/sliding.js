@@ -98,6 +98,7 @@ function draw() {
   Object.assign($("#board"), { hidden: !shown, ariaBusy: Boolean(isPending) });
   if (shown) drawBoard(shown, Boolean(puzzle));
   say($("#fault"), problem && explained(problem));
+  for (const action of ["solve", "hint"]) $(`button[value=${action}]`).disabled = Boolean(problem);
   $("#mend").hidden = !problem?.swap;
   say($("#swap"), problem?.swap && `Swap ${problem.swap.join(" and ")}`);
   const isSolved = puzzle && same(puzzle.board, puzzle.goal);
@@ -128,7 +129,9 @@ async function hint() {
 
 async function shuffle() {
   const puzzle = await shuffling.start();
-  if (puzzle) enter(puzzle, replace);
+  if (!puzzle) return;
+  enter(puzzle, replace);
+  reveal($("#board"));
 }
 
 $("#goals").append(...GOALS.map((name) => el("option", {}, name)));
