@@ -52,7 +52,8 @@ def page(launch, device, server, request):
     page.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
     yield page
     if folder := os.environ.get("PUZZLEBUS_SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{request.node.name[5:]}.png")
+        name = re.sub(r"\W+", "_", request.node.name)
+        page.screenshot(path=Path(folder) / f"{name}.png", caret="initial")
     words, width = page.inner_text("body"), page.evaluate("document.documentElement.scrollWidth")
     screen = page.viewport_size["width"]
     context.close()

@@ -111,4 +111,5 @@ def swipe(element, *fractions):
     for (x, y), (u, v) in pairwise(points):
         for step in range(1, 7):
             touch("touchMove", (x + (u - x) * step / 6, y + (v - y) * step / 6))
+    element.page.wait_for_timeout(300)  # At rest, for a tap during a fling would only stop that.
     touch("touchEnd")
