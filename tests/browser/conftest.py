@@ -51,13 +51,14 @@ def page(launch, device, server, request):
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
     yield page
+    faults = list(errors)  # In Firefox, a screenshot breaches the policy itself.
     if folder := os.environ.get("PUZZLEBUS_SCREENSHOTS"):
         name = re.sub(r"\W+", "_", request.node.name)
-        page.screenshot(path=Path(folder) / f"{name}.png", caret="initial")
+        page.screenshot(path=Path(folder) / f"{name}.png")
     words, width = page.inner_text("body"), page.evaluate("document.documentElement.scrollWidth")
     screen = page.viewport_size["width"]
     context.close()
-    assert not errors
+    assert not faults
     assert not NOT_FOR_VISITORS.search(words)
     assert width <= screen
 

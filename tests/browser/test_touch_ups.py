@@ -123,3 +123,10 @@ def test_a_reopened_wall_still_undoes_by_the_stroke(easel, server):
     page.get_by_role("link", name="Change the design").click()
     press(page, "Undo")
     assert greens(page, server) == {(2, 5), (3, 5), (4, 5)}
+
+
+@on_a_phone
+def test_scrolling_on_to_the_settings_ends_the_painting(easel):
+    field(easel.page, "Title").scroll_into_view_if_needed()
+    expect(easel).to_be_in_viewport(ratio=1)
+    expect(field(easel.page, "Touch up")).not_to_be_checked()

@@ -44,6 +44,11 @@ wall.canvas.onpointerup = () => state.stroke && finish(state.stroke);
 wall.canvas.onpointercancel = () => update({ stroke: null });
 wall.canvas.onblur = () => update({ cursor: null });
 
+// On a phone, painting unpins the preview. Whoever scrolls on to the settings has finished, and needs it back.
+new IntersectionObserver(([{ boundingClientRect }]) => {
+  if (boundingClientRect.bottom < 0 && state.touching_up) update({ touching_up: false });
+}).observe($("#tools"));
+
 function undo() {
   if (state.sheets.length) update({ sheets: withoutLastStroke(state.sheets) });
   else update({ sheets: state.cleared, cleared: [] });
