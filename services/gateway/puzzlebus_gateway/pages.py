@@ -35,8 +35,6 @@ PAGES = {
     "/edges": Page("edges", "Edge matching", "Edges"),
     "/sliding": Page("sliding", "Sliding tiles", "Sliding"),
 }
-
-
 _FAILURE = Page("failure", "That did not work")
 
 

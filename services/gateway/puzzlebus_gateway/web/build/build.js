@@ -23,8 +23,10 @@ function drawCube(mosaic) {
   say($("#count"), `Cube ${figure(index + 1)} of ${figure(total)}, counting from the bottom left of the front`);
   fill($("#cube"), [cube], () => [cubeCard(cube, mosaic.sides, mosaic.palette)]);
   Object.assign($("#progress"), { max: total, value: index + 1 });
-  [$("#row").value, $("#column").value] = [cube.row, cube.column];
-  [$("#back").disabled, $("#next").disabled] = [index === 0, index === total - 1];
+  $("#row").value = cube.row;
+  $("#column").value = cube.column;
+  $("#back").disabled = index === 0;
+  $("#next").disabled = index === total - 1;
 }
 
 function draw() {

@@ -95,7 +95,8 @@ function draw() {
   // Every cube has uneven colours while it is being painted, which is no cause for alarm.
   $("#fault").className = PAINTED.test(state.text) && !hasNineOfEach(colours) ? "" : "fault";
   $("#solve").disabled = Boolean(problem ?? fault);
-  [$("#painting").hidden, $("#answer").hidden] = [Boolean(answer), !answer];
+  $("#painting").hidden = Boolean(answer);
+  $("#answer").hidden = !answer;
   if (answer) drawAnswer(answer, step);
 }
 

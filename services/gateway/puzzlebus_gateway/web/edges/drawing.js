@@ -1,7 +1,8 @@
 import { range, svg } from "../shared/dom.js";
 import { counted } from "../shared/words.js";
 
-// A piece is 10 wide. Its sides are north, east, south and west.
+// A piece is 10 wide.
+const [NORTH, EAST, SOUTH, WEST] = range(4);
 const CORNERS = [[0, 0], [10, 0], [10, 10], [0, 10]];
 const endsOf = (side) => [CORNERS[side], CORNERS[(side + 1) % 4]];
 const shade = (colour) => (colour ? `hsl(${colour * 137.5} ${[70, 75, 85][colour % 3]}% ${[84, 73, 63][colour % 3]}%)` : "#999");
@@ -18,13 +19,18 @@ function piece(sides) {
   return [...triangles, outline("none")];
 }
 
-const turnToFill = (turn, last) => [outline(`hsl(215 80% ${95 - (40 * turn) / last}%)`), svg("text", { x: 5, y: 5, "font-size": 4 }, turn + 1)];
+function turnToFill(turn, last) {
+  const lightness = 95 - (40 * turn) / last;
+  return [outline(`hsl(215 80% ${lightness}%)`), svg("text", { x: 5, y: 5, "font-size": 4 }, turn + 1)];
+}
 
 /** A heavy bar on a square's north and west, where they differ from the side that they face. */
 function mismatches(colours, x, y) {
   const [north, , , west] = colours[y][x];
-  const sides = [y > 0 && north !== colours[y - 1][x][2] && 0, x > 0 && west !== colours[y][x - 1][1] && 3];
-  return sides.filter((side) => side !== false).flatMap((side) => [["#000", 1.6], ["red", 0.7]].map(([stroke, width]) =>
+  const sides = [];
+  if (y > 0 && north !== colours[y - 1][x][SOUTH]) sides.push(NORTH);
+  if (x > 0 && west !== colours[y][x - 1][EAST]) sides.push(WEST);
+  return sides.flatMap((side) => [["#000", 1.6], ["red", 0.7]].map(([stroke, width]) =>
     svg("polyline", { class: "mismatch", points: endsOf(side), stroke, "stroke-width": width })));
 }
 
@@ -55,5 +61,7 @@ export function chart(points) {
   const steps = points.flatMap(([time, score], k) => [place(time, points[k - 1]?.[1] ?? score), place(time, score)]);
   const label = (x, y, text) => svg("text", { x, y, "text-anchor": "end" }, text);
   return svg("svg", { viewBox: "0 0 400 120", role: "img", "aria-label": `The score rose from ${low} to ${high}` },
-    svg("polyline", { points: steps }), label(30, 99, low), label(30, 14, high > low ? high : ""), label(50, 115, "0 s"), label(395, 115, `${seconds.toFixed(0)} s`));
+    svg("polyline", { points: steps }),
+    label(30, 99, low), label(30, 14, high > low ? high : ""),
+    label(50, 115, "0 s"), label(395, 115, `${seconds.toFixed(0)} s`));
 }

@@ -12,7 +12,11 @@ import { board, chart, loosePieces } from "./drawing.js";
 const pieces = () => pick("input", "sides");
 
 const reading = new Reply("read-edges");
-const solving = new Job({ key: "job", box: $("#status"), question: () => ({ kind: "edges", ...pieces(), ...pick("clue", "order", "corners") }) });
+const solving = new Job({
+  key: "job",
+  box: $("#status"),
+  question: () => ({ kind: "edges", ...pieces(), ...pick("clue", "order", "corners") }),
+});
 const analysing = new Job({ key: "analysis", box: $("#analysing"), question: () => ({ kind: "edges-analyse", ...pieces() }) });
 const generating = new Job({
   box: $("#generating"),
@@ -37,17 +41,21 @@ function drawChart() {
 function summary(best, puzzle) {
   if (!best && !puzzle) return state.input.trim() ? "" : "No puzzle yet. Choose a piece file, paste its pieces, or generate one.";
   if (!best) return `${counted(puzzle.pieces.length, "piece")} for a board of ${puzzle.width}x${puzzle.height}, not placed yet.`;
-  if (best.count !== null) return `${solving.isRunning ? `${counted(best.count, "solution")} so far.` : solutions(best)} That took ${counted(best.placements, "placement")}.`;
+  if (best.count !== null) {
+    const found = solving.isRunning ? `${counted(best.count, "solution")} so far.` : solutions(best);
+    return `${found} That took ${counted(best.placements, "placement")}.`;
+  }
   const verdict = best.solved ? "Solved" : solving.isRunning ? "Best so far" : "Not solved. The best found";
   return `${verdict}: ${best.score} of ${best.edges} edges match.`;
 }
 
 function facts(analysis) {
   const list = (items) => items.join(", ") || "none";
+  const kinds = Object.entries(analysis.kinds).filter(([, number]) => number > 0);
   return [
     `${analysis.width}x${analysis.height}: ${analysis.corner_pieces} corner, ${analysis.rim_pieces} rim and ${counted(analysis.inner_pieces, "inner piece")}`,
     `${counted(Object.keys(analysis.colours).filter(Number).length, "colour")}; only on the rim: ${list(analysis.rim_colours)}`,
-    `Inner pieces, by their colours: ${list(Object.entries(analysis.kinds).filter(([, number]) => number).map(([kind, number]) => `${kind} (${number})`))}`,
+    `Inner pieces, by their colours: ${list(kinds.map(([kind, number]) => `${kind} (${number})`))}`,
     `Duplicates: ${list(analysis.duplicates.map((group) => group.join(" = ")))}`,
     `Symmetric: ${list(analysis.symmetric)}`,
     ...analysis.faults.map((fault) => `Impossible: ${fault}`),

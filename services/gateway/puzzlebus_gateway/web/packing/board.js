@@ -30,7 +30,10 @@ function rows(z, square) {
   return range(depth).map((y) => range(width).map((x) => square(!blocked.has(`${x},${y},${z}`), x, y)));
 }
 
-export const text = () => [size().join(" "), ...drawnLayers().flatMap((z) => rows(z, (isOpen) => (isOpen ? "." : "#")).map((row) => row.join("")))].join("\n");
+export function text() {
+  const drawing = drawnLayers().flatMap((z) => rows(z, (isOpen) => (isOpen ? "." : "#")));
+  return [size().join(" "), ...drawing.map((row) => row.join(""))].join("\n");
+}
 
 export const cells = () => (text().split(".").length - 1) * (state.layered ? 1 : size()[2]);
 

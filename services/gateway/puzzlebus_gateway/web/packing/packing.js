@@ -11,6 +11,8 @@ import * as pieces from "./pieces.js";
 import * as solution from "./solution.js";
 import { USUAL_VIEW } from "./voxels.js";
 
+const WISHES = ["puzzles", "difficulty", "piece_count", "unique", "repeats"];
+
 const solving = new Job({
   key: "job",
   resets: ["step", "nth"],
@@ -21,7 +23,7 @@ const solving = new Job({
 const inventing = new Job({
   key: "invention",
   box: $("#inventing"),
-  question: () => ({ kind: "pack-generate", input: board.text(), pieces: pieces.box(), ...pick("puzzles", "difficulty", "piece_count", "unique", "repeats") }),
+  question: () => ({ kind: "pack-generate", input: board.text(), pieces: pieces.box(), ...pick(...WISHES) }),
 });
 
 const isPicked = (puzzle) => same(puzzle.pieces, state.picked);

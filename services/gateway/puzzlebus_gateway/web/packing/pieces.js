@@ -32,7 +32,10 @@ function drawing(shape) {
 }
 
 /** The picked pieces, as a request names them. Only a built-in set's can be listed by name. */
-export const chosen = () => (state.set === "own" ? shapes().filter(copiesOf).map(drawing).join("\n") : `${state.set}: ${picked().join(" ")}`);
+export function chosen() {
+  if (state.set === "own") return shapes().filter(copiesOf).map(drawing).join("\n");
+  return `${state.set}: ${picked().join(" ")}`;
+}
 
 function pick(shape) {
   update({ picked: copiesOf(shape) < shape.count ? [...picked(), shape.name] : picked().filter((name) => name !== shape.name), step: 0 });

@@ -15,7 +15,7 @@ let unwritten = null;
 let isAtCheckpoint = false;
 
 const here = () => location.pathname + location.search;
-const escaped = (text) => encodeURIComponent(text).replaceAll("%2C", ",").replaceAll("%3A", ":");
+const escaped = (text) => encodeURIComponent(text.toWellFormed()).replaceAll("%2C", ",").replaceAll("%3A", ":");
 
 export const isCutShort = () => location.hash !== "" && !/&v=\d+$/.test(location.hash);
 

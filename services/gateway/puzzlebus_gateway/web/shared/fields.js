@@ -42,3 +42,13 @@ export function write(field, value) {
   if (value === null && ["range", "color"].includes(field.type)) return;
   field[field.type === "checkbox" ? "checked" : "value"] = value ?? "";
 }
+
+/** Enter presses the button of a field's own card, or the one that its `data-enter` names, and not the form's first. */
+export function pressOnEnter(event) {
+  const { key, target } = event;
+  if (key !== "Enter" || !target.matches("form input:not([type=file], [type=color])")) return;
+  event.preventDefault();
+  const { enter } = target.dataset;
+  const action = enter ? target.form.querySelector(`button[value=${enter}]`) : target.closest(".card")?.querySelector("button:not([type])");
+  action?.click();
+}

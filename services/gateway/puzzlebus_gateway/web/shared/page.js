@@ -1,7 +1,7 @@
 // A page has one state. Only `update` changes it, and all that is shown follows from it.
 import * as address from "./address.js";
 import * as fields from "./fields.js";
-import { complain, outage, guarded } from "./notices.js";
+import { complain, guarded, outage } from "./notices.js";
 
 export const state = {};
 
@@ -63,16 +63,6 @@ function undoScrolledSliders() {
   document.addEventListener("pointercancel", () => before && update(before));
 }
 
-/** Enter presses the button of a field's own card, or the one that its `data-enter` names, and not the form's first. */
-function pressOnEnter(event) {
-  const { key, target } = event;
-  if (key !== "Enter" || !target.matches("form input:not([type=file], [type=color])")) return;
-  event.preventDefault();
-  const { enter } = target.dataset;
-  const action = enter ? target.form.querySelector(`button[value=${enter}]`) : target.closest(".card")?.querySelector("button:not([type])");
-  action?.click();
-}
-
 /**
  * The state has a value for each named field, and those of `kept` and `passing`. All but the last are in the address.
  * `onInput(name, value)` may give other changes than that one. `onSubmit` gets the value of the button.
@@ -95,7 +85,7 @@ export function open({ kept = {}, passing = {}, draw, onInput = () => {}, onSubm
     event.preventDefault();
     guarded(onSubmit)(event.submitter?.value);
   });
-  document.addEventListener("keydown", pressOnEnter);
+  document.addEventListener("keydown", fields.pressOnEnter);
   document.addEventListener("click", ({ target }) => target.closest("button") && complain(""), { capture: true });
   undoScrolledSliders();
   outage.addEventListener("change", redrawSoon);

@@ -23,7 +23,9 @@ export class Player {
   show(answer, last, pause = 600) {
     const step = clamp(Math.round(state.step) || 0, 0, last);
     if (answer !== this.#answer || step === last) this.#halt();
-    [this.#answer, this.#last, this.#pause] = [answer, last, pause];
+    this.#answer = answer;
+    this.#last = last;
+    this.#pause = pause;
     this.box.hidden = !answer || last === 0;
     Object.assign(this.slider, { max: last, value: step });
     say(this.place, `${this.noun} ${figure(step)} of ${figure(last)}`);

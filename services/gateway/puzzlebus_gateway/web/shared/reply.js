@@ -27,7 +27,8 @@ export class Reply {
   /** Spares a call whose value the page can tell. */
   assume(options, value) {
     this.#known = { question: JSON.stringify(options), value };
-    [this.last, this.lastAsked] = [value, options];
+    this.last = value;
+    this.lastAsked = options;
   }
 
   async #ask(question, options) {

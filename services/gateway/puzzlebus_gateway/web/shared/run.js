@@ -36,7 +36,8 @@ export class Run {
   }
 
   resume(id) {
-    [this.id, this.stage] = [id, "Loading…"];
+    this.id = id;
+    this.stage = "Loading…";
     return this.#toItsEnd(() => {});
   }
 
@@ -70,7 +71,8 @@ export class Run {
       await begin(signal);
       if (this.#isLeft) return;
       this.job = await follow(this.id, { signal, onStatus: (job) => this.#onStatus(job), onEvent: (event) => this.#onEvent(event) });
-      [this.result, this.problem] = [this.job.result, this.job.error];
+      this.result = this.job.result;
+      this.problem = this.job.error;
     } catch (problem) {
       if (problem.name !== "AbortError") this.problem = problem;
     }

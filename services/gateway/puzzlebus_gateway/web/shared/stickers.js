@@ -41,12 +41,15 @@ export function grip(front, up, cube = "the cube") {
   return [`Hold ${cube} with `, bold(front), " in front and ", bold(up), " on top. "];
 }
 
+const KEY = "Keep that grip. Turn the shaded layer along its arrow: a quarter turn, or a half turn where there is a 2.";
+
 /** Everything that a builder needs for one cube. */
 export function cubeCard(cube, sides, palette) {
   const turns = turnsOf(cube.moves);
+  const then = turns.length ? `Then make ${counted(turns.length, "move")}:` : "It needs no moves.";
   return el("div", { className: "stack" },
     el("div", { className: "faces" }, face(cube.front, "Front", palette), sides === 2 && face(cube.back, "Back", palette)),
-    el("p", {}, ...grip(cube.hold.front, cube.hold.up, "a solved cube"), turns.length ? `Then make ${counted(turns.length, "move")}:` : "It needs no moves."),
+    el("p", {}, ...grip(cube.hold.front, cube.hold.up, "a solved cube"), then),
     el("ol", { className: "moves" }, ...turns.map(turnItem)),
-    turns.length > 0 && el("p", { className: "soft" }, "Keep that grip. Turn the shaded layer along its arrow: a quarter turn, or a half turn where there is a 2."));
+    turns.length > 0 && el("p", { className: "soft" }, KEY));
 }

@@ -5,6 +5,7 @@ import { counted } from "./words.js";
 
 const PLASTIC = "#181818";
 const UNSOLVED = "#3a3d44";
+const SWITCHES = { plastic: "Plastic", distant: "From a distance", letters: "Letters" };
 const GAP = 0.07; // Of a sticker. Between cubes it is twice that.
 const LARGEST_CANVAS = 16_000;
 
@@ -53,7 +54,7 @@ export class Wall {
   /** `step` is how many stickers the cursor spans. `onKey(place, isPressed)` hears where the keys take it. */
   constructor(step, onKey) {
     this.step = step;
-    $("#view").append(this.#flip, ...Object.entries({ plastic: "Plastic", distant: "From a distance", letters: "Letters" }).map(([name, text]) => {
+    $("#view").append(this.#flip, ...Object.entries(SWITCHES).map(([name, text]) => {
       this.#switches[name] = el("input", { type: "checkbox", checked: name === "plastic", onchange: () => this.#draw() });
       return el("label", { className: "check" }, this.#switches[name], text);
     }));

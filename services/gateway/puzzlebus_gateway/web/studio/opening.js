@@ -7,7 +7,10 @@ import { pick, replace, state, usualValues } from "../shared/page.js";
 import { lastUsed } from "./palettes.js";
 
 const FORGOTTEN = { cleared: [], nearby: null, cursor: null };
-const QUESTION = "Your touch-ups belong to this picture, and the new one will start without them. Your browser's Back button returns to this design.\n\nOpen the new picture?";
+const QUESTION = `Your touch-ups belong to this picture, and the new one will start without them.
+Your browser's Back button returns to this design.
+
+Open the new picture?`;
 
 /** What belongs to the builder and not to a picture. */
 function buildersOwn() {
@@ -20,9 +23,11 @@ async function design(file, isStandIn, signal) {
   const picture = await api.upload(file, signal);
   const { saved } = await api.call("inspect", { picture }, signal);
   const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
+  const isSavedWall = Object.keys(saved).length > 0;
+  if (isStandIn && isSavedWall === Boolean(state.set_aside)) return { picture };
   // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
-  if (Object.keys(saved).length) return { ...usualValues(), ...FORGOTTEN, picture, title, ...saved, set_aside: buildersOwn() };
-  return isStandIn ? { picture } : { ...usualValues(), ...FORGOTTEN, picture, title, ...buildersOwn() };
+  const settings = isSavedWall ? { ...saved, set_aside: buildersOwn() } : buildersOwn();
+  return { ...usualValues(), ...FORGOTTEN, picture, title, ...settings };
 }
 
 let uploading = null;
@@ -33,14 +38,17 @@ export function listenForFiles(isPictureGone) {
     const isStandIn = isPictureGone();
     if (!file || (state.sheets.length && !isStandIn && !confirm(QUESTION))) return;
     uploading?.abort();
-    const { signal } = (uploading = new AbortController());
+    uploading = new AbortController();
+    const { signal } = uploading;
     const fresh = await during(`Uploading ${file.name}…`, design(file, isStandIn, signal));
     if (!signal.aborted) replace(fresh);
   });
   $("#afresh").onclick = () => replace({ ...usualValues(), ...FORGOTTEN });
   onFile($("#file"), take);
   onFile($("#other-file"), take);
-  document.onpaste = (event) => event.clipboardData.files.length > 0 ? take(event.clipboardData.files[0]) : undefined;
+  document.onpaste = ({ clipboardData }) => {
+    take(clipboardData.files[0]);
+  };
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => {
     event.preventDefault();

@@ -23,7 +23,8 @@ function remember() {
 
 /** Of several that are alike, the one that was named last. */
 function inUse() {
-  const alike = all().filter(([, shades, without = ""]) => without === look.leftOut() && LETTERS.every((letter) => shades[letter] === state.palette[letter]));
+  const areTheShades = (shades) => LETTERS.every((letter) => shades[letter] === state.palette[letter]);
+  const alike = all().filter(([, shades, without = ""]) => areTheShades(shades) && without === look.leftOut());
   return alike.find(([name]) => name === state.paletteName) ?? alike.at(-1);
 }
 

@@ -64,7 +64,8 @@ function drawWords({ preview, frame, isCurrent, problem }) {
   if (touchedUp.value) say($("#effort"), effort(touchedUp.value));
   else if (!preview) say($("#effort"), fault ? "" : "Making the preview…");
   say($("#facts"), preview && [describe(preview), ...preview.notes].join(" "));
-  [$("#effort").ariaBusy, $("#facts").ariaBusy] = [!touchedUp.value, !isCurrent];
+  $("#effort").ariaBusy = !touchedUp.value;
+  $("#facts").ariaBusy = !isCurrent;
 }
 
 function drawDesign() {

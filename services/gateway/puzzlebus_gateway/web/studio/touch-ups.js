@@ -14,7 +14,8 @@ export function frameOf({ crop, covers }, rotate) {
 /** Sheets come from links too. */
 export function verify(sheets) {
   const areNumbers = (list) => list.every(Number.isFinite);
-  const isFrame = ({ rotate, crop, covers }) => [0, 90, 180, 270].includes(rotate) && areNumbers([...crop, ...covers]) && crop.length + covers.length === 8;
+  const isBox = (box) => box.length === 4 && areNumbers(box);
+  const isFrame = ({ rotate, crop, covers }) => [0, 90, 180, 270].includes(rotate) && isBox(crop) && isBox(covers);
   const isStroke = ([letter, ...numbers]) => letter in NAMES && areNumbers(numbers);
   if (!sheets.every(({ frame, strokes }) => isFrame(frame) && strokes.every(isStroke))) throw new Error("these are no touch-ups");
 }
@@ -36,8 +37,10 @@ export function line([x, y], [u, v]) {
   return range(steps).map((step) => (step + 1) / steps).map((along) => [x + (u - x) * along, y + (v - y) * along].map(Math.round));
 }
 
-const toPicture = (point, { crop, covers }) => point.map((at, axis) => crop[axis] + (crop[axis + 2] * (at - covers[axis])) / covers[axis + 2]);
-const toWall = (point, { crop, covers }) => point.map((at, axis) => covers[axis] + (covers[axis + 2] * (at - crop[axis])) / crop[axis + 2]);
+/** The point that is to one box what this point is to another. */
+const rescaled = (point, from, to) => point.map((at, axis) => to[axis] + (to[axis + 2] * (at - from[axis])) / from[axis + 2]);
+const toPicture = (point, { crop, covers }) => rescaled(point, covers, crop);
+const toWall = (point, { crop, covers }) => rescaled(point, crop, covers);
 
 /** Where a sticker of one frame is in another: those whose middles it covers, or else the one under its own. */
 function carried([x, y], from, to, size) {

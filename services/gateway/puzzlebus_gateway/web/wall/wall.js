@@ -70,7 +70,8 @@ function drawWall(mosaic) {
   document.title = `${head.title || "Your wall"} · Puzzlebus`;
   say($("#title"), head.title || "Your wall");
   wall.show({ ...solved, palette: head.palette, cursor: state.row ? solved.topLeftOf(state) : null });
-  const effort = mosaic ? `${counted(mosaic.total_moves, "move")}, ${(mosaic.total_moves / cubes.size).toFixed(2)} a cube.` : `${figure(cubes.size)} solved.`;
+  const moves = mosaic?.total_moves;
+  const effort = mosaic ? `${counted(moves, "move")}, ${(moves / cubes.size).toFixed(2)} a cube.` : `${figure(cubes.size)} solved.`;
   say($("#facts"), [describe(head), effort, ...head.notes].join(" "));
   drawChosen(solved);
 }
@@ -88,7 +89,8 @@ function draw() {
     for (const cube of mosaic.cubes) solved.add(cube);
   }
   fill($("#trouble"), [trouble.length], () => trouble);
-  [$("#trouble").hidden, $("#page").hidden] = [!trouble.length, trouble.length > 0];
+  $("#trouble").hidden = !trouble.length;
+  $("#page").hidden = trouble.length > 0;
   for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
   for (const part of ["#downloads", "#build"]) $(part).hidden = !mosaic;
   status.show(run.isOver ? null : run);
@@ -102,6 +104,7 @@ function adoptPrinting() {
   if (!state.own_printing) update(Object.fromEntries(given.filter((name) => PRINTING.includes(name)).map((name) => [name, request[name]])));
 }
 
-[$("#edit").href, $("#build").href] = [pageFor("/"), pageFor("/build")];
+$("#edit").href = pageFor("/");
+$("#build").href = pageFor("/build");
 open({ kept: { row: 0, column: 0, own_printing: false }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }) });
 if (id) run.resume(id).then(adoptPrinting);
