@@ -23,7 +23,7 @@ def guarded(deployment):
 
 def enter_token(page, token):
     page.get_by_label("access token").fill(token)
-    press(page, "Continue")
+    page.keyboard.press("Enter")
 
 
 def test_a_wrong_token_is_named_and_a_right_one_outlasts_the_browser(page, guarded):

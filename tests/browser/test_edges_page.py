@@ -103,3 +103,10 @@ def test_a_search_goes_on_through_a_double_click_and_back_and_forward(searching,
     assert (job_of(page), server.api("GET", f"jobs/{job}").json["state"]) == (job, "running")
     press(page, "Stop")
     wait_for_state(server, job, "cancelled")
+
+
+def test_a_search_that_back_has_left_is_stopped_by_the_next_job(searching, server):
+    page, job = searching, job_of(searching)
+    page.go_back()
+    press(page, "Generate")
+    wait_for_state(server, job, "cancelled")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from tests.browser.visiting import downloaded, field, on_a_phone, on_every_device, press
+from tests.browser.visiting import downloaded, field, job_of, on_a_phone, on_every_device, press
 
 
 @pytest.fixture
@@ -75,6 +75,9 @@ def test_invented_puzzles_outlast_a_solve_and_print_at_the_size_that_is_shown(pa
     expect(packing.locator("#count")).to_have_text("1 solution.")
     expect(packing.locator("#puzzles button")).to_have_count(5)
     field(packing, "Cube, in mm").fill("22")
+    invention = job_of(packing, "invention")
+    field(packing, "Cube, in mm").press("Enter")
+    assert job_of(packing, "invention") == invention
     cards = PdfReader(io.BytesIO(downloaded(packing, "Print these cards")))
     assert "22 mm" in cards.pages[0].extract_text()
 

@@ -29,6 +29,15 @@ def test_the_face_that_is_drawn_is_the_one_that_is_solved(page):
         expect(face.locator(".sticker")).to_have_text(list("RRRGGGOWB"))
 
 
+def test_a_stop_while_sending_is_acknowledged(page):
+    page.goto("/pattern")
+    with held_back(page, "jobs"):
+        with page.expect_request("**/jobs"):
+            press(page, "Find the moves")
+        press(page, "Stop")
+    expect(page.get_by_role("alert")).to_have_text("Stopped before it had an answer.")
+
+
 def test_a_late_answer_for_an_older_face_is_dropped(page):
     page.goto("/pattern")
     with page.expect_response(lambda reply: reply.request.method == "DELETE"):

@@ -184,8 +184,11 @@ def test_a_saved_wall_opens_as_it_was_saved_whatever_the_builder_owns(studio, se
     expect(studio.locator("#facts")).to_contain_text("20 cubes")
     assert solved(studio, server)["result"]["cubes"] == wall.model_dump()["cubes"]
     studio.go_back()
+    field(studio, "Cube size, mm").fill("30")
     studio.set_input_files("#other-file", PHOTO)
     expect(field(studio, "Or the cubes you own")).to_have_value("100")
+    expect(field(studio, "Cube size, mm")).to_have_value("30")
+    expect(studio.get_by_label("Sides")).to_have_value("2")
 
 
 def test_with_cubes_owned_the_crop_box_has_the_wall_s_shape(studio):

@@ -43,12 +43,12 @@ export function write(field, value) {
   field[field.type === "checkbox" ? "checked" : "value"] = value ?? "";
 }
 
-/** Enter presses the button of a field's own card, or the one that its `data-enter` names, and not the form's first. */
+/** Enter presses the button of a field's own card, or any that its `data-enter` names, and not the form's first. */
 export function pressOnEnter(event) {
   const { key, target } = event;
-  if (key !== "Enter" || !target.matches("form input:not([type=file], [type=color])")) return;
+  if (key !== "Enter" || !target.matches("main form input:not([type=file], [type=color])")) return;
   event.preventDefault();
   const { enter } = target.dataset;
-  const action = enter ? target.form.querySelector(`button[value=${enter}]`) : target.closest(".card")?.querySelector("button:not([type])");
-  action?.click();
+  if (enter) target.form.querySelector(`button[value=${enter}]`)?.click();
+  else target.closest(".card")?.querySelector("button:not([type])")?.click();
 }

@@ -2,6 +2,7 @@
 // when the state gives another, the job is stopped and its answer is gone.
 import { OPTIONS } from "/facts.js";
 import { checkpoint } from "./address.js";
+import * as api from "./api.js";
 import { reveal } from "./dom.js";
 import { companions, redraw, state, update, usualValues } from "./page.js";
 import { Run } from "./run.js";
@@ -15,10 +16,19 @@ function digest(text) {
   return sum.toString(36);
 }
 
+/** Jobs that Back or Forward has left running, to be found again. Starting another shows that they are not wanted. */
+const leftInHistory = new Set();
+
+function stopThoseLeft() {
+  for (const id of leftInHistory) api.cancel(id).catch(() => {});
+  leftInHistory.clear();
+}
+
 export class Job {
   #run = null;
   #question = null;
   #started = null;
+  #idInState = null;
   #view;
 
   /**
@@ -44,6 +54,7 @@ export class Job {
   async start(more = {}) {
     const request = { ...this.question(), ...more };
     if (this.isRunning && this.#started === JSON.stringify(request)) return null;
+    stopThoseLeft();
     this.clear();
     const run = this.#adopt(new Run());
     this.#started = JSON.stringify(request);
@@ -64,17 +75,20 @@ export class Job {
 
   forget() {
     this.#run?.abandon();
-    this.#run = null;
+    this.#run = this.#idInState = null;
   }
 
   review() {
     const asked = this.#asked();
     const [id, askedThen] = state[this.key]?.split("~") ?? [];
-    const isInHistory = this.key && this.#run?.id && this.#run.id !== id;
-    if (isInHistory) this.#run.leave(); // Forward or Back will find it running.
+    const isInHistory = this.#idInState && this.#idInState !== id;
+    if (isInHistory && this.isRunning) {
+      this.#run.leave();
+      leftInHistory.add(this.#idInState);
+    }
     if (id && askedThen !== digest(asked)) this.clear();
     if (isInHistory || this.#question !== asked) this.forget();
-    if (state[this.key] && !this.#run) this.#adopt(new Run()).resume(id);
+    if (state[this.key] && !this.#run) this.#resume(id);
   }
 
   /** A failure may have been the fault of any field, even one that is no part of the question. */
@@ -86,11 +100,20 @@ export class Job {
     this.#view.show(this.#run);
   }
 
+  #resume(id) {
+    leftInHistory.delete(id);
+    this.#idInState = id;
+    this.#adopt(new Run()).resume(id);
+  }
+
   #onAccepted(id) {
-    if (this.key) update({ [this.key]: `${id}~${digest(this.#question)}` });
-    if (!this.handOver) return;
-    this.#run.leave();
-    this.handOver(id);
+    if (this.key) {
+      this.#idInState = id;
+      update({ [this.key]: `${id}~${digest(this.#question)}` });
+    } else if (this.handOver) {
+      this.#run.leave();
+      this.handOver(id);
+    }
   }
 
   #asked() {

@@ -1,7 +1,7 @@
 // The ways into the studio: a picture, a saved wall, or the design of an earlier job.
 import { OPTIONS } from "/facts.js";
 import * as api from "../shared/api.js";
-import { $, onFile } from "../shared/dom.js";
+import { $, onFile, same } from "../shared/dom.js";
 import { during, guarded } from "../shared/notices.js";
 import { pick, replace, state, usualValues } from "../shared/page.js";
 import { lastUsed } from "./palettes.js";
@@ -14,9 +14,12 @@ Open the new picture?`;
 
 /** What belongs to the builder and not to a picture. */
 function buildersOwn() {
-  if (state.set_aside) return state.set_aside;
   if (!state.picture) return lastUsed();
-  return { ...pick("palette", "without", "cube_mm", "sides", "solver"), cubes: state.cubes.includes("x") ? "" : state.cubes };
+  const now = { ...pick("palette", "without", "cube_mm", "sides", "solver"), cubes: state.cubes.includes("x") ? "" : state.cubes };
+  if (!state.set_aside) return now;
+  const asOpened = { ...usualValues(), ...state.set_aside.saved };
+  const changedSince = Object.entries(now).filter(([name, value]) => !same(value, asOpened[name]));
+  return { ...state.set_aside.own, ...Object.fromEntries(changedSince) };
 }
 
 async function design(file, isStandIn, signal) {
@@ -26,7 +29,7 @@ async function design(file, isStandIn, signal) {
   const isSavedWall = Object.keys(saved).length > 0;
   if (isStandIn && isSavedWall === Boolean(state.set_aside)) return { picture };
   // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
-  const settings = isSavedWall ? { ...saved, set_aside: buildersOwn() } : buildersOwn();
+  const settings = isSavedWall ? { ...saved, set_aside: { own: buildersOwn(), saved } } : buildersOwn();
   return { ...usualValues(), ...FORGOTTEN, picture, title, ...settings };
 }
 

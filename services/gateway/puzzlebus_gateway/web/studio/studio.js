@@ -77,6 +77,7 @@ function drawDesign() {
   palettes.draw();
   gallery.draw(framing(), preview);
   drawWords(view);
+  $("#options").inert = state.job_edits.length > 0 && !view.problem; // They must be placed on the wall that they were made for.
   $("#solve").disabled = !isCurrent || solving.isRunning;
 }
 
