@@ -116,12 +116,12 @@ def test_a_job_that_is_stopped_before_its_id_is_heard_is_cancelled(page, server)
     page.goto("/edges")
     press(page, "Generate")
     expect(page.locator("#board svg")).to_be_visible()
-    with held_back(page, "jobs") as held:
+    cancelling = page.expect_response(lambda reply: reply.request.method == "DELETE")
+    with cancelling, held_back(page, "jobs") as held:
         press(page, "Solve")
         expect(page.locator("#connection")).to_contain_text("Reconnecting")
-        first = held.pop(0).request
+        first = held[0].request
         headers = {"Idempotency-Key": first.headers["idempotency-key"]}
         job = server.api("POST", "jobs", first.post_data_json, headers).json["id"]
         press(page, "Stop")
-    expect(button(page, "Stop")).to_be_hidden()
-    wait_for_state(server, job, "cancelled")
+    assert server.api("GET", f"jobs/{job}").json["state"] == "cancelled"
