@@ -1,6 +1,6 @@
 // One cube at a time, for a phone. The browser remembers the place for each wall.
 import { $, ARROWS, clamp, fill, say } from "../shared/dom.js";
-import { id, pageFor, troubleWith } from "../shared/linked-wall.js";
+import { finishedWall, id, pageFor, showTrouble } from "../shared/linked-wall.js";
 import { open, state, update } from "../shared/page.js";
 import { Run } from "../shared/run.js";
 import { cubeCard } from "../shared/stickers.js";
@@ -8,7 +8,7 @@ import { forGood } from "../shared/storage.js";
 import { figure } from "../shared/words.js";
 
 const run = new Run();
-const finished = () => (run.isOver && !troubleWith(run).length ? run.result : null);
+const finished = () => finishedWall(run);
 const current = ({ cubes }) => clamp(Math.round(state.index) || 0, 0, cubes.length - 1);
 
 function go(index) {
@@ -30,10 +30,9 @@ function drawCube(mosaic) {
 }
 
 function draw() {
-  const [trouble, mosaic] = [troubleWith(run), finished()];
-  fill($("#trouble"), [trouble.length], () => trouble);
-  $("#trouble").hidden = !trouble.length;
-  $("#waiting").hidden = !run.job || run.isOver || trouble.length > 0;
+  const mosaic = finished();
+  const hasTrouble = showTrouble(run);
+  $("#waiting").hidden = !run.job || run.isOver || hasTrouble;
   $("#building").hidden = !mosaic;
   if (mosaic) drawCube(mosaic);
 }

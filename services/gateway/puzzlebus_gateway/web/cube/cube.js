@@ -21,7 +21,7 @@ const solving = new Job({
   box: $("#status"),
   question: () => ({ kind: "cube", ...pick("text", "metric", "max_depth"), ...(state.effort && { [state.effort]: true }) }),
   async prepare({ text, ...request }, signal) {
-    const { read_as } = await api.call("inspect-cube", { text }, signal);
+    const { read_as } = reading.to({ text }).value ?? await api.call("inspect-cube", { text }, signal);
     return { ...request, [read_as]: text, steps: true };
   },
 });

@@ -2,7 +2,7 @@
 import { $, ARROWS, clamp, el, fill, say } from "../shared/dom.js";
 import { state, update } from "../shared/page.js";
 import { Player } from "../shared/player.js";
-import { inkOn } from "../shared/stickers.js";
+import { channelsOf, inkOn } from "../shared/stickers.js";
 import { layer, layerName } from "./board.js";
 import { picture } from "./voxels.js";
 
@@ -14,7 +14,10 @@ function turn(across, down) {
 }
 
 let grabbed = null;
-$("#model").onpointerdown = (event) => $("#model").setPointerCapture((grabbed = event).pointerId);
+$("#model").onpointerdown = (event) => {
+  $("#model").setPointerCapture(event.pointerId);
+  grabbed = event;
+};
 $("#model").onpointermove = (event) => {
   if (!$("#model").hasPointerCapture(event.pointerId)) return;
   turn((event.clientX - grabbed.clientX) / 100, (event.clientY - grabbed.clientY) / 100);
@@ -32,9 +35,10 @@ const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 function cubesOf({ layers, copies, shapes }) {
   const colours = Object.fromEntries(shapes.map(({ name, colour }) => [name, colour]));
   const all = layers.flatMap((rows, z) => rows.flatMap((row, y) => row.map((name, x) => ({ cell: [x, y, z], name, copy: copies?.[z][y][x] }))));
-  const byName = Map.groupBy(all.filter(({ name }) => name), ({ name }) => name);
+  const filled = all.filter(({ name }) => name);
+  const byName = Map.groupBy(filled, ({ name }) => name);
   const numbers = new Map([...byName].map(([name, cubes]) => [name, [...new Set(cubes.map(({ copy }) => copy))]]));
-  return all.filter(({ name }) => name).map(({ cell, name, copy }) => {
+  return filled.map(({ cell, name, copy }) => {
     const nth = numbers.get(name).indexOf(copy);
     const label = numbers.get(name).length > 1 ? name + LETTERS[nth % LETTERS.length] : name;
     return { cell, piece: `${name} ${nth}`, label, colour: shaded(colours[name], nth) };
@@ -43,7 +47,7 @@ function cubesOf({ layers, copies, shapes }) {
 
 function shaded(colour, nth) {
   const [towards, share] = [[0, 0], [255, 0.45], [0, 0.35]][nth % 3];
-  const channels = [1, 3, 5].map((at) => Math.round(parseInt(colour.slice(at, at + 2), 16) * (1 - share) + towards * share));
+  const channels = channelsOf(colour).map((channel) => Math.round(channel * (1 - share) + towards * share));
   return `#${channels.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
 }
 

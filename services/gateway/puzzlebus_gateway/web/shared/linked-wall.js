@@ -1,5 +1,5 @@
 // The mosaic job that a page's `?job=` names, and what to tell a visitor when it gives no wall.
-import { el } from "./dom.js";
+import { $, el, fill } from "./dom.js";
 import { explained, isGone, whyGone } from "./problems.js";
 
 export const id = new URLSearchParams(location.search).get("job") ?? "";
@@ -23,8 +23,12 @@ function trouble({ job, problem }) {
   return null;
 }
 
-/** A cause, a next step and a link, or nothing if the run is well. */
-export function troubleWith(run) {
+export const finishedWall = (run) => (run.isOver && !trouble(run) ? run.result : null);
+
+/** Gives #trouble a cause, a next step and a link, or hides it if the run is well. Returns whether it is shown. */
+export function showTrouble(run) {
   const [heading, advice, way] = trouble(run) ?? [];
-  return heading ? [el("h1", {}, heading), el("p", {}, advice), el("p", {}, way)] : [];
+  fill($("#trouble"), [heading], () => (heading ? [el("h1", {}, heading), el("p", {}, advice), el("p", {}, way)] : []));
+  $("#trouble").hidden = !heading;
+  return Boolean(heading);
 }

@@ -7,8 +7,10 @@ export { NAMES, OPPOSITE };
 export const LETTERS = Object.keys(NAMES);
 export const CLASSIC = PALETTES.classic;
 
+export const channelsOf = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
 export function inkOn(colour) {
-  const [r, g, b] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  const [r, g, b] = channelsOf(colour);
   return 0.299 * r + 0.587 * g + 0.114 * b > 115 ? "#000" : "#fff";
 }
 

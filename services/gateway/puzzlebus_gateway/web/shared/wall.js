@@ -1,5 +1,5 @@
 // The wall on a canvas, with the switches for how it is seen. Places are [x, y] in stickers, from the top left of the front.
-import { $, ARROWS, button, clamp, el, same, say } from "./dom.js";
+import { $, ARROWS, button, clamp, el, say } from "./dom.js";
 import { inkOn } from "./stickers.js";
 import { counted } from "./words.js";
 
@@ -88,8 +88,8 @@ export class Wall {
     return [(this.isFlipped ? 1 - across : across) * this.width, ((clientY - box.top) / box.height) * this.height].map(Math.floor);
   }
 
-  has(place) {
-    return same(place, [clamp(place[0], 0, this.width - 1), clamp(place[1], 0, this.height - 1)]);
+  has([x, y]) {
+    return x >= 0 && x < this.width && y >= 0 && y < this.height;
   }
 
   #snapped(x, y) {

@@ -1,7 +1,7 @@
 // The picture, with the wall's size, its crop and its focus. All follow the service's choice until the builder takes hold.
 import { $, ARROWS, clamp, el, fill, say } from "../shared/dom.js";
 import { write } from "../shared/fields.js";
-import { replace, state, update } from "../shared/page.js";
+import { redraw, replace, state, update } from "../shared/page.js";
 import { WHOLE, around, middle, moved, stretched, turnedBox, turnedPoint } from "./boxes.js";
 
 const TAP = 6; // A pointer that moves more pixels than this is dragging.
@@ -55,7 +55,7 @@ area.onpointerup = ({ clientX, clientY }) => {
 area.onpointercancel = () => drag && update({ crop: drag.before });
 area.onlostpointercapture = () => {
   drag = null;
-  update({});
+  redraw();
 };
 $("#crop-box").onkeydown = (event) => {
   if (event.key in ARROWS) adjust(box, event.shiftKey, ...ARROWS[event.key].map((step) => step * KEY_STEP));

@@ -69,11 +69,12 @@ export const touchUpsOn = (preview, frame, sheets = state.sheets) => laidOn(shee
 
 function inWords(cubes, { edits, outside }, frame) {
   const named = cubes.length <= MOST_NAMED ? `: ${cubes.map(([row, column]) => `row ${row}, column ${column}`).join("; ")}` : "";
+  const without = leftOut();
   const haveMoved = state.sheets.some((sheet) => !same(sheet.frame, frame));
   return [
     cubes.length > 0 && `${counted(cubes.length, "cube")} touched up${named}.`,
     cubes.length > 0 && haveMoved && "They have moved with the picture, so look them over.",
-    edits.some(([, , letter]) => leftOut().includes(letter)) && "Some are in a colour that you have left out.",
+    edits.some(([, , letter]) => without.includes(letter)) && "Some are in a colour that you have left out.",
     outside > 0 && `${counted(outside, "painted sticker")} ${outside === 1 ? "is" : "are"} outside this crop.`,
   ].filter(Boolean).join(" ");
 }
@@ -87,7 +88,7 @@ export function draw(preview, frame, isCurrent) {
   Object.assign(wall.canvas, { hidden: !preview, ariaBusy: !isCurrent }).classList.toggle("painting", state.touching_up);
   if (!preview) return;
 
-  const underWay = paintable && state.stroke?.filter((place) => wall.has(place));
+  const underWay = state.stroke?.filter((place) => wall.has(place));
   const { edits, outside } = touchUpsOn(preview, frame, underWay ? sheetsWith(underWay) : state.sheets);
   const front = preview.stickers.map((row) => [...row]);
   const touched = new Map();

@@ -4,7 +4,7 @@ import * as address from "../shared/address.js";
 import * as api from "../shared/api.js";
 import { $, say } from "../shared/dom.js";
 import { Job } from "../shared/job.js";
-import { id as linkedJob, troubleWith } from "../shared/linked-wall.js";
+import { id as linkedJob, showTrouble } from "../shared/linked-wall.js";
 import { during } from "../shared/notices.js";
 import { companions, open, pick, redraw, state, update } from "../shared/page.js";
 import { explained, isGone, whyGone } from "../shared/problems.js";
@@ -113,8 +113,7 @@ const solving = new Job({
 async function openJob(id) {
   const run = await api.status(id).then((job) => ({ job }), (problem) => ({ problem }));
   if (run.job?.kind !== "mosaic") {
-    $("#trouble").append(...troubleWith(run));
-    $("#trouble").hidden = false;
+    showTrouble(run);
     return;
   }
   const design = await designOf(run.job);

@@ -2,7 +2,7 @@
 import { FILES } from "/facts.js";
 import { $, fill, range, reveal, say } from "../shared/dom.js";
 import { fileLink } from "../shared/downloads.js";
-import { id, pageFor, troubleWith } from "../shared/linked-wall.js";
+import { finishedWall, id, pageFor, showTrouble } from "../shared/linked-wall.js";
 import { open, pick, state, update } from "../shared/page.js";
 import { Run } from "../shared/run.js";
 import { StatusView } from "../shared/status.js";
@@ -82,15 +82,12 @@ function files() {
 }
 
 function draw() {
-  const trouble = troubleWith(run);
-  const mosaic = run.isOver && !trouble.length ? run.result : null;
+  const mosaic = finishedWall(run);
   if (mosaic && solved?.head !== mosaic) {
     solved = new Solved(mosaic);
     for (const cube of mosaic.cubes) solved.add(cube);
   }
-  fill($("#trouble"), [trouble.length], () => trouble);
-  $("#trouble").hidden = !trouble.length;
-  $("#page").hidden = trouble.length > 0;
+  $("#page").hidden = showTrouble(run);
   for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
   for (const part of ["#downloads", "#build"]) $(part).hidden = !mosaic;
   status.show(run.isOver ? null : run);
