@@ -11,6 +11,7 @@ from tests.browser.visiting import (
     button,
     downloaded,
     field,
+    held_back,
     job_of,
     on_every_device,
     press,
@@ -135,3 +136,13 @@ def test_a_job_s_touch_ups_wait_for_a_preview_that_fails_at_first(page, server):
     expect(page.locator("#fault")).to_contain_text("reload this page")
     page.reload()
     expect(page.locator("#changed")).to_have_text("1 cube touched up: row 1, column 1.")
+
+
+def test_a_job_s_design_cannot_be_changed_until_its_touch_ups_are_placed(page, server):
+    job = submit_wall(server, cubes="4x5", edits=[[1, 1, "G"]])
+    options = page.locator("#options")
+    with held_back(page, "calls/preview"):
+        page.goto(f"/?job={job}")
+        expect(options).to_have_js_property("inert", True)
+    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 1, column 1.")
+    expect(options).to_have_js_property("inert", False)
