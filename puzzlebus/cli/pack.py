@@ -19,7 +19,8 @@ Board = Annotated[
         metavar="FILE", help="`width depth height`, then rows of . (open) and # (blocked)."
     ),
 ]
-_LINE, _BETWEEN = 100, 3
+_LINE_WIDTH = 100
+_LAYER_GAP = 3
 
 
 def _texts(file: str, given: Data) -> Data:
@@ -99,9 +100,9 @@ def _drawn(layers: Layers, copies: Numbers | None, answer: Data) -> str:
 
     columns = range(len(layers[0][0]))
     row_width = len(columns) * (width + 1)
-    span = max(row_width, len("Layer 10")) + _BETWEEN
+    span = max(row_width, len("Layer 10")) + _LAYER_GAP
     gap = " " * (span - row_width)
-    abreast, lines = max(1, _LINE // span), []
+    abreast, lines = max(1, _LINE_WIDTH // span), []
     for first in range(0, len(layers), abreast):
         band = range(first, min(first + abreast, len(layers)))
         if len(layers) > 1:

@@ -12,7 +12,7 @@ from puzzlebus.runtime.events import ID_PATTERN, Event, JobEnd, JobStatus
 from puzzlebus.runtime.work import Data
 from puzzlebus_gateway.api import ROOT
 
-_CLOUD_EVENTS = "specversion id source type subject time datacontenttype dataschema"
+_CLOUD_EVENT_ATTRIBUTES = "specversion id source type subject time datacontenttype dataschema"
 
 
 class ProblemDetails(BaseModel):
@@ -142,7 +142,7 @@ def openapi() -> Data:
 @cache
 def asyncapi() -> Data:
     job = {"id": {"description": "The job's id."}}
-    headers = {f"ce-{name}": {"type": "string"} for name in _CLOUD_EVENTS.split()}
+    headers = {f"ce-{name}": {"type": "string"} for name in _CLOUD_EVENT_ATTRIBUTES.split()}
     packed = {
         "contentType": "application/msgpack",
         "headers": {"type": "object", "properties": headers},
