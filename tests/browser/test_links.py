@@ -6,6 +6,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from puzzlebus import solve
+from puzzlebus.messages import MosaicRequest
 from tests.browser.visiting import (
     PHOTO,
     button,
@@ -15,6 +17,7 @@ from tests.browser.visiting import (
     job_of,
     on_every_device,
     press,
+    resize,
     solved,
 )
 
@@ -146,3 +149,45 @@ def test_a_job_s_design_cannot_be_changed_until_its_touch_ups_are_placed(page, s
         expect(options).to_have_js_property("inert", True)
     expect(page.locator("#changed")).to_have_text("1 cube touched up: row 1, column 1.")
     expect(options).to_have_js_property("inert", False)
+
+
+def test_a_job_s_design_can_be_typed_in_once_its_preview_has_failed(page, server):
+    page.route("**/calls/preview", lambda route: route.fulfill(status=500), times=1)
+    page.goto(f"/?job={submit_wall(server, cubes='4x5', edits=[[1, 1, 'G']])}")
+    expect(page.locator("#fault")).to_be_visible()
+    resize(page, 12, 10)
+
+
+def saved_wall(path, **options):
+    path.write_text(solve(MosaicRequest(cubes="4x5", **options), picture=PHOTO).model_dump_json())
+    return path
+
+
+@pytest.fixture
+def lost_wall(page, server, tmp_path):
+    """The mosaic.json of a touched-up job, whose design is open and has lost its picture."""
+    path = saved_wall(tmp_path / "lost.json", sides=1)
+    picture = server.api("POST", "pictures", path.read_bytes()).json["picture"]
+    request = {"kind": "mosaic", "picture": picture, "edits": [[1, 1, "G"]]}
+    page.goto(f"/?job={server.api('POST', 'jobs', request).json['id']}")
+    expect(page.locator("#changed")).to_contain_text("1 cube touched up")
+    page.wait_for_function("() => location.hash.includes('sheets=')")
+    page.goto(page.evaluate("location.href").replace(picture, EXPIRED))
+    expect(page.locator("#gone")).to_be_visible()
+    return path
+
+
+def test_a_saved_wall_s_design_outlives_its_file(page, lost_wall):
+    page.set_input_files("#file", lost_wall)
+    expect(page.locator("#changed")).to_contain_text("1 cube touched up")
+
+
+def test_another_saved_wall_is_no_stand_in_for_a_lost_one(page, lost_wall, tmp_path):
+    other = saved_wall(tmp_path / "other.json", sides=2)
+    with page.expect_event("dialog") as question:
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.set_input_files("#file", other)
+    assert "Your touch-ups" in question.value.message
+    expect(button(page, "Find the moves")).to_be_enabled()
+    expect(page.get_by_label("Sides")).to_have_value("2")
+    expect(page.locator("#changed")).not_to_contain_text("touched up")

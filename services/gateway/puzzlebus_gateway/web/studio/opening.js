@@ -22,14 +22,21 @@ function buildersOwn() {
   return { ...state.set_aside.own, ...Object.fromEntries(changedSince) };
 }
 
+const isSavedWall = (saved) => Object.keys(saved).length > 0;
+const mayDropTouchUps = () => !(state.sheets.length || state.job_edits.length) || confirm(QUESTION);
+
+/** What the file changes in the state, or null if the builder thinks better of it. */
 async function design(file, isStandIn, signal) {
   const picture = await api.upload(file, signal);
   const { saved } = await api.call("inspect", { picture }, signal);
   const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
-  const isSavedWall = Object.keys(saved).length > 0;
-  if (isStandIn && isSavedWall === Boolean(state.set_aside)) return { picture };
+  if (isStandIn) {
+    const isAnotherWall = isSavedWall(saved) && !same(saved, state.set_aside?.saved);
+    if (!isAnotherWall) return { picture };
+    if (!mayDropTouchUps()) return null;
+  }
   // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
-  const settings = isSavedWall ? { ...saved, set_aside: { own: buildersOwn(), saved } } : buildersOwn();
+  const settings = isSavedWall(saved) ? { ...saved, set_aside: { own: buildersOwn(), saved } } : buildersOwn();
   return { ...usualValues(), ...FORGOTTEN, picture, title, ...settings };
 }
 
@@ -39,12 +46,12 @@ let uploading = null;
 export function listenForFiles(isPictureGone) {
   const take = guarded(async (file) => {
     const isStandIn = isPictureGone();
-    if (!file || (state.sheets.length && !isStandIn && !confirm(QUESTION))) return;
+    if (!file || !(isStandIn || mayDropTouchUps())) return;
     uploading?.abort();
     uploading = new AbortController();
     const { signal } = uploading;
     const fresh = await during(`Uploading ${file.name}…`, design(file, isStandIn, signal));
-    if (!signal.aborted) replace(fresh);
+    if (fresh && !signal.aborted) replace(fresh);
   });
   $("#afresh").onclick = () => replace({ ...usualValues(), ...FORGOTTEN });
   onFile($("#file"), take);
@@ -63,8 +70,9 @@ export function listenForFiles(isPictureGone) {
 export async function designOf({ request, given }) {
   const chosen = Object.fromEntries(given.map((name) => [name, request[name]]).filter(([, value]) => value !== null));
   const { edits = [], ...options } = chosen;
-  const { saved } = await api.call("inspect", { picture: options.picture }).catch(() => ({}));
+  const { saved = {} } = await api.call("inspect", { picture: options.picture }).catch(() => ({}));
   const usual = usualValues();
   const known = Object.entries({ ...saved, ...options }).filter(([name]) => name in usual);
-  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), auto_background: !options.background, job_edits: edits };
+  const set_aside = isSavedWall(saved) ? { own: lastUsed(), saved } : null;
+  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), set_aside, auto_background: !options.background, job_edits: edits };
 }

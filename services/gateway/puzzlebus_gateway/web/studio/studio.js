@@ -77,7 +77,8 @@ function drawDesign() {
   palettes.draw();
   gallery.draw(framing(), preview);
   drawWords(view);
-  $("#options").inert = state.job_edits.length > 0 && !view.problem; // They must be placed on the wall that they were made for.
+  // A job's touch-ups must be placed on the wall that they were made for, unless that wall cannot be had.
+  $("#options").inert = state.job_edits.length > 0 && state.failedPicture !== state.picture;
   $("#solve").disabled = !isCurrent || solving.isRunning;
 }
 
@@ -94,9 +95,10 @@ function draw() {
 
 companions.push({
   review() {
-    if (!state.job_edits.length || !shown().isCurrent) return;
-    const { preview, frame } = shown();
-    Object.assign(state, { sheets: fromEdits(state.job_edits, frame, 3 * preview.rows), job_edits: [] });
+    if (!state.job_edits.length) return;
+    const { preview, frame, isCurrent, problem } = shown();
+    if (problem) state.failedPicture = state.picture;
+    if (isCurrent) Object.assign(state, { sheets: fromEdits(state.job_edits, frame, 3 * preview.rows), job_edits: [] });
   },
 });
 
@@ -130,7 +132,7 @@ addEventListener("pageshow", ({ persisted }) => {
 });
 open({
   kept: { picture: "", palette: CLASSIC, set_aside: null, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
-  passing: { ...easel.PASSING, nearby: null, paletteName: "", paletteNote: "" },
+  passing: { ...easel.PASSING, nearby: null, failedPicture: null, paletteName: "", paletteNote: "" },
   draw,
   onInput: look.changed,
 });
