@@ -24,8 +24,8 @@ PORTRAIT = EXAMPLES / "portrait.jpg"
 SHAPES = ("100x100", "316x316"), ("1x10000", "1x100000"), ("10000x1", "100000x1")
 
 
-def rival() -> float:
-    numbers = np.random.default_rng(0).integers(1, numbering.COUNT, size=CUBES, dtype=np.int32)
+def rival(count: int = CUBES) -> float:
+    numbers = np.random.default_rng(0).integers(1, numbering.COUNT, size=count, dtype=np.int32)
     cubes = ["".join(FACES[f] for f in completion.complete(p)) for p in numbering.pattern(numbers)]
     kociemba.solve(cubes[0])
     return timed(lambda: [kociemba.solve(cube) for cube in cubes])[0]

@@ -57,12 +57,17 @@ class Client:
         request: Request | Mapping[str, Any],
         *,
         picture: Picture | None = None,
+        back: Picture | None = None,
+        after: Picture | None = None,
         key: str | None = None,
     ) -> str:
-        """Start a job and return its id. Submissions with one `key` are one job."""
+        """Start a job and return its id. Submissions with one `key` are one job.
+
+        A mosaic may have a picture for its `back`, and come `after` another's mosaic.json.
+        """
         request = parse_request(request)
-        if picture is not None:
-            request = pictures.attach(request, await self.upload(picture))
+        for field, given in pictures.given(picture=picture, back=back, after=after).items():
+            request = pictures.attach(request, await self.upload(given), field)
         body = {"kind": request.kind, **request.model_dump(exclude_unset=True)}
         headers = {
             "Idempotency-Key": key or secrets.token_hex(16),
@@ -104,11 +109,16 @@ class Client:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def solve(
-        self, request: Request | Mapping[str, Any], *, picture: Picture | None = None
+        self,
+        request: Request | Mapping[str, Any],
+        *,
+        picture: Picture | None = None,
+        back: Picture | None = None,
+        after: Picture | None = None,
     ) -> Any:
         """Submit a job, wait for it, and return its result model."""
         request = parse_request(request)
-        job_id = await self.submit(request, picture=picture)
+        job_id = await self.submit(request, picture=picture, back=back, after=after)
         async for _ in self.stream(job_id):
             pass
         job = await self.job(job_id)

@@ -34,6 +34,11 @@ def letters(text: object) -> str:
     return found
 
 
+def mirror_image(front: str) -> str:
+    """The back of a two-sided cube with one picture, as seen from behind."""
+    return "".join(front[row : row + 3][::-1] for row in (0, 3, 6)).translate(OPPOSITE)
+
+
 def rgb(text: object) -> str:
     """A screen colour as #rrggbb."""
     written = str(text).strip().lower()

@@ -13,20 +13,31 @@ from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Request
 
 
-def local_job(request: Request, picture: Picture | None) -> LocalJob:
-    if picture is None:
-        return LocalJob(request)
-    picture_id = new_id()
-    return LocalJob(pictures.attach(request, picture_id), {picture_id: pictures.read(picture)})
+def local_job(request: Request, picture: Picture | None = None, **more: Picture | None) -> LocalJob:
+    uploads = {}
+    for field, given in pictures.given(picture=picture, **more).items():
+        upload_id = new_id()
+        request, uploads[upload_id] = (
+            pictures.attach(request, upload_id, field),
+            pictures.read(given),
+        )
+    return LocalJob(request, uploads)
 
 
-def solve(request: Request | Mapping[str, Any], *, picture: Picture | None = None) -> Any:
+def solve(
+    request: Request | Mapping[str, Any],
+    *,
+    picture: Picture | None = None,
+    back: Picture | None = None,
+    after: Picture | None = None,
+) -> Any:
     """Run a job here, with no broker, and return its result model. Raises `Problem`.
 
-    `request` is a request model, or what `POST /jobs` takes. `picture` is a path, or a file's bytes.
+    `request` is a request model, or what `POST /jobs` takes. A mosaic's `picture`, the picture for
+    its `back`, and the mosaic.json that it comes `after` are each a path, or a file's bytes.
     """
     request = parse_request(request)
-    (end,) = deque(local_job(request, picture).events(), maxlen=1)
+    (end,) = deque(local_job(request, picture, back=back, after=after).events(), maxlen=1)
     if end.data["error"]:
         raise Problem.from_details(end.data["error"])
     return request.answer.model_validate(end.data["result"])

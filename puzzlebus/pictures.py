@@ -25,7 +25,11 @@ def read(picture: Picture) -> bytes:
     return picture
 
 
-def attach(request: Request, picture_id: str) -> Request:
+def given(**pictures: Picture | None) -> dict[str, Picture]:
+    return {field: picture for field, picture in pictures.items() if picture is not None}
+
+
+def attach(request: Request, picture_id: str, field: str = "picture") -> Request:
     if "picture" not in type(request).model_fields:
         raise BadInput(f"a {request.kind} job takes no picture")
-    return request.model_copy(update={"picture": picture_id})
+    return request.model_copy(update={field: picture_id})

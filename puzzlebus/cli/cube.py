@@ -25,7 +25,7 @@ def cube(
     if not file and ("scramble" in order.given or sys.stdin.isatty()):
         request = order.request()
     else:
-        request = order.request(input=file if file and _is_a_cube(file) else read_text(file or "-"))
+        request = order.request(input=read_cube(file or "-"))
     answer = order.run(request)
     if order.as_json:
         return
@@ -41,9 +41,10 @@ def cube(
         print(f"{terminal.counted(answer['length'], unit)}, {terminal.proof(answer)}.")
 
 
-def _is_a_cube(argument: str) -> bool:
+def read_cube(argument: str) -> str:
+    """A file's text, or the letters themselves."""
     is_letters = len(argument) > 40 and argument.replace(" ", "").isalpha()
-    return is_letters and not Path(argument[:200]).exists()
+    return argument if is_letters and not Path(argument[:200]).exists() else read_text(argument)
 
 
 def _net(colours: str) -> str:

@@ -35,9 +35,9 @@ class Order(Generic[R]):
     def request(self, **more: object) -> R:
         return self.model.parse(self.given | more)
 
-    def run(self, request: R, out: Path | None = None, picture: bytes | None = None) -> Data:
+    def run(self, request: R, out: Path | None = None, **uploads: bytes) -> Data:
         """The job's result, which is also printed if `as_json`."""
-        result = running.run(request, self.server, out, picture)
+        result = running.run(request, self.server, out, uploads)
         if self.as_json:
             print(json.dumps(result))
         return result
@@ -81,7 +81,10 @@ def _flag(option: Option) -> inspect.Parameter:
     if option.type is bool:
         switch = typer.Option(spelling, help=option.description)
         return _parameter(option.name, Annotated[bool, switch], False)
-    flag = typer.Option(spelling, metavar=_example(option), help=_help(option))
+    group = option.flag.group or None
+    flag = typer.Option(
+        spelling, metavar=_example(option), help=_help(option), rich_help_panel=group
+    )
     type_ = list[str] | None if option.flag.each else str | None
     return _parameter(option.name, Annotated[type_, flag], None)
 
@@ -92,6 +95,8 @@ def _example(option: Option) -> str:
 
 
 def _help(option: Option) -> str:
+    if option.flag.group:
+        return option.description
     sentences = [option.description]
     if option.least is not None and option.most is not None:
         sentences.append(f"From {option.least:,} to {option.most:,}.")

@@ -9,8 +9,12 @@ from puzzlebus import pictures
 from puzzlebus.cli import flags, saved_palettes, terminal
 from puzzlebus.cli.flags import Order
 from puzzlebus.messages import MosaicRequest
+from puzzlebus.messages.mosaic import BACK_STICKERS_FILE
 from puzzlebus.pictures import MAX_PICTURE_BYTES
+from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
+
+SIDES = {1: "one-sided", 2: "two-sided"}
 
 
 @flags.of(MosaicRequest)
@@ -19,6 +23,20 @@ def mosaic(
     picture: Annotated[
         str, typer.Argument(help="A picture or a mosaic.json; - for standard input.")
     ],
+    back: Annotated[
+        Path | None,
+        Option(
+            metavar="PICTURE",
+            help="Another picture for the back, or the same one again, to read the right way round.",
+        ),
+    ] = None,
+    after: Annotated[
+        Path | None,
+        Option(
+            metavar="MOSAIC.JSON",
+            help="Turn that wall's cubes into this wall, without solving them first.",
+        ),
+    ] = None,
     out: Annotated[
         Path | None,
         Option(
@@ -37,7 +55,7 @@ def mosaic(
     """
     path = Path("picture" if picture == "-" else picture)
     name = path.stem.encode(errors="replace").decode()[:200]
-    if picture != "-" and path.name not in ("mosaic.json", "stickers.png"):
+    if picture != "-" and path.name not in ("mosaic.json", "stickers.png", "back-stickers.png"):
         order.given.setdefault("title", name)
     if palette := order.given.get("palette"):
         order.given["palette"] = saved_palettes.resolve(palette)
@@ -48,23 +66,31 @@ def mosaic(
         sys.stdin.buffer.read(MAX_PICTURE_BYTES + 1) if picture == "-" else path
     )
     out = out or (None if order.as_json else Path(f"{name}-mosaic"))
-    wall = order.run(request, out, content)
+    more = {
+        name: pictures.read(file) for name, file in pictures.given(back=back, after=after).items()
+    }
+    if after and out and (out / "mosaic.json").resolve() == after.resolve():
+        raise BadInput(f"out: the new wall would overwrite {after}; give another folder")
+    wall = order.run(request, out, picture=content, **more)
     for note in wall["notes"]:
         print(note, file=sys.stderr if order.as_json else sys.stdout)
     if not order.as_json:
         _summarise(wall)
-        print(f"Files in {out}: {', '.join(request.offered_files)}")
+        files = [*request.offered_files, *([BACK_STICKERS_FILE] if back else [])]
+        print(f"Files in {out}: {', '.join(files)}")
 
 
 def _summarise(wall: Data) -> None:
     cubes, moves = len(wall["cubes"]), wall["total_moves"]
+    sides = "two pictures" if wall.get("pictures") == 2 else SIDES[wall["sides"]]
     print(
         f"{wall['columns']}x{wall['rows']}: {terminal.counted(cubes, 'cube')}, "
-        f"{'two' if wall['sides'] == 2 else 'one'}-sided, "
+        f"{sides}, "
         f"{wall['width_mm'] / 10:,.0f} by {wall['height_mm'] / 10:,.0f} cm, "
         + (f"subject {wall['subject']}" if wall["subject"] else f"style {wall['style']}")
     )
     if wall["inks"]:
         print("Inks:", ", ".join(f"{ink}={sticker}" for ink, sticker in wall["inks"].items()))
     fewest = " (the fewest possible)" if wall["solver"] == "optimal" else ""
-    print(f"{terminal.counted(moves, 'move')}{fewest}, {moves / cubes:.2f} a cube")
+    start = " from the old wall" if "after_wall" in wall else ""
+    print(f"{terminal.counted(moves, 'move')}{start}{fewest}, {moves / cubes:.2f} a cube")

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from puzzlebus.cli import flags, terminal
+from puzzlebus.cli.cube import read_cube
 from puzzlebus.cli.flags import Order
 from puzzlebus.colours import NAMES
 from puzzlebus.messages import PatternRequest
@@ -14,18 +15,32 @@ def pattern(
     pattern: Annotated[
         list[str], typer.Argument(metavar="PATTERN", help="Nine of W Y O R G B, row by row.")
     ],
+    start: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Begin with this cube, not a solved one: a net, 54 letters, or its scramble.",
+        ),
+    ] = None,
 ) -> None:
-    """The grip and the moves that put one pattern on a solved cube."""
+    """The grip and the moves that put one pattern on a cube."""
+    if start is not None:
+        order.given["start"] = read_cube(start)
     cube = order.run(order.request(pattern=pattern))
     if order.as_json:
         return
     print("Front         Back, seen from behind")
     for row in (slice(0, 3), slice(3, 6), slice(6, 9)):
         print(terminal.stickers(cube["front"][row]), "   ", terminal.stickers(cube["back"][row]))
-    hold = cube["hold"]
-    print(
-        f"\nHold a solved cube with {NAMES[hold['front']]} in front and {NAMES[hold['up']]} on top."
-    )
+    front, up = NAMES[cube["hold"]["front"]], NAMES[cube["hold"]["up"]]
+    if start:
+        print(f"\nHold your cube with the {front} centre in front and the {up} centre on top.")
+    else:
+        print(f"\nHold a solved cube with {front} in front and {up} on top.")
     print(
         f"{terminal.counted(len(cube['moves'].split()), 'move')}: {cube['moves'] or 'it is ready'}"
     )
+    if "lower_bound" in cube:
+        print(f"Time ran out, so this is {terminal.proof(cube)}.")
+    elif cube.get("optimal") and (start or "back" in order.given):
+        print("No grip has fewer.")

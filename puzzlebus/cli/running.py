@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from puzzlebus import pictures
 from puzzlebus.embedded import local_job
 from puzzlebus.runtime import inprocess
 from puzzlebus.runtime.events import BEST, Event, JobEnd
@@ -15,6 +16,9 @@ from puzzlebus.runtime.work import Data, Request
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+Uploads = dict[str, bytes]
+"""The content of the user's files, by the request's field for each."""
 
 
 class _Bar:
@@ -50,7 +54,7 @@ def _bar() -> Iterator[_Bar]:
         yield _Bar(progress)
 
 
-def run(request: Request, server: str | None, out: Path | None, picture: bytes | None) -> Data:
+def run(request: Request, server: str | None, out: Path | None, uploads: Uploads) -> Data:
     """The job's result. Its files go to `out`."""
     if out and out.exists() and not out.is_dir():
         raise BadInput(f"out: {out} is a file, not a folder")
@@ -58,8 +62,8 @@ def run(request: Request, server: str | None, out: Path | None, picture: bytes |
         if server:
             import asyncio
 
-            return asyncio.run(_on_server(request, picture, out, bar, server))
-        return _here(request, picture, out, bar)
+            return asyncio.run(_on_server(request, uploads, out, bar, server))
+        return _here(request, uploads, out, bar)
 
 
 def _result(end: JobEnd) -> Data:
@@ -80,8 +84,8 @@ def _files(request: Request, out: Path | None, bar: _Bar) -> Iterator[Path]:
         yield out / name
 
 
-def _here(request: Request, picture: bytes | None, out: Path | None, bar: _Bar) -> Data:
-    job = local_job(request, picture)
+def _here(request: Request, uploads: Uploads, out: Path | None, bar: _Bar) -> Data:
+    job = local_job(request, **uploads)
     usual = signal.signal(signal.SIGINT, lambda *_: job.cancel())
     try:
         for event in job.events():
@@ -89,21 +93,23 @@ def _here(request: Request, picture: bytes | None, out: Path | None, bar: _Bar) 
     finally:
         signal.signal(signal.SIGINT, usual)
     result = _result(JobEnd.model_validate(event.data))
-    for path in _files(request, out, bar):
+    for path in _files(job.request, out, bar):
         with suppress(NotFound):  # A count of zero has no board to draw.
             path.write_bytes(inprocess.render(job.request, result, path.name, job.uploads))
     return result
 
 
 async def _on_server(
-    request: Request, picture: bytes | None, out: Path | None, bar: _Bar, server: str
+    request: Request, uploads: Uploads, out: Path | None, bar: _Bar, server: str
 ) -> Data:
     import asyncio
 
     from puzzlebus.client import Client
 
     async with Client(server) as client:
-        job_id = await client.submit(request, picture=picture)
+        for field, content in uploads.items():
+            request = pictures.attach(request, await client.upload(content), field)
+        job_id = await client.submit(request)
         try:
             async for event in client.stream(job_id):
                 bar.show(event)

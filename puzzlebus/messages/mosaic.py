@@ -1,8 +1,8 @@
 """A picture as a wall of cubes."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import AliasChoices, Field, field_validator, model_validator
+from pydantic import AliasChoices, Field, ValidationError, field_validator, model_validator
 
 from puzzlebus.colours import Letters, Rgb
 from puzzlebus.messages.mosaic_values import (
@@ -17,19 +17,21 @@ from puzzlebus.messages.mosaic_values import (
     Size,
     Thresholds,
 )
-from puzzlebus.messages.options import Flag
-from puzzlebus.messages.pattern import PatternResult, Sides, Solver
+from puzzlebus.messages.options import Flag, twins
+from puzzlebus.messages.pattern import PatternResult, Sides, Solver, if_any
 from puzzlebus.palettes import Palette
+from puzzlebus.runtime.problems import explain
 from puzzlebus.runtime.work import Call, Data, Model, Question, Request
 
-VARIANTS_FILE = "variants.png"
+VARIANTS_FILE, BACK_STICKERS_FILE = "variants.png", "back-stickers.png"
 
 Style = Literal["auto", "tones", "diffusion", "ordered", "exact"]
 Subject = Literal["portrait", "scene", "art"]
+Side = Literal["front", "back"]
 
 
 class PictureOptions(Question):
-    """Everything that decides the stickers."""
+    """Everything that decides one picture's stickers."""
 
     service = "image"
 
@@ -134,6 +136,57 @@ class PictureOptions(Question):
         return option in self.model_fields_set
 
 
+OF_THE_WALL = {"cubes", "sides", "simplify", "palette", "cube_mm"}
+OF_A_PICTURE = [
+    name for name in PictureOptions.model_fields if name not in {"picture", *OF_THE_WALL}
+]
+"""The back has each of these again, as `back_crop` and so on. It inherits none from the front."""
+
+if TYPE_CHECKING:
+    BackOptions = PictureOptions
+else:
+    BackOptions = twins(PictureOptions, OF_A_PICTURE, "back")
+
+
+class WallOptions(BackOptions):
+    """Everything that decides a wall's stickers, on both sides."""
+
+    back: str | None = Field(None, max_length=100)
+    """The id of an upload: another picture, for the back."""
+    after: str | None = Field(None, max_length=100)
+    """The id of an upload: the mosaic.json of the wall whose cubes are to be turned into this one."""
+
+    @property
+    def uploads(self) -> dict[str, str | None]:
+        optional = {"back": self.back, "after": self.after}
+        return super().uploads | {name: id_ for name, id_ in optional.items() if id_ is not None}
+
+    @property
+    def given_for_back(self) -> list[str]:
+        return [name for name in OF_A_PICTURE if self.gives(f"back_{name}")]
+
+    def of_back(self) -> PictureOptions:
+        shared = {name: getattr(self, name) for name in OF_THE_WALL if self.gives(name)}
+        own = {name: getattr(self, f"back_{name}") for name in self.given_for_back}
+        return PictureOptions.model_validate({"picture": self.back, **shared, **own})
+
+    @model_validator(mode="after")
+    def _the_back_agrees(self) -> Self:
+        try:
+            self.of_back()
+        except ValidationError as error:
+            raise ValueError(f"for the back, {explain(error)}") from None
+        return self
+
+
+class Painted(Model):
+    """How a picture was made into stickers, as `WallFacts` says of the front."""
+
+    style: Style
+    subject: Subject | None = None
+    inks: dict[str, str] = {}
+
+
 class WallFacts(Model):
     columns: int
     rows: int
@@ -150,6 +203,14 @@ class WallFacts(Model):
     """As used."""
     inks: dict[str, str] = {}
     """For flat art: the sticker that each of the picture's colours became."""
+    pictures: Literal[1, 2] = 1
+    """2 if the back has a picture of its own."""
+    back_painted: Painted | None = if_any()
+    gave_way: dict[Side, list[tuple[int, int]]] | None = if_any()
+    """For flat art on a wall of two pictures: the stickers that differ from it. Each is a column
+    and a row, from 1 at the bottom left of its own side."""
+    after_wall: str | None = if_any()
+    """If the cubes come from an old wall, its title."""
 
 
 class MosaicCube(PatternResult):
@@ -181,7 +242,7 @@ class MosaicResult(MosaicHead):
     """In building order."""
 
 
-class MosaicRequest(PictureOptions, Request):
+class MosaicRequest(WallOptions, Request):
     """Turn a picture into a wall, with the grip and the turns for every cube."""
 
     kind, answer = "mosaic", MosaicResult
@@ -196,7 +257,7 @@ class MosaicRequest(PictureOptions, Request):
         "stickers.png",
         "mosaic.json",
     )
-    extra_files = (VARIANTS_FILE,)
+    extra_files = (VARIANTS_FILE, BACK_STICKERS_FILE)
     file_options = ("title", "paper", "black_and_white", "cards", "undo", "variants")
 
     solver: Solver = "optimal"
@@ -216,7 +277,8 @@ class MosaicRequest(PictureOptions, Request):
 
     @property
     def offered_files(self) -> tuple[str, ...]:
-        return self.files + self.extra_files if self.variants else self.files
+        wanted = {VARIANTS_FILE: self.variants, BACK_STICKERS_FILE: self.back}
+        return self.files + tuple(name for name in self.extra_files if wanted[name])
 
 
 class Preview(WallFacts):
@@ -224,7 +286,7 @@ class Preview(WallFacts):
     stickers: list[str]
     """The front, a string a row, from the top."""
     total_moves: int
-    """With the solver optimal."""
+    """With the solver optimal, from solved cubes. For two pictures, it is an estimate."""
     building_seconds: int
     """An estimate for one beginner."""
     crop: tuple[float, float, float, float]
@@ -237,9 +299,13 @@ class Preview(WallFacts):
     strength: float | None = None
     ramp: str | None = None
     thresholds: list[int] | None = None
+    back: "Preview | None" = if_any()
+    """For two pictures: the same of the back, as seen from behind."""
+    draft: bool = False
+    """The job will change some of these stickers, as it chooses cubes of few turns."""
 
 
-class PreviewCall(PictureOptions, Call):
+class PreviewCall(WallOptions, Call):
     """The stickers that a mosaic would have, with nothing solved."""
 
     kind, answer = "preview", Preview
@@ -259,6 +325,8 @@ class Inspection(Model):
     """For a saved mosaic, the options that it was made with."""
     variants: list[Variant]
     """Other ways to paint it that are worth a look."""
+    back_thumbnail: str | None = if_any()
+    """For a saved wall of two pictures."""
 
 
 class InspectCall(Call):

@@ -10,6 +10,8 @@ from puzzlebus import sizes
 from puzzlebus.colours import letters, rgb
 
 MAX_CUBES = 100_000
+MAX_SEARCHED_CUBES = 10_000
+"""With two pictures, or after another wall."""
 MAX_EDITS = 100_000
 MAX_FOCUS = 16
 MAX_INKS = 32

@@ -1,10 +1,11 @@
 """A request's options, as its model declares them. The flags and the pages are made from these."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
-from pydantic import BeforeValidator
+from pydantic import AliasChoices, BeforeValidator, Field, create_model
 from pydantic.fields import FieldInfo
 
 from puzzlebus.runtime.work import Question
@@ -20,6 +21,8 @@ class Flag:
     example: str = ""
     each: str = ""
     """For a list: the name of the flag that is repeated, once for each item."""
+    group: str = ""
+    """The heading that it is listed under, if not with the rest."""
 
 
 class Option(NamedTuple):
@@ -32,6 +35,26 @@ class Option(NamedTuple):
     most: float | None
     longest: int | None
     flag: Flag
+
+
+def twins(model: type[Question], names: Iterable[str], prefix: str) -> type[Question]:
+    """The model with those options once more, each with the prefix, and read in the same way."""
+    fields: dict[str, Any] = {}
+    for name in names:
+        field = model.model_fields[name]
+        flag, spelling = _option(name, field).flag, f"{prefix}-{name}"
+        each = flag.each and f"{prefix}-{flag.each}"
+        marks = [mark for mark in field.metadata if not isinstance(mark, Flag)]
+        marks.append(replace(flag, each=each, group=f"For the {prefix}"))
+        fields[f"{prefix}_{name}"] = (
+            Annotated[field.annotation, *marks],
+            Field(
+                field.default,
+                description=f"As {name}, for the {prefix}.",
+                validation_alias=AliasChoices(*dict.fromkeys([spelling, each or spelling])),
+            ),
+        )
+    return create_model(f"{model.__name__}Twice", __base__=model, **fields)
 
 
 def options_of(model: type[Question]) -> list[Option]:

@@ -1,15 +1,23 @@
 """One cube of a mosaic."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import field_validator
+from pydantic import Field, field_validator, model_validator
 
 from puzzlebus.colours import Colour, Letters
-from puzzlebus.messages.options import FROM_DIGITS
-from puzzlebus.runtime.work import Model, Request, Step
+from puzzlebus.messages.options import FROM_DIGITS, Flag
+from puzzlebus.runtime.work import Data, Model, SearchRequest, Step, Text
 
 Sides = Annotated[Literal[2, 1], FROM_DIGITS]
 Solver = Literal["optimal", "kociemba"]
+
+BLEND_UNIT = 2**14
+"""An error of 1, in the whole numbers of a `Leeway`."""
+
+
+def if_any() -> Any:
+    """A field that is not written when it has no value."""
+    return Field(None, exclude_if=lambda value: value is None)
 
 
 class Hold(Model):
@@ -17,19 +25,35 @@ class Hold(Model):
     up: Colour
 
 
+class Start(Model):
+    """A cube that is not solved, as it comes to the builder."""
+
+    front: str
+    """The face that it shows: on the old wall, or as it was given."""
+    algorithm: str
+    """What makes that cube of a solved one, from green front and white top."""
+
+
 class PatternResult(Model):
     front: str
     back: str
     """As seen from behind, with the top still up."""
     hold: Hold
+    """The centres to have in front and on top."""
     moves: str
-    """Face turns, from a solved cube in that grip."""
+    """Face turns in that grip, from `start`, or else from a solved cube."""
     algorithm: str
-    """The same from green front and white top: rotations, then the turns."""
+    """What makes the finished cube of a solved one, from green front and white top:
+    rotations, then turns."""
+    start: Start | None = if_any()
+    optimal: bool | None = if_any()
+    """Whether no grip has fewer moves. A wall's cubes leave this to its `solver`."""
+    lower_bound: int | None = if_any()
+    """If a search ran out of time: no answer is shorter than this."""
 
 
-class PatternRequest(Request):
-    """Find the turns that put a pattern on a solved cube."""
+class PatternRequest(SearchRequest):
+    """Find the turns that put a pattern on a cube."""
 
     kind, service, answer = "pattern", "cube", PatternResult
 
@@ -39,13 +63,23 @@ class PatternRequest(Request):
     """2 also makes the mirror image behind, in opposite colours."""
     solver: Solver = "optimal"
     """`optimal` gives the fewest moves."""
+    back: Annotated[Letters | None, Flag("PATTERN")] = None
+    """Another pattern for the back, as seen from behind with the top still up."""
+    start: Text | None = None
+    """The cube to begin with, if it is not solved: a net, 54 letters, or its scramble."""
 
-    @field_validator("pattern")
+    @field_validator("pattern", "back")
     @classmethod
-    def _nine_stickers(cls, pattern: str) -> str:
-        if len(pattern) != 9:
+    def _nine_stickers(cls, pattern: str | None) -> str | None:
+        if pattern is not None and len(pattern) != 9:
             raise ValueError(f"a face has 9 stickers, and this has {len(pattern)}")
         return pattern
+
+    @model_validator(mode="after")
+    def _has_a_back(self) -> Self:
+        if self.back and self.sides == 1:
+            raise ValueError("back needs sides 2")
+        return self
 
 
 class SolveCells(Step):
@@ -58,3 +92,62 @@ class SolveCells(Step):
     columns: int
     sides: Sides
     solver: Solver
+
+
+class Blend(Model):
+    """How a face's stickers mix in the eye.
+
+    Its error is the sum, over every two stickers, of their `overlap` times their `likeness`.
+    """
+
+    overlap: tuple[tuple[float, ...], ...]
+    """[sticker, sticker]"""
+    likeness: tuple[tuple[float, ...], ...]
+    """[colour, colour], in WYORGB order."""
+
+
+class Leeway(Model):
+    """How a cube's faces may give way to save turns. The faces with the least total win.
+
+    It is in whole numbers, so that every machine chooses alike.
+    """
+
+    costs: bytes
+    """Little-endian int32 [side, sticker, colour], in WYORGB order."""
+    weights: tuple[int, int]
+    """How many times each side's blend counts."""
+    price: int
+    """Of a turn."""
+    keeping: int
+    """The price of the cell's own faces, which may take many turns and a long search."""
+
+
+class Cell(Model):
+    front: str
+    back: str | None
+    """None lets it be anything."""
+    start: Start | None = None
+    leeway: Leeway | None = None
+    saved: str | None = None
+    """The rotations and moves that a saved wall has for it. They stay if they are still right."""
+
+
+class Cursor(Model):
+    """Where a search goes on. Every smaller depth is ruled out."""
+
+    depth: int = 0
+    branch: int = 0
+
+
+class SearchCells(Step):
+    """As `SolveCells`, for cubes that no table has: with two pictures, or from an old wall."""
+
+    service = "cube"
+
+    cells: list[Cell]
+    first: int
+    columns: int
+    solver: Solver
+    blend: Blend | None = None
+    solved: list[Data] = []
+    cursor: Cursor = Cursor()

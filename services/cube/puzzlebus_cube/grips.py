@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus_cube.geometry import CENTRES, SOLVED, WHOLE, Bytes, F, R, U, twist
+from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, WHOLE, Bytes, F, R, U, twist
 
 COLOURS = "WRGYOB"
 """The colour of each face in the first grip. A colour's number is its place here."""
 
+_TO_NUMBERS = bytes.maketrans(COLOURS.encode(), bytes(range(6)))
+_TO_LETTERS = bytes.maketrans(bytes(range(6)), COLOURS.encode())
 _ROTATIONS = {
     axis + amount: twist(face, quarters, WHOLE)
     for axis, face in (("y", U), ("x", R), ("z", F))
@@ -21,18 +23,19 @@ class Grip(NamedTuple):
     rotations: str
     front: str
     up: str
-    stickers: Bytes
+    permutation: Bytes
+    """From the first grip to this one."""
 
 
 def _grips() -> list[Grip]:
     """Every grip by its fewest rotations, the simplest first."""
     grips: dict[tuple[str, str], Grip] = {}
     for names in (names for count in range(3) for names in product(_ROTATIONS, repeat=count)):
-        stickers = SOLVED
+        permutation = IDENTITY
         for name in names:
-            stickers = stickers[_ROTATIONS[name]]
-        front, up = (COLOURS[stickers[CENTRES[face]]] for face in (F, U))
-        grips.setdefault((front, up), Grip(" ".join(names), front, up, stickers))
+            permutation = permutation[_ROTATIONS[name]]
+        front, up = (COLOURS[SOLVED[permutation[CENTRES[face]]]] for face in (F, U))
+        grips.setdefault((front, up), Grip(" ".join(names), front, up, permutation))
     return list(grips.values())
 
 
@@ -40,7 +43,15 @@ GRIPS = _grips()
 GRIPS_BY_FRONT = np.array(
     [[n for n, grip in enumerate(GRIPS) if grip.front == colour] for colour in COLOURS], np.uint8
 )
-STICKERS = np.array([grip.stickers for grip in GRIPS])
+STICKERS = np.array([SOLVED[grip.permutation] for grip in GRIPS])
 """[grip, facelet]: the colour there."""
 FACE_OF_COLOUR = np.argsort(STICKERS[:, CENTRES]).astype(np.uint8)
 """[grip, colour]: the face that has it."""
+
+
+def numbers(letters: str) -> Bytes:
+    return np.frombuffer(letters.encode().translate(_TO_NUMBERS), np.uint8)
+
+
+def spell(colours: Bytes) -> str:
+    return colours.tobytes().translate(_TO_LETTERS).decode()

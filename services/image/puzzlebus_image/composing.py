@@ -14,7 +14,7 @@ from puzzlebus_image.art import flat, lettering, matching
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.flat import Art
 from puzzlebus_image.art.inks import Drawing
-from puzzlebus_image.framing import Frame
+from puzzlebus_image.framing import Frame, Size
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels
 from puzzlebus_image.photos import cropping, faces, photo
@@ -42,7 +42,12 @@ class Composition(NamedTuple):
     """In fractions of the whole picture."""
 
 
-def compose(source: Source, palette: Palette, options: PictureOptions) -> Composition:
+def compose(
+    source: Source, palette: Palette, options: PictureOptions, size: Size | None = None
+) -> Composition:
+    """`size` is the wall's columns and rows, if something other than this picture has set them."""
+    if size:
+        options = options.model_copy(update={"cubes": "{}x{}".format(*size)})
     may_be_art = options.is_automatic and not options.ramp and options.subject in (None, "art")
     stickers = source.in_cube_colours
     if stickers and options.style == "exact" and not adjusting.is_adjusted(options):
@@ -50,7 +55,7 @@ def compose(source: Source, palette: Palette, options: PictureOptions) -> Compos
     if stickers and source.saved and _keeps_its_style(source.saved, options):
         return _as_saved(source, source.saved, stickers.stickers, palette, options)
     if may_be_art and (source.art or options.subject):
-        return _art(source, source.as_art, palette, options)
+        return _art(source, source.as_art, palette, options, size)
     if options.inks:
         raise BadInput("inks: this seems a photograph; if it is flat art, give the subject art")
     if options.is_automatic:
@@ -139,8 +144,10 @@ def _readjusted(
     return Composition(frame, painting, _border(palette, options), found)
 
 
-def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) -> Composition:
-    drawing, on_grid = art.drawing, _on_its_grid(source, art, options)
+def _art(
+    source: Source, art: Art, palette: Palette, options: PictureOptions, size: Size | None = None
+) -> Composition:
+    drawing, on_grid = art.drawing, _on_its_grid(source, art, options, size)
     frame = on_grid or flat.frame(drawing, options)
     painting = flat.paint(drawing, frame, palette, options)
     ground, border = drawing.ground(), _border(palette, options)
@@ -150,7 +157,7 @@ def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) ->
 
     notes = []
     if not on_grid:
-        notes = _scaling_notes(source, art, options)
+        notes = [TOO_FEW_CUBES] if size and art.is_sprite else _scaling_notes(source, art, options)
     elif not source.saved:
         factor = round(frame.inner[0] / (drawing.size[0] * frame.span[0]))
         notes = _sprite_notes(frame, max(1, factor), art.enlarged, border)
@@ -161,12 +168,16 @@ def _art(source: Source, art: Art, palette: Palette, options: PictureOptions) ->
     return Composition(frame, replace(painting, notes=notes), border, spared)
 
 
-def _on_its_grid(source: Source, art: Art, options: PictureOptions) -> Frame | None:
+def _on_its_grid(
+    source: Source, art: Art, options: PictureOptions, wall: Size | None
+) -> Frame | None:
     """A frame in which each pixel is a sticker, or a square of them, if that is wanted and fits."""
     size = art.drawing.size
     box = framing.on_whole_pixels(size, framing.chosen_box(options))
     if (art.is_sprite or source.saved) and not options.cubes:
         return framing.pixel_for_pixel(size, box)
+    if art.is_sprite and wall:
+        return framing.on_wall(size, box, wall)
     if art.is_sprite and (owned := _owned(options)):
         return framing.by_whole_factor(size, box, owned)
     return None

@@ -15,6 +15,8 @@ from puzzlebus.runtime.problems import TooLarge
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the picture."""
+Size = tuple[int, int]
+"""Columns and rows of cubes."""
 T = TypeVar("T", bound=np.generic)
 
 DEFAULT_CUBES = 600
@@ -164,3 +166,10 @@ def by_whole_factor(size: tuple[int, int], box: Box, owned: int) -> Frame | None
     largest = math.isqrt(9 * owned // math.prod(_enlarged(size, box, 1).inner))
     frames = (_enlarged(size, box, factor) for factor in range(largest, 0, -1))
     return next((frame for frame in frames if frame.columns * frame.rows <= owned), None)
+
+
+def on_wall(size: tuple[int, int], box: Box, wall: Size) -> Frame | None:
+    """The same in the middle of a wall whose size is set."""
+    width, height = _enlarged(size, box, 1).inner
+    factor = min(3 * wall[0] // width, 3 * wall[1] // height)
+    return Frame(*wall, box, (factor * width, factor * height)) if factor else None

@@ -1,18 +1,24 @@
 """A source and its options, into the stickers of a wall."""
 
+from typing import TypeVar
+
 import numpy as np
 from PIL import Image
 
 from puzzlebus import turn_counts
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview
-from puzzlebus.runtime.problems import BadInput
+from puzzlebus.messages.mosaic_values import MAX_SEARCHED_CUBES
+from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_image import planes, simplifying, wall
 from puzzlebus_image.composing import Composition, compose
+from puzzlebus_image.framing import Size
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, spell
 from puzzlebus_image.photos import faces
 from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.source import Source
+
+Options = TypeVar("Options", bound=PictureOptions)
 
 UNSEEN = 0.3
 """The simplifying that auto gives a photograph. Each painter's price is set so that it does not show."""
@@ -20,10 +26,12 @@ SECONDS_A_TURN, HANDLING_TURNS = 4, 3
 """A beginner's pace, and what it takes to find a cube's grip, check it and place it."""
 
 
-def quantize(source: Source, options: PictureOptions) -> tuple[Bytes, Preview]:
-    options = _filled_in(options, source.saved)
+def quantize(
+    source: Source, options: PictureOptions, size: Size | None = None
+) -> tuple[Bytes, Preview]:
+    options = filled_in(options, source.saved)
     palette, sides = Palette(options.palette or CLASSIC, options.without), options.sides or 2
-    composition = compose(source, palette, options)
+    composition = compose(source, palette, options, size)
     frame, painting = composition.frame, composition.painting
     amount = options.simplify
     if amount is None:
@@ -32,10 +40,20 @@ def quantize(source: Source, options: PictureOptions) -> tuple[Bytes, Preview]:
     if amount:
         stickers = _simplified(stickers, composition, palette, amount, sides)
     # Last, so that a touch-up changes its own sticker and no other.
-    _touch_up(stickers, options)
+    touch_up(stickers, options)
     turns = int(turn_counts.count(wall.cells(stickers).reshape(-1, 9), sides).sum())
+    options = options.model_copy(update={"simplify": amount})
+    return stickers, described(stickers, turns, source, composition, options)
+
+
+def described(
+    stickers: Bytes, turns: int, source: Source, composition: Composition, options: PictureOptions
+) -> Preview:
+    """The options are filled in, and have the simplifying that was used."""
+    frame, painting = composition.frame, composition.painting
+    palette = Palette(options.palette or CLASSIC)
     picture = frame.fit(source.image, Image.Resampling.LANCZOS)
-    return stickers, Preview(
+    return Preview(
         columns=frame.columns,
         rows=frame.rows,
         width_mm=frame.columns * options.cube_mm,
@@ -43,10 +61,10 @@ def quantize(source: Source, options: PictureOptions) -> tuple[Bytes, Preview]:
         palette=palette.colours,
         style=painting.style,
         subject=painting.subject,
-        simplify=amount,
+        simplify=options.simplify or 0,
         inks=painting.inks,
         notes=painting.notes,
-        sides=sides,
+        sides=options.sides or 2,
         stickers=[spell(row) for row in stickers],
         total_moves=turns,
         building_seconds=SECONDS_A_TURN * (turns + HANDLING_TURNS * frame.columns * frame.rows),
@@ -60,7 +78,7 @@ def quantize(source: Source, options: PictureOptions) -> tuple[Bytes, Preview]:
     )
 
 
-def _filled_in(options: PictureOptions, saved: MosaicHead | None) -> PictureOptions:
+def filled_in(options: Options, saved: MosaicHead | None) -> Options:
     """What the user left out, a saved wall supplies."""
     if not saved:
         return options.model_copy(update={"sides": options.sides or 2})
@@ -78,12 +96,25 @@ def _simplified(
     return simplifying.simplify(stickers, aim, amount, sides, frame.border(spared, 0))
 
 
-def _touch_up(stickers: Bytes, options: PictureOptions) -> None:
+def require_searchable(cubes: int, what: str) -> None:
+    if cubes > MAX_SEARCHED_CUBES:
+        raise TooLarge(
+            f"{cubes:,} cubes is more than the limit of {MAX_SEARCHED_CUBES:,} for {what}"
+        )
+
+
+def touch_up(stickers: Bytes, options: PictureOptions, name: str = "edits") -> planes.Mask:
+    """Returns where."""
     height, width = stickers.shape
+    touched = np.zeros(stickers.shape, np.bool_)
     for column, row, colour in options.edits:
         if not (1 <= column <= width and 1 <= row <= height):
-            raise BadInput(f"edits: {column},{row} is outside the wall's {width}x{height} stickers")
+            raise BadInput(
+                f"{name}: {column},{row} is outside the wall's {width}x{height} stickers"
+            )
         stickers[height - row, column - 1] = LETTERS.index(colour)
+        touched[height - row, column - 1] = True
+    return touched
 
 
 def _likeness(picture: Image.Image, stickers: Bytes, palette: Palette) -> float:

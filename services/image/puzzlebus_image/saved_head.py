@@ -1,6 +1,6 @@
 """Reads a saved wall's head, which an earlier release wrote or a person has edited.
 
-Its size, sides and palette must be right. The rest only describes the wall, so a wrong value
+Its size, sides, pictures and palette must be right. The rest only describes the wall, so a wrong value
 there is left out. Only too much text gets the file refused.
 """
 
@@ -10,7 +10,12 @@ from typing import Any
 from puzzlebus import palettes
 from puzzlebus.messages import mosaic_values
 from puzzlebus.messages.mosaic import MosaicHead, MosaicRequest
-from puzzlebus.messages.mosaic_values import MAX_CUBE_MM, MAX_CUBES, USUAL_CUBE_MM
+from puzzlebus.messages.mosaic_values import (
+    MAX_CUBE_MM,
+    MAX_CUBES,
+    MAX_SEARCHED_CUBES,
+    USUAL_CUBE_MM,
+)
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 
@@ -23,16 +28,20 @@ _USUAL: Data = {
     "title": "",
     "notes": [],
 }
+_DESCRIBING = (
+    *("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"),
+    *("back_painted", "gave_way", "after_wall"),
+)
 
 
 def read_head(document: Data) -> MosaicHead:
     head = _essentials(document)
-    for name in ("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"):
+    for name in _DESCRIBING:
         if name in document:
             with suppress(BadInput, ValueError):
                 value = getattr(MosaicHead.parse({**dict(head), name: document[name]}), name)
                 head = head.model_copy(update={name: _cleaned(name, value)})
-    if len(head.title) + sum(len(note) + 1 for note in head.notes) > MAX_WORDS:
+    if sum(len(text) + 1 for text in (head.title, head.after_wall or "", *head.notes)) > MAX_WORDS:
         raise BadInput(f"mosaic.json has over {MAX_WORDS:,} characters of title and notes")
     if not 0 < head.cube_mm <= MAX_CUBE_MM:
         head = head.model_copy(update={"width_mm": USUAL_CUBE_MM * head.columns})
@@ -45,7 +54,9 @@ def _essentials(document: Data) -> MosaicHead:
     except ValueError as error:
         raise BadInput(f"palette: {error}") from None
     given: Data = {
-        name: document[name] for name in ("columns", "rows", "sides") if name in document
+        name: document[name]
+        for name in ("columns", "rows", "sides", "pictures")
+        if name in document
     }
     head = MosaicHead.parse({**_USUAL, **given, "palette": palette})
     if min(head.columns, head.rows) < 1 or head.columns * head.rows > MAX_CUBES:
@@ -58,7 +69,12 @@ def _cleaned(name: str, value: Any) -> object:
     match name:
         case "style" if value == "auto":
             return "exact"
-        case "title":
+        case "back_painted" if value:
+            cleaned = {part: _cleaned(part, written) for part, written in value}
+            return value.model_copy(update=cleaned)
+        case "gave_way" if value and sum(map(len, value.values())) > 18 * MAX_SEARCHED_CUBES:
+            return None
+        case "title" | "after_wall" if value:
             return value.encode(errors="replace").decode()
         case "notes":
             return ["".join(filter(str.isprintable, note)) for note in value]

@@ -96,9 +96,9 @@ def simplify(stickers: Bytes, aim: Aim, amount: float, sides: int, faces: Floats
     # On a vast wall no single cube shows, and a quarter of the patterns do as well.
     quick_turns = QUICK_TURNS[sides] - 1 if prices.size > VAST else QUICK_TURNS[sides]
     chooser = _Chooser(aim, turn_counts.within(quick_turns, sides), sides)
-    for _, quarter in product(range(aim.passes), _quarters(wall.shape[:2])):
+    for _, quarter in product(range(aim.passes), quarters(wall.shape[:2])):
         pulls = cells(aim.pull(stickers))
-        for place in _batches(quarter):
+        for place in batches(quarter):
             patterns = chooser.choose(
                 wall[place].reshape(-1, 9),
                 misfits[place].reshape(-1, 9, 6),
@@ -109,13 +109,13 @@ def simplify(stickers: Bytes, aim: Aim, amount: float, sides: int, faces: Floats
     return stickers
 
 
-def _quarters(shape: tuple[int, ...]) -> Iterator[planes.Mask]:
+def quarters(shape: tuple[int, ...]) -> Iterator[planes.Mask]:
     rows, columns = np.indices(shape) % 2
     for row, column in ((0, 0), (1, 1), (0, 1), (1, 0)):
         yield (rows == row) & (columns == column)
 
 
-def _batches(chosen: planes.Mask) -> Iterator[tuple[planes.Labels, planes.Labels]]:
+def batches(chosen: planes.Mask) -> Iterator[tuple[planes.Labels, planes.Labels]]:
     rows, columns = np.nonzero(chosen)
     for start in range(0, len(rows), BATCH):
         yield rows[start : start + BATCH], columns[start : start + BATCH]

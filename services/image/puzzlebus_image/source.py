@@ -2,19 +2,24 @@
 
 import base64
 import io
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from PIL import Image
 
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import MosaicHead
-from puzzlebus_image import decoding
+from puzzlebus_image import decoding, saved_wall
 from puzzlebus_image.art import cube_colours, flat, ground
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.flat import Art
-from puzzlebus_image.palette import Palette
-from puzzlebus_image.wall import Wall
+from puzzlebus_image.framing import Size
+from puzzlebus_image.palette import Bytes, Palette
+from puzzlebus_image.saved_wall import SavedCube
+from puzzlebus_image.wall import turned_round
 
 WORKING_PIXELS = 1_500_000
 """A picture is reduced to no fewer. The largest wall has 900,000 stickers."""
@@ -30,6 +35,26 @@ class Source:
     saved: MosaicHead | None = None
     opacity: Image.Image | None = None
     """If the picture has transparency. The image already lies over its background."""
+    saved_back: Bytes | None = None
+    """Of a saved wall of two pictures."""
+    saved_cubes: Sequence[SavedCube] = ()
+    """Of a mosaic.json whose moves took a search."""
+
+    def behind(self, rotate: int = 0) -> "Source | None":
+        """The back of a saved wall of two pictures."""
+        if self.saved is None or self.saved_back is None:
+            return None
+        stickers = np.rot90(self.saved_back, -rotate // 90).copy()
+        image = Palette(self.saved.palette).paint(stickers)
+        return Source(image, image.size, PixelArt(stickers), saved=turned_round(self.saved))
+
+    @property
+    def own_size(self) -> Size | None:
+        """Of a saved wall or a sprite, in cubes."""
+        if not (self.saved or self.sprite):
+            return None
+        width, height = self.sprite.drawing.size if self.sprite else self.size
+        return math.ceil(width / 3), math.ceil(height / 3)
 
     @cached_property
     def art(self) -> Art | None:
@@ -51,17 +76,25 @@ class Source:
         return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
+def is_json(content: bytes) -> bool:
+    return decoding.is_text_opening_with(b"{", content)
+
+
 def read(
     content: bytes, background: str | None, own_colours: dict[str, str] | None, rotate: int
 ) -> Source:
     """With no `background`, transparency gets one that suits the picture."""
     saved: MosaicHead | None
-    if decoding.is_text_opening_with(b"{", content):
-        loaded = Wall.from_json(content)
-        image, saved = loaded.palette.paint(loaded.front), loaded.head
+    cubes: list[SavedCube] = []
+    if is_json(content):
+        loaded = saved_wall.from_json(content)
+        saved, back = loaded.head, loaded.back
+        image = Palette(saved.palette).paint(loaded.front)
+        if saved.pictures == 2 or saved.after_wall is not None:
+            cubes = loaded.cubes
     else:
         image = decoding.decode(content)
-        saved = Wall.head_in_png(image)
+        saved, back = saved_wall.in_png(image)
     if rotate:
         image = image.rotate(-rotate, expand=True)
     factor = max(1, int((image.width * image.height / WORKING_PIXELS) ** 0.5))
@@ -74,7 +107,7 @@ def read(
     if saved:
         stickers = cube_colours.read_edited(image, Palette(saved.palette))
         art = None if stickers is None else PixelArt(stickers)
-        return Source(image, image.size, art, saved=saved)
+        return Source(image, image.size, art, saved=saved, saved_back=back, saved_cubes=cubes)
     in_cube_colours = cube_colours.recognise(image, Palette(own_colours or CLASSIC))
     sprite = flat.sprite(image, in_cube_colours)
     return Source(image.reduce(factor), image.size, in_cube_colours, sprite, opacity=opacity)

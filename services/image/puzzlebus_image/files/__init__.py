@@ -13,6 +13,8 @@ def render(request: MosaicRequest, result: Data, name: str, context: Context) ->
             return wall.to_json()
         case "stickers.png":
             return wall.to_png()
+        case "back-stickers.png":
+            return wall.to_png("back")
         case "moves.txt":
             return listings.text(wall, request.undo).encode()
         case "moves.csv":

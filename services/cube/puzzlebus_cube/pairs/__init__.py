@@ -1,0 +1,1 @@
+"""Any front with any back, from any cube. No table can hold these, so they are searched for."""

@@ -1,0 +1,128 @@
+"""A pattern with a back or a start of its own, alone or in a run of a wall's cubes."""
+
+from puzzlebus import face_pairs
+from puzzlebus.colours import mirror_image
+from puzzlebus.messages.cube import GivenCube
+from puzzlebus.messages.pattern import (
+    Cell,
+    Cursor,
+    PatternRequest,
+    PatternResult,
+    SearchCells,
+    Start,
+)
+from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
+from puzzlebus.runtime.work import Context, Continue, Done, Outcome, SelfRunning
+from puzzlebus_cube.geometry import F
+from puzzlebus_cube.pairs import checker
+from puzzlebus_cube.pairs.goals import Goal
+from puzzlebus_cube.pairs.routes import Held
+from puzzlebus_cube.pairs.solving import Journey
+from puzzlebus_cube.patterns import handlers as patterns
+from puzzlebus_cube.whole import reading
+
+
+class SearchPattern(SelfRunning):
+    service = "cube"
+
+    cell: Cell
+    cursor: Cursor = Cursor()
+
+    def run(self, context: Context) -> Outcome:
+        journey = Journey(self.cell.start, Goal(self.cell.front, self.cell.back))
+        found = journey.shortest(self.cursor, context)
+        if isinstance(found, Held):
+            return Done(journey.result(found).model_copy(update={"optimal": True}))
+        so_far = _unproven(journey, found.depth)
+        if context.stopped:
+            return Done(so_far)
+        note = f"{len(so_far.moves.split())} turns, and none fewer than {found.depth}"
+        context.best(so_far, found.depth, note)
+        context.progress(f"searching {found.depth} turns", ruled_out=found.depth - 1)
+        return Continue(self.model_copy(update={"cursor": found}))
+
+
+def _unproven(journey: Journey, lower_bound: int) -> PatternResult:
+    way = journey.by_way_of_solved
+    is_shortest = len(way.route) <= lower_bound
+    proof = {"optimal": is_shortest, "lower_bound": None if is_shortest else lower_bound}
+    return journey.result(way).model_copy(update=proof)
+
+
+def _start(text: str) -> Start:
+    try:
+        colours = reading.colours(GivenCube.parse({reading.form_of(text): text}))
+        return Start(front=colours[9 * F : 9 * F + 9], algorithm=Held.of_colours(colours).algorithm)
+    except (BadInput, Unsolvable) as fault:
+        raise type(fault)(f"start: {fault}", **fault.extensions) from None
+
+
+def _cell(request: PatternRequest) -> Cell:
+    if request.back:
+        face_pairs.require(request.pattern, request.back)
+    back = request.back or (mirror_image(request.pattern) if request.sides == 2 else None)
+    start = None if request.start is None else _start(request.start)
+    return Cell(front=request.pattern, back=back, start=start)
+
+
+def check(request: PatternRequest, _: Context) -> None:
+    _cell(request)
+
+
+def solve_pattern(request: PatternRequest, context: Context) -> Outcome:
+    cell = _cell(request)
+    goal = Goal(cell.front, cell.back)
+    if goal.is_in_a_table and not cell.start:
+        (cube,) = patterns.solve(request.pattern, request.sides, request.solver)
+        return Done(cube | {"optimal": request.solver == "optimal"})
+    if request.solver == "kociemba":
+        journey = Journey(cell.start, goal)
+        return Done(journey.result(journey.by_way_of_solved).model_copy(update={"optimal": False}))
+    return SearchPattern(cell=cell).run(context)
+
+
+def search_cells(run: SearchCells, context: Context) -> Outcome:
+    solved, cursor = list(run.solved), run.cursor
+    known: dict[Cell, PatternResult] = {}  # Plain parts of a picture repeat.
+    for cell in run.cells[len(solved) :]:
+        row, column = (place + 1 for place in divmod(run.first + len(solved), run.columns))
+        if cell.start and not _shows_its_face(cell.start):
+            raise BadInput(
+                f"after: the old wall's moves at row {row}, column {column} do not make its face. "
+                "If that file was edited, first make a mosaic of it, to put its moves right"
+            )
+        found = known.get(cell) or _solve(cell, run, cursor, context)
+        if context.stopped:
+            raise OutOfTime("the job stopped before its cubes were solved")
+        if isinstance(found, Cursor):
+            return Continue(run.model_copy(update={"solved": solved, "cursor": found}))
+        known[cell], cursor = found, Cursor()
+        solved.append(found.model_dump() | {"row": row, "column": column})
+    return Done({"cubes": solved}, shown=True)
+
+
+def _shows_its_face(start: Start) -> bool:
+    try:
+        return checker.face(checker.made_by(start.algorithm), F) == start.front
+    except BadInput:
+        return False
+
+
+def _solve(
+    cell: Cell, run: SearchCells, cursor: Cursor, context: Context
+) -> PatternResult | Cursor:
+    goal = Goal(cell.front, cell.back)
+    if cell.leeway and run.blend:
+        from puzzlebus_cube.pairs import choosing, few_turns
+
+        table = few_turns.load(context)
+        if table is None:
+            return cursor
+        goal = choosing.choose(goal, cell.leeway, run.blend, table)
+    journey = Journey(cell.start, goal)
+    if cell.saved is not None and (result := journey.as_saved(cell.saved)):
+        return result
+    if run.solver == "kociemba" or (goal.is_in_a_table and not cell.start):
+        return journey.result(journey.by_way_of_solved)
+    found = journey.shortest(cursor, context)
+    return journey.result(found) if isinstance(found, Held) else found

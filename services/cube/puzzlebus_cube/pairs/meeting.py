@@ -1,0 +1,208 @@
+"""The fewest turns from any cube to a goal, by meeting in the middle. It needs no stored table.
+
+A route is cut into a head, a body and a tail. Running the goal's marks backwards through a tail
+and a body says what the cube must look like after the head. So every head is filed under the
+places where it puts the stickers that could serve as the goal's corners, once for each choice of
+those. One look-up then finds the few heads that get the corners right, and an entry holds enough
+about the edges to turn away all but one in 256 of them.
+
+Each depth is searched whole before the next, so the first route found is a shortest.
+"""
+
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlebus import face_pairs
+from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
+from puzzlebus_cube.cubies import CORNERS, EDGES
+from puzzlebus_cube.geometry import MAY_FOLLOW, NO_TURN, SOLVED, Bytes
+from puzzlebus_cube.pairs import routes, sequences
+from puzzlebus_cube.pairs.goals import Goal, Marks
+from puzzlebus_cube.pairs.routes import Held, Route
+from puzzlebus_cube.pairs.sequences import Sequences
+
+Words = NDArray[np.int64]
+
+MAX_ENTRIES = 16_000_000
+"""Of eight bytes each."""
+FILING_COST = 1.5
+"""What it takes to file an entry, in look-ups."""
+BATCH = 64
+"""So many look-ups wait for memory together."""
+
+# An entry is, from its lowest bit: the head's number; for each edge facelet, the lowest bit of the
+# colour there; and the top of the corners' hash, whose bottom picks the bucket.
+HEAD_BITS, EDGE_BITS = 20, 24
+HEAD_MASK, TAG_MASK = (1 << HEAD_BITS) - 1, -1 << (HEAD_BITS + EDGE_BITS)
+
+CORNER_FACELETS, EDGE_FACELETS = CORNERS.ravel(), EDGES.ravel()
+EDGE_BIT = np.zeros(54, np.int64)
+EDGE_BIT[EDGE_FACELETS] = 1 << (HEAD_BITS + np.arange(EDGE_BITS))
+HASHES = np.random.default_rng(0).integers(-(2**63), 2**63, (6, 54), np.int64)
+"""[colour, facelet]. The hash of some marks is the exclusive or of theirs."""
+
+
+class Index(NamedTuple):
+    start: Bytes
+    """The colour on each facelet, before any head."""
+    heads: Sequences
+    bounds: NDArray[np.uint32]
+    """Bucket b is `entries[bounds[b] : bounds[b + 1]]`."""
+    entries: Words
+
+
+class Lookups(NamedTuple):
+    """Room for a batch."""
+
+    bucket: Words
+    first: Words
+    end: Words
+    mask: Words
+    wanted: Words
+
+
+@inlined
+def _bucket(index: Index, hashed: int) -> int:
+    return unsigned(hashed & (len(index.bounds) - 2))
+
+
+@kernel
+def _file(index: Index, choices: Bytes, hash_of: Words, is_counting: bool) -> None:
+    """Count each bucket's entries, or fill each from its end."""
+    start, bounds = index.start, index.bounds
+    for head in range(len(index.heads.origins)):
+        origins, entry = index.heads.origins[head], signed(head)
+        for facelet in CORNER_FACELETS:
+            hash_of[origins[facelet]] = HASHES[start[origins[facelet]], facelet]
+        if not is_counting:
+            for facelet in EDGE_FACELETS:
+                entry |= EDGE_BIT[facelet] * (start[origins[facelet]] & 1)
+        for choice in range(len(choices)):
+            hashed = 0
+            for sticker in choices[choice]:
+                hashed ^= hash_of[sticker]
+            bucket = _bucket(index, hashed)
+            if is_counting:
+                bounds[bucket] += 1
+            else:
+                bounds[bucket] -= 1
+                index.entries[bounds[bucket]] = entry | hashed & TAG_MASK
+
+
+@inlined
+def _shows(index: Index, head: int, body: Bytes, marks: Marks) -> bool:
+    for mark in range(len(marks.facelets)):
+        origin = index.heads.origins[head, body[marks.facelets[mark]]]
+        if index.start[origin] != marks.colours[mark]:
+            return False
+    return True
+
+
+@inlined
+def _ask(index: Index, body: Bytes, corners: Marks, edges: Marks, at: Lookups, n: int) -> None:
+    hashed, mask, wanted = 0, TAG_MASK, 0
+    for mark in range(len(corners.facelets)):
+        hashed ^= HASHES[corners.colours[mark], body[corners.facelets[mark]]]
+        bit = EDGE_BIT[body[edges.facelets[mark]]]
+        mask |= bit
+        wanted |= bit * (edges.colours[mark] & 1)
+    at.bucket[n], at.mask[n], at.wanted[n] = (
+        _bucket(index, hashed),
+        mask,
+        wanted | hashed & TAG_MASK,
+    )
+
+
+@kernel
+def _meet(
+    index: Index, bodies: Bytes, corners: Marks, edges: Marks, at: Lookups
+) -> tuple[int, int]:
+    """The first body that some head leads into, and that head; or -1."""
+    for batch in range(0, len(bodies), BATCH):
+        size = min(BATCH, len(bodies) - batch)
+        for n in range(size):
+            _ask(index, bodies[batch + n], corners, edges, at, n)
+        for n in range(size):
+            at.first[n], at.end[n] = index.bounds[at.bucket[n]], index.bounds[at.bucket[n] + 1]
+        for n in range(size):  # Nothing reads this: it only brings the entries into the cache.
+            at.bucket[n] = index.entries[at.first[n]] ^ index.entries[at.end[n]]
+        for n in range(size):
+            for place in range(at.first[n], at.end[n]):
+                entry = index.entries[unsigned(place)]
+                if entry & at.mask[n] == at.wanted[n]:
+                    head, body = entry & HEAD_MASK, bodies[batch + n]
+                    if _shows(index, head, body, edges) and _shows(index, head, body, corners):
+                        return batch + n, head
+    return -1, -1
+
+
+@lru_cache
+def _runs_before(body_length: int, turn: int) -> list[tuple[int, int]]:
+    """The bounds of the runs of bodies that this turn may follow."""
+    may_lead = MAY_FOLLOW[sequences.of_length(body_length).last, turn]
+    changes = np.flatnonzero(np.diff(may_lead, prepend=False, append=False))
+    return [(first, end) for first, end in changes.reshape(-1, 2).tolist()]
+
+
+class Search:
+    """A depth's branches are its tails in each grip, and take some 20 ms each at most."""
+
+    def __init__(self, start: Route, goal: Goal) -> None:
+        stickers = routes.permutation(start)
+        self._start = SOLVED[stickers]
+        self._choices = np.argsort(stickers).astype(np.uint8)[goal.corner_choices()]
+        self._marks = {
+            grip: (goal.marks(grip, face_pairs.CORNERS), goal.marks(grip, face_pairs.EDGES))
+            for grip in goal.grips()
+        }
+        self._lookups = Lookups(*np.zeros((len(Lookups._fields), BATCH), np.int64))
+        self._index: Index | None = None
+
+    def branches(self, depth: int) -> list[tuple[int, int]]:
+        *_, tail_length = self._lengths(depth)
+        return list(product(range(len(sequences.of_length(tail_length).last)), self._marks))
+
+    def explore(self, depth: int, branch: tuple[int, int]) -> Held | None:
+        head_length, body_length, tail_length = self._lengths(depth)
+        index, bodies = self._indexed(head_length), sequences.of_length(body_length)
+        tails, (tail, grip) = sequences.of_length(tail_length), branch
+        ending = tails.turns[tail].tolist()
+        corners, edges = (
+            Marks(tails.origins[tail, facelets], colours) for facelets, colours in self._marks[grip]
+        )
+        for first, end in _runs_before(body_length, ending[0] if ending else NO_TURN):
+            body, head = _meet(index, bodies.origins[first:end], corners, edges, self._lookups)
+            if body >= 0:
+                beginning = index.heads.turns[head].tolist() + bodies.turns[first + body].tolist()
+                return Held(grip, beginning + ending)
+        return None
+
+    def _lengths(self, depth: int) -> tuple[int, int, int]:
+        """Of head, body and tail: the cut that makes the least work."""
+
+        def entries(head: int) -> float:
+            return sequences.count(head) * len(self._choices)
+
+        def work(head: int) -> float:
+            return FILING_COST * entries(head) + sequences.count(depth - head) * len(self._marks)
+
+        heads = range(min(depth, sequences.LONGEST) + 1)
+        head = min((head for head in heads if entries(head) <= MAX_ENTRIES), key=work)
+        body = min(depth - head, sequences.LONGEST)
+        return head, body, depth - head - body
+
+    def _indexed(self, head_length: int) -> Index:
+        heads = sequences.of_length(head_length)
+        if self._index is None or self._index.heads is not heads:
+            size = len(heads.last) * len(self._choices)
+            bounds = np.zeros(2 ** (size // 4).bit_length() + 1, np.uint32)
+            self._index = Index(self._start, heads, bounds, np.zeros(size + 1, np.int64))
+            hash_of = np.zeros(54, np.int64)
+            _file(self._index, self._choices, hash_of, True)
+            np.cumsum(bounds, out=bounds)
+            _file(self._index, self._choices, hash_of, False)
+        return self._index

@@ -1,0 +1,67 @@
+"""Touch-ups on a finished wall of two pictures. They change their own stickers and no other."""
+
+import numpy as np
+
+from puzzlebus import face_pairs
+from puzzlebus.runtime.problems import Unsolvable
+from puzzlebus_image.pairing import drafting
+from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Palette, spell
+from puzzlebus_image.planes import Mask
+
+OWN_SIDE, TOUCHED = 20, 400
+"""What a change costs on the side that was touched up, and to a touch-up; on the other side, 1."""
+MOST_NAMED = 12
+"""So many stickers of an offer are spelt out."""
+
+Edit = tuple[int, int, str]
+
+
+def require(cubes: Bytes, touched: Mask, palette: Palette) -> None:
+    """Raises `Unsolvable` if a cube cannot exist, with an `offer` of touch-ups that would let it."""
+    faulty = ~face_pairs.can_exist(*cubes)
+    if not faulty.any():
+        return
+    down, across = np.argwhere(faulty)[-1].tolist()
+    try:
+        face_pairs.require(*map(spell, cubes[:, down, across]))
+    except Unsolvable as fault:
+        row, column, others = len(faulty) - down, across + 1, int(faulty.sum()) - 1
+        offer = _offer(cubes, touched, faulty, palette)
+        message = f"the cube at row {row}, column {column} cannot exist: {fault}."
+        if others:
+            message += f" Nor can {others:,} more."
+        raise Unsolvable(
+            f"{message} {_in_words(offer)}", **fault.extensions, row=row, column=column, offer=offer
+        ) from None
+
+
+def _offer(cubes: Bytes, touched: Mask, faulty: Mask, palette: Palette) -> dict[str, list[Edit]]:
+    """The fewest changes, and of those the least visible."""
+    is_touched_side = np.count_nonzero(touched, axis=-1, keepdims=True) > 0
+    # With no touch-up in a cube, its file was edited, and a stickers.png shows only the front.
+    is_touched_side[0] |= ~is_touched_side[1]
+    stakes = np.where(touched, TOUCHED, np.where(is_touched_side, OWN_SIDE, 1))
+    unlike = np.linalg.norm(palette.lab[:, None] - palette.lab, axis=-1)
+    costs = stakes[..., None] * (cubes[..., None] != COLOURS) + unlike[cubes] / 20
+    mended = drafting.cheapest(cubes, costs.astype(np.float32), faulty)
+    changes = zip(drafting.by_side(cubes), drafting.by_side(mended), strict=True)
+    return {
+        name: [(x, y, LETTERS[after[len(after) - y, x - 1]]) for x, y in places(before != after)]
+        for name, (before, after) in zip(("edits", "back_edits"), changes, strict=True)
+    }
+
+
+def places(chosen: Mask) -> list[tuple[int, int]]:
+    """Columns and rows of stickers, from 1 at the bottom left."""
+    return [(x + 1, y + 1) for y, x in np.argwhere(chosen[::-1]).tolist()]
+
+
+def _in_words(offer: dict[str, list[Edit]]) -> str:
+    flags = [
+        f"--{flag} {x},{y},{colour}"
+        for flag, edits in zip(("edit", "back-edit"), offer.values(), strict=True)
+        for x, y, colour in edits
+    ]
+    if len(flags) > MOST_NAMED:
+        return f"The least change that mends them is to {len(flags):,} stickers."
+    return f"The least change that mends it is {' '.join(flags)}"

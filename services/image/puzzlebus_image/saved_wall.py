@@ -1,0 +1,123 @@
+"""Reads a mosaic.json, or the note in a stickers.png.
+
+Only the faces must be right. Moves are replayed before they are trusted, so a file that was edited
+by hand gets the right ones.
+"""
+
+import json
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from PIL import Image
+
+from puzzlebus.colours import letters
+from puzzlebus.messages.mosaic import MosaicHead
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Data
+from puzzlebus_image import wall
+from puzzlebus_image.palette import Bytes, numbers
+from puzzlebus_image.saved_head import read_head
+
+MAX_ALGORITHM = 400
+"""In characters. We write at most a quarter of that."""
+
+
+class SavedCube(NamedTuple):
+    """What the file lacks is None."""
+
+    front: str
+    back: str | None
+    algorithm: str | None
+    moves: str | None
+    """After the rotations that give their grip."""
+    old_front: str | None
+    old_algorithm: str | None
+
+
+class SavedWall(NamedTuple):
+    head: MosaicHead
+    cubes: list[SavedCube]
+    """In building order."""
+
+    @property
+    def front(self) -> Bytes:
+        return wall.joined([cube.front for cube in self.cubes], self.head.columns)
+
+    @property
+    def back(self) -> Bytes | None:
+        """As seen from behind, if it is a picture of its own."""
+        if self.head.pictures == 1:
+            return None
+        backs = [cube.back or "" for cube in self.cubes]
+        return wall.from_behind(wall.joined(backs, self.head.columns))
+
+
+def from_json(content: bytes) -> SavedWall:
+    try:
+        document = json.loads(content)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno:,}, column {error.colno:,}"
+        raise BadInput(f"the file is broken JSON, or cut short, at {place}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"the file is broken JSON: {error}") from None
+    if document.get("format") != wall.FORMAT:
+        raise BadInput("the file is JSON, but not a mosaic.json")
+    if document.get("version") not in (wall.VERSION, str(wall.VERSION)):
+        advice = "upgrade Puzzlebus" if "version" in document else "the file gives no version"
+        raise BadInput(f"this release reads mosaic.json version {wall.VERSION}; {advice}")
+    head = read_head(document)
+    return SavedWall(head, _cubes(document.get("cubes"), head))
+
+
+def in_png(image: Image.Image) -> tuple[MosaicHead | None, Bytes | None]:
+    """The head and any back, unless an editor has since changed the picture's size."""
+    with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError, BadInput):
+        note = json.loads(image.info.get(wall.PNG_KEY, ""))
+        head = read_head(note)
+        if image.size == (3 * head.columns, 3 * head.rows):
+            if head.pictures == 1:
+                return head, None
+            return head, numbers(letters(note["back"])).reshape(image.height, image.width)
+    return None, None
+
+
+def _cubes(cubes: object, head: MosaicHead) -> list[SavedCube]:
+    """In building order, whatever the order of the file."""
+    if not isinstance(cubes, list) or len(cubes) != head.columns * head.rows:
+        count = len(cubes) if isinstance(cubes, list) else "no"
+        raise BadInput(f"mosaic.json has {count} cubes for {head.columns}x{head.rows} places")
+    found = {}
+    for cube in cubes:
+        with suppress(TypeError, KeyError, ValueError, OverflowError):  # The place is named below.
+            found[int(cube["row"]), int(cube["column"])] = _cube(cube, head)
+    places = list(product(range(1, head.rows + 1), range(1, head.columns + 1)))
+    for row, column in places:
+        if (row, column) not in found:
+            raise BadInput(f"mosaic.json has no whole cube at row {row}, column {column}")
+    return [found[place] for place in places]
+
+
+def _cube(cube: Data, head: MosaicHead) -> SavedCube:
+    front, back = _face(cube["front"]), _face(cube["back"]) if head.pictures == 2 else None
+    algorithm, moves = _moves(cube.get("algorithm")), _moves(cube.get("moves"))
+    if moves is not None:
+        rotations = [move for move in (algorithm or "").split() if move[0] in "xyz"]
+        moves = " ".join([*rotations, moves]).strip()
+    if head.after_wall is None:
+        return SavedCube(front, back, algorithm, moves, None, None)
+    start = cube["start"]
+    return SavedCube(
+        front, back, algorithm, moves, _face(start["front"]), _moves(start["algorithm"])
+    )
+
+
+def _face(written: object) -> str:
+    if len(face := letters(written)) != 9:
+        raise ValueError("a face has 9 stickers")
+    return face
+
+
+def _moves(written: object) -> str | None:
+    is_plain = isinstance(written, str) and written.isascii() and len(written) <= MAX_ALGORITHM
+    return str(written) if is_plain else None
