@@ -96,7 +96,9 @@ def inspect(call: InspectCall, context: Context) -> Inspection:
     if head := source.saved:
         saved = head.model_dump(include={"sides", "palette", "title", "solver"})
         saved["cube_mm"] = head.cube_mm
-    back = source.behind() if call.thumbnail else None
+        if head.pictures == 2:
+            saved["pictures"] = 2
+    back = source.behind(call.rotate) if call.thumbnail else None
     return Inspection(
         width=source.size[0],
         height=source.size[1],

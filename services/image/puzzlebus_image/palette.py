@@ -70,6 +70,11 @@ class Palette:
         self.grey = np.asarray(Image.fromarray(self.rgb[None]).convert("L"), np.float32)[0]
         self.allowed = numbers(letter for letter in LETTERS if letter not in without)
 
+    @property
+    def distances(self) -> Floats:
+        """[colour, colour]: how unlike they look. From black to white is 1."""
+        return np.asarray(np.linalg.norm(self.lab[:, None] - self.lab, axis=-1), np.float32)
+
     def nearest(self, rgb: Bytes) -> Bytes:
         return self.allowed[nearest(oklab(rgb), self.lab[self.allowed])]
 

@@ -82,6 +82,13 @@ class Wall:
         """As seen from behind."""
         return from_behind(joined([cube.back for cube in self.cubes], self.head.columns))
 
+    @cached_property
+    def old_front(self) -> Bytes | None:
+        """The wall whose cubes this one is made of."""
+        if self.head.after_wall is None:
+            return None
+        return joined([cube.old_front for cube in self.cubes], self.head.columns)
+
     @property
     def palette(self) -> Palette:
         return Palette(self.head.palette)

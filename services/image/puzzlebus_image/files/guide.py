@@ -80,11 +80,23 @@ class _Guide:
             x, top = (x + int(width) + 16, top) if beside else (x, top - step * len(stickers) - 32)
         self.end_page()
 
+    def taking_down(self, old_front: Bytes) -> None:
+        self.heading("Taking the old wall down", "So that no cube loses its place.")
+        top = self.top - 45
+        for number, step in enumerate(wording.TAKING_DOWN, 1):
+            self.pen.text(MARGIN, top - 15, f"{number}.", 10)
+            for line in simpleSplit(step, "Helvetica", 10, self.width - 15):
+                top -= 15
+                self.pen.text(MARGIN + 15, top, line, 10)
+        self.pen.text(MARGIN, top - 30, "The old wall, from the front", 11, bold=True)
+        self.fitted(old_front, MARGIN, top - 36, self.width, top - 36 - MARGIN)
+        self.end_page()
+
     def key(self) -> None:
         self.heading("How to turn a cube", "You need not know how to solve one.")
         colours = ", ".join(f"{letter} {name}" for letter, name in NAMES.items())
         steps = [
-            *wording.NOTATION,
+            *wording.notation(self.wall),
             "Compare it with its picture. If it differs, undo the moves, last first.",
         ]
         lines = [f"{n}.  {step}" for n, step in enumerate(steps, 1)]
@@ -178,24 +190,30 @@ class _Guide:
         self.canvas.setDash([])
         x, top = x + 8, y + height
         pen.text(x, top - 16, f"Row {cube.row}, column {cube.column}", 10, bold=True)
-        pen.grip(x, top - 66, 24, cube.hold_front, cube.hold_up)
-        pen.face(x + 43, top - 82, 60, cube.front)
-        captions = {"hold": 14, "front": 73}
-        if self.wall.head.sides == 2:
-            pen.face(x + 111, top - 82, 45, cube.back)
-            captions["back"] = 133
-        for caption, middle in captions.items():
-            pen.text(x + middle, top - 90, caption, 7, ink=GREY, centred=True)
+        # Each drawing's left edge and size.
+        places = {"hold": (0, 24), "front": (43, 60), "back": (111, 45)}
+        if cube.old_front:
+            places = {"old": (0, 33), "hold": (38, 22), "front": (72, 48), "back": (124, 33)}
+        if self.wall.head.sides == 1:
+            del places["back"]
+        faces = {"old": cube.old_front, "front": cube.front, "back": cube.back}
+        for name, (left, size) in places.items():
+            if name == "hold":
+                pen.grip(x + left, top - 66, size, cube.hold_front, cube.hold_up)
+            else:
+                pen.face(x + left, top - 82, size, faces[name])
+            pen.text(x + left + size / 2, top - 90, name, 7, ink=GREY, centred=True)
         pen.text(x, top - 104, f"Hold {wording.grip(cube)}", 10)
-        self.moves(cube.moves, x, top - 107, width - 16)
+        self.moves(cube, x, top - 107, width - 16)
 
-    def moves(self, moves: str, x: float, y: float, width: float) -> None:
-        size = 13 if len(moves.split()) <= 14 else 9.5
-        for line in simpleSplit(moves or "No moves", "Helvetica-Bold", size, width):
+    def moves(self, cube: Cube, x: float, y: float, width: float) -> None:
+        size = 13 if len(cube.moves.split()) <= 14 else 9.5
+        for line in simpleSplit(cube.moves or "No moves", "Helvetica-Bold", size, width):
             y -= size * 1.2
             self.pen.text(x, y, line, size, bold=True)
-        if self.options.undo and moves:
-            for line in simpleSplit(f"Undo: {wording.undo(moves)}", "Helvetica", 7.5, width):
+        if self.options.undo and (solving := wording.solving(cube)):
+            label = "Solve" if cube.old_front else "Undo"
+            for line in simpleSplit(f"{label}: {solving}", "Helvetica", 7.5, width):
                 y -= 7.5 * 1.2
                 self.pen.text(x, y, line, 7.5, ink=GREY)
 
@@ -204,6 +222,8 @@ def render(wall: Wall, options: MosaicRequest) -> bytes:
     guide = _Guide(wall, options)
     guide.pen.define_stickers()
     guide.cover()
+    if wall.old_front is not None:
+        guide.taking_down(wall.old_front)
     guide.key()
     guide.maps()
     guide.blocks()

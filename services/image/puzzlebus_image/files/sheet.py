@@ -27,6 +27,11 @@ def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes
     fields = PictureOptions.model_fields.keys() - {*LOOK, "edits"}
     shared = request.model_dump(include=fields, exclude_unset=True)
     heading = "Add a tile's options to the size, crop and palette that you gave."
+    if head.pictures == 2 or head.after_wall is not None:
+        shared["cubes"] = f"{head.columns}x{head.rows}"
+    if head.pictures == 2:
+        shared["sides"] = 1
+        heading += " These show the front's picture alone."
     if (excess := head.columns * head.rows / MOST_CUBES) > 1:
         columns = min(MOST_CUBES, max(1, int(head.columns / excess**0.5)))
         rows = max(1, min(MOST_CUBES // columns, int(head.rows / excess**0.5)))

@@ -4,16 +4,35 @@ from puzzlebus.colours import NAMES
 from puzzlebus_image.wall import Cube, Wall
 
 FACES = {"R": "right", "L": "left", "U": "top", "D": "bottom", "F": "front", "B": "back"}
-NOTATION = (
-    "Start with a solved cube. Hold it with the first colour facing you and the second on top.",
+_FROM_SOLVED = (
+    "Start with a solved cube. Hold it with the first colour facing you and the second on top."
+)
+_FROM_OLD_WALL = (
+    "Take the old wall's cube from the same place, and check it against its old face.",
+    "Hold it with the first colour's centre facing you, and the second colour's centre on top.",
+)
+_TURNING = (
     "Keep that grip for all of its moves: the centre stickers never change places.",
     "A letter turns one face a quarter turn clockwise, as if you were looking straight at that face.",
     "With ' after it, turn anticlockwise. With 2 after it, make a half turn, either way.",
     "Put the cube into the wall just as you hold it. Rows count from the bottom, columns from the left.",
 )
+TAKING_DOWN = (
+    "Each cube's moves fit only the cube that stood in that same place. Solve none, and turn none.",
+    "Stand in front of the old wall. Mark out its grid on a table or the floor, with row 1 nearest.",
+    "Take off the top row first, from left to right, and lay it along the far edge. Work downwards.",
+    "Lay each cube with its front face up and its top away from you, so the old picture forms again.",
+    "If room is short, give each row a box with its number, and keep column 1 at a marked end.",
+    "Build from row 1. If a cube has strayed, its old face shows where it belongs, unless another "
+    "has that face too: those may differ behind, so keep the order.",
+)
 SCHEME = (
     "For cubes with the usual colours: with white on top and green in front, red is on the right."
 )
+
+
+def notation(wall: Wall) -> list[str]:
+    return [*(_FROM_OLD_WALL if wall.old_front is not None else [_FROM_SOLVED]), *_TURNING]
 
 
 def title(wall: Wall) -> str:
@@ -24,10 +43,13 @@ def facts(wall: Wall) -> list[str]:
     head, cubes, moves = wall.head, len(wall.cubes), wall.total_moves
     count = "1 cube" if cubes == 1 else f"{cubes:,} cubes"
     sides = "two-sided" if head.sides == 2 else "one-sided"
+    if head.pictures == 2:
+        sides = "a picture on each side"
     return [
         f"{head.columns} x {head.rows} (columns x rows): {count}, {sides}",
         f"{head.width_mm / 10:,.1f} cm wide and {head.height_mm / 10:,.1f} cm high",
-        f"{moves:,} moves, {moves / cubes:.2f} a cube",
+        f"{moves:,} moves, {moves / cubes:.2f} a cube"
+        + ("" if head.after_wall is None else ", from the old wall's cubes"),
     ]
 
 
@@ -38,3 +60,8 @@ def grip(cube: Cube) -> str:
 def undo(moves: str) -> str:
     reverse = {"": "'", "'": "", "2": "2"}
     return " ".join(move[0] + reverse[move[1:]] for move in reversed(moves.split()))
+
+
+def solving(cube: Cube) -> str:
+    """The moves that leave it solved. From an old wall, undoing its own would not."""
+    return undo(" ".join(move for move in cube.algorithm.split() if move[0] in FACES))

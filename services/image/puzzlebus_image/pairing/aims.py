@@ -10,22 +10,25 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from puzzlebus_image.composing import Composition
+from puzzlebus_image.framing import Size
 from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, Palette
 from puzzlebus_image.photos import faces
-from puzzlebus_image.simplifying import Aim, shades_of
+from puzzlebus_image.planes import Mask
+from puzzlebus_image.simplifying import BARRED, Aim, shades_of
 
 PRICE = 0.12
 """The error that is worth one turn, when simplifying at its strongest."""
 SIGHT = 0.9
-CHANNELS = np.array([1, 0.5, 0.5], np.float32)
+PORTRAIT_CHROMA = 0.5
+"""How much colour counts beside grey, unless a side is a scene."""
 NEARBY = 0.2
 """How much a sticker's own error counts, beside that of the blend."""
 TONE_SPREAD = 0.3
 """A portrait's tone counts towards both of the colours that it lies between, by about this much."""
 CHANGE, LEFT_OUT = 1.0, 3.0
 """The misfit of any change to flat art, and of a colour that the user left out."""
-STRAY_GREEN = 0.004
-"""Green has a red's grey, but passes only among blue."""
+STRAY = 0.004
+"""The misfit of a colour that does not belong: green has a red's grey, but passes only among blue."""
 
 _GREEN, _BLUE = map(LETTERS.index, "GB")
 # fmt: off
@@ -48,30 +51,51 @@ class Picture(NamedTuple):
     stickers: Bytes
     in_face: Floats
     """1 for each sticker of a face, falling to 0 around it."""
+    firm: Mask
+    """The stickers of flat art, which change only if they must."""
 
     @classmethod
     def of(cls, composition: Composition) -> Self:
         frame, painting, border, found = composition
         in_face = faces.cover([face.within(frame.box) for face in found], frame.inner)
-        return cls(composition, frame.border(painting.stickers, border), frame.border(in_face, 0))
+        stickers = frame.border(painting.stickers, border)
+        firm = np.full(stickers.shape, painting.style == "exact")
+        return cls(composition, stickers, frame.border(in_face, 0), firm)
+
+    @property
+    def size(self) -> Size:
+        return self.composition.frame.columns, self.composition.frame.rows
 
     @property
     def is_art(self) -> bool:
         return self.composition.painting.style == "exact"
 
-    def aim(self, palette: Palette, is_mixed_already: bool) -> Aim:
-        shades = shades_of(palette.rgb) * CHANNELS
-        shades -= shades.mean(axis=0)  # Smaller products, for the cube service's 16 bits.
-        shares = self._shares()
-        if self.composition.painting.style == "tones" and not is_mixed_already:
-            shares += (1 - self.in_face[..., None]) * (shares @ _MIXTURES - shares)
+    @property
+    def is_scene(self) -> bool:
+        painting = self.composition.painting
+        return painting.subject == "scene" and painting.aim is not None
+
+    def aim(self, palette: Palette, chroma: float, is_mixed_already: bool) -> Aim:
+        frame, painting, border, _ = self.composition
+        scale = np.array([1, chroma, chroma], np.float32)
+        # Measured from the middle, shades have products small enough for the cube service's 16 bits.
+        middle = shades_of(palette.rgb).mean(axis=0)
+        shades, shares = (shades_of(palette.rgb) - middle) * scale, self._shares()
+        if painting.style in ("tones", "exact") and not is_mixed_already:
+            mixtures = _MIXTURES * np.isin(COLOURS, palette.allowed) + 1e-6 * np.eye(6)
+            mixtures /= mixtures.sum(axis=1, keepdims=True)
+            mixing = np.where(self.firm, 0, 1 - self.in_face)
+            shares += mixing[..., None] * (shares @ mixtures - shares)
         wanted = shares @ shades
-        distances = ((wanted[..., None, :] - shades) ** 2).sum(axis=-1)
-        if self.is_art:
-            misfit = distances + CHANGE * (1 - shares)
+        misfit = NEARBY * ((wanted[..., None, :] - shades) ** 2).sum(axis=-1)
+        if self.is_scene and painting.aim:
+            own = painting.aim.bordered(frame, border)
+            wanted = (own.wanted - middle) * scale
+            misfit = np.where(own.misfit < BARRED, own.misfit, misfit + STRAY)
         else:
-            misfit = NEARBY * distances
-            misfit[..., _GREEN] += STRAY_GREEN * (1 - shares[..., _GREEN] - shares[..., _BLUE])
+            misfit[..., _GREEN] += STRAY * (1 - shares[..., _GREEN] - shares[..., _BLUE])
+        changes = CHANGE * (1 - np.eye(6)) + 2 * palette.distances
+        misfit[self.firm] = changes[self.stickers[self.firm]]
         misfit += LEFT_OUT * ~np.isin(COLOURS, palette.allowed)
         return Aim(misfit.astype(np.float32), wanted, shades, PRICE, SIGHT)
 

@@ -1,50 +1,78 @@
 """Where flat art could not be kept, because of what is on the other side."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
-from puzzlebus import face_pairs
 from puzzlebus.colours import NAMES
+from puzzlebus.face_pairs import CENTRE, CORNERS, EDGES
 from puzzlebus.messages.mosaic import Side
 from puzzlebus_image.pairing import drafting, mending
 from puzzlebus_image.pairing.aims import Picture
-from puzzlebus_image.palette import LETTERS, Bytes
+from puzzlebus_image.palette import COLOURS, LETTERS, Bytes
 
 Places = dict[Side, list[tuple[int, int]]]
 
 MOST_NAMED = 6
+RECOLOURING = 0.15
+"""The harm in a sticker that changes with all of its colour, beside one that changes alone."""
 
 
-def on_opposite_ground(front: Picture, back: Picture) -> Picture:
-    """The back, with the ground that it shares with the front exchanged for the opposite colour.
+def recoloured(front: Picture, back: Picture) -> Picture:
+    """The back, with opposite colours exchanged throughout if that spares many stickers.
 
-    A plain cube has just that behind it. Left to give way cube by cube, the ground would stay
+    Behind a plain face is the opposite colour. A shared ground that gave way cube by cube would stay
     wherever the front's figure made room for it, and so draw that figure.
     """
-    ground = int(np.bincount(front.stickers.ravel()).argmax())
-    if ground != np.bincount(back.stickers.ravel()).argmax():
-        return back
-    exchange = np.arange(6, dtype=np.uint8)
-    exchange[[ground, ground ^ 1]] = ground ^ 1, ground
-    as_it_is, exchanged = (
-        np.count_nonzero(~face_pairs.can_exist(*drafting.by_cube([front.stickers, stickers])))
-        for stickers in (back.stickers, exchange[back.stickers])
-    )
-    if exchanged >= as_it_is:
-        return back
-    was, becomes = (NAMES[LETTERS[colour]] for colour in (ground, ground ^ 1))
+
+    def harm(exchange: Bytes) -> float:
+        stickers = exchange[back.stickers]
+        clashes = _clashes(drafting.by_cube([front.stickers, stickers]))
+        return clashes + RECOLOURING * int(np.count_nonzero(stickers != back.stickers))
+
+    exchanges = [
+        (COLOURS ^ np.repeat(pairs, 2)).astype(np.uint8) for pairs in product((0, 1), repeat=3)
+    ]
+    exchange = min(exchanges, key=harm)
     painting = back.composition.painting
-    painting = replace(
-        painting,
-        inks={ink: LETTERS[exchange[LETTERS.index(c)]] for ink, c in painting.inks.items()},
-        notes=[
-            *painting.notes,
-            f"No cube is {was} on both sides, so {was} and {becomes} have changed places.",
-        ],
-    )
+    notes = [
+        f"{NAMES[LETTERS[colour]].capitalize()} and {NAMES[LETTERS[colour + 1]]} have changed "
+        "places, since no cube has a whole face of one colour on both sides."
+        for colour in (0, 2, 4)
+        if exchange[colour] != colour
+    ]
+    inks = {ink: LETTERS[exchange[LETTERS.index(c)]] for ink, c in painting.inks.items()}
+    painting = replace(painting, inks=inks, notes=painting.notes + notes)
     composition = back.composition._replace(painting=painting)
     return back._replace(composition=composition, stickers=exchange[back.stickers])
+
+
+def _clashes(cubes: Bytes) -> int:
+    """The stickers that must give way to the rule of the centres, or of four to a colour."""
+    clashes = np.count_nonzero(cubes[0, ..., CENTRE] ^ 1 != cubes[1, ..., CENTRE])
+    for stickers in (CORNERS, EDGES):
+        counts = (cubes[..., stickers, None] == COLOURS).sum(axis=(0, -2))
+        clashes += np.maximum(counts - 4, 0).sum()
+    return int(clashes)
+
+
+def on_mixed_ground(art: Picture) -> Picture:
+    """For art with a photograph behind it.
+
+    A plain face takes all eight pieces of its colour. Behind it, the centre is the opposite colour,
+    and no other can have more than two corners. No photograph survives that.
+    """
+    ground = np.bincount(art.stickers.ravel()).argmax()
+    painting = art.composition.painting
+    note = (
+        f"Its {NAMES[LETTERS[ground]]} is mixed with other colours, since a plain ground would "
+        "spoil the photograph. Choosing its background keeps it plain."
+    )
+    composition = art.composition._replace(
+        painting=replace(painting, notes=[*painting.notes, note])
+    )
+    return art._replace(composition=composition, firm=art.stickers != ground)
 
 
 def places(drawn: dict[Side, Bytes], made: dict[Side, Bytes]) -> Places | None:

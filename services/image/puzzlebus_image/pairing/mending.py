@@ -41,8 +41,7 @@ def _offer(cubes: Bytes, touched: Mask, faulty: Mask, palette: Palette) -> dict[
     # With no touch-up in a cube, its file was edited, and a stickers.png shows only the front.
     is_touched_side[0] |= ~is_touched_side[1]
     stakes = np.where(touched, TOUCHED, np.where(is_touched_side, OWN_SIDE, 1))
-    unlike = np.linalg.norm(palette.lab[:, None] - palette.lab, axis=-1)
-    costs = stakes[..., None] * (cubes[..., None] != COLOURS) + unlike[cubes] / 20
+    costs = stakes[..., None] * (cubes[..., None] != COLOURS) + palette.distances[cubes] / 20
     mended = drafting.cheapest(cubes, costs.astype(np.float32), faulty)
     changes = zip(drafting.by_side(cubes), drafting.by_side(mended), strict=True)
     return {

@@ -59,6 +59,11 @@ class _Given:
             size = None
         return Picture.of(composing.compose(self.source, self.palette, self.options, size))
 
+    @property
+    def has_our_colours(self) -> bool:
+        """For flat art: whether its stickers were left to us, and may suit the other side."""
+        return not (self.options.inks or self.options.gives("background") or self.was_paired)
+
     def is_unchanged(self, picture: Picture) -> bool:
         saved = self.source.in_cube_colours
         return bool(self.was_paired and saved and np.array_equal(saved.stickers, picture.stickers))
@@ -70,7 +75,7 @@ def pair(front: Source, back: Source, options: WallOptions, size: Size | None) -
         is_finished = all(source.saved and source.saved.pictures == 2 for source in (front, back))
         amount = 0 if is_finished and not options.cubes else quantizing.UNSEEN
         options = options.model_copy(update={"simplify": amount})
-    given = _Given(front, options), _Given(back, options.of_back())
+    given = [_Given(front, options), _Given(back, options.of_back())]
     pictures = _pictures(given, size)
     are_unchanged = all(map(_Given.is_unchanged, given, pictures))
     if are_unchanged and not (options.back or options.simplify):
@@ -87,9 +92,8 @@ def _pictures(given: Sequence[_Given], size: Size | None) -> list[Picture]:
         columns, rows = np.array(sizes).max(axis=0).tolist()
         size = columns, rows
     front = given[0].picture(size)
-    frame = front.composition.frame
-    quantizing.require_searchable(frame.columns * frame.rows, "two pictures")
-    return [front, given[1].picture((frame.columns, frame.rows))]
+    quantizing.require_searchable(math.prod(front.size), "two pictures")
+    return [front, given[1].picture(front.size)]
 
 
 def _with_touch_ups(given: Sequence[_Given], sides: Sequence[Bytes]) -> tuple[Bytes, Mask]:
@@ -114,14 +118,24 @@ def _touched_up(given: Sequence[_Given], pictures: Sequence[Picture]) -> Pair:
 
 def _drafted(given: Sequence[_Given], pictures: list[Picture], amount: float) -> Pair:
     front, back = pictures
-    is_free = not (given[1].options.inks or given[1].options.gives("background"))
-    if front.is_art and back.is_art and is_free and not given[1].was_paired:
-        pictures = [front, giving_way.on_opposite_ground(front, back)]
+    if front.is_art and back.is_art and given[1].has_our_colours:
+        pictures = [front, giving_way.recoloured(front, back)]
+    elif front.is_art != back.is_art:
+        pictures = [
+            giving_way.on_mixed_ground(picture)
+            if picture.is_art and side.has_our_colours
+            else picture
+            for picture, side in zip(pictures, given, strict=True)
+        ]
     weights = WEIGHT * (1 + FACE_CARE * by_cube([p.in_face for p in pictures]).mean(axis=-1))
     if front.is_art:
         weights[0] += 1  # So that the same side gives way, wherever either could.
+    chroma = 1 if front.is_scene or back.is_scene else aims.PORTRAIT_CHROMA
     drafter = Drafter(
-        [p.aim(side.palette, side.was_paired) for p, side in zip(pictures, given, strict=True)],
+        [
+            p.aim(side.palette, chroma, side.was_paired)
+            for p, side in zip(pictures, given, strict=True)
+        ],
         weights.round(),
     )
     cubes = drafter.draft(by_cube([picture.stickers for picture in pictures]))

@@ -1,3 +1,4 @@
+import { linkTo } from "../shared/address.js";
 import * as api from "../shared/api.js";
 import { $, button, el, fill, range, say } from "../shared/dom.js";
 import { Job } from "../shared/job.js";
@@ -95,6 +96,8 @@ function draw() {
   // Every cube has uneven colours while it is being painted, which is no cause for alarm.
   $("#fault").className = PAINTED.test(state.text) && !hasNineOfEach(colours) ? "" : "fault";
   $("#solve").disabled = Boolean(problem ?? fault);
+  $("#to-pattern").href = linkTo("/pattern", { start: state.text });
+  $("#to-pattern").hidden = !state.text || Boolean(problem ?? fault);
   $("#painting").hidden = Boolean(answer);
   $("#answer").hidden = !answer;
   if (answer) drawAnswer(answer, step);

@@ -1,43 +1,76 @@
-import { $, button, fill, range, reveal, say } from "../shared/dom.js";
+import { $, button, el, fill, range, reveal, say } from "../shared/dom.js";
 import { Job } from "../shared/job.js";
 import { open, pick, state, update } from "../shared/page.js";
 import { NAMES, colour, cubeCard, swatches } from "../shared/stickers.js";
 
 const ANY_NAME = new RegExp(Object.values(NAMES).join("|"), "g");
 
-/** What is drawn is what is sent, so the two cannot differ. */
-const letters = () => [...state.pattern.toLowerCase().replace(ANY_NAME, (name) => name[0]).replace(/[\s,;/|-]/g, "").toUpperCase()];
+/** What is drawn is what is sent, so the two cannot differ. `name` is that of a face's field. */
+const letters = (name) => [...state[name].toLowerCase().replace(ANY_NAME, (word) => word[0]).replace(/[\s,;/|-]/g, "").toUpperCase()];
 
-function fault() {
-  const strange = letters().find((letter) => !(letter in NAMES));
+function fault(name) {
+  const face = letters(name);
+  const strange = face.find((letter) => !(letter in NAMES));
   if (strange) return `Use the letters W Y O R G B, or those colours' names. “${strange}” is neither.`;
-  return letters().length === 9 ? "" : `A face has 9 stickers, and this has ${letters().length}.`;
+  return face.length === 9 ? "" : `A face has 9 stickers, and ${name === "back" ? "the back" : "this"} has ${face.length}.`;
 }
 
-function paint(index) {
-  const face = range(9).map((place) => (letters()[place] in NAMES ? letters()[place] : "W"));
-  update({ pattern: face.with(index, state.brush).join("").match(/.../g).join(" ") });
+function paint(name, index) {
+  const face = range(9).map((place) => (letters(name)[place] in NAMES ? letters(name)[place] : "W"));
+  update({ [name]: face.with(index, state.brush).join("").match(/.../g).join(" ") });
 }
+
+/** Fills `box` with a face's stickers. Returns a function that draws them, with a ring on those that are blamed. */
+function paintable(box, name, noun) {
+  const stickers = range(9).map((index) => button("", () => paint(name, index), { className: "sticker" }));
+  box.append(...stickers);
+  return (blamed) => stickers.forEach((sticker, index) => {
+    const letter = letters(name)[index];
+    colour(sticker, letter).ariaLabel = `${noun} ${index + 1}: ${NAMES[letter] ?? "no colour"}`;
+    sticker.classList.toggle("blamed", blamed.includes(index));
+  });
+}
+
+const sides = () => (state.has_back ? 2 : state.sides);
+const isSearch = () => state.has_back || state.start.trim() !== "";
 
 const solving = new Job({
   key: "job",
   box: $("#status"),
-  question: () => ({ kind: "pattern", pattern: letters().join(""), ...pick("sides", "solver") }),
+  question: () => ({
+    kind: "pattern",
+    pattern: letters("pattern").join(""),
+    sides: sides(),
+    ...pick("solver"),
+    ...(state.has_back && { back: letters("back").join("") }),
+    ...(state.start.trim() && pick("start")),
+  }),
+  prepare: (request) => (isSearch() ? { ...request, ...pick("seconds") } : request),
 });
 const showBrush = swatches($("#swatches"), (brush) => update({ brush }));
-const stickers = range(9).map((index) => button("", () => paint(index), { className: "sticker" }));
-$("#face").append(...stickers);
+const drawFront = paintable($("#face"), "pattern", "Sticker");
+const drawBack = paintable($("#back-face"), "back", "Back sticker");
+
+function proof({ optimal, lower_bound }) {
+  if (lower_bound !== undefined) return `The search was cut short, so this may not be the shortest: at least ${lower_bound} moves are needed.`;
+  return optimal && "No grip has fewer moves.";
+}
 
 function draw() {
-  const [face, { answer }] = [letters(), solving];
+  const { answer, problem } = solving;
+  const blamed = problem?.rule ? problem.blamed : [];
+  const mistake = fault("pattern") || (state.has_back && fault("back"));
   showBrush(state.brush);
-  stickers.forEach((sticker, index) => {
-    colour(sticker, face[index]).ariaLabel = `Sticker ${index + 1}: ${NAMES[face[index]] ?? "no colour"}`;
-  });
-  say($("#fault"), fault());
-  $("#solve").disabled = Boolean(fault());
+  drawFront(blamed);
+  drawBack(blamed.map((sticker) => sticker - 9));
+  say($("#fault"), mistake);
+  $("#behind").hidden = !state.has_back;
+  $("[name=sides]").parentElement.hidden = state.has_back;
+  $("#starting").open ||= state.start !== "";
+  $("#patience").hidden = !isSearch();
+  $("#solve").disabled = Boolean(mistake);
   $("#answer").hidden = !answer;
-  fill($("#answer"), [answer], () => (answer ? [cubeCard(answer, state.sides)] : []));
+  fill($("#answer"), [answer], () => (answer ? [cubeCard(answer, sides()), el("p", { className: "soft" }, proof(answer))] : []));
 }
 
 async function solve() {

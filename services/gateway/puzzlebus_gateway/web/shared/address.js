@@ -35,6 +35,9 @@ function flush() {
   timer = unwritten = null;
 }
 
+/** Another page, with these texts in its state. */
+export const linkTo = (path, texts) => `${path}#${Object.entries(texts).map(([name, text]) => `${name}=${escaped(text)}`).join("&")}&v=${VERSION}`;
+
 export function write(state, usual) {
   const changed = Object.keys(usual).filter((name) => !same(state[name], usual[name]));
   const texts = changed.map((name) => `${name}=${escaped(typeof usual[name] === "string" ? state[name] : JSON.stringify(state[name]))}`);

@@ -47,6 +47,7 @@ export class Job {
   get id() { return this.#run?.id; }
   get request() { return this.#run?.job?.request; }
   get isRunning() { return Boolean(this.#run) && !this.#run.isOver; }
+  get problem() { return this.#run?.problem ?? null; }
   get best() { return this.#run?.result ?? null; }
   get answer() { return this.isRunning ? null : this.best; }
 

@@ -38,8 +38,10 @@ export function swatches(box, onPick) {
   });
 }
 
+const bold = (letter) => el("strong", {}, NAMES[letter]);
+const gripByCentres = ({ front, up }, cube) => [`Hold ${cube} with the `, bold(front), " centre in front and the ", bold(up), " centre on top. "];
+
 export function grip(front, up, cube = "the cube") {
-  const bold = (letter) => el("strong", {}, NAMES[letter]);
   return [`Hold ${cube} with `, bold(front), " in front and ", bold(up), " on top. "];
 }
 
@@ -49,9 +51,11 @@ const KEY = "Keep that grip. Turn the shaded layer along its arrow: a quarter tu
 export function cubeCard(cube, sides, palette) {
   const turns = turnsOf(cube.moves);
   const then = turns.length ? `Then make ${counted(turns.length, "move")}:` : "It needs no moves.";
+  const old = cube.start && cube.row ? face(cube.start.front, "On the old wall", palette) : null;
+  const hold = cube.start ? gripByCentres(cube.hold, cube.row ? "the old wall's cube" : "your cube") : grip(cube.hold.front, cube.hold.up, "a solved cube");
   return el("div", { className: "stack" },
-    el("div", { className: "faces" }, face(cube.front, "Front", palette), sides === 2 && face(cube.back, "Back", palette)),
-    el("p", {}, ...grip(cube.hold.front, cube.hold.up, "a solved cube"), then),
+    el("div", { className: "faces" }, old, face(cube.front, "Front", palette), sides === 2 && face(cube.back, "Back", palette)),
+    el("p", {}, ...hold, then),
     el("ol", { className: "moves" }, ...turns.map(turnItem)),
     turns.length > 0 && el("p", { className: "soft" }, KEY));
 }

@@ -79,7 +79,8 @@ function inWords(cubes, { edits, outside }, frame) {
   ].filter(Boolean).join(" ");
 }
 
-export function draw(preview, frame, isCurrent) {
+/** With two pictures a touch-up may move other stickers of its cube, which only the service can tell: `settled` has them. */
+export function draw(preview, frame, isCurrent, settled) {
   verify(state.sheets);
   paintable = frame;
   showBrush(state.brush, state.palette);
@@ -90,7 +91,7 @@ export function draw(preview, frame, isCurrent) {
 
   const underWay = state.stroke?.filter((place) => wall.has(place));
   const { edits, outside } = touchUpsOn(preview, frame, underWay ? sheetsWith(underWay) : state.sheets);
-  const front = preview.stickers.map((row) => [...row]);
+  const front = (settled ?? preview).stickers.map((row) => [...row]);
   const touched = new Map();
   for (const [x, y, letter] of edits) {
     front[front.length - y][x - 1] = letter;
@@ -98,10 +99,10 @@ export function draw(preview, frame, isCurrent) {
     touched.set(String(cube), cube);
   }
   const cubes = [...touched.values()];
-  const back = preview.sides === 2 ? front.map((row) => row.map((letter) => OPPOSITE[letter])) : null;
+  const back = preview.sides === 2 && preview.pictures === 1 ? front.map((row) => row.map((letter) => OPPOSITE[letter])) : null;
   const marked = state.touching_up ? cubes.map(([row, column]) => [3 * column - 3, front.length - 3 * row]) : [];
   wall.show({ front, back, palette: preview.palette, cursor: state.cursor, marked });
   if (!underWay) say($("#changed"), inWords(cubes, { edits, outside }, frame));
   const [x, y] = state.cursor ?? [];
-  say($("#cursor"), front[y]?.[x] && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]} in front.`);
+  say($("#cursor"), front[y]?.[x] && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]}${preview.pictures === 1 ? " in front" : ""}.`);
 }

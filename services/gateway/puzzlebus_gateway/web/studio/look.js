@@ -1,7 +1,7 @@
 // How the picture is painted: the options that a variant replaces. One that is null follows the service's choice.
 import { OPTIONS } from "/facts.js";
 import { $, el, fill, same, say } from "../shared/dom.js";
-import { pick, state, update, usualValues } from "../shared/page.js";
+import { state, update, usualValues } from "../shared/page.js";
 import { LETTERS, NAMES } from "../shared/stickers.js";
 
 const SLIDERS = {
@@ -19,9 +19,12 @@ const GREYS = 256;
 /** `without` has the builder's own colours to leave out. A variant's last only as long as the variant. */
 export const KEPT = { simplify: null, strength: null, thresholds: null, inks: null, without: "", variant_without: "" };
 
-export const leftOut = () => LETTERS.filter((letter) => (state.without + state.variant_without).includes(letter)).join("");
+export const leftOut = (values = state) => LETTERS.filter((letter) => (values.without + values.variant_without).includes(letter)).join("");
 
-export const options = () => ({ ...pick(...NAMED), ramp: state.ramp.length > 1 ? state.ramp : null, without: leftOut() });
+export function options(values = state) {
+  const named = Object.fromEntries(NAMED.map((name) => [name, values[name]]));
+  return { ...named, ramp: values.ramp.length > 1 ? values.ramp : null, without: leftOut(values) };
+}
 
 /** The changes that give the state this look. */
 export function taking(look) {

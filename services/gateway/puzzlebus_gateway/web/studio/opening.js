@@ -5,6 +5,7 @@ import { $, onFile, same } from "../shared/dom.js";
 import { during, guarded } from "../shared/notices.js";
 import { pick, replace, state, usualValues } from "../shared/page.js";
 import { lastUsed } from "./palettes.js";
+import * as sides from "./sides.js";
 
 const FORGOTTEN = { cleared: [], nearby: null, cursor: null };
 const QUESTION = `Your touch-ups belong to this picture, and the new one will start without them.
@@ -23,7 +24,17 @@ function buildersOwn() {
 }
 
 const isSavedWall = (saved) => Object.keys(saved).length > 0;
-const mayDropTouchUps = () => !(state.sheets.length || state.job_edits.length) || confirm(QUESTION);
+const hasTouchUps = (values) => values?.sheets.length > 0 || values?.job_edits.length > 0;
+const mayDropTouchUps = (values = state) => !hasTouchUps(values) || confirm(QUESTION);
+
+/** A saved wall of two pictures is its own back. */
+const savedBack = (picture, { pictures }, options = {}) => (pictures === 2 ? sides.backFrom(options, { picture, is_saved_back: true }) : null);
+
+/** The changes that make this the back's picture, and turn to it. */
+function withBack(picture) {
+  const [front] = sides.both();
+  return { ...sides.having([front, sides.backFrom({}, { picture })], "back"), ...FORGOTTEN };
+}
 
 /** What the file changes in the state, or null if the builder thinks better of it. */
 async function design(file, isStandIn, signal) {
@@ -32,30 +43,47 @@ async function design(file, isStandIn, signal) {
   const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
   if (isStandIn) {
     const isAnotherWall = isSavedWall(saved) && !same(saved, state.set_aside?.saved);
-    if (!isAnotherWall) return { picture };
+    if (!isAnotherWall) return standIn(picture);
     if (!mayDropTouchUps()) return null;
   }
   // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
   const settings = isSavedWall(saved) ? { ...saved, set_aside: { own: buildersOwn(), saved } } : buildersOwn();
-  return { ...usualValues(), ...FORGOTTEN, picture, title, ...settings };
+  const [, back] = sides.both();
+  const keepsTheBack = back && !back.is_saved_back && !isSavedWall(saved);
+  const fresh = { ...usualValues(), picture, title, ...settings, after: isSavedWall(saved) ? null : state.after };
+  return { ...fresh, ...FORGOTTEN, ...sides.having([fresh, keepsTheBack ? back : savedBack(picture, saved)], "front") };
+}
+
+/** The front's picture again. */
+function standIn(picture) {
+  const [front, back] = sides.both();
+  return sides.having([{ ...front, picture }, back?.is_saved_back ? { ...back, picture } : back], "front");
 }
 
 let uploading = null;
 
 /** While `isPictureGone()`, a file takes the place of the lost one, and the design stays. */
 export function listenForFiles(isPictureGone) {
-  const take = guarded(async (file) => {
-    const isStandIn = isPictureGone();
-    if (!file || !(isStandIn || mayDropTouchUps())) return;
+  const taking = (changesFor) => guarded(async (file) => {
     uploading?.abort();
     uploading = new AbortController();
     const { signal } = uploading;
-    const fresh = await during(`Uploading ${file.name}…`, design(file, isStandIn, signal));
+    const fresh = await during(`Uploading ${file.name}…`, changesFor(file, signal));
     if (fresh && !signal.aborted) replace(fresh);
   });
+  const takeFront = (file) => {
+    const isStandIn = isPictureGone();
+    if (isStandIn || mayDropTouchUps()) taking((_, signal) => design(file, isStandIn, signal))(file);
+  };
+  const takeBack = (file) => {
+    if (mayDropTouchUps(sides.both()[1])) taking(async (_, signal) => withBack(await api.upload(file, signal)))(file);
+  };
+  const take = (file) => file && (sides.isBehind() && !isPictureGone() ? takeBack : takeFront)(file);
   $("#afresh").onclick = () => replace({ ...usualValues(), ...FORGOTTEN });
-  onFile($("#file"), take);
-  onFile($("#other-file"), take);
+  onFile($("#file"), takeFront);
+  onFile($("#other-file"), takeFront);
+  onFile($("#back-file"), takeBack);
+  onFile($("#after-file"), taking(async (file, signal) => ({ after: await api.upload(file, signal), cubes: "" })));
   document.onpaste = ({ clipboardData }) => {
     take(clipboardData.files[0]);
   };
@@ -74,5 +102,13 @@ export async function designOf({ request, given }) {
   const usual = usualValues();
   const known = Object.entries({ ...saved, ...options }).filter(([name]) => name in usual);
   const set_aside = isSavedWall(saved) ? { own: lastUsed(), saved } : null;
-  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), set_aside, auto_background: !options.background, job_edits: edits };
+  const savedBehind = options.sides === 1 ? null : savedBack(options.picture, saved, options);
+  const other = options.back ? sides.backFrom(options, { picture: options.back }) : savedBehind;
+  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), set_aside, auto_background: !options.background, job_edits: edits, other };
+}
+
+/** The state that has a job's very cubes, so that a touch-up solves only its own again. */
+export async function finishedWallOf({ id }) {
+  const saved = await api.file(`${api.jobPath(id)}/files/mosaic.json`);
+  return { ...await design(new File([saved], "mosaic.json"), false), touching_up: true };
 }

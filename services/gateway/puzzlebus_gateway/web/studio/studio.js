@@ -16,31 +16,50 @@ import * as cropper from "./cropper.js";
 import * as easel from "./easel.js";
 import * as gallery from "./gallery.js";
 import * as look from "./look.js";
-import { designOf, listenForFiles } from "./opening.js";
+import { designOf, finishedWallOf, listenForFiles } from "./opening.js";
 import * as palettes from "./palettes.js";
+import * as sides from "./sides.js";
 import { frameOf, fromEdits } from "./touch-ups.js";
 
 const [inspecting, previewing, counting] = ["inspect", "preview", "preview"].map((kind) => new Reply(kind));
 
 /** A value of the state that is named after an option goes into the request with no code of its own. */
-const optionsOf = (kind) => pick(...Object.keys(OPTIONS[kind]).filter((name) => name in state));
+const optionsOf = (kind, values) => Object.fromEntries(Object.keys(OPTIONS[kind]).filter((name) => name in values).map((name) => [name, values[name]]));
 
-/** Everything that decides the stickers, but for the touch-ups, which the page lays on by itself. */
-const asked = () => ({
-  ...optionsOf("preview"),
-  ...look.options(),
-  cubes: state.cubes || null,
-  background: state.auto_background ? null : state.background,
+/** Everything that decides one side's stickers, but for the touch-ups, which the page lays on by itself. */
+const askedOf = (values) => ({
+  ...optionsOf("preview", values),
+  ...look.options(values),
+  cubes: values.cubes || null,
+  background: values.auto_background ? null : values.background,
 });
+const asked = () => sides.request(askedOf);
 
-const framing = () => Object.fromEntries(Object.entries(asked()).filter(([name]) => !(name in look.options())));
+/** For the variants, which show this side's picture alone. */
+function framing(preview) {
+  const own = Object.fromEntries(Object.entries(askedOf(state)).filter(([name]) => !(name in look.options())));
+  return state.other ? { ...own, sides: 1, after: null, cubes: preview && `${preview.columns}x${preview.rows}` } : own;
+}
 
-/** The newest preview of this picture, and whether it is of the design as it now is. */
+/**
+ * The newest preview of these pictures, and whether it is of the design as it now is.
+ * `previews` and `frames` have the front's and any back's; `preview` and `frame` are of the side that is shown.
+ */
 function shown() {
-  const { value, problem } = previewing.to(asked());
+  const now = asked();
+  const { value, problem } = previewing.to(now);
   const { last, lastAsked } = previewing;
-  const preview = lastAsked?.picture === state.picture ? last : null;
-  return { preview, frame: preview && frameOf(preview, lastAsked.rotate), isCurrent: Boolean(value), problem };
+  const isOfThese = lastAsked?.picture === now.picture && lastAsked.back === now.back;
+  const previews = isOfThese ? [last, last.back].filter(Boolean) : [];
+  const frames = previews.map((preview, side) => frameOf(preview, side ? lastAsked.back_rotate : lastAsked.rotate));
+  const side = Number(sides.isBehind());
+  return { previews, frames, preview: previews[side] ?? null, frame: frames[side] ?? null, isCurrent: Boolean(value), problem };
+}
+
+/** The request's edits for both sides. */
+function touchUps({ previews, frames }) {
+  const [edits = [], back_edits = []] = previews.map((preview, side) => easel.touchUpsOn(preview, frames[side], sides.both()[side]?.sheets ?? []).edits);
+  return state.other ? { edits, back_edits } : { edits };
 }
 
 /** Until that job's design has been opened. */
@@ -51,35 +70,75 @@ function effort(preview) {
   const minutes = Math.ceil(preview.building_seconds / 60);
   const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
   const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
-  const more = state.solver === "optimal" ? "" : ` That is with the fewest moves; the ${state.solver} solver takes several times as many.`;
-  return `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.${more}`;
+  const figures = `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.`;
+  return [
+    preview.draft && "This is a draft: some stickers will change as the cubes are chosen.",
+    preview.pictures === 2 ? `Roughly ${figures}` : figures,
+    state.solver !== "optimal" && `That is with the fewest moves; the ${state.solver} solver takes several times as many.`,
+    "after_wall" in preview && "That is from solved cubes; those of the old wall may take more.",
+  ].filter(Boolean).join(" ");
 }
 
-function drawWords({ preview, frame, isCurrent, problem }) {
-  const edits = isCurrent ? easel.touchUpsOn(preview, frame).edits : [];
-  const touchedUp = edits.length ? counting.to({ ...asked(), edits }) : { value: isCurrent && preview };
-  const fault = problem ?? touchedUp.problem;
-  say($("#fault"), fault && explained(fault));
+function givingWay({ gave_way = {}, draft }) {
+  const counts = Object.entries(gave_way).map(([side, places]) => `${counted(places.length, "sticker")} of the ${side}`);
+  return counts.length && !isSavedPair() ? [`${draft ? "About " : ""}${counts.join(" and ")} must give way.`] : [];
+}
+
+const isSavedPair = () => Boolean(sides.both()[1]?.is_saved_back);
+
+/** Lays on the least change that the service has offered for a touch-up that cannot exist. */
+function mend({ edits, back_edits }, { previews, frames }) {
+  const mended = [edits, back_edits].map((more, side) => {
+    const values = sides.both()[side];
+    const sheets = more.length ? fromEdits(more, frames[side], 3 * previews[side].rows) : [];
+    return { ...values, sheets: [...values.sheets, ...sheets] };
+  });
+  update(sides.having(mended));
+}
+
+function drawFault(fault, view) {
+  const { offer } = fault ?? {};
+  // The service ends with the offer as a command's flags, and here it is a button.
+  say($("#fault"), fault && explained(offer ? { ...fault, detail: fault.detail.replace(/ The least change .*/, "") } : fault));
+  Object.assign($("#mend"), { hidden: !offer, onclick: () => mend(offer, view) });
+  const changes = Object.entries({ front: offer?.edits, back: offer?.back_edits }).filter(([, edits]) => edits?.length);
+  say($("#mend"), `Mend it: change ${changes.map(([side, edits]) => `${counted(edits.length, "sticker")} of the ${side}`).join(" and ")}`);
+}
+
+function drawWords(view, touchedUp) {
+  const [{ previews: [preview], isCurrent }, fault] = [view, view.problem ?? touchedUp.problem];
+  drawFault(fault, view);
   // The old figures stay, dimmed, while new ones are on their way, so that nothing jumps.
   if (touchedUp.value) say($("#effort"), effort(touchedUp.value));
   else if (!preview) say($("#effort"), fault ? "" : "Making the preview…");
-  say($("#facts"), preview && [describe(preview), ...preview.notes].join(" "));
+  say($("#facts"), preview && [describe(preview), ...preview.notes, ...givingWay(preview)].join(" "));
   $("#effort").ariaBusy = !touchedUp.value;
   $("#facts").ariaBusy = !isCurrent;
 }
 
+function drawPicture(preview, isCurrent) {
+  const { value } = inspecting.to({ ...pick("picture", "rotate"), thumbnail: true });
+  cropper.draw(value && state.is_saved_back ? { ...value, thumbnail: value.back_thumbnail } : value, preview, isCurrent);
+}
+
 function drawDesign() {
   const view = shown();
-  const { preview, frame, isCurrent } = view;
-  easel.draw(preview, frame, isCurrent);
-  cropper.draw(inspecting.to({ ...pick("picture", "rotate"), thumbnail: true }).value, preview, isCurrent);
+  const { previews, preview, frame, isCurrent } = view;
+  const edits = isCurrent ? touchUps(view) : {};
+  const touchedUp = Object.values(edits).flat().length ? counting.to({ ...asked(), ...edits }) : { value: isCurrent && previews[0] };
+  const settled = state.other && touchedUp.value ? [touchedUp.value, touchedUp.value.back] : previews;
+  easel.draw(preview, frame, isCurrent, settled[Number(sides.isBehind())]);
+  sides.draw(settled);
+  drawPicture(preview, isCurrent);
   look.draw(preview);
   palettes.draw();
-  gallery.draw(framing(), preview);
-  drawWords(view);
+  $("#variants").hidden = state.is_saved_back;
+  if (preview || !state.other) gallery.draw(framing(preview), preview);
+  drawWords(view, touchedUp);
+  $("#no-after").hidden = !state.after;
   // A job's touch-ups must be placed on the wall that they were made for, unless that wall cannot be had.
-  $("#options").inert = state.job_edits.length > 0 && state.failedPicture !== state.picture;
-  $("#solve").disabled = !isCurrent || solving.isRunning;
+  $("#options").inert = hasJobEdits() && state.failedPicture !== state.picture;
+  $("#solve").disabled = !isCurrent || solving.isRunning || Boolean(touchedUp.problem?.offer);
 }
 
 function draw() {
@@ -93,22 +152,23 @@ function draw() {
   if (isDesigning) drawDesign();
 }
 
+const hasJobEdits = () => sides.both().some((values) => values?.job_edits.length);
+
 companions.push({
   review() {
-    if (!state.job_edits.length) return;
-    const { preview, frame, isCurrent, problem } = shown();
+    if (!hasJobEdits()) return;
+    const { previews, frames, isCurrent, problem } = shown();
     if (problem) state.failedPicture = state.picture;
-    if (isCurrent) Object.assign(state, { sheets: fromEdits(state.job_edits, frame, 3 * preview.rows), job_edits: [] });
+    if (!isCurrent) return;
+    const placed = (values, side) => ({ ...values, sheets: fromEdits(values.job_edits, frames[side], 3 * previews[side].rows), job_edits: [] });
+    Object.assign(state, sides.having(sides.both().map((values, side) => (values?.job_edits.length ? placed(values, side) : values))));
   },
 });
 
 const solving = new Job({
   box: $("#status"),
-  question: () => ({ kind: "mosaic", ...optionsOf("mosaic"), ...asked(), sheets: state.sheets }),
-  prepare({ sheets, ...request }) {
-    const { preview, frame } = shown();
-    return { ...request, edits: easel.touchUpsOn(preview, frame, sheets).edits };
-  },
+  question: () => ({ kind: "mosaic", ...optionsOf("mosaic", state), ...asked(), sheets: sides.both().map((values) => values?.sheets) }),
+  prepare: ({ sheets, ...request }) => ({ ...request, ...touchUps(shown()) }),
   handOver: (id) => address.leaveFor(`/wall?job=${id}`),
 });
 
@@ -118,12 +178,14 @@ async function openJob(id) {
     showTrouble(run);
     return;
   }
-  const design = await designOf(run.job);
+  const wantsTheWall = new URLSearchParams(location.search).has("finished") && run.job.state === "done";
+  const design = await (wantsTheWall ? finishedWallOf(run.job) : designOf(run.job));
   history.replaceState(null, "", "/");
   update(design);
   listenForFiles(isPictureGone);
 }
 
+$("#no-after").onclick = () => update({ after: null });
 $("#solve").onclick = () => solving.start();
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
@@ -131,7 +193,7 @@ addEventListener("pageshow", ({ persisted }) => {
   redraw();
 });
 open({
-  kept: { picture: "", palette: CLASSIC, set_aside: null, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
+  kept: { picture: "", palette: CLASSIC, set_aside: null, after: null, ...sides.KEPT, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
   passing: { ...easel.PASSING, nearby: null, failedPicture: null, paletteName: "", paletteNote: "" },
   draw,
   onInput: look.changed,

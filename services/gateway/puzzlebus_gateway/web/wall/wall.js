@@ -78,7 +78,8 @@ function drawWall(mosaic) {
 
 function files() {
   const queries = { "guide.pdf": pick(...PRINTING), "moves.txt": pick(...PRINTING), "variants.png": { variants: true } };
-  return FILES.mosaic.map((name) => fileLink(id, name, { query: queries[name], className: name === "guide.pdf" ? "button primary" : "button" }));
+  const isOffered = (name) => name !== "back-stickers.png" || Boolean(run.job?.request.back);
+  return FILES.mosaic.filter(isOffered).map((name) => fileLink(id, name, { query: queries[name], className: name === "guide.pdf" ? "button primary" : "button" }));
 }
 
 function draw() {
@@ -90,9 +91,10 @@ function draw() {
   $("#page").hidden = showTrouble(run);
   for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
   for (const part of ["#downloads", "#build"]) $(part).hidden = !mosaic;
+  $("#touch-up").hidden = mosaic?.pictures !== 2;
   status.show(run.isOver ? null : run);
   if (solved) drawWall(mosaic);
-  if (mosaic) fill($("#files"), Object.values(pick(...PRINTING)), files);
+  if (mosaic) fill($("#files"), [...Object.values(pick(...PRINTING)), run.job?.request.back], files);
 }
 
 /** A job that was sent by a program may say how to print it. */
@@ -102,6 +104,7 @@ function adoptPrinting() {
 }
 
 $("#edit").href = pageFor("/");
+$("#touch-up").href = `${pageFor("/")}&finished`;
 $("#build").href = pageFor("/build");
 open({ kept: { row: 0, column: 0, own_printing: false }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }) });
 if (id) run.resume(id).then(adoptPrinting);
