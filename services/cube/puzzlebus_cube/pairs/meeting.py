@@ -29,20 +29,21 @@ Words = NDArray[np.int64]
 
 MAX_ENTRIES = 16_000_000
 """Of eight bytes each."""
-FILING_COST = 1.5
+FILING_COST = 0.5
 """What it takes to file an entry, in look-ups."""
+REPAYING_BRANCHES = 80
 BATCH = 64
-"""So many look-ups wait for memory together."""
+"""So many heads or look-ups wait for memory together."""
 
 # An entry is, from its lowest bit: the head's number; for each edge facelet, the lowest bit of the
-# colour there; and the top of the corners' hash, whose bottom picks the bucket.
-HEAD_BITS, EDGE_BITS = 20, 24
-HEAD_MASK, TAG_MASK = (1 << HEAD_BITS) - 1, -1 << (HEAD_BITS + EDGE_BITS)
+# colour there; and the corners' hash, whose top picks the bucket.
+HEAD_BITS, EDGE_BITS, HASH_BITS = 20, 24, 20
+HEAD_MASK, HASH_MASK = (1 << HEAD_BITS) - 1, -1 << (HEAD_BITS + EDGE_BITS)
 
 CORNER_FACELETS, EDGE_FACELETS = CORNERS.ravel(), EDGES.ravel()
 EDGE_BIT = np.zeros(54, np.int64)
 EDGE_BIT[EDGE_FACELETS] = 1 << (HEAD_BITS + np.arange(EDGE_BITS))
-HASHES = np.random.default_rng(0).integers(-(2**63), 2**63, (6, 54), np.int64)
+HASHES = np.random.default_rng(0).integers(-(2**63), 2**63, (6, 54), np.int64) & HASH_MASK
 """[colour, facelet]. The hash of some marks is the exclusive or of theirs."""
 
 
@@ -53,6 +54,8 @@ class Index(NamedTuple):
     bounds: NDArray[np.uint32]
     """Bucket b is `entries[bounds[b] : bounds[b + 1]]`."""
     entries: Words
+    """With one to spare at the end."""
+    shift: int
 
 
 class Lookups(NamedTuple):
@@ -67,30 +70,39 @@ class Lookups(NamedTuple):
 
 @inlined
 def _bucket(index: Index, hashed: int) -> int:
-    return unsigned(hashed & (len(index.bounds) - 2))
+    """The highest bits, counted from the most negative."""
+    return unsigned((hashed >> index.shift) + len(index.bounds) // 2)
+
+
+@inlined
+def _list_entries(index: Index, head: int, choices: Bytes, hash_of: Words, listed: Words) -> None:
+    start, origins, entry = index.start, index.heads.origins[head], signed(head)
+    for facelet in CORNER_FACELETS:
+        hash_of[origins[facelet]] = HASHES[start[origins[facelet]], facelet]
+    for facelet in EDGE_FACELETS:
+        entry |= EDGE_BIT[facelet] * (start[origins[facelet]] & 1)
+    for choice in range(len(choices)):
+        hashed = 0
+        for mark in range(choices.shape[1]):
+            hashed ^= hash_of[choices[choice, mark]]
+        listed[choice] = entry | hashed
 
 
 @kernel
-def _file(index: Index, choices: Bytes, hash_of: Words, is_counting: bool) -> None:
-    """Count each bucket's entries, or fill each from its end."""
-    start, bounds = index.start, index.bounds
-    for head in range(len(index.heads.origins)):
-        origins, entry = index.heads.origins[head], signed(head)
-        for facelet in CORNER_FACELETS:
-            hash_of[origins[facelet]] = HASHES[start[origins[facelet]], facelet]
-        if not is_counting:
-            for facelet in EDGE_FACELETS:
-                entry |= EDGE_BIT[facelet] * (start[origins[facelet]] & 1)
-        for choice in range(len(choices)):
-            hashed = 0
-            for sticker in choices[choice]:
-                hashed ^= hash_of[sticker]
-            bucket = _bucket(index, hashed)
+def _file(index: Index, choices: Bytes, hash_of: Words, room: Words, is_counting: bool) -> None:
+    """Count each bucket's entries, or fill each from its end. `room` has a batch of heads'."""
+    heads, each = len(index.heads.origins), len(choices)
+    for first in range(0, heads, BATCH):
+        size = min(BATCH, heads - first)
+        for n in range(size):
+            _list_entries(index, first + n, choices, hash_of, room[n * each :])
+        for entry in room[: size * each]:
+            bucket = _bucket(index, entry)
             if is_counting:
-                bounds[bucket] += 1
+                index.bounds[bucket] += 1
             else:
-                bounds[bucket] -= 1
-                index.entries[bounds[bucket]] = entry | hashed & TAG_MASK
+                index.bounds[bucket] -= 1
+                index.entries[index.bounds[bucket]] = entry
 
 
 @inlined
@@ -104,7 +116,7 @@ def _shows(index: Index, head: int, body: Bytes, marks: Marks) -> bool:
 
 @inlined
 def _ask(index: Index, body: Bytes, corners: Marks, edges: Marks, at: Lookups, n: int) -> None:
-    hashed, mask, wanted = 0, TAG_MASK, 0
+    hashed, mask, wanted = 0, HASH_MASK, 0
     for mark in range(len(corners.facelets)):
         hashed ^= HASHES[corners.colours[mark], body[corners.facelets[mark]]]
         bit = EDGE_BIT[body[edges.facelets[mark]]]
@@ -113,7 +125,7 @@ def _ask(index: Index, body: Bytes, corners: Marks, edges: Marks, at: Lookups, n
     at.bucket[n], at.mask[n], at.wanted[n] = (
         _bucket(index, hashed),
         mask,
-        wanted | hashed & TAG_MASK,
+        wanted | hashed,
     )
 
 
@@ -149,7 +161,7 @@ def _runs_before(body_length: int, turn: int) -> list[tuple[int, int]]:
 
 
 class Search:
-    """A depth's branches are its tails in each grip, and take some 20 ms each at most."""
+    """A depth's branches are its tails in each grip, and take some 40 ms each at most."""
 
     def __init__(self, start: Route, goal: Goal) -> None:
         stickers = routes.permutation(start)
@@ -161,6 +173,12 @@ class Search:
         }
         self._lookups = Lookups(*np.zeros((len(Lookups._fields), BATCH), np.int64))
         self._index: Index | None = None
+        self._explored = 0
+
+    @property
+    def has_repaid_its_index(self) -> bool:
+        """A search that is paused must build it again."""
+        return self._explored >= REPAYING_BRANCHES
 
     def branches(self, depth: int) -> list[tuple[int, int]]:
         *_, tail_length = self._lengths(depth)
@@ -170,6 +188,7 @@ class Search:
         head_length, body_length, tail_length = self._lengths(depth)
         index, bodies = self._indexed(head_length), sequences.of_length(body_length)
         tails, (tail, grip) = sequences.of_length(tail_length), branch
+        self._explored += 1
         ending = tails.turns[tail].tolist()
         corners, edges = (
             Marks(tails.origins[tail, facelets], colours) for facelets, colours in self._marks[grip]
@@ -199,10 +218,12 @@ class Search:
         heads = sequences.of_length(head_length)
         if self._index is None or self._index.heads is not heads:
             size = len(heads.last) * len(self._choices)
-            bounds = np.zeros(2 ** (size // 4).bit_length() + 1, np.uint32)
-            self._index = Index(self._start, heads, bounds, np.zeros(size + 1, np.int64))
-            hash_of = np.zeros(54, np.int64)
-            _file(self._index, self._choices, hash_of, True)
+            bits = min(size.bit_length(), HASH_BITS)
+            bounds, entries = np.zeros(2**bits + 1, np.uint32), np.zeros(size + 1, np.int64)
+            self._index = Index(self._start, heads, bounds, entries, 64 - bits)
+            hash_of, room = np.zeros(54, np.int64), np.zeros(BATCH * len(self._choices), np.int64)
+            _file(self._index, self._choices, hash_of, room, True)
             np.cumsum(bounds, out=bounds)
-            _file(self._index, self._choices, hash_of, False)
+            _file(self._index, self._choices, hash_of, room, False)
+            self._explored = 0
         return self._index

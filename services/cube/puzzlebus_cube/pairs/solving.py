@@ -37,7 +37,7 @@ class Journey:
             for number in range(cursor.branch if depth == cursor.depth else 0, len(branches)):
                 if found := search.explore(depth, branches[number]):
                     return found
-                if not context.running:
+                if context.stopped or (search.has_repaid_its_index and not context.running):
                     return Cursor(depth=depth, branch=number + 1)
         return self.by_way_of_solved
 

@@ -8,7 +8,9 @@ outside its faces a portrait aims everywhere at a mixture that is always to be h
 from typing import NamedTuple, Self
 
 import numpy as np
+from PIL import Image
 
+from puzzlebus_image import planes
 from puzzlebus_image.composing import Composition
 from puzzlebus_image.framing import Size
 from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, Palette
@@ -16,7 +18,7 @@ from puzzlebus_image.photos import faces
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim, shades_of
 
-PRICE = 0.12
+PRICE = 0.06
 """The error that is worth one turn, when simplifying at its strongest."""
 SIGHT = 0.9
 PORTRAIT_CHROMA = 0.5
@@ -25,9 +27,12 @@ NEARBY = 0.2
 """How much a sticker's own error counts, beside that of the blend."""
 TONE_SPREAD = 0.3
 """A portrait's tone counts towards both of the colours that it lies between, by about this much."""
+MODELLING = 1
+"""How much of the shading that a portrait's bands leave out comes back."""
+BOLDER = 1.2
 CHANGE, LEFT_OUT = 1.0, 3.0
 """The misfit of any change to flat art, and of a colour that the user left out."""
-STRAY = 0.004
+STRAY = 0.04
 """The misfit of a colour that does not belong: green has a red's grey, but passes only among blue."""
 
 _GREEN, _BLUE = map(LETTERS.index, "GB")
@@ -35,9 +40,9 @@ _GREEN, _BLUE = map(LETTERS.index, "GB")
 _MIXTURES = np.array([
     # W    Y     O     R     G     B
     (0.5,  0.45, 0.05, 0,    0,    0),
-    (0.3,  0.55, 0.15, 0,    0,    0),
-    (0,    0.15, 0.65, 0.2,  0,    0),
-    (0,    0,    0.15, 0.65, 0.05, 0.15),
+    (0.35, 0.57, 0.08, 0,    0,    0),
+    (0,    0.28, 0.62, 0.1,  0,    0),
+    (0,    0,    0.15, 0.6,  0.05, 0.2),
     (0,    0,    0,    0.1,  0.6,  0.3),
     (0,    0,    0,    0.25, 0.25, 0.5),
 ], np.float32)
@@ -53,14 +58,17 @@ class Picture(NamedTuple):
     """1 for each sticker of a face, falling to 0 around it."""
     firm: Mask
     """The stickers of flat art, which change only if they must."""
+    greys: Floats
+    """The picture's own."""
 
     @classmethod
-    def of(cls, composition: Composition) -> Self:
+    def of(cls, composition: Composition, image: Image.Image) -> Self:
         frame, painting, border, found = composition
         in_face = faces.cover([face.within(frame.box) for face in found], frame.inner)
         stickers = frame.border(painting.stickers, border)
         firm = np.full(stickers.shape, painting.style == "exact")
-        return cls(composition, stickers, frame.border(in_face, 0), firm)
+        greys = planes.grey(frame.fit(image, Image.Resampling.LANCZOS))
+        return cls(composition, stickers, frame.border(in_face, 0), firm, frame.border(greys, 0))
 
     @property
     def size(self) -> Size:
@@ -87,6 +95,8 @@ class Picture(NamedTuple):
             mixing = np.where(self.firm, 0, 1 - self.in_face)
             shares += mixing[..., None] * (shares @ mixtures - shares)
         wanted = shares @ shades
+        if painting.subject == "portrait" and not is_mixed_already:
+            wanted[..., 0] += MODELLING * self.in_face * self._lost_modelling(wanted[..., 0])
         misfit = NEARBY * ((wanted[..., None, :] - shades) ** 2).sum(axis=-1)
         if self.is_scene and painting.aim:
             own = painting.aim.bordered(frame, border)
@@ -98,6 +108,17 @@ class Picture(NamedTuple):
         misfit[self.firm] = changes[self.stickers[self.firm]]
         misfit += LEFT_OUT * ~np.isin(COLOURS, palette.allowed)
         return Aim(misfit.astype(np.float32), wanted, shades, PRICE, SIGHT)
+
+    def _lost_modelling(self, tones: Floats) -> Floats:
+        """The picture's shading that the tones lack, at their own contrast.
+
+        On a wall alone, a face is flattened into a few clean bands. These are mixed in any case.
+        """
+        ours, own = (
+            planes.blur(plane, 0.5) - planes.blur(plane, 3) for plane in (tones, self.greys)
+        )
+        ours_size, own_size = (float((self.in_face * detail**2).sum()) for detail in (ours, own))
+        return BOLDER * own * (ours_size / own_size) ** 0.5 - ours if own_size else np.zeros_like(tones)
 
     def _shares(self) -> Floats:
         """[y, x, colour]: how much of each colour a sticker stands for."""

@@ -57,7 +57,9 @@ class _Given:
     def picture(self, size: Size | None) -> Picture:
         if self.source.saved and size == self.source.own_size:
             size = None
-        return Picture.of(composing.compose(self.source, self.palette, self.options, size))
+        return Picture.of(
+            composing.compose(self.source, self.palette, self.options, size), self.source.image
+        )
 
     @property
     def has_our_colours(self) -> bool:
