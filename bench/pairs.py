@@ -20,6 +20,7 @@ from bench.measuring import command, corpus, one_core, report, timed
 from bench.scale import deployed
 from puzzlebus import Client, solve
 from puzzlebus.messages import MosaicRequest, PatternRequest
+from tests import published
 from tests.cubes import scramble
 from tests.harness import EXAMPLES
 from tests.walls import rows_of
@@ -57,12 +58,12 @@ def portraits(folder: Path) -> None:
     report(f"{work}, median time", figure, "4", ours <= 4 * theirs)
 
 
-def proven_pairs(file: Path) -> None:
-    rows = [line.split() for line in file.read_text().splitlines() if not line.startswith("#")]
-    runs = [timed(lambda r=row: solve(PatternRequest(pattern=r[0], back=r[1]))) for row in rows]
-    equal = sum(
-        len(cube.moves.split()) == int(row[2]) for (_, cube), row in zip(runs, rows, strict=True)
-    )
+def proven_pairs() -> None:
+    rows = published.table("front-and-back")
+    requests = [PatternRequest(pattern=row["front"], back=row["back"]) for row in rows]
+    runs = [timed(lambda r=request: solve(r)) for request in requests]
+    lengths = [len(cube.moves.split()) for _, cube in runs]
+    equal = sum(length == int(row["turns"]) for length, row in zip(lengths, rows, strict=True))
     median, slowest = np.percentile([seconds for seconds, _ in runs], (50, 100))
     figure = f"{equal} of {len(rows)} equal, median {median:.2f} s, slowest {slowest:.1f} s"
     report("Proven pairs", figure, "all, 2 s", equal == len(rows) and median <= 2)
@@ -133,7 +134,7 @@ def main() -> None:
     solve(MosaicRequest(cubes="2x2"), picture=FRONT, back=BACK)  # Compiles, and builds the table.
     with one_core():
         portraits(corpus() / "pictures" / "portraits")
-        proven_pairs(corpus() / "cube" / "front-and-back.tsv")
+        proven_pairs()
         from_scrambles(1, 8, 1)
         from_scrambles(2, 15, 10)
         wall_after_wall()

@@ -14,6 +14,7 @@ CLASSIC = np.array(
 BRIGHT = np.array(
     [(255, 255, 255), (255, 255, 0), (255, 153, 0), (255, 0, 0), (0, 255, 0), (0, 0, 255)], np.uint8
 )
+FACINGS = "", "y", "y2", "y'", "x", "x'"
 OPPOSITE = str.maketrans("WYORGB", "YWROBG")
 
 
@@ -42,7 +43,7 @@ def random_wall(columns, rows):
 def simulate(algorithm):
     """Each face after these moves, from green front and white top."""
     cube = magiccube.Cube(3)
-    if algorithm:
+    if algorithm.strip():
         cube.rotate(" ".join(m.upper() if m[0] in "xyz" else m for m in algorithm.split()))
     return {face.name: "".join(c.name for c in cube.get_face_flat(face)) for face in magiccube.Face}
 
@@ -55,6 +56,21 @@ def assert_replays(cube, sides=2):
     if sides == 2:
         mirrored = "".join(cube["front"][row : row + 3][::-1] for row in (0, 3, 6))
         assert cube["back"] == mirrored.translate(OPPOSITE)
+
+
+def assert_builds(cube, before=""):
+    """As a builder would: pick up the cube that `before` made, find the grip, and turn it."""
+    grips = (f"{before} {face} {spin}" for face in FACINGS for spin in ("", "z", "z2", "z'"))
+    wanted = cube["hold"]["front"], cube["hold"]["up"]
+    held = next(grip for grip in grips if ((s := simulate(grip))["F"][4], s["U"][4]) == wanted)
+    faces = simulate(f"{held} {cube['moves']}")
+    assert (faces["F"], faces["B"]) == (cube["front"], cube["back"])
+    assert faces == simulate(cube["algorithm"])
+    assert all(move[0] in "URFDLB" for move in cube["moves"].split())
+
+
+def turns(moves):
+    return sum(move[0] in "URFDLB" for move in moves.split())
 
 
 def rows_of(mosaic, side="front"):

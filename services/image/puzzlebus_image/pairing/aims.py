@@ -18,18 +18,18 @@ from puzzlebus_image.photos import faces
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim, shades_of
 
-PRICE = 0.06
+PRICE = 0.065
 """The error that is worth one turn, when simplifying at its strongest."""
 SIGHT = 0.9
+"""The blur through which the wall is judged, in stickers."""
 PORTRAIT_CHROMA = 0.5
 """How much colour counts beside grey, unless a side is a scene."""
-NEARBY = 0.2
+NEARBY = 0.12
 """How much a sticker's own error counts, beside that of the blend."""
 TONE_SPREAD = 0.3
 """A portrait's tone counts towards both of the colours that it lies between, by about this much."""
-MODELLING = 1
-"""How much of the shading that a portrait's bands leave out comes back."""
 BOLDER = 1.2
+"""Mixing loses some of a face's contrast, so it aims at this much more."""
 CHANGE, LEFT_OUT = 1.0, 3.0
 """The misfit of any change to flat art, and of a colour that the user left out."""
 STRAY = 0.04
@@ -96,7 +96,7 @@ class Picture(NamedTuple):
             shares += mixing[..., None] * (shares @ mixtures - shares)
         wanted = shares @ shades
         if painting.subject == "portrait" and not is_mixed_already:
-            wanted[..., 0] += MODELLING * self.in_face * self._lost_modelling(wanted[..., 0])
+            wanted[..., 0] += self.in_face * self._lost_modelling(wanted[..., 0])
         misfit = NEARBY * ((wanted[..., None, :] - shades) ** 2).sum(axis=-1)
         if self.is_scene and painting.aim:
             own = painting.aim.bordered(frame, border)
@@ -118,7 +118,9 @@ class Picture(NamedTuple):
             planes.blur(plane, 0.5) - planes.blur(plane, 3) for plane in (tones, self.greys)
         )
         ours_size, own_size = (float((self.in_face * detail**2).sum()) for detail in (ours, own))
-        return BOLDER * own * (ours_size / own_size) ** 0.5 - ours if own_size else np.zeros_like(tones)
+        if not own_size:
+            return np.zeros_like(tones)
+        return np.asarray(BOLDER * (ours_size / own_size) ** 0.5 * own - ours, np.float32)
 
     def _shares(self) -> Floats:
         """[y, x, colour]: how much of each colour a sticker stands for."""

@@ -17,15 +17,16 @@ from puzzlebus_image.pairing.aims import Picture
 from puzzlebus_image.pairing.drafting import Drafter, by_cube
 from puzzlebus_image.palette import COLOURS, Bytes, Floats, Palette
 from puzzlebus_image.planes import Mask
-from puzzlebus_image.simplifying import FACE_CARE
 from puzzlebus_image.source import Source
 
 SIDES: tuple[Side, Side] = "front", "back"
 WEIGHT = 4
 """Of a cube outside any face. Weights are whole numbers, and this leaves room for fractions."""
+FACE_CARE = 4
+"""A cube in a face counts so many times more. At more, the face shows through on the other side."""
 PINNED = 2**25 / BLEND_UNIT
 """What it costs to overrule a touch-up: more than all else, and 18 of them fit in 32 bits."""
-QUICK_TURNS, SEARCHED_TURNS = 5.7, 10.3
+QUICK_TURNS, SEARCHED_TURNS = 5.9, 10.3
 """The usual cube's, with and without simplifying."""
 
 
