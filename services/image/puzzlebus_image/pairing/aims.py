@@ -18,17 +18,15 @@ from puzzlebus_image.photos import faces
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim, shades_of
 
-PRICE = 0.065
+PRICE = 0.075
 """The error that is worth one turn, when simplifying at its strongest."""
-SIGHT = 0.9
+SIGHT = 0.8
 """The blur through which the wall is judged, in stickers."""
-PORTRAIT_CHROMA = 0.5
-"""How much colour counts beside grey, unless a side is a scene."""
-NEARBY = 0.12
+NEARBY = 0.15
 """How much a sticker's own error counts, beside that of the blend."""
 TONE_SPREAD = 0.3
 """A portrait's tone counts towards both of the colours that it lies between, by about this much."""
-BOLDER = 1.2
+BOLDER = 1.45
 """Mixing loses some of a face's contrast, so it aims at this much more."""
 CHANGE, LEFT_OUT = 1.0, 3.0
 """The misfit of any change to flat art, and of a colour that the user left out."""
@@ -41,12 +39,23 @@ _MIXTURES = np.array([
     # W    Y     O     R     G     B
     (0.5,  0.45, 0.05, 0,    0,    0),
     (0.35, 0.57, 0.08, 0,    0,    0),
-    (0,    0.28, 0.62, 0.1,  0,    0),
+    (0,    0.27, 0.5,  0.23, 0,    0),
     (0,    0,    0.15, 0.6,  0.05, 0.2),
     (0,    0,    0,    0.1,  0.6,  0.3),
     (0,    0,    0,    0.25, 0.25, 0.5),
 ], np.float32)
 # fmt: on
+
+
+class Eye(NamedTuple):
+    """What counts in the blend, beside its grey. Both sides of a wall are judged alike."""
+
+    chroma: float
+    texture: float
+    """Which colours make it up. Two mixtures of one shade still meet in a visible edge."""
+
+
+FOR_PORTRAITS, FOR_SCENES = Eye(chroma=0.5, texture=0.18), Eye(chroma=1, texture=0)
 
 
 class Picture(NamedTuple):
@@ -83,20 +92,19 @@ class Picture(NamedTuple):
         painting = self.composition.painting
         return painting.subject == "scene" and painting.aim is not None
 
-    def aim(self, palette: Palette, chroma: float, is_mixed_already: bool) -> Aim:
+    def aim(self, palette: Palette, eye: Eye, is_mixed_already: bool) -> Aim:
         frame, painting, border, _ = self.composition
-        scale = np.array([1, chroma, chroma], np.float32)
+        scale = np.array([1, eye.chroma, eye.chroma], np.float32)
         # Measured from the middle, shades have products small enough for the cube service's 16 bits.
         middle = shades_of(palette.rgb).mean(axis=0)
         shades, shares = (shades_of(palette.rgb) - middle) * scale, self._shares()
         if painting.style in ("tones", "exact") and not is_mixed_already:
-            mixtures = _MIXTURES * np.isin(COLOURS, palette.allowed) + 1e-6 * np.eye(6)
-            mixtures /= mixtures.sum(axis=1, keepdims=True)
-            mixing = np.where(self.firm, 0, 1 - self.in_face)
-            shares += mixing[..., None] * (shares @ mixtures - shares)
+            shares = self._mixed(shares, palette)
         wanted = shares @ shades
         if painting.subject == "portrait" and not is_mixed_already:
-            wanted[..., 0] += self.in_face * self._lost_modelling(wanted[..., 0])
+            greys = wanted[..., 0] + self.in_face * self._lost_modelling(wanted[..., 0])
+            shares += self.in_face[..., None] * (self._shares_of(greys, shades[:, 0]) - shares)
+            wanted = np.dstack([greys, shares @ shades[:, 1:]])
         misfit = NEARBY * ((wanted[..., None, :] - shades) ** 2).sum(axis=-1)
         if self.is_scene and painting.aim:
             own = painting.aim.bordered(frame, border)
@@ -107,7 +115,22 @@ class Picture(NamedTuple):
         changes = CHANGE * (1 - np.eye(6)) + 2 * palette.distances
         misfit[self.firm] = changes[self.stickers[self.firm]]
         misfit += LEFT_OUT * ~np.isin(COLOURS, palette.allowed)
+        textures = eye.texture * (np.eye(6, dtype=np.float32) - 1 / 6)
+        wanted, shades = np.dstack([wanted, shares @ textures]), np.hstack([shades, textures])
         return Aim(misfit.astype(np.float32), wanted, shades, PRICE, SIGHT)
+
+    def _mixed(self, shares: Floats, palette: Palette) -> Floats:
+        mixtures = _MIXTURES * np.isin(COLOURS, palette.allowed) + 1e-6 * np.eye(6)
+        mixtures /= mixtures.sum(axis=1, keepdims=True)
+        mixing = np.where(self.firm, 0, 1 - self.in_face)
+        return np.asarray(shares + mixing[..., None] * (shares @ mixtures - shares), np.float32)
+
+    def _shares_of(self, greys: Floats, colour_greys: Floats) -> Floats:
+        """Each grey as a mixture of the two nearest colours that the picture has."""
+        ramp = np.unique(self.stickers)
+        ramp = ramp[np.argsort(colour_greys[ramp])]
+        shares = [np.interp(greys, colour_greys[ramp], ramp == colour) for colour in COLOURS]
+        return np.stack(shares, axis=-1, dtype=np.float32)
 
     def _lost_modelling(self, tones: Floats) -> Floats:
         """The picture's shading that the tones lack, at their own contrast.

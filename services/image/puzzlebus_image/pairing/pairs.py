@@ -26,7 +26,7 @@ FACE_CARE = 4
 """A cube in a face counts so many times more. At more, the face shows through on the other side."""
 PINNED = 2**25 / BLEND_UNIT
 """What it costs to overrule a touch-up: more than all else, and 18 of them fit in 32 bits."""
-QUICK_TURNS, SEARCHED_TURNS = 5.9, 10.3
+QUICK_TURNS, SEARCHED_TURNS = 6.2, 10.3
 """The usual cube's, with and without simplifying."""
 
 
@@ -133,10 +133,10 @@ def _drafted(given: Sequence[_Given], pictures: list[Picture], amount: float) ->
     weights = WEIGHT * (1 + FACE_CARE * by_cube([p.in_face for p in pictures]).mean(axis=-1))
     if front.is_art:
         weights[0] += 1  # So that the same side gives way, wherever either could.
-    chroma = 1 if front.is_scene or back.is_scene else aims.PORTRAIT_CHROMA
+    eye = aims.FOR_SCENES if front.is_scene or back.is_scene else aims.FOR_PORTRAITS
     drafter = Drafter(
         [
-            p.aim(side.palette, chroma, side.was_paired)
+            p.aim(side.palette, eye, side.was_paired)
             for p, side in zip(pictures, given, strict=True)
         ],
         weights.round(),
