@@ -81,10 +81,7 @@ def _flag(option: Option) -> inspect.Parameter:
     if option.type is bool:
         switch = typer.Option(spelling, help=option.description)
         return _parameter(option.name, Annotated[bool, switch], False)
-    group = option.flag.group or None
-    flag = typer.Option(
-        spelling, metavar=_example(option), help=_help(option), rich_help_panel=group
-    )
+    flag = typer.Option(spelling, metavar=_example(option), help=_help(option))
     type_ = list[str] | None if option.flag.each else str | None
     return _parameter(option.name, Annotated[type_, flag], None)
 
@@ -95,7 +92,7 @@ def _example(option: Option) -> str:
 
 
 def _help(option: Option) -> str:
-    if option.flag.group:
+    if option.flag.is_twin:
         return option.description
     sentences = [option.description]
     if option.least is not None and option.most is not None:

@@ -21,8 +21,8 @@ class Flag:
     example: str = ""
     each: str = ""
     """For a list: the name of the flag that is repeated, once for each item."""
-    group: str = ""
-    """The heading that it is listed under, if not with the rest."""
+    is_twin: bool = False
+    """Its help leaves the limits and the default to the option that it repeats."""
 
 
 class Option(NamedTuple):
@@ -45,7 +45,7 @@ def twins(model: type[Question], names: Iterable[str], prefix: str) -> type[Ques
         flag, spelling = _option(name, field).flag, f"{prefix}-{name}"
         each = flag.each and f"{prefix}-{flag.each}"
         marks = [mark for mark in field.metadata if not isinstance(mark, Flag)]
-        marks.append(replace(flag, each=each, group=f"For the {prefix}"))
+        marks.append(replace(flag, each=each, is_twin=True))
         fields[f"{prefix}_{name}"] = (
             Annotated[field.annotation, *marks],
             Field(

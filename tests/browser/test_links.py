@@ -1,7 +1,6 @@
 """A wall's links, and links that have gone bad."""
 
 import re
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +8,7 @@ from playwright.sync_api import expect
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest
 from tests.browser.visiting import (
+    EXPIRED,
     PHOTO,
     button,
     downloaded,
@@ -20,8 +20,6 @@ from tests.browser.visiting import (
     resize,
     solved,
 )
-
-EXPIRED = f"{int(time.time()) - 8 * 24 * 3600:08x}{32 * '0'}"
 
 
 def submit_wall(server, **options):

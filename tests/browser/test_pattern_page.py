@@ -47,3 +47,24 @@ def test_a_late_answer_for_an_older_face_is_dropped(page):
         expect(page.locator("#status")).to_be_hidden()
     expect(page.locator("#answer")).to_be_hidden()
     assert "job=" not in page.url
+
+
+def test_another_pattern_behind_is_solved_or_its_stickers_are_blamed(page):
+    page.goto("/pattern")
+    page.get_by_label("Another pattern behind").check()
+    press(page, "Find the moves")
+    expect(page.locator("#answer")).to_contain_text("No grip has fewer moves.")
+    expect(page.locator("#answer .face").last.locator(".sticker")).to_have_text(list("RWYBOGRYW"))
+    press(page, "Back sticker 5: orange")
+    press(page, "Find the moves")
+    expect(page.get_by_role("alert")).to_contain_text("centre")
+    expect(page.locator(".blamed")).to_have_text(["R", "W"])
+
+
+def test_a_scrambled_cube_is_turned_straight_into_the_pattern(page):
+    page.goto("/pattern")
+    page.get_by_label("Pattern, row by row").fill("GGG GGG GGG")
+    page.get_by_text("Start from a cube that is not solved").click()
+    page.get_by_label("Its scramble, net or 54 letters").fill("R U")
+    press(page, "Find the moves")
+    expect(page.locator(".moves li")).to_have_count(2)

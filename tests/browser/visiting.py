@@ -1,5 +1,6 @@
 """What a visitor does on the pages, and what a network does to them."""
 
+import time
 from contextlib import contextmanager
 from itertools import pairwise
 from urllib.parse import parse_qs, urlsplit
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 from tests.harness import EXAMPLES, wait_until
 
 PHOTO = EXAMPLES / "portrait.jpg"
+EXPIRED = f"{int(time.time()) - 8 * 24 * 3600:08x}{32 * '0'}"
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 

@@ -149,4 +149,8 @@ class Api:
                 raise BadInput(
                     f"{field}: it is missing; POST the file to {ROOT}/pictures, and give its id"
                 )
-            await self._desk.require_picture(picture)
+            try:
+                await self._desk.require_picture(picture)
+            except Problem as missing:
+                missing.extensions["upload"] = field
+                raise

@@ -5,7 +5,7 @@ import { counted } from "./words.js";
 
 const PLASTIC = "#181818";
 const UNSOLVED = "#3a3d44";
-const SWITCHES = { plastic: "Plastic", distant: "From a distance", letters: "Letters" };
+const SWITCHES = { plastic: "Plastic", distant: "From a distance", letters: "Letters", ringed: "What gave way" };
 const GAP = 0.07; // Of a sticker. Between cubes it is twice that.
 const LARGEST_CANVAS = 16_000;
 
@@ -56,7 +56,7 @@ export class Wall {
     this.step = step;
     $("#view").append(this.#flip, ...Object.entries(SWITCHES).map(([name, text]) => {
       this.#switches[name] = el("input", { type: "checkbox", checked: name === "plastic", onchange: () => this.#draw() });
-      return el("label", { className: "check" }, this.#switches[name], text);
+      return el("label", { className: "check", hidden: name === "ringed" }, this.#switches[name], text);
     }));
     new ResizeObserver(() => this.#draw()).observe(this.canvas);
     this.canvas.onkeydown = (event) => {
@@ -74,9 +74,13 @@ export class Wall {
   get height() { return this.#shown.front.length; }
   get isFlipped() { return this.#isFlipped && Boolean(this.#shown?.back); }
 
-  /** The `back` has each sticker straight behind its front one. `marked` has the top left stickers of cubes. */
-  show({ front, back, palette, cursor = null, marked = [] }) {
-    this.#shown = { front, back, palette, cursor, marked };
+  /**
+   * The `back` has each sticker straight behind its front one. `marked` has the top left stickers of cubes.
+   * `gaveWay` is as a result has it: for each side, columns and rows from its own bottom left.
+   */
+  show({ front, back, palette, cursor = null, marked = [], gaveWay = {} }) {
+    this.#shown = { front, back, palette, cursor, marked, gaveWay };
+    this.#switches.ringed.parentElement.hidden = !Object.values(gaveWay).some((places) => places?.length);
     this.canvas.style.setProperty("--aspect", this.width / this.height);
     this.#draw();
   }
@@ -107,8 +111,8 @@ export class Wall {
   }
 
   #render() {
-    const { front, back, palette, cursor, marked } = this.#shown;
-    const [plastic, distant, letters] = Object.values(this.#switches).map(({ checked }) => checked);
+    const { front, back, palette, cursor, marked, gaveWay } = this.#shown;
+    const [plastic, distant, letters, ringed] = Object.values(this.#switches).map(({ checked }) => checked);
     this.#flip.disabled = !back;
     say(this.#flip, this.isFlipped ? "Flip to the front" : "Flip to the back");
     const rows = this.isFlipped ? back.map((row) => row.toReversed()) : front;
@@ -125,6 +129,8 @@ export class Wall {
         pen.strokeRect(left * scale, y * scale, size * scale, size * scale);
       }
     };
+    const yielded = (ringed && !distant && gaveWay[this.isFlipped ? "back" : "front"]) || [];
+    for (const [column, row] of yielded) outline([this.isFlipped ? this.width - column : column - 1, this.height - row], 1, []);
     if (!distant) marked.forEach((place) => outline(place, 3, [3 * thickness, 3 * thickness]));
     if (!distant && cursor) outline(cursor, this.step, []);
     this.canvas.classList.toggle("distant", distant);

@@ -80,7 +80,7 @@ function inWords(cubes, { edits, outside }, frame) {
 }
 
 /** With two pictures a touch-up may move other stickers of its cube, which only the service can tell: `settled` has them. */
-export function draw(preview, frame, isCurrent, settled) {
+export function draw(preview, frame, isCurrent, settled, gaveWay) {
   verify(state.sheets);
   paintable = frame;
   showBrush(state.brush, state.palette);
@@ -101,7 +101,7 @@ export function draw(preview, frame, isCurrent, settled) {
   const cubes = [...touched.values()];
   const back = preview.sides === 2 && preview.pictures === 1 ? front.map((row) => row.map((letter) => OPPOSITE[letter])) : null;
   const marked = state.touching_up ? cubes.map(([row, column]) => [3 * column - 3, front.length - 3 * row]) : [];
-  wall.show({ front, back, palette: preview.palette, cursor: state.cursor, marked });
+  wall.show({ front, back, palette: preview.palette, cursor: state.cursor, marked, gaveWay: { front: gaveWay } });
   if (!underWay) say($("#changed"), inWords(cubes, { edits, outside }, frame));
   const [x, y] = state.cursor ?? [];
   say($("#cursor"), front[y]?.[x] && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]}${preview.pictures === 1 ? " in front" : ""}.`);

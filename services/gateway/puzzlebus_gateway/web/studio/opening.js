@@ -7,7 +7,7 @@ import { pick, replace, state, usualValues } from "../shared/page.js";
 import { lastUsed } from "./palettes.js";
 import * as sides from "./sides.js";
 
-const FORGOTTEN = { cleared: [], nearby: null, cursor: null };
+const { FORGOTTEN } = sides;
 const QUESTION = `Your touch-ups belong to this picture, and the new one will start without them.
 Your browser's Back button returns to this design.
 
@@ -47,7 +47,8 @@ async function design(file, isStandIn, signal) {
     if (!mayDropTouchUps()) return null;
   }
   // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
-  const settings = isSavedWall(saved) ? { ...saved, set_aside: { own: buildersOwn(), saved } } : buildersOwn();
+  const { pictures, ...savedOptions } = saved;
+  const settings = isSavedWall(saved) ? { ...savedOptions, set_aside: { own: buildersOwn(), saved } } : buildersOwn();
   const [, back] = sides.both();
   const keepsTheBack = back && !back.is_saved_back && !isSavedWall(saved);
   const fresh = { ...usualValues(), picture, title, ...settings, after: isSavedWall(saved) ? null : state.after };
@@ -60,10 +61,16 @@ function standIn(picture) {
   return sides.having([{ ...front, picture }, back?.is_saved_back ? { ...back, picture } : back], "front");
 }
 
+/** The back's picture or the old wall again. */
+function otherStandIn(lost, id) {
+  const [front, back] = sides.both();
+  return lost === "after" ? { after: id } : sides.having([front, { ...back, picture: id }]);
+}
+
 let uploading = null;
 
-/** While `isPictureGone()`, a file takes the place of the lost one, and the design stays. */
-export function listenForFiles(isPictureGone) {
+/** While `lostUpload()` names one, a file takes its place, and the design stays. */
+export function listenForFiles(lostUpload) {
   const taking = (changesFor) => guarded(async (file) => {
     uploading?.abort();
     uploading = new AbortController();
@@ -72,13 +79,14 @@ export function listenForFiles(isPictureGone) {
     if (fresh && !signal.aborted) replace(fresh);
   });
   const takeFront = (file) => {
-    const isStandIn = isPictureGone();
-    if (isStandIn || mayDropTouchUps()) taking((_, signal) => design(file, isStandIn, signal))(file);
+    const lost = lostUpload();
+    if (lost && lost !== "picture") taking(async (_, signal) => otherStandIn(lost, await api.upload(file, signal)))(file);
+    else if (lost || mayDropTouchUps()) taking((_, signal) => design(file, Boolean(lost), signal))(file);
   };
   const takeBack = (file) => {
     if (mayDropTouchUps(sides.both()[1])) taking(async (_, signal) => withBack(await api.upload(file, signal)))(file);
   };
-  const take = (file) => file && (sides.isBehind() && !isPictureGone() ? takeBack : takeFront)(file);
+  const take = (file) => file && (sides.isBehind() && !lostUpload() ? takeBack : takeFront)(file);
   $("#afresh").onclick = () => replace({ ...usualValues(), ...FORGOTTEN });
   onFile($("#file"), takeFront);
   onFile($("#other-file"), takeFront);

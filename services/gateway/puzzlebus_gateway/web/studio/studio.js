@@ -2,22 +2,21 @@
 import { OPTIONS } from "/facts.js";
 import * as address from "../shared/address.js";
 import * as api from "../shared/api.js";
-import { $, say } from "../shared/dom.js";
+import { $ } from "../shared/dom.js";
 import { Job } from "../shared/job.js";
 import { id as linkedJob, showTrouble } from "../shared/linked-wall.js";
 import { during } from "../shared/notices.js";
 import { companions, open, pick, redraw, state, update } from "../shared/page.js";
-import { explained, isGone, whyGone } from "../shared/problems.js";
+import { isGone } from "../shared/problems.js";
 import { Reply } from "../shared/reply.js";
 import { CLASSIC } from "../shared/stickers.js";
-import { describe } from "../shared/wall.js";
-import { counted } from "../shared/words.js";
 import * as cropper from "./cropper.js";
 import * as easel from "./easel.js";
 import * as gallery from "./gallery.js";
 import * as look from "./look.js";
 import { designOf, finishedWallOf, listenForFiles } from "./opening.js";
 import * as palettes from "./palettes.js";
+import * as remarks from "./remarks.js";
 import * as sides from "./sides.js";
 import { frameOf, fromEdits } from "./touch-ups.js";
 
@@ -64,27 +63,12 @@ function touchUps({ previews, frames }) {
 
 /** Until that job's design has been opened. */
 const namesAJob = () => new URLSearchParams(location.search).has("job");
-const isPictureGone = () => Boolean(state.picture) && isGone(shown().problem);
 
-function effort(preview) {
-  const minutes = Math.ceil(preview.building_seconds / 60);
-  const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
-  const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
-  const figures = `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.`;
-  return [
-    preview.draft && "This is a draft: some stickers will change as the cubes are chosen.",
-    preview.pictures === 2 ? `Roughly ${figures}` : figures,
-    state.solver !== "optimal" && `That is with the fewest moves; the ${state.solver} solver takes several times as many.`,
-    "after_wall" in preview && "That is from solved cubes; those of the old wall may take more.",
-  ].filter(Boolean).join(" ");
+/** The request's field whose file the server no longer has, or null. */
+function lostUpload() {
+  const { problem } = state.picture ? shown() : {};
+  return isGone(problem) ? problem.upload ?? "picture" : null;
 }
-
-function givingWay({ gave_way = {}, draft }) {
-  const counts = Object.entries(gave_way).map(([side, places]) => `${counted(places.length, "sticker")} of the ${side}`);
-  return counts.length && !isSavedPair() ? [`${draft ? "About " : ""}${counts.join(" and ")} must give way.`] : [];
-}
-
-const isSavedPair = () => Boolean(sides.both()[1]?.is_saved_back);
 
 /** Lays on the least change that the service has offered for a touch-up that cannot exist. */
 function mend({ edits, back_edits }, { previews, frames }) {
@@ -94,26 +78,6 @@ function mend({ edits, back_edits }, { previews, frames }) {
     return { ...values, sheets: [...values.sheets, ...sheets] };
   });
   update(sides.having(mended));
-}
-
-function drawFault(fault, view) {
-  const { offer } = fault ?? {};
-  // The service ends with the offer as a command's flags, and here it is a button.
-  say($("#fault"), fault && explained(offer ? { ...fault, detail: fault.detail.replace(/ The least change .*/, "") } : fault));
-  Object.assign($("#mend"), { hidden: !offer, onclick: () => mend(offer, view) });
-  const changes = Object.entries({ front: offer?.edits, back: offer?.back_edits }).filter(([, edits]) => edits?.length);
-  say($("#mend"), `Mend it: change ${changes.map(([side, edits]) => `${counted(edits.length, "sticker")} of the ${side}`).join(" and ")}`);
-}
-
-function drawWords(view, touchedUp) {
-  const [{ previews: [preview], isCurrent }, fault] = [view, view.problem ?? touchedUp.problem];
-  drawFault(fault, view);
-  // The old figures stay, dimmed, while new ones are on their way, so that nothing jumps.
-  if (touchedUp.value) say($("#effort"), effort(touchedUp.value));
-  else if (!preview) say($("#effort"), fault ? "" : "Making the preview…");
-  say($("#facts"), preview && [describe(preview), ...preview.notes, ...givingWay(preview)].join(" "));
-  $("#effort").ariaBusy = !touchedUp.value;
-  $("#facts").ariaBusy = !isCurrent;
 }
 
 function drawPicture(preview, isCurrent) {
@@ -127,14 +91,14 @@ function drawDesign() {
   const edits = isCurrent ? touchUps(view) : {};
   const touchedUp = Object.values(edits).flat().length ? counting.to({ ...asked(), ...edits }) : { value: isCurrent && previews[0] };
   const settled = state.other && touchedUp.value ? [touchedUp.value, touchedUp.value.back] : previews;
-  easel.draw(preview, frame, isCurrent, settled[Number(sides.isBehind())]);
+  easel.draw(preview, frame, isCurrent, settled[Number(sides.isBehind())], settled[0]?.gave_way?.[state.side]);
   sides.draw(settled);
   drawPicture(preview, isCurrent);
   look.draw(preview);
   palettes.draw();
   $("#variants").hidden = state.is_saved_back;
   if (preview || !state.other) gallery.draw(framing(preview), preview);
-  drawWords(view, touchedUp);
+  remarks.draw(view, touchedUp, (offer) => mend(offer, view));
   $("#no-after").hidden = !state.after;
   // A job's touch-ups must be placed on the wall that they were made for, unless that wall cannot be had.
   $("#options").inert = hasJobEdits() && state.failedPicture !== state.picture;
@@ -143,12 +107,10 @@ function drawDesign() {
 
 function draw() {
   const isOpen = !namesAJob();
-  const isDesigning = isOpen && Boolean(state.picture) && !isPictureGone();
+  const isDesigning = isOpen && Boolean(state.picture) && !lostUpload();
   $("#welcome").hidden = !isOpen || isDesigning;
   $("#studio").hidden = !isDesigning;
-  $("#gone").hidden = !isPictureGone();
-  const advice = "Choose the same picture again, and your crop, settings and touch-ups will be as you left them.";
-  say($("#gone p"), isPictureGone() && `This design's picture is gone. ${whyGone(shown().problem)} ${advice}`);
+  remarks.drawLoss(lostUpload(), state.picture && shown().problem);
   if (isDesigning) drawDesign();
 }
 
@@ -182,7 +144,7 @@ async function openJob(id) {
   const design = await (wantsTheWall ? finishedWallOf(run.job) : designOf(run.job));
   history.replaceState(null, "", "/");
   update(design);
-  listenForFiles(isPictureGone);
+  listenForFiles(lostUpload);
 }
 
 $("#no-after").onclick = () => update({ after: null });
@@ -199,4 +161,4 @@ open({
   onInput: look.changed,
 });
 if (namesAJob()) during("Opening the design…", openJob(linkedJob));
-else listenForFiles(isPictureGone);
+else listenForFiles(lostUpload);

@@ -69,7 +69,7 @@ function drawWall(mosaic) {
   const { head, cubes } = solved;
   document.title = `${head.title || "Your wall"} · Puzzlebus`;
   say($("#title"), head.title || "Your wall");
-  wall.show({ ...solved, palette: head.palette, cursor: state.row ? solved.topLeftOf(state) : null });
+  wall.show({ ...solved, palette: head.palette, gaveWay: head.gave_way, cursor: state.row ? solved.topLeftOf(state) : null });
   const moves = mosaic?.total_moves;
   const effort = mosaic ? `${counted(moves, "move")}, ${(moves / cubes.size).toFixed(2)} a cube.` : `${figure(cubes.size)} solved.`;
   say($("#facts"), [describe(head), effort, ...head.notes].join(" "));

@@ -1,0 +1,56 @@
+// What the studio says of a design: its effort, its facts, and what is wrong with it.
+import { $, say } from "../shared/dom.js";
+import { state } from "../shared/page.js";
+import { explained, whyGone } from "../shared/problems.js";
+import { describe } from "../shared/wall.js";
+import { counted } from "../shared/words.js";
+import * as sides from "./sides.js";
+
+const UPLOADS = { picture: "picture", back: "back picture", after: "old wall" };
+
+function effort(preview) {
+  const minutes = Math.ceil(preview.building_seconds / 60);
+  const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
+  const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
+  const figures = `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.`;
+  return [
+    preview.draft && "This is a draft: some stickers will change as the cubes are chosen.",
+    preview.pictures === 2 ? `Roughly ${figures}` : figures,
+    state.solver !== "optimal" && `That is with the fewest moves; the ${state.solver} solver takes several times as many.`,
+    "after_wall" in preview && "That is from solved cubes; those of the old wall may take more.",
+  ].filter(Boolean).join(" ");
+}
+
+function givingWay({ gave_way = {}, draft }) {
+  const isInTheNotes = sides.both()[1]?.is_saved_back;
+  const counts = Object.entries(gave_way).map(([side, places]) => `${counted(places.length, "sticker")} of the ${side}`);
+  return counts.length && !isInTheNotes ? [`${draft ? "About " : ""}${counts.join(" and ")} must give way.`] : [];
+}
+
+function drawFault(fault, mend) {
+  const { offer } = fault ?? {};
+  // The service ends with the offer as a command's flags, and here it is a button.
+  say($("#fault"), fault && explained(offer ? { ...fault, detail: fault.detail.replace(/ The least change .*/, "") } : fault));
+  Object.assign($("#mend"), { hidden: !offer, onclick: () => mend(offer) });
+  const changes = Object.entries({ front: offer?.edits, back: offer?.back_edits }).filter(([, edits]) => edits?.length);
+  say($("#mend"), `Mend it: change ${changes.map(([side, edits]) => `${counted(edits.length, "sticker")} of the ${side}`).join(" and ")}`);
+}
+
+/** `mend(offer)` takes up the service's offer. */
+export function draw(view, touchedUp, mend) {
+  const [{ previews: [preview], isCurrent }, fault] = [view, view.problem ?? touchedUp.problem];
+  drawFault(fault, mend);
+  // The old figures stay, dimmed, while new ones are on their way, so that nothing jumps.
+  if (touchedUp.value) say($("#effort"), effort(touchedUp.value));
+  else if (!preview) say($("#effort"), fault ? "" : "Making the preview…");
+  say($("#facts"), preview && [describe(preview), ...preview.notes, ...givingWay(preview)].join(" "));
+  $("#effort").ariaBusy = !touchedUp.value;
+  $("#facts").ariaBusy = !isCurrent;
+}
+
+/** `lost` names the upload that the `problem` is about, if one is gone. */
+export function drawLoss(lost, problem) {
+  const advice = `Choose the same ${lost === "after" ? "mosaic.json" : "picture"} again, and your crop, settings and touch-ups will be as you left them.`;
+  $("#gone").hidden = !lost;
+  say($("#gone p"), lost && `This design's ${UPLOADS[lost]} is gone. ${whyGone(problem)} ${advice}`);
+}
