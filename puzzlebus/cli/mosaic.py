@@ -76,7 +76,8 @@ def mosaic(
         print(note, file=sys.stderr if order.as_json else sys.stdout)
     if not order.as_json:
         _summarise(wall)
-        files = [*request.offered_files, *([BACK_STICKERS_FILE] if back else [])]
+        has_back = wall.get("pictures") == 2
+        files = [file for file in request.offered_files if has_back or file != BACK_STICKERS_FILE]
         print(f"Files in {out}: {', '.join(files)}")
 
 

@@ -277,8 +277,8 @@ class MosaicRequest(WallOptions, Request):
 
     @property
     def offered_files(self) -> tuple[str, ...]:
-        wanted = {VARIANTS_FILE: self.variants, BACK_STICKERS_FILE: self.back}
-        return self.files + tuple(name for name in self.extra_files if wanted[name])
+        """Only the result can tell whether there are two pictures, and so a back-stickers.png."""
+        return (*self.files, *([VARIANTS_FILE] if self.variants else []), BACK_STICKERS_FILE)
 
 
 class Preview(WallFacts):

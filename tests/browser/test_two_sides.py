@@ -23,6 +23,7 @@ def pair(studio):
 
 def paint(page, colour, *keys):
     """From the bottom left sticker."""
+    expect(page.locator("#wall")).to_have_attribute("aria-busy", "false")
     press(page, colour)
     for key in ["ArrowLeft", *keys, "Enter"]:
         page.locator("#wall").press(key)
@@ -63,6 +64,7 @@ def test_a_touch_up_on_the_finished_wall_is_mended_from_the_other_side(pair, ser
     expect(pair.locator("#fault")).to_contain_text("row 1, column 1 cannot exist")
     expect(button(pair, "Find the moves")).to_be_disabled()
     pair.get_by_role("button", name="Mend it").click()
+    expect(pair.locator("#mend")).to_be_hidden()
     after = solved(pair, server)["result"]["cubes"]
     assert after[0]["front"][4] == before[0]["back"][4]
     assert after[1:] == before[1:]

@@ -38,9 +38,9 @@ def test_a_pattern_shows_both_faces_the_grip_and_the_moves():
 
 def test_the_command_offers_every_option_of_the_request():
     usage = puzzlebus("mosaic", "--help").stdout
-    one_at_a_time = {"edits": "edit", "inks": "ink"}
     for field in MosaicRequest.model_fields.keys() - {"picture"}:
-        assert f"--{one_at_a_time.get(field, field).replace('_', '-')} " in usage
+        one_at_a_time = field.replace("edits", "edit").replace("inks", "ink")
+        assert f"--{one_at_a_time.replace('_', '-')} " in usage
 
 
 def test_sticker_colours_are_saved_and_reused(tmp_path):

@@ -23,7 +23,7 @@ Course._conclude = lambda *_: os._exit(1)
 HOLDS_ITS_PART = """
 import time
 from puzzlebus_cube.patterns import handlers
-handlers._solve = lambda *_: print("holding", flush=True) or time.sleep(600)
+handlers.solve = lambda *_: print("holding", flush=True) or time.sleep(600)
 """
 CANNOT_PLAN = """
 from puzzlebus.runtime.jetstream.plans import Plan

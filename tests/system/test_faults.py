@@ -14,8 +14,8 @@ PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
 FRAGILE_WORKER = """
 import os
 from puzzlebus_cube.patterns import handlers
-usual = handlers._solve
-handlers._solve = lambda patterns, *rest: os.abort() if patterns == "W" * 9 else usual(patterns, *rest)
+usual = handlers.solve
+handlers.solve = lambda patterns, *rest: os.abort() if patterns == "W" * 9 else usual(patterns, *rest)
 """
 
 

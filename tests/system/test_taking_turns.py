@@ -19,8 +19,8 @@ from tests.walls import random_wall
 SLOW_PREVIEWS = """
 import time
 from puzzlebus_image import handlers
-usual = handlers.quantize
-handlers.quantize = lambda *given: print("previewing", flush=True) or time.sleep(1) or usual(*given)
+usual = handlers.design
+handlers.design = lambda *given: print("previewing", flush=True) or time.sleep(1) or usual(*given)
 """
 
 

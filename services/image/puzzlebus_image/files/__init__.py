@@ -1,6 +1,7 @@
 """The files of a finished mosaic."""
 
 from puzzlebus.messages.mosaic import MosaicRequest
+from puzzlebus.runtime.problems import NotFound
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image.files import listings, pictures, sheet
 from puzzlebus_image.wall import Wall
@@ -14,6 +15,8 @@ def render(request: MosaicRequest, result: Data, name: str, context: Context) ->
         case "stickers.png":
             return wall.to_png()
         case "back-stickers.png":
+            if wall.head.pictures == 1:
+                raise NotFound("only a wall of two pictures has a back-stickers.png")
             return wall.to_png("back")
         case "moves.txt":
             return listings.text(wall, request.undo).encode()

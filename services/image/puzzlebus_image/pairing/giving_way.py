@@ -87,11 +87,11 @@ def _note(side: Side, stickers: list[tuple[int, int]]) -> str:
     if not stickers:
         return f"No sticker of the {side} had to give way."
     if len(stickers) <= MOST_NAMED:
-        where = "at column,row " + " ".join(f"{x},{y}" for x, y in stickers)
+        where = "at " + "; ".join(f"{x} across, {y} up" for x, y in stickers)
     else:
         xs, ys = zip(*stickers, strict=True)
         where = (
-            f"in columns {min(xs)} to {max(xs)} and rows {min(ys)} to {max(ys)}; "
+            f"from {min(xs)} to {max(xs)} across and {min(ys)} to {max(ys)} up; "
             "mosaic.json lists them"
         )
     count = "1 sticker" if len(stickers) == 1 else f"{len(stickers):,} stickers"

@@ -31,9 +31,9 @@ function drawFault(fault, mend) {
   const { offer } = fault ?? {};
   // The service ends with the offer as a command's flags, and here it is a button.
   say($("#fault"), fault && explained(offer ? { ...fault, detail: fault.detail.replace(/ The least change .*/, "") } : fault));
-  Object.assign($("#mend"), { hidden: !offer, onclick: () => mend(offer) });
+  $("#mend").onclick = () => mend(offer);
   const changes = Object.entries({ front: offer?.edits, back: offer?.back_edits }).filter(([, edits]) => edits?.length);
-  say($("#mend"), `Mend it: change ${changes.map(([side, edits]) => `${counted(edits.length, "sticker")} of the ${side}`).join(" and ")}`);
+  say($("#mend"), offer && `Mend it: change ${changes.map(([side, edits]) => `${counted(edits.length, "sticker")} of the ${side}`).join(" and ")}`);
 }
 
 /** `mend(offer)` takes up the service's offer. */

@@ -78,7 +78,7 @@ function drawWall(mosaic) {
 
 function files() {
   const queries = { "guide.pdf": pick(...PRINTING), "moves.txt": pick(...PRINTING), "variants.png": { variants: true } };
-  const isOffered = (name) => name !== "back-stickers.png" || Boolean(run.job?.request.back);
+  const isOffered = (name) => name !== "back-stickers.png" || solved.head.pictures === 2;
   return FILES.mosaic.filter(isOffered).map((name) => fileLink(id, name, { query: queries[name], className: name === "guide.pdf" ? "button primary" : "button" }));
 }
 
@@ -94,7 +94,7 @@ function draw() {
   $("#touch-up").hidden = mosaic?.pictures !== 2;
   status.show(run.isOver ? null : run);
   if (solved) drawWall(mosaic);
-  if (mosaic) fill($("#files"), [...Object.values(pick(...PRINTING)), run.job?.request.back], files);
+  if (mosaic) fill($("#files"), Object.values(pick(...PRINTING)), files);
 }
 
 /** A job that was sent by a program may say how to print it. */
