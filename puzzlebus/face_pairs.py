@@ -35,6 +35,9 @@ PLACES = (
 FOURS = np.array(list(product(range(6), repeat=4)), np.uint8)
 BAGS, BAG_OF = np.unique((FOURS[..., None] == range(6)).sum(axis=1), axis=0, return_inverse=True)
 """[bag, colour]: how many; and [four]: its bag."""
+BY_BAG = np.argsort(BAG_OF, kind="stable")
+BAG_BOUNDS = np.searchsorted(BAG_OF[BY_BAG], range(len(BAGS) + 1))
+"""The fours in the order of their bags, and where each bag's begin."""
 
 _AXES = (0, 1), (2, 3), (4, 5)
 _CORNER_CUBIES = np.array(list(product(*_AXES)))

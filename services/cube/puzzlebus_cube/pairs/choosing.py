@@ -8,15 +8,15 @@ that it needs alone, and the cheapest back that can exist with it come to less t
 far. Fronts are tried in widening bands of that floor, so the best is met early. The choice is exact.
 """
 
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzlebus import face_pairs
-from puzzlebus.face_pairs import BAG_OF, CENTRE, CORNERS, EDGES, FOURS, LETTERS
+from puzzlebus.face_pairs import BAG_BOUNDS, BAG_OF, BY_BAG, CENTRE, CORNERS, EDGES, FOURS, LETTERS
 from puzzlebus.messages.pattern import BLEND_UNIT, Blend, Leeway
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
 from puzzlebus_cube.geometry import CENTRES, Bytes
@@ -31,6 +31,7 @@ Costs = NDArray[np.int32]
 BANDS = (2, 4, 7, 12, 24)
 """In turns above the lowest floor."""
 NEVER = 2**30
+BAG_COUNT = len(face_pairs.BAGS)
 MIRRORED = np.array([2, 1, 0, 5, 4, 3, 8, 7, 6])
 """Turns a back as seen from behind into the stickers behind the front's, and back again."""
 
@@ -45,66 +46,55 @@ class Blends(NamedTuple):
 
 
 class Face(NamedTuple):
-    """The costs of one side, with one centre."""
+    """The costs of one side."""
 
     corners: Costs
+    """[the front's centre, four]"""
     edges: Costs
     weight: int
     cross: NDArray[np.int16]
 
 
-class Colouring(NamedTuple):
-    """From the table's faces to the colours that they have with one centre in front."""
+class Colourings(NamedTuple):
+    """From the table's faces to the colours that they have, for each centre in front."""
 
     in_faces: Costs
-    """[four]"""
+    """[centre, four]"""
     corners: Costs
-    """[symmetry, an entry's corners]"""
+    """[centre, symmetry, an entry's corners]"""
     edges: Costs
     turns: Bytes
-    """[corners, edges]: the fewest for that front alone."""
-
-
-class Floors(NamedTuple):
-    behind: Costs
-    """[bag of the front's corners, front's edges]: the cheapest back that can exist with them."""
-    of_row: Costs
-    """[front's corners]: the lowest floor of a front that has them."""
+    """[corners, centre, edges]: the fewest for that front alone."""
 
 
 class Trial(NamedTuple):
-    """All that is known about one centre."""
+    """All that is known about one cube."""
 
     front: Face
     back: Face
-    floors: Floors
-    colouring: Colouring
-    centre: int
     price: int
+    colourings: Colourings
+    behind: Costs
+    """[centre, bag of the front's corners, bag of its edges]: the cheapest back that can exist."""
+    floors: Costs
+    """[centre, front's corners]: the lowest floor of a front that has them."""
 
 
 def choose(draft: Goal, leeway: Leeway, blend: Blend, table: few_turns.Table) -> Goal:
     """The draft itself stays only if every quick pair is far worse."""
     assert draft.back
-    costs = np.frombuffer(leeway.costs, "<i4").reshape(2, 9, 6)
-    faces = [
-        _faces(side, weight, _blends(blend))
-        for side, weight in zip((costs[0], costs[1, MIRRORED]), leeway.weights, strict=True)
-    ]
+    trial = _trial(leeway, _blends(blend))
     chosen = face_pairs.numbers(draft.front + draft.back).reshape(2, 9)
     chosen[1] = chosen[1, MIRRORED]
     best = np.zeros(5, np.int64)
-    best[0] = sum(map(_cost_of, faces, chosen)) + leeway.keeping
-    trials = [_trial(faces[0][c], faces[1][c ^ 1], c, leeway.price) for c in range(6)]
-    trials.sort(key=lambda trial: int(trial.floors.of_row.min()))
-    lowest = int(trials[0].floors.of_row.min())
-    limits = [-NEVER, *(lowest + band * leeway.price for band in BANDS), NEVER]
-    for band in pairwise(limits):
-        for trial in trials:
-            could_win = trial.floors.of_row.min() < min(band[1], best[0])
-            if could_win and _scan(trial, few_turns.classes(), table, band, best):
-                chosen[:, CENTRE] = trial.centre, trial.centre ^ 1
-                chosen[:, CORNERS], chosen[:, EDGES] = FOURS[best[1::2]], FOURS[best[2::2]]
+    best[0] = _cost_of(trial, chosen) + leeway.keeping
+    floors = trial.floors.min(axis=1).tolist()
+    limits = [-NEVER, *(min(floors) + band * leeway.price for band in BANDS), NEVER]
+    for band, centre in product(pairwise(limits), sorted(range(6), key=floors.__getitem__)):
+        could_win = floors[centre] < min(band[1], best[0])
+        if could_win and _scan(trial, centre, few_turns.classes(), table, band, best):
+            chosen[:, CENTRE] = centre, centre ^ 1
+            chosen[:, CORNERS], chosen[:, EDGES] = FOURS[best[1::2]], FOURS[best[2::2]]
     front, back = ("".join(LETTERS[c] for c in face) for face in (chosen[0], chosen[1, MIRRORED]))
     return Goal(front, back)
 
@@ -128,123 +118,140 @@ def _blends(blend: Blend) -> Blends:
     return Blends(within(CORNERS), within(EDGES) + terms[CENTRE, CENTRE].diagonal()[:, None], cross)
 
 
-def _faces(costs: Costs, weight: int, blends: Blends) -> list[Face]:
-    """One for each centre."""
+def _face(costs: Costs, weight: int, blends: Blends, centres: Bytes) -> Face:
+    """`centres` has this side's for each of the front's."""
     corners = costs[CORNERS, FOURS].sum(axis=1, dtype=np.int32) + weight * blends.corners
     edges = costs[EDGES, FOURS].sum(axis=1, dtype=np.int32) + weight * blends.edges
     edges += costs[CENTRE, :, None]
-    return [Face(corners[centre], edges[centre], weight, blends.cross) for centre in range(6)]
+    return Face(corners[centres], edges[centres], weight, blends.cross)
 
 
-def _cost_of(faces: list[Face], colours: Bytes) -> int:
-    corners, edges = (int(face_pairs.four(colours[places])) for places in (CORNERS, EDGES))
-    return _cost(faces[colours[CENTRE]], corners, edges)
+def _cost_of(trial: Trial, faces: Bytes) -> int:
+    centre, total = int(faces[0, CENTRE]), 0
+    for side, colours in zip((trial.front, trial.back), faces, strict=True):
+        corners, edges = (int(face_pairs.four(colours[places])) for places in (CORNERS, EDGES))
+        total += _cost(side, centre, corners, edges)
+    return total
 
 
-@lru_cache
-def _colouring(centre: int) -> Colouring:
-    grip = GRIPS_BY_FRONT[COLOURS.index(LETTERS[centre]), 0]
-    colour_of = np.array([LETTERS.index(COLOURS[c]) for c in STICKERS[grip, CENTRES]], np.uint8)
-    in_colours, images = face_pairs.four(colour_of[FOURS]).astype(np.int32), few_turns.classes()
+@cache
+def _colourings() -> Colourings:
+    images = few_turns.classes()
+    grips = GRIPS_BY_FRONT[[COLOURS.index(letter) for letter in LETTERS], 0]
+    colours = np.array([LETTERS.index(letter) for letter in COLOURS], np.uint8)
+    colour_of = colours[STICKERS[grips][:, CENTRES]]
+    in_colours = face_pairs.four(colour_of[:, FOURS]).astype(np.int32)
     in_faces = np.argsort(in_colours).astype(np.int32)
-    turns = images.turns.reshape(HALF, HALF)[np.ix_(in_faces, in_faces)]
-    return Colouring(in_faces, in_colours[images.corners], in_colours[images.edges], turns)
+    turns = images.turns.reshape(HALF, HALF)[in_faces.T[..., None], in_faces].copy()
+    corners, edges = (in_colours.take(fours, axis=1) for fours in (images.corners, images.edges))
+    return Colourings(in_faces, corners, edges, turns)
 
 
-def _trial(front: Face, back: Face, centre: int, price: int) -> Trial:
-    bags, fits = len(face_pairs.BAGS), (face_pairs.corners_fit(), face_pairs.edges_fit())
-    floors = Floors(np.empty((bags, HALF), np.int32), np.empty(HALF, np.int32))
-    trial = Trial(front, back, floors, _colouring(centre), centre, price)
-    _fill_behind(back, fits, floors.behind, np.empty((2, bags, bags), np.int32))
-    _fill_rows(trial)
+def _trial(leeway: Leeway, blends: Blends) -> Trial:
+    costs, centres = np.frombuffer(leeway.costs, "<i4").reshape(2, 9, 6), np.arange(6, dtype="u1")
+    front = _face(costs[0], leeway.weights[0], blends, centres)
+    back = _face(costs[1, MIRRORED], leeway.weights[1], blends, centres ^ 1)
+    rows = np.empty((6, HALF), np.int32)
+    behind = np.full((6, BAG_COUNT, BAG_COUNT), NEVER, np.int32)
+    _fill_cheapest(back, behind, rows)
+    for fits in (face_pairs.edges_fit(), face_pairs.corners_fit()):
+        _take_least_that_fits(fits, behind.copy(), behind.argsort(), behind)
+        behind = behind.swapaxes(1, 2).copy()
+    trial = Trial(front, back, leeway.price, _colourings(), behind, np.empty_like(rows))
+    _fill_floors(trial, rows, np.empty(HALF, np.int32))
     return trial
 
 
 @inlined
-def _cost(face: Face, corners: int, edges: int) -> int:
-    corners, edges = unsigned(corners), unsigned(edges)
-    return signed(
-        face.corners[corners] + face.edges[edges] + face.weight * face.cross[corners, edges]
-    )
-
-
-@inlined
-def _least_that_fits(fits: face_pairs.Mask, costs: Costs, least: Costs) -> None:
-    """[front's bag, n] from [back's bag, n]."""
-    least[:] = NEVER
-    for ours in range(len(fits)):
-        for theirs in range(len(fits)):
-            if fits[ours, theirs]:
-                for n in range(costs.shape[1]):
-                    least[ours, n] = min(least[ours, n], costs[theirs, n])
+def _cost(face: Face, centre: int, corners: int, edges: int) -> int:
+    centre, corners, edges = unsigned(centre), unsigned(corners), unsigned(edges)
+    blend = face.weight * face.cross[corners, edges]
+    return signed(face.corners[centre, corners] + face.edges[centre, edges] + blend)
 
 
 @kernel
-def _fill_behind(
-    back: Face, fits: tuple[face_pairs.Mask, face_pairs.Mask], rows: Costs, room: Costs
+def _fill_cheapest(back: Face, by_bags: Costs, rows: Costs) -> None:
+    """[centre, bag of corners, bag of edges].
+
+    Sums are cut to 32 bits, so that the processor takes eight at a time. All centres use a row of
+    `cross` while it is in the cache.
+    """
+    for bag in range(BAG_COUNT):
+        rows[:] = NEVER
+        for corners in BY_BAG[BAG_BOUNDS[bag] : BAG_BOUNDS[bag + 1]]:
+            for centre in range(6):
+                row = rows[centre]
+                for edges in range(HALF):
+                    row[edges] = min(row[edges], np.int32(_cost(back, centre, corners, edges)))
+        for edges in range(HALF):
+            for centre in range(6):
+                place = centre, bag, BAG_OF[edges]
+                by_bags[place] = min(by_bags[place], rows[centre, edges])
+
+
+@kernel
+def _take_least_that_fits(
+    fits: face_pairs.Mask, costs: Costs, cheapest_first: NDArray[np.intp], least: Costs
 ) -> None:
-    """Sums are cut to 32 bits, so that the processor takes eight at a time."""
-    by_bags, fitting = room[0], room[1]
-    rows[:], by_bags[:] = NEVER, NEVER
-    for corners in range(HALF):
-        row = rows[BAG_OF[corners]]
-        for edges in range(HALF):
-            row[edges] = min(row[edges], np.int32(_cost(back, corners, edges)))
-    for bag in range(len(rows)):
-        for edges in range(HALF):
-            by_bags[bag, BAG_OF[edges]] = min(by_bags[bag, BAG_OF[edges]], rows[bag, edges])
-    _least_that_fits(fits[0], by_bags, fitting)
-    for ours in range(len(rows)):
-        for theirs in range(len(rows)):
-            by_bags[theirs, ours] = fitting[ours, theirs]
-    _least_that_fits(fits[1], by_bags, fitting)
-    for bag in range(len(rows)):
-        for edges in range(HALF):
-            rows[bag, edges] = fitting[BAG_OF[edges], bag]
-
-
-@inlined
-def _floor(trial: Trial, behind: Costs, corners: int, edges: int) -> int:
-    for_turns = trial.price * trial.colouring.turns[unsigned(corners), unsigned(edges)]
-    return signed(_cost(trial.front, corners, edges) + behind[edges] + for_turns)
+    """[centre, row, front's bag] from [centre, row, back's bag]."""
+    least[:] = NEVER
+    for centre, row, ours in np.ndindex(least.shape):
+        for theirs in cheapest_first[centre, row]:
+            if fits[ours, theirs]:
+                least[centre, row, ours] = costs[centre, row, theirs]
+                break
 
 
 @kernel
-def _fill_rows(trial: Trial) -> None:
-    for corners in range(HALF):
-        behind, least = trial.floors.behind[BAG_OF[corners]], np.int32(NEVER)
-        for edges in range(HALF):
-            least = min(least, np.int32(_floor(trial, behind, corners, edges)))
-        trial.floors.of_row[corners] = least
+def _fill_floors(trial: Trial, behind: Costs, rest: Costs) -> None:
+    """The sum takes two loops, since with two products in one the compiler keeps all 64 bits."""
+    for bag in range(BAG_COUNT):
+        for centre in range(6):
+            for edges in range(HALF):
+                behind[centre, edges] = trial.behind[centre, bag, unsigned(BAG_OF[edges])]
+        for corners in BY_BAG[BAG_BOUNDS[bag] : BAG_BOUNDS[bag + 1]]:
+            for centre in range(6):
+                turns, least = trial.colourings.turns[corners, centre], np.int32(NEVER)
+                for edges in range(HALF):
+                    rest[edges] = behind[centre, edges] + trial.price * turns[edges]
+                for edges in range(HALF):
+                    own = _cost(trial.front, centre, corners, edges)
+                    least = min(least, np.int32(own + rest[edges]))
+                trial.floors[centre, corners] = least
 
 
 @kernel
 def _scan(
     trial: Trial,
+    centre: int,
     classes: few_turns.Classes,
     table: few_turns.Table,
     band: tuple[int, int],
     best: NDArray[np.int64],
 ) -> bool:
     """Try the fronts whose floors are in the band. `best` is a total, and then its four fours."""
-    before, colouring = best[0], trial.colouring
+    before, in_faces = best[0], trial.colourings.in_faces[centre]
+    corners_of, edges_of = trial.colourings.corners[centre], trial.colourings.edges[centre]
     for corners in range(HALF):
-        if trial.floors.of_row[corners] >= min(band[1], best[0]):
+        if trial.floors[centre, corners] >= min(band[1], best[0]):
             continue
-        behind = trial.floors.behind[BAG_OF[corners]]
+        turns, backs = (
+            trial.colourings.turns[corners, centre],
+            trial.behind[centre, BAG_OF[corners]],
+        )
         for edges in range(HALF):
-            if not band[0] <= _floor(trial, behind, corners, edges) < min(band[1], best[0]):
+            own, behind = _cost(trial.front, centre, corners, edges), backs[unsigned(BAG_OF[edges])]
+            if not band[0] <= own + behind + trial.price * turns[edges] < min(band[1], best[0]):
                 continue
-            own = _cost(trial.front, corners, edges)
-            front = colouring.in_faces[corners] * HALF + colouring.in_faces[edges]
+            front = in_faces[corners] * HALF + in_faces[edges]
             number, symmetry = divmod(classes.of_front[front], SYMMETRIES)
             for entry in table.entries[table.bounds[number] : table.bounds[number + 1]]:
                 for_turns = trial.price * (entry >> TURNS_SHIFT)
-                if own + behind[edges] + for_turns >= best[0]:
+                if own + behind + for_turns >= best[0]:
                     break
-                back_corners = colouring.corners[symmetry, entry >> FOUR_BITS & FOUR_MASK]
-                back_edges = colouring.edges[symmetry, entry & FOUR_MASK]
-                total = own + for_turns + _cost(trial.back, back_corners, back_edges)
+                back_corners = corners_of[symmetry, entry >> FOUR_BITS & FOUR_MASK]
+                back_edges = edges_of[symmetry, entry & FOUR_MASK]
+                total = own + for_turns + _cost(trial.back, centre, back_corners, back_edges)
                 if total < best[0]:
                     best[0], best[1], best[2] = total, corners, edges
                     best[3], best[4] = back_corners, back_edges

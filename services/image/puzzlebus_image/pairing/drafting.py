@@ -13,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from puzzlebus import face_pairs
-from puzzlebus.face_pairs import BAG_OF, CENTRE, CORNERS, EDGES, FOURS
+from puzzlebus.face_pairs import BAG_BOUNDS, BAG_OF, BY_BAG, CENTRE, CORNERS, EDGES, FOURS
 from puzzlebus_image import simplifying
 from puzzlebus_image.palette import COLOURS, Bytes, Floats
 from puzzlebus_image.planes import Labels, Mask
@@ -21,9 +21,6 @@ from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.wall import cells
 
 PASSES = 2
-
-_BY_BAG = np.argsort(BAG_OF, kind="stable")
-_BAG_STARTS = np.searchsorted(BAG_OF[_BY_BAG], range(len(face_pairs.BAGS)))
 
 
 def by_cube(sides: Sequence[np.ndarray]) -> np.ndarray:
@@ -54,7 +51,7 @@ class _Block:
         self.rest = [place for place in range(9) if place not in self.places]
         self.terms = terms
         self.unfit = np.where(fits, np.float32(0), np.float32(np.inf))
-        fours = FOURS[_BY_BAG]
+        fours = FOURS[BY_BAG]
         self.ways = np.array(
             [np.insert(fours, 4, c, axis=1) for c in COLOURS] if has_centre else [fours]
         )
@@ -73,7 +70,7 @@ class _Block:
         own = costs[:, :, self.places] + 2 * weights[..., None, None] * np.moveaxis(with_rest, 0, 2)
         factors = np.dstack([own.reshape(*weights.shape, -1), weights])
         errors = (factors @ self.features).reshape(*weights.shape, len(self.ways), -1)
-        front, back = np.minimum.reduceat(errors, _BAG_STARTS, axis=-1)
+        front, back = np.minimum.reduceat(errors, BAG_BOUNDS[:-1], axis=-1)
         opposite = np.arange(len(self.ways)) ^ (len(self.ways) > 1)
         totals = (back[:, opposite, None] + self.unfit).min(axis=-1) + front
         cubes = np.arange(len(totals))
@@ -83,7 +80,7 @@ class _Block:
         back_bag = (back[cubes, opposite[centre]] + self.unfit[front_bag]).argmin(axis=1)
         faces = faces.copy()
         for side, (middle, bag) in enumerate(((centre, front_bag), (opposite[centre], back_bag))):
-            in_bag = np.where(BAG_OF[_BY_BAG] == bag[:, None], errors[side, cubes, middle], np.inf)
+            in_bag = np.where(BAG_OF[BY_BAG] == bag[:, None], errors[side, cubes, middle], np.inf)
             faces[side][:, self.places] = self.ways[middle, in_bag.argmin(axis=1)]
         return faces
 
