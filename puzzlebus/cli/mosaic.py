@@ -11,10 +11,11 @@ from puzzlebus.cli.flags import Order
 from puzzlebus.messages import MosaicRequest
 from puzzlebus.messages.mosaic import BACK_STICKERS_FILE
 from puzzlebus.pictures import MAX_PICTURE_BYTES
-from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.runtime.work import Data
 
 SIDES = {1: "one-sided", 2: "two-sided"}
+MOST_FLAGS = 40
 
 
 @flags.of(MosaicRequest)
@@ -71,7 +72,10 @@ def mosaic(
     }
     if after and out and (out / "mosaic.json").resolve() == after.resolve():
         raise BadInput(f"out: the new wall would overwrite {after}; give another folder")
-    wall = order.run(request, out, picture=content, **more)
+    try:
+        wall = order.run(request, out, picture=content, **more)
+    except Unsolvable as fault:
+        raise Unsolvable(f"{fault}\n{_as_flags(fault.extensions['offer'])}") from None
     for note in wall["notes"]:
         print(note, file=sys.stderr if order.as_json else sys.stdout)
     if not order.as_json:
@@ -79,6 +83,18 @@ def mosaic(
         has_back = wall.get("pictures") == 2
         files = [file for file in request.offered_files if has_back or file != BACK_STICKERS_FILE]
         print(f"Files in {out}: {', '.join(files)}")
+
+
+def _as_flags(offer: Data) -> str:
+    """The change that would let an impossible touch-up exist."""
+    mends = [
+        f"--{flag} {x},{y},{colour}"
+        for flag, edits in (("edit", offer["edits"]), ("back-edit", offer["back_edits"]))
+        for x, y, colour in edits
+    ]
+    if len(mends) > MOST_FLAGS:
+        return "Add --simplify 0.3 to have every cube chosen anew, or mend it in the studio."
+    return f"To make that change, add {' '.join(mends)}"
 
 
 def _summarise(wall: Data) -> None:

@@ -86,6 +86,7 @@ def test_a_start_is_the_same_cube_as_letters_or_as_a_scramble():
     ("start", "words"),
     [
         ("R U Q", "^start: "),
+        ("\r\n", "^start: it is empty"),
         (simulated("R U").translate(str.maketrans("YB", "BY")), "not in the usual order"),
     ],
 )

@@ -10,7 +10,7 @@ from puzzlebus import face_pairs, solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
 from puzzlebus_cube.pairs.solving import Journey
-from tests.harness import EXAMPLES, ROOT
+from tests.harness import EXAMPLES, ROOT, puzzlebus
 from tests.walls import (
     CLASSIC,
     LETTERS,
@@ -222,3 +222,35 @@ def test_the_files_carry_both_pictures(wall):
 def test_a_back_that_cannot_be_had_is_refused_by_name(back, options, words):
     with pytest.raises(Problem, match=words):
         made(PORTRAIT, back, **options)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"back_crop": (0, 0, 0.6, 0.6)},
+        {"crop": (0, 0, 0.6, 0.6)},
+        {"back_contrast": 2.5},
+        {"rotate": 180},
+        {"back_rotate": 90},
+    ],
+    ids=str,
+)
+def test_any_other_change_to_a_finished_wall_chooses_quick_cubes_anew(change):
+    changed = made(saved(made(PORTRAIT, CAT, cubes="3x3")), **change)
+    for cube in changed["cubes"]:
+        assert_builds(cube)
+        assert len(cube["moves"].split()) <= 7
+
+
+def test_the_command_offers_the_flags_that_mend_a_touch_up(wall, tmp_path):
+    (tmp_path / "mosaic.json").write_bytes(saved(wall))
+    command = (
+        "mosaic",
+        tmp_path / "mosaic.json",
+        "--json",
+        "--edit",
+        f"2,2,{wall['cubes'][0]['back'][4]}",
+    )
+    refused = puzzlebus(*command)
+    assert refused.returncode == 1
+    assert puzzlebus(*command, *refused.stderr.partition("add ")[2].split()).returncode == 0

@@ -103,3 +103,12 @@ def test_an_old_wall_must_have_its_true_moves(old):
     edited = old["cubes"][4] | {"algorithm": "R U F D L B"}
     with pytest.raises(Problem, match="row 2, column 2 do not make its face"):
         made(CAT, old | {"cubes": [*old["cubes"][:4], edited, *old["cubes"][5:]]})
+
+
+def test_a_reopened_wall_that_has_lost_its_old_one_says_so(old, new):
+    stickers = render(MosaicRequest(), new, "stickers.png")
+    for wall in (made(stickers), made(json.dumps(new).encode(), cubes="2x2")):
+        assert "begin from solved cubes" in wall["notes"][-1]
+        assert "start" not in wall["cubes"][0]
+    again = made(stickers, old)
+    assert (again["cubes"], again["notes"]) == (new["cubes"], new["notes"])

@@ -18,16 +18,19 @@ async def client(server):
 async def test_the_wall_streams_and_is_the_same_here_and_on_one_or_two_workers(deployment):
     request = MosaicRequest(cubes="6x7", back_contrast=1.2)
     here = solve(request, picture=PORTRAIT, back=CAT).model_dump(mode="json")
+    deployment.configure(log_level="debug")
     deployment.everything(["image"])
+    workers = []
     async with Client(deployment.url) as client:
         for _ in range(2):
-            deployment.worker("cube")
+            workers.append(deployment.worker("cube"))
             job = await client.submit(request, picture=PORTRAIT, back=CAT)
             parts = [e.data["cubes"] async for e in client.stream(job) if e.type == "part"]
             streamed = sorted(
                 (c for part in parts for c in part), key=lambda c: (c["row"], c["column"])
             )
             assert (await client.job(job)).result == here
+            assert all(f"job {job}, task" in worker.log.read_text() for worker in workers)
             assert streamed == here["cubes"]
             assert max(map(len, parts)) <= 10
         back = await client.file(job, "back.png")

@@ -1,10 +1,11 @@
 """All that the options decide about a wall before any cube is solved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from puzzlebus import sizes
 from puzzlebus.messages.mosaic import Preview, WallOptions
+from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.messages.pattern import Start
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
@@ -16,6 +17,10 @@ from puzzlebus_image.palette import Bytes
 from puzzlebus_image.saved_wall import SavedCube, SavedWall
 from puzzlebus_image.source import Source
 
+FROM_SOLVED = (
+    "These moves begin from solved cubes. For the old wall's cubes, give its mosaic.json again."
+)
+
 
 @dataclass(frozen=True)
 class Design:
@@ -23,9 +28,9 @@ class Design:
     front: Bytes
     preview: Preview
     pair: Pair | None
-    starts: Sequence[Start]
+    starts: Sequence[Start] = ()
     """Each cube of the old wall, if there is one, in building order."""
-    saved: Sequence[SavedCube]
+    saved: Sequence[SavedCube] = ()
     """Those whose moves may still serve."""
 
 
@@ -38,21 +43,47 @@ def design(options: WallOptions, context: Context) -> Design:
         stickers, preview = drafting.by_side(pair.cubes)[0], pair.preview
     else:
         stickers, preview = quantizing.quantize(front, options, size)
-    if old:
-        _require_same_size(old, (preview.columns, preview.rows))
-        starts = _starts(old.head.columns, [(cube.front, cube.algorithm) for cube in old.cubes])
-        preview = preview.model_copy(update={"after_wall": old.head.title})
-        return Design(front, stickers, preview, pair, starts, ())
-    head, starts = front.saved, []
-    if not (
-        head and front.saved_cubes and (head.columns, head.rows) == (preview.columns, preview.rows)
-    ):
-        return Design(front, stickers, preview, pair, (), ())
-    if head.after_wall is not None:
-        olds = [(cube.old_front or "", cube.old_algorithm) for cube in front.saved_cubes]
-        starts = _starts(head.columns, olds)
-        preview = preview.model_copy(update={"after_wall": head.after_wall})
-    return Design(front, stickers, preview, pair, starts, front.saved_cubes)
+    notes = [note for note in preview.notes if note != FROM_SOLVED]
+    made = Design(front, stickers, preview.model_copy(update={"notes": notes}), pair)
+    return _following(made, old) if old else _reopened(made)
+
+
+def check(options: WallOptions, context: Context) -> None:
+    """Raises what `design` would, and does as little of its work as that takes."""
+    front = uploads.load(options, context)
+    back = _back(front, options, context)
+    is_vast = front.in_cube_colours and front.in_cube_colours.stickers.size > 8 * MAX_CUBES
+    needs_a_draft = options.edits or options.gives("back_edits") or not options.back
+    if options.after or (back and needs_a_draft):
+        design(options, context)
+    elif back:
+        pairs.check(front, back, options)
+    elif options.edits or options.thresholds or options.inks or is_vast:
+        design(options.model_copy(update={"simplify": 0}), context)
+
+
+def _following(made: Design, old: SavedWall) -> Design:
+    _require_same_size(old, (made.preview.columns, made.preview.rows))
+    starts = _starts(old.head.columns, [(cube.front, cube.algorithm) for cube in old.cubes])
+    preview = made.preview.model_copy(update={"after_wall": old.head.title})
+    return replace(made, preview=preview, starts=starts)
+
+
+def _reopened(made: Design) -> Design:
+    """A saved wall keeps its cubes' moves and starts, so long as they keep their places."""
+    head, cubes, preview = made.source.saved, made.source.saved_cubes, made.preview
+    if head is None:
+        return made
+    if (head.columns, head.rows) == (preview.columns, preview.rows):
+        made = replace(made, saved=cubes)
+    if head.after_wall is None:
+        return made
+    if not made.saved:
+        notes = [*preview.notes, FROM_SOLVED]
+        return replace(made, preview=preview.model_copy(update={"notes": notes}))
+    starts = _starts(head.columns, [(cube.old_front or "", cube.old_algorithm) for cube in cubes])
+    preview = preview.model_copy(update={"after_wall": head.after_wall})
+    return replace(made, preview=preview, starts=starts)
 
 
 def _back(front: Source, options: WallOptions, context: Context) -> Source | None:

@@ -14,9 +14,8 @@ from puzzlebus.messages.mosaic import (
     PreviewCall,
     Side,
 )
-from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.work import Context, Data, Done, Round, Step
-from puzzlebus_image import dealing, uploads, variants
+from puzzlebus_image import dealing, designing, uploads, variants
 from puzzlebus_image.designing import Design, design
 from puzzlebus_image.pairing import giving_way
 from puzzlebus_image.palette import numbers, spell
@@ -64,14 +63,7 @@ def _recorded(request: MosaicRequest, made: Design) -> Data:
 
 
 def check(request: MosaicRequest, context: Context) -> None:
-    source = uploads.load(request, context)
-    is_vast = source.in_cube_colours and source.in_cube_colours.stickers.size > 8 * MAX_CUBES
-    has_two_walls = request.after or request.given_for_back or source.saved_back is not None
-    # Only these can be wrong for a picture that decodes, and quantizing takes time.
-    if request.back or has_two_walls:
-        design(request, context)
-    elif request.edits or request.thresholds or request.inks or is_vast:
-        design(request.model_copy(update={"simplify": 0}), context)
+    designing.check(request, context)
 
 
 def assemble(step: AssembleWall, context: Context) -> Done:

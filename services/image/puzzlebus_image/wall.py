@@ -121,7 +121,7 @@ class Wall:
         head, shown, other = self.head, self.front, self.back
         if side == "back":
             head, shown, other = turned_round(head), other, shown
-        written = head.model_dump(mode="json", exclude={"options", "gave_way", "after_wall"})
+        written = head.model_dump(mode="json", exclude={"options", "gave_way"})
         if head.pictures == 2:
             written["back"] = spell(other)
         note, file = PngImagePlugin.PngInfo(), io.BytesIO()

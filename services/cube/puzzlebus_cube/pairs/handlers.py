@@ -50,6 +50,8 @@ def _unproven(journey: Journey, lower_bound: int) -> PatternResult:
 
 
 def _start(text: str) -> Start:
+    if not text.strip():
+        raise BadInput("start: it is empty; leave it out to begin from a solved cube")
     try:
         colours = reading.colours(GivenCube.parse({reading.form_of(text): text}))
         return Start(front=colours[9 * F : 9 * F + 9], algorithm=Held.of_colours(colours).algorithm)

@@ -94,5 +94,5 @@ def _note(side: Side, stickers: list[tuple[int, int]]) -> str:
             f"from {min(xs)} to {max(xs)} across and {min(ys)} to {max(ys)} up; "
             "mosaic.json lists them"
         )
-    count = "1 sticker" if len(stickers) == 1 else f"{len(stickers):,} stickers"
+    count = mending.stickers(len(stickers))
     return f"{count} of the {side} had to give way to the other side, {where}."

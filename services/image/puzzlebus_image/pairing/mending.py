@@ -10,8 +10,6 @@ from puzzlebus_image.planes import Mask
 
 OWN_SIDE, TOUCHED = 20, 400
 """What a change costs on the side that was touched up, and to a touch-up; on the other side, 1."""
-MOST_NAMED = 12
-"""So many stickers of an offer are spelt out."""
 
 Edit = tuple[int, int, str]
 
@@ -56,11 +54,13 @@ def places(chosen: Mask) -> list[tuple[int, int]]:
 
 
 def _in_words(offer: dict[str, list[Edit]]) -> str:
-    flags = [
-        f"--{flag} {x},{y},{colour}"
-        for flag, edits in zip(("edit", "back-edit"), offer.values(), strict=True)
-        for x, y, colour in edits
+    changes = [
+        f"{stickers(len(edits))} of the {side}"
+        for side, edits in zip(("front", "back"), offer.values(), strict=True)
+        if edits
     ]
-    if len(flags) > MOST_NAMED:
-        return f"The least change that mends them is to {len(flags):,} stickers."
-    return f"The least change that mends it is {' '.join(flags)}"
+    return f"The least change that mends it is to {' and '.join(changes)}."
+
+
+def stickers(count: int) -> str:
+    return "1 sticker" if count == 1 else f"{count:,} stickers"

@@ -56,7 +56,7 @@ class _Given:
         return self.source.saved is not None and self.source.saved.pictures == 2
 
     def picture(self, size: Size | None) -> Picture:
-        if self.source.saved and size == self.source.own_size:
+        if self.source.saved and size == self.source.own_size and not self.options.crop:
             size = None
         return Picture.of(
             composing.compose(self.source, self.palette, self.options, size), self.source.image
@@ -69,21 +69,30 @@ class _Given:
 
     def is_unchanged(self, picture: Picture) -> bool:
         saved = self.source.in_cube_colours
-        return bool(self.was_paired and saved and np.array_equal(saved.stickers, picture.stickers))
+        if not (self.was_paired and saved) or self.options.rotate:
+            return False
+        return np.array_equal(saved.stickers, picture.stickers)
 
 
 def pair(front: Source, back: Source, options: WallOptions, size: Size | None) -> Pair:
-    options = quantizing.filled_in(options, front.saved).model_copy(update={"sides": 2})
-    if options.simplify is None:
-        is_finished = all(source.saved and source.saved.pictures == 2 for source in (front, back))
-        amount = 0 if is_finished and not options.cubes else quantizing.UNSEEN
-        options = options.model_copy(update={"simplify": amount})
-    given = [_Given(front, options), _Given(back, options.of_back())]
+    given = _given(front, back, options)
     pictures = _pictures(given, size)
     are_unchanged = all(map(_Given.is_unchanged, given, pictures))
     if are_unchanged and not (options.back or options.simplify):
         return _touched_up(given, pictures)
-    return _drafted(given, pictures, options.simplify or 0)
+    amount = quantizing.UNSEEN if options.simplify is None else options.simplify
+    options = options.model_copy(update={"simplify": amount})
+    return _drafted(_given(front, back, options), pictures, amount)
+
+
+def check(front: Source, back: Source, options: WallOptions) -> None:
+    """Finds every fault but those of touch-ups, without the time that a draft takes."""
+    _pictures(_given(front, back, options), None)
+
+
+def _given(front: Source, back: Source, options: WallOptions) -> list[_Given]:
+    options = quantizing.filled_in(options, front.saved).model_copy(update={"sides": 2})
+    return [_Given(front, options), _Given(back, options.of_back())]
 
 
 def _pictures(given: Sequence[_Given], size: Size | None) -> list[Picture]:

@@ -27,19 +27,11 @@ function givingWay({ gave_way = {}, draft }) {
   return counts.length && !isInTheNotes ? [`${draft ? "About " : ""}${counts.join(" and ")} must give way.`] : [];
 }
 
-function drawFault(fault, mend) {
-  const { offer } = fault ?? {};
-  // The service ends with the offer as a command's flags, and here it is a button.
-  say($("#fault"), fault && explained(offer ? { ...fault, detail: fault.detail.replace(/ The least change .*/, "") } : fault));
-  $("#mend").onclick = () => mend(offer);
-  const changes = Object.entries({ front: offer?.edits, back: offer?.back_edits }).filter(([, edits]) => edits?.length);
-  say($("#mend"), offer && `Mend it: change ${changes.map(([side, edits]) => `${counted(edits.length, "sticker")} of the ${side}`).join(" and ")}`);
-}
-
 /** `mend(offer)` takes up the service's offer. */
 export function draw(view, touchedUp, mend) {
   const [{ previews: [preview], isCurrent }, fault] = [view, view.problem ?? touchedUp.problem];
-  drawFault(fault, mend);
+  say($("#fault"), fault && explained(fault));
+  Object.assign($("#mend"), { hidden: !fault?.offer, onclick: () => mend(fault.offer) });
   // The old figures stay, dimmed, while new ones are on their way, so that nothing jumps.
   if (touchedUp.value) say($("#effort"), effort(touchedUp.value));
   else if (!preview) say($("#effort"), fault ? "" : "Making the preview…");
