@@ -67,6 +67,8 @@ def mosaic(
         sys.stdin.buffer.read(MAX_PICTURE_BYTES + 1) if picture == "-" else path
     )
     out = out or (None if order.as_json else Path(f"{name}-mosaic"))
+    if after and after.is_dir():
+        after /= "mosaic.json"
     more = {
         name: pictures.read(file) for name, file in pictures.given(back=back, after=after).items()
     }

@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,6 +9,8 @@ from puzzlebus.cli.cube import read_cube
 from puzzlebus.cli.flags import Order
 from puzzlebus.colours import NAMES
 from puzzlebus.messages import PatternRequest
+
+_PLAIN_MOVES = re.compile(r"([URFDLB][2']?\s*)+")
 
 
 @flags.of(PatternRequest)
@@ -25,7 +29,7 @@ def pattern(
 ) -> None:
     """The grip and the moves that put one pattern on a cube."""
     if start is not None:
-        order.given["start"] = read_cube(start)
+        order.given["start"] = _read_start(start)
     cube = order.run(order.request(pattern=pattern))
     if order.as_json:
         return
@@ -44,3 +48,9 @@ def pattern(
         print(f"Time ran out, so this is {terminal.proof(cube)}.")
     elif cube.get("optimal") and (start or "back" in order.given):
         print("No grip has fewer.")
+
+
+def _read_start(argument: str) -> str:
+    """A scramble may be typed in place of its file."""
+    is_scramble = _PLAIN_MOVES.fullmatch(argument) and not Path(argument[:200]).exists()
+    return argument if is_scramble else read_cube(argument)

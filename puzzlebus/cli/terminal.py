@@ -29,4 +29,6 @@ def counted(number: int, noun: str) -> str:
 def proof(answer: Data) -> str:
     if answer["optimal"]:
         return "proven shortest"
+    if answer["lower_bound"] < 2:
+        return "not proven shortest"
     return f"not proven shortest: at least {answer['lower_bound']:,} are needed"

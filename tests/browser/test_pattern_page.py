@@ -68,3 +68,14 @@ def test_a_scrambled_cube_is_turned_straight_into_the_pattern(page):
     page.get_by_label("Its scramble, net or 54 letters").fill("R U")
     press(page, "Find the moves")
     expect(page.locator(".moves li")).to_have_count(2)
+
+
+def test_the_pattern_waits_while_the_cube_is_entered(page):
+    page.goto("/pattern")
+    page.get_by_label("Pattern, row by row").fill("GGG GGG GGW")
+    page.get_by_text("Start from a cube that is not solved").click()
+    page.get_by_role("link", name="paint your cube").click()
+    press(page, "Random scramble")
+    page.get_by_role("link", name="Make a pattern of it").click()
+    expect(page.get_by_label("Pattern, row by row")).to_have_value("GGG GGG GGW")
+    expect(page.get_by_label("Its scramble, net or 54 letters")).not_to_be_empty()

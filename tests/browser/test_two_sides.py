@@ -65,6 +65,12 @@ def test_a_touch_up_on_the_finished_wall_is_mended_from_the_other_side(pair, ser
     expect(button(pair, "Find the moves")).to_be_disabled()
     pair.get_by_role("button", name="Mend it").click()
     expect(pair.locator("#mend")).to_be_hidden()
+    press(pair, "Undo")
+    press(pair, "Undo")
+    expect(pair.locator("#changed")).to_be_hidden()
+    expect(button(pair, "Find the moves")).to_be_enabled()
+    paint(pair, NAMES[before[0]["back"][4]], "ArrowRight", "ArrowUp")
+    pair.get_by_role("button", name="Mend it").click()
     after = solved(pair, server)["result"]["cubes"]
     assert after[0]["front"][4] == before[0]["back"][4]
     assert after[1:] == before[1:]
@@ -106,3 +112,6 @@ def test_a_wall_is_made_of_an_old_one_s_cubes(studio, server, tmp_path):
     assert solved(studio, server)["result"]["total_moves"] == 0
     studio.locator("#wall").press("Enter")
     expect(studio.locator("#cube")).to_contain_text("On the old wall")
+    expect(studio.locator("#old-wall")).to_contain_text("from the same place")
+    studio.get_by_role("link", name="Start building").click()
+    expect(studio.locator("#building #old-wall")).to_contain_text("from the same place")

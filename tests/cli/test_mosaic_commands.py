@@ -110,10 +110,11 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
     assert not (tmp_path / "site/services").exists()
 
 
-def test_a_new_wall_does_not_overwrite_the_one_that_it_follows(tmp_path):
+@pytest.mark.parametrize("after", ["cat-mosaic/mosaic.json", "cat-mosaic"])
+def test_a_new_wall_does_not_overwrite_the_one_that_it_follows(tmp_path, after):
     puzzlebus("mosaic", CAT, "--cubes", "1x1", cwd=tmp_path)
     old = (tmp_path / "cat-mosaic/mosaic.json").read_bytes()
-    run = puzzlebus("mosaic", CAT, "--after", "cat-mosaic/mosaic.json", cwd=tmp_path)
+    run = puzzlebus("mosaic", CAT, "--after", after, cwd=tmp_path)
     assert run.returncode == 2
     assert "would overwrite" in run.stderr
     assert (tmp_path / "cat-mosaic/mosaic.json").read_bytes() == old

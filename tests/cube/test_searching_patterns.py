@@ -138,3 +138,7 @@ def test_the_command_starts_from_a_file():
     run = puzzlebus("pattern", "WYO BRG YWO", "--sides", "1", "--start", EXAMPLES / "cube.txt")
     assert "Hold your cube with the red centre in front" in run.stdout
     assert "No grip has fewer." in run.stdout
+
+
+def test_a_scramble_may_be_typed_in_place_of_the_file():
+    assert "2 moves: " in puzzlebus("pattern", "GGG GGG GGG", "--start", "R U'").stdout

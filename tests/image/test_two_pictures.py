@@ -96,6 +96,12 @@ def test_each_side_shows_its_own_picture_the_right_way_round(wall, side, picture
     )
 
 
+@pytest.mark.parametrize("options", [{}, {"simplify": 0.3}], ids=str)
+def test_a_saved_wall_keeps_its_likeness_when_it_is_given_a_back(options):
+    alone = made(PORTRAIT, cubes="6x8")
+    assert likeness(rows_of(made(saved(alone), CAT, **options)), rows_of(alone)) > 0.95
+
+
 def test_the_same_picture_twice_gives_a_true_back():
     wall = made(CAT, CAT, cubes="6x6")
     front, back = (rows_of(wall, side) for side in SIDES)

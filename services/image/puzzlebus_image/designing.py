@@ -130,7 +130,7 @@ def _require_same_size(old: SavedWall, size: Size) -> None:
     if size != (columns, rows):
         raise BadInput(
             f"after: the old wall is {columns}x{rows} cubes, and this one is {size[0]}x{size[1]}; "
-            f"each cube keeps its place, so give cubes {columns}x{rows}"
+            f"each cube keeps its place, so make it {columns}x{rows} too"
         )
 
 

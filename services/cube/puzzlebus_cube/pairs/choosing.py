@@ -150,7 +150,7 @@ def _colourings() -> Colourings:
 def _trial(leeway: Leeway, blends: Blends) -> Trial:
     costs, centres = np.frombuffer(leeway.costs, "<i4").reshape(2, 9, 6), np.arange(6, dtype="u1")
     front = _face(costs[0], leeway.weights[0], blends, centres)
-    back = _face(costs[1, MIRRORED], leeway.weights[1], blends, centres ^ 1)
+    back = _face(costs[1, MIRRORED], leeway.weights[1], blends, centres ^ np.uint8(1))
     rows = np.empty((6, HALF), np.int32)
     behind = np.full((6, BAG_COUNT, BAG_COUNT), NEVER, np.int32)
     _fill_cheapest(back, behind, rows)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -58,9 +58,11 @@ class _Given:
     def picture(self, size: Size | None) -> Picture:
         if self.source.saved and size == self.source.own_size and not self.options.crop:
             size = None
-        return Picture.of(
-            composing.compose(self.source, self.palette, self.options, size), self.source.image
-        )
+        made = composing.compose(self.source, self.palette, self.options, size)
+        if self.source.saved:
+            # Its aim holds no tones between the stickers' own, as that of a photograph does.
+            made = made._replace(painting=replace(made.painting, aim=None))
+        return Picture.of(made, self.source.image)
 
     @property
     def has_our_colours(self) -> bool:
@@ -75,14 +77,14 @@ class _Given:
 
 
 def pair(front: Source, back: Source, options: WallOptions, size: Size | None) -> Pair:
-    given = _given(front, back, options)
-    pictures = _pictures(given, size)
-    are_unchanged = all(map(_Given.is_unchanged, given, pictures))
-    if are_unchanged and not (options.back or options.simplify):
-        return _touched_up(given, pictures)
+    if not (options.back or options.simplify):
+        given = _given(front, back, options)
+        pictures = _pictures(given, size)
+        if all(map(_Given.is_unchanged, given, pictures)):
+            return _touched_up(given, pictures)
     amount = quantizing.UNSEEN if options.simplify is None else options.simplify
-    options = options.model_copy(update={"simplify": amount})
-    return _drafted(_given(front, back, options), pictures, amount)
+    given = _given(front, back, options.model_copy(update={"simplify": amount}))
+    return _drafted(given, _pictures(given, size), amount)
 
 
 def check(front: Source, back: Source, options: WallOptions) -> None:

@@ -5,6 +5,7 @@ import { open, state, update } from "../shared/page.js";
 import { Run } from "../shared/run.js";
 import { cubeCard } from "../shared/stickers.js";
 import { forGood } from "../shared/storage.js";
+import { oldWallWarning } from "../shared/wall.js";
 import { figure } from "../shared/words.js";
 
 const run = new Run();
@@ -22,6 +23,7 @@ function drawCube(mosaic) {
   say($("#place"), `Row ${cube.row}, column ${cube.column}`);
   say($("#count"), `Cube ${figure(index + 1)} of ${figure(total)}, counting from the bottom left of the front`);
   fill($("#cube"), [cube], () => [cubeCard(cube, mosaic.sides, mosaic.palette)]);
+  say($("#old-wall"), oldWallWarning(mosaic));
   Object.assign($("#progress"), { max: total, value: index + 1 });
   $("#row").value = cube.row;
   $("#column").value = cube.column;

@@ -96,7 +96,7 @@ function draw() {
   // Every cube has uneven colours while it is being painted, which is no cause for alarm.
   $("#fault").className = PAINTED.test(state.text) && !hasNineOfEach(colours) ? "" : "fault";
   $("#solve").disabled = Boolean(problem ?? fault);
-  $("#to-pattern").href = linkTo("/pattern", { start: state.text });
+  $("#to-pattern").href = linkTo("/pattern", { start: state.text, job: "" });
   $("#to-pattern").hidden = !state.text || Boolean(problem ?? fault);
   $("#painting").hidden = Boolean(answer);
   $("#answer").hidden = !answer;

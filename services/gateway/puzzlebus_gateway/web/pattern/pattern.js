@@ -2,6 +2,7 @@ import { $, button, el, fill, range, reveal, say } from "../shared/dom.js";
 import { Job } from "../shared/job.js";
 import { open, pick, state, update } from "../shared/page.js";
 import { NAMES, colour, cubeCard, swatches } from "../shared/stickers.js";
+import { counted } from "../shared/words.js";
 
 const ANY_NAME = new RegExp(Object.values(NAMES).join("|"), "g");
 
@@ -52,8 +53,8 @@ const drawFront = paintable($("#face"), "pattern", "Sticker");
 const drawBack = paintable($("#back-face"), "back", "Back sticker");
 
 function proof({ optimal, lower_bound }) {
-  if (lower_bound !== undefined) return `The search was cut short, so this may not be the shortest: at least ${lower_bound} moves are needed.`;
-  return optimal && "No grip has fewer moves.";
+  if (lower_bound === undefined) return optimal && "No grip has fewer moves.";
+  return `The search was cut short, so this may not be the shortest.${lower_bound ? ` It takes at least ${counted(lower_bound, "move")}.` : ""}`;
 }
 
 function draw() {

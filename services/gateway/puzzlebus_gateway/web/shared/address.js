@@ -35,8 +35,11 @@ function flush() {
   timer = unwritten = null;
 }
 
-/** Another page, with these texts in its state. */
-export const linkTo = (path, texts) => `${path}#${Object.entries(texts).map(([name, text]) => `${name}=${escaped(text)}`).join("&")}&v=${VERSION}`;
+/** Another page as this tab left it, but with these texts in its state. */
+export function linkTo(path, texts) {
+  const { v, ...left } = Object.fromEntries(new URLSearchParams(forThisTab.get(path)?.slice(1)));
+  return `${path}#${Object.entries({ ...left, ...texts, v: VERSION }).map(([name, text]) => `${name}=${escaped(text)}`).join("&")}`;
+}
 
 export function write(state, usual) {
   const changed = Object.keys(usual).filter((name) => !same(state[name], usual[name]));

@@ -142,3 +142,6 @@ export function describe(wall) {
   const cm = (mm) => (mm / 10).toLocaleString("en", { maximumFractionDigits: 1 });
   return `${wall.columns} × ${wall.rows} = ${counted(wall.columns * wall.rows, "cube")}, ${cm(wall.width_mm)} × ${cm(wall.height_mm)} cm.`;
 }
+
+export const oldWallWarning = (wall) => "after_wall" in wall
+  && "Each cube's moves fit only the old wall's cube from the same place. Before you take that wall down, read how in guide.pdf.";

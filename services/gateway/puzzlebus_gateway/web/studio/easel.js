@@ -5,14 +5,18 @@ import { NAMES, OPPOSITE, swatches } from "../shared/stickers.js";
 import { Wall } from "../shared/wall.js";
 import { counted } from "../shared/words.js";
 import { leftOut } from "./look.js";
-import { laidOn, line, verify, withStroke, withoutLastStroke } from "./touch-ups.js";
+import * as sides from "./sides.js";
+import { fromEdits, laidOn, line, verify, withStroke, withoutLastStroke } from "./touch-ups.js";
 
 const MOST_NAMED = 2;
 
 /** `job_edits` are those of a job that was opened, until a preview says where on the picture they lie. */
 export const KEPT = { sheets: [], job_edits: [], brush: "W" };
-/** `stroke` has the places of one that is under way. `cleared` has the sheets that Undo can bring back. */
-export const PASSING = { cursor: null, stroke: null, cleared: [] };
+/**
+ * `stroke` has the places of one that is under way. The others are for Undo: the sheets that were `cleared`,
+ * and both sides' sheets from before and after each of the `mends`.
+ */
+export const PASSING = { cursor: null, stroke: null, cleared: [], mends: [] };
 
 /** The frame of the wall that is shown. Paint follows the picture, so that wall may be out of date. */
 let paintable = null;
@@ -49,8 +53,18 @@ new IntersectionObserver(([{ boundingClientRect }]) => {
   if (boundingClientRect.bottom < 0 && state.touching_up) update({ touching_up: false });
 }).observe($("#tools"));
 
+/** Lays on the least change that the service has offered for a touch-up that cannot exist. */
+export function mend({ edits, back_edits }, { previews, frames }) {
+  const before = sides.sheets();
+  const after = [edits, back_edits].map((more, side) => [...before[side], ...(more.length ? fromEdits(more, frames[side], 3 * previews[side].rows) : [])]);
+  update({ ...sides.withSheets(after), mends: [...state.mends, { before, after }] });
+}
+
+const wasJustMended = () => same(state.mends.at(-1)?.after, sides.sheets());
+
 function undo() {
-  if (state.sheets.length) update({ sheets: withoutLastStroke(state.sheets) });
+  if (wasJustMended()) update({ ...sides.withSheets(state.mends.at(-1).before), mends: state.mends.slice(0, -1) });
+  else if (state.sheets.length) update({ sheets: withoutLastStroke(state.sheets) });
   else update({ sheets: state.cleared, cleared: [] });
 }
 
@@ -84,7 +98,7 @@ export function draw(preview, frame, isCurrent, settled, gaveWay) {
   verify(state.sheets);
   paintable = frame;
   showBrush(state.brush, state.palette);
-  $("#undo").disabled = !state.sheets.length && !state.cleared.length;
+  $("#undo").disabled = !state.sheets.length && !state.cleared.length && !wasJustMended();
   $("#clear").disabled = !state.sheets.length;
   Object.assign(wall.canvas, { hidden: !preview, ariaBusy: !isCurrent }).classList.toggle("painting", state.touching_up);
   if (!preview) return;

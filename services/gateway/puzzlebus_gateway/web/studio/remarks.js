@@ -14,7 +14,7 @@ function effort(preview) {
   const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
   const figures = `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.`;
   return [
-    preview.draft && "This is a draft: some stickers will change as the cubes are chosen.",
+    preview.draft && "This is a draft: some stickers will change.",
     preview.pictures === 2 ? `Roughly ${figures}` : figures,
     state.solver !== "optimal" && `That is with the fewest moves; the ${state.solver} solver takes several times as many.`,
     "after_wall" in preview && "That is from solved cubes; those of the old wall may take more.",
@@ -23,7 +23,7 @@ function effort(preview) {
 
 function givingWay({ gave_way = {}, draft }) {
   const isInTheNotes = sides.both()[1]?.is_saved_back;
-  const counts = Object.entries(gave_way).map(([side, places]) => `${counted(places.length, "sticker")} of the ${side}`);
+  const counts = Object.entries(gave_way).filter(([, places]) => places.length).map(([side, places]) => `${counted(places.length, "sticker")} of the ${side}`);
   return counts.length && !isInTheNotes ? [`${draft ? "About " : ""}${counts.join(" and ")} must give way.`] : [];
 }
 

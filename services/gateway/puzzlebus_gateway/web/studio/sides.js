@@ -47,6 +47,10 @@ export function having([front, back], side = state.side) {
   return { ...ownOf(shown), other: ownOf(other), side };
 }
 
+/** The touch-ups of the front, and of any back. */
+export const sheets = () => both().map((values) => values?.sheets);
+export const withSheets = (ofBoth) => having(both().map((values, side) => values && { ...values, sheets: ofBoth[side] }));
+
 const turnTo = (side) => update({ ...having(both(), side), ...FORGOTTEN });
 
 $("#front-side").onclick = () => turnTo("front");
@@ -59,6 +63,7 @@ export function draw(previews) {
   $("#both").hidden = !back;
   $("#no-back").hidden = !back || back.is_saved_back;
   $("#other-file").parentElement.hidden = isBehind();
+  say($("#other-file-label"), back?.is_saved_back ? "Start a new wall from a picture" : "Another picture");
   $("[name=sides]").parentElement.hidden = Boolean(back);
   say($("#back-file-label"), back ? "Another picture for the back" : "Add a picture for the back");
   if (!back) return;

@@ -70,16 +70,6 @@ function lostUpload() {
   return isGone(problem) ? problem.upload ?? "picture" : null;
 }
 
-/** Lays on the least change that the service has offered for a touch-up that cannot exist. */
-function mend({ edits, back_edits }, { previews, frames }) {
-  const mended = [edits, back_edits].map((more, side) => {
-    const values = sides.both()[side];
-    const sheets = more.length ? fromEdits(more, frames[side], 3 * previews[side].rows) : [];
-    return { ...values, sheets: [...values.sheets, ...sheets] };
-  });
-  update(sides.having(mended));
-}
-
 function drawPicture(preview, isCurrent) {
   const { value } = inspecting.to({ ...pick("picture", "rotate"), thumbnail: true });
   cropper.draw(value && state.is_saved_back ? { ...value, thumbnail: value.back_thumbnail } : value, preview, isCurrent);
@@ -98,7 +88,7 @@ function drawDesign() {
   palettes.draw();
   $("#variants").hidden = state.is_saved_back;
   if (preview || !state.other) gallery.draw(framing(preview), preview);
-  remarks.draw(view, touchedUp, (offer) => mend(offer, view));
+  remarks.draw(view, touchedUp, (offer) => easel.mend(offer, view));
   $("#no-after").hidden = !state.after;
   // A job's touch-ups must be placed on the wall that they were made for, unless that wall cannot be had.
   $("#options").inert = hasJobEdits() && state.failedPicture !== state.picture;
@@ -129,7 +119,7 @@ companions.push({
 
 const solving = new Job({
   box: $("#status"),
-  question: () => ({ kind: "mosaic", ...optionsOf("mosaic", state), ...asked(), sheets: sides.both().map((values) => values?.sheets) }),
+  question: () => ({ kind: "mosaic", ...optionsOf("mosaic", state), ...asked(), sheets: sides.sheets() }),
   prepare: ({ sheets, ...request }) => ({ ...request, ...touchUps(shown()) }),
   handOver: (id) => address.leaveFor(`/wall?job=${id}`),
 });

@@ -7,7 +7,7 @@ import { open, pick, state, update } from "../shared/page.js";
 import { Run } from "../shared/run.js";
 import { StatusView } from "../shared/status.js";
 import { cubeCard } from "../shared/stickers.js";
-import { Wall, describe } from "../shared/wall.js";
+import { Wall, describe, oldWallWarning } from "../shared/wall.js";
 import { counted, figure } from "../shared/words.js";
 
 const PRINTING = ["paper", "black_and_white", "cards", "undo"];
@@ -71,8 +71,10 @@ function drawWall(mosaic) {
   say($("#title"), head.title || "Your wall");
   wall.show({ ...solved, palette: head.palette, gaveWay: head.gave_way, cursor: state.row ? solved.topLeftOf(state) : null });
   const moves = mosaic?.total_moves;
-  const effort = mosaic ? `${counted(moves, "move")}, ${(moves / cubes.size).toFixed(2)} a cube.` : `${figure(cubes.size)} solved.`;
+  const start = "after_wall" in head ? " from the old wall" : "";
+  const effort = mosaic ? `${counted(moves, "move")}${start}, ${(moves / cubes.size).toFixed(2)} a cube.` : `${figure(cubes.size)} solved.`;
   say($("#facts"), [describe(head), effort, ...head.notes].join(" "));
+  say($("#old-wall"), oldWallWarning(head));
   drawChosen(solved);
 }
 
