@@ -8,6 +8,8 @@ from pydantic import BeforeValidator
 Colour = Literal["W", "Y", "O", "R", "G", "B"]
 
 NAMES = {"W": "white", "Y": "yellow", "O": "orange", "R": "red", "G": "green", "B": "blue"}
+SHORT_NAMES = {"W": "wht", "Y": "yel", "O": "org", "R": "red", "G": "grn", "B": "blu"}
+"""For a sticker that is shown beside moves, where R and B are faces."""
 OPPOSITE = str.maketrans("WYORGB", "YWROBG")
 
 _PRESETS = {

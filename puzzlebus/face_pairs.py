@@ -17,6 +17,7 @@ from itertools import combinations, product
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus import schemes
 from puzzlebus.colours import NAMES
 from puzzlebus.runtime.problems import Unsolvable
 
@@ -91,24 +92,21 @@ def can_exist(fronts: Bytes, backs: Bytes) -> Mask:
     return np.asarray(are_opposite & corners_fit()[bags(CORNERS)] & edges_fit()[bags(EDGES)])
 
 
-def require(front: str, back: str) -> None:
+def require(front: str, back: str, scheme: str = schemes.WESTERN) -> None:
     """Raises `Unsolvable`, with the `rule` that is broken and the `blamed` stickers.
 
     Those count from 0 in front, and from 9 behind.
     """
-    colours = numbers(front + back)
+    colours = numbers(schemes.of(scheme).to_usual(front + back))
     if can_exist(colours[:9], colours[9:]):
         return
+    names = [NAMES[letter] for letter in schemes.of(scheme).order]
     faults = (
-        _centres_fault(colours),
-        _crowding_fault(colours, CORNERS, _CORNER_CUBIES, "corners"),
-        _crowding_fault(colours, EDGES, _EDGE_CUBIES, "edges"),
+        _centres_fault(colours, names),
+        _crowding_fault(colours, names, CORNERS, _CORNER_CUBIES, "corners"),
+        _crowding_fault(colours, names, EDGES, _EDGE_CUBIES, "edges"),
     )
-    raise next(filter(None, faults), None) or _twist_fault(colours)
-
-
-def _name(colour: int) -> str:
-    return NAMES[LETTERS[colour]]
+    raise next(filter(None, faults), None) or _twist_fault(colours, names)
 
 
 def _listed(words: list[str], last: str = "and") -> str:
@@ -119,29 +117,29 @@ def _on_both_faces(stickers: list[int]) -> list[int]:
     return stickers + [9 + sticker for sticker in stickers]
 
 
-def _centres_fault(colours: Bytes) -> Unsolvable | None:
+def _centres_fault(colours: Bytes, names: list[str]) -> Unsolvable | None:
     front, back = colours[CENTRE::9].tolist()
     if front ^ 1 == back:
         return None
     return Unsolvable(
-        f"the centres must be opposite colours: behind a {_name(front)} centre "
-        f"is {_name(front ^ 1)}, not {_name(back)}",
+        f"the centres must be opposite colours: behind a {names[front]} centre "
+        f"is {names[front ^ 1]}, not {names[back]}",
         rule="centres",
         blamed=_on_both_faces([CENTRE]),
     )
 
 
 def _crowding_fault(
-    colours: Bytes, stickers: list[int], cubies: Numbers, noun: str
+    colours: Bytes, names: list[str], stickers: list[int], cubies: Numbers, noun: str
 ) -> Unsolvable | None:
     for crowded, room in _rooms(cubies):
         blamed = [sticker for sticker in _on_both_faces(stickers) if colours[sticker] in crowded]
         if len(blamed) > room:
-            names = _listed([_name(colour) for colour in crowded], "or")
+            any_of = _listed([names[colour] for colour in crowded], "or")
             in_front = _listed([PLACES[sticker] for sticker in blamed if sticker < 9])
             behind = _listed([PLACES[sticker - 9] for sticker in blamed if sticker >= 9])
             return Unsolvable(
-                f"a cube has only {room} {noun} with {names}, and these faces need "
+                f"a cube has only {room} {noun} with {any_of}, and these faces need "
                 f"{len(blamed)}: the front's {in_front}, and the back's {behind}",
                 rule=noun,
                 blamed=blamed,
@@ -149,9 +147,9 @@ def _crowding_fault(
     return None
 
 
-def _twist_fault(colours: Bytes) -> Unsolvable:
+def _twist_fault(colours: Bytes, names: list[str]) -> Unsolvable:
     front, back = (
-        _listed([_name(colour) for colour in face[CORNERS]]) for face in colours.reshape(2, 9)
+        _listed([names[colour] for colour in face[CORNERS]]) for face in colours.reshape(2, 9)
     )
     return Unsolvable(
         f"one corner would have to be twisted by hand, to show corners of {front} in front "

@@ -31,6 +31,15 @@ def of_wall(most: int, value: object) -> str:
     return str(cubes) if rows is None else f"{columns}x{rows}"
 
 
+def of_block(longest: int, value: object) -> str:
+    columns, rows = _read(value, ", ", "columns x rows, such as 3x3")
+    if rows is None:
+        raise ValueError("give its columns and its rows, such as 3x3")
+    if not 1 <= min(columns, rows) <= max(columns, rows) <= longest:
+        raise ValueError(f"each side must be from 1 to {longest}")
+    return f"{columns}x{rows}"
+
+
 def sides(size: str) -> tuple[int, int]:
     """Of a size that has been read."""
     width, height = size.split("x")

@@ -8,20 +8,24 @@ from puzzlebus.colours import Letters, Rgb
 from puzzlebus.messages.mosaic_values import (
     MAX_CUBE_MM,
     USUAL_CUBE_MM,
+    Block,
     Crop,
     Edits,
     Focus,
     Fraction,
     Inks,
+    Link,
     Rotation,
     Size,
     Thresholds,
 )
 from puzzlebus.messages.options import Flag, twins
-from puzzlebus.messages.pattern import PatternResult, Sides, Solver, if_any
+from puzzlebus.messages.pattern import SCHEME_FLAG, PatternResult, Sides, Solver, if_any
 from puzzlebus.palettes import Palette
 from puzzlebus.runtime.problems import explain
 from puzzlebus.runtime.work import Call, Data, Model, Question, Request
+from puzzlebus.schemes import WESTERN, Faces
+from puzzlebus.shares import MAX_BUILDERS
 
 VARIANTS_FILE, BACK_STICKERS_FILE = "variants.png", "back-stickers.png"
 
@@ -88,6 +92,9 @@ class PictureOptions(Question):
     """Touch-ups: a sticker's column and row, from 1 at the bottom left, and its colour."""
     cube_mm: float = Field(USUAL_CUBE_MM, gt=0, le=MAX_CUBE_MM)
     """The side of one cube, for the wall's real size. A saved mosaic keeps its own."""
+    scheme: Annotated[Faces | None, SCHEME_FLAG] = None
+    """Your cubes' colours: by name, or those on top, right, front, bottom, left and back.
+    By default western, but a saved mosaic or an old wall keeps its own."""
 
     @property
     def uploads(self) -> dict[str, str | None]:
@@ -136,7 +143,7 @@ class PictureOptions(Question):
         return option in self.model_fields_set
 
 
-OF_THE_WALL = {"cubes", "sides", "simplify", "palette", "cube_mm"}
+OF_THE_WALL = {"cubes", "sides", "simplify", "palette", "cube_mm", "scheme"}
 OF_A_PICTURE = [
     name for name in PictureOptions.model_fields if name not in {"picture", *OF_THE_WALL}
 ]
@@ -211,6 +218,8 @@ class WallFacts(Model):
     and a row, from 1 at the bottom left of its own side."""
     after_wall: str | None = if_any()
     """If the cubes come from an old wall, its title."""
+    scheme: str = WESTERN
+    """The cubes' colours, in URFDLB order."""
 
 
 class MosaicCube(PatternResult):
@@ -218,6 +227,8 @@ class MosaicCube(PatternResult):
     """From 1 at the bottom."""
     column: int
     """From 1 at the left, seen from the front."""
+    builder: int | None = if_any()
+    """From 1, if the wall is shared out."""
 
 
 class MosaicHead(WallFacts):
@@ -226,6 +237,8 @@ class MosaicHead(WallFacts):
     title: str
     sides: Sides
     solver: Solver
+    builders: int | None = if_any()
+    """How many the wall is shared out among."""
     options: Data = {}
     """The options that were given. With the same picture, they make this wall again."""
 
@@ -248,6 +261,7 @@ class MosaicRequest(WallOptions, Request):
     kind, answer = "mosaic", MosaicResult
     files = (
         "guide.pdf",
+        "take-down.pdf",
         "moves.txt",
         "moves.csv",
         "front.png",
@@ -258,7 +272,10 @@ class MosaicRequest(WallOptions, Request):
         "mosaic.json",
     )
     extra_files = (VARIANTS_FILE, BACK_STICKERS_FILE)
-    file_options = ("title", "paper", "black_and_white", "cards", "undo", "variants")
+    file_options = (
+        *("title", "paper", "black_and_white", "cards", "undo", "variants"),
+        *("builders", "block", "link"),
+    )
 
     solver: Solver = "optimal"
     """`optimal` gives the fewest moves. A saved mosaic keeps its own."""
@@ -271,7 +288,13 @@ class MosaicRequest(WallOptions, Request):
     cards: bool = False
     """Add cut-out cards to the guide, one a cube."""
     undo: bool = False
-    """Add the moves that solve each cube again."""
+    """Add the moves that solve each cube again to the guide and to moves.txt."""
+    builders: int | None = Field(None, ge=1, le=MAX_BUILDERS)
+    """Share the wall out, with sheets for each builder. A saved mosaic keeps its own."""
+    block: Annotated[Block, Flag("3x3")] = "3x4"
+    """The columns and rows of the guide's blocks, if there are no builders."""
+    link: Annotated[Link | None, Flag("URL")] = None
+    """A kept wall's page for builders, to print as a QR code."""
     variants: bool = False
     """Add variants.png: other walls from this picture, with the options that make each."""
 

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from puzzlebus import sizes
 from puzzlebus.colours import letters, rgb
@@ -15,6 +15,7 @@ MAX_SEARCHED_CUBES = 10_000
 MAX_EDITS = 100_000
 MAX_FOCUS = 16
 MAX_INKS = 32
+MAX_BLOCK_SIDE = 100
 USUAL_CUBE_MM, MAX_CUBE_MM = 56, 1000
 
 
@@ -77,10 +78,18 @@ def _rotation(value: object) -> int:
     return int(float(written[0])) % 360
 
 
+def _link(text: str) -> str:
+    if not re.fullmatch(r"https?://[!-~]+", text):
+        raise ValueError("give an address that begins with http:// or https://, with no spaces")
+    return text
+
+
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Size = Annotated[
     str, BeforeValidator(partial(sizes.of_wall, MAX_CUBES), json_schema_input_type=str | int)
 ]
+Block = Annotated[str, BeforeValidator(partial(sizes.of_block, MAX_BLOCK_SIDE))]
+Link = Annotated[str, Field(max_length=300), AfterValidator(_link)]
 Crop = Annotated[tuple[Fraction, Fraction, Fraction, Fraction], BeforeValidator(_words)]
 Rotation = Annotated[Literal[0, 90, 180, 270], BeforeValidator(_rotation)]
 Focus = Annotated[

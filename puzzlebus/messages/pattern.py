@@ -7,9 +7,11 @@ from pydantic import Field, field_validator, model_validator
 from puzzlebus.colours import Colour, Letters
 from puzzlebus.messages.options import FROM_DIGITS, Flag
 from puzzlebus.runtime.work import Data, Model, SearchRequest, Step, Text
+from puzzlebus.schemes import WESTERN, Faces
 
 Sides = Annotated[Literal[2, 1], FROM_DIGITS]
 Solver = Literal["optimal", "kociemba"]
+SCHEME_FLAG = Flag("western|japanese|WRGYOB")
 
 BLEND_UNIT = 2**14
 """An error of 1, in the whole numbers of a `Leeway`."""
@@ -50,6 +52,9 @@ class PatternResult(Model):
     """Whether no grip has fewer moves. A wall's cubes leave this to its `solver`."""
     lower_bound: int | None = if_any()
     """If a search ran out of time: no answer is shorter than this."""
+    scheme: str | None = if_any()
+    """The cube's colours, in URFDLB order. Its algorithms begin with that F in front and that U
+    on top. A wall's cubes leave this to the wall."""
 
 
 class PatternRequest(SearchRequest):
@@ -67,6 +72,8 @@ class PatternRequest(SearchRequest):
     """Another pattern for the back, as seen from behind with the top still up."""
     start: Text | None = None
     """The cube to begin with, if it is not solved: a net, 54 letters, or its scramble."""
+    scheme: Annotated[Faces, SCHEME_FLAG] = WESTERN
+    """Your cube's colours: by name, or those on top, right, front, bottom, left and back."""
 
     @field_validator("pattern", "back")
     @classmethod
@@ -92,6 +99,7 @@ class SolveCells(Step):
     columns: int
     sides: Sides
     solver: Solver
+    scheme: str = WESTERN
 
 
 class Blend(Model):
@@ -103,7 +111,7 @@ class Blend(Model):
     overlap: tuple[tuple[float, ...], ...]
     """[sticker, sticker]"""
     likeness: tuple[tuple[float, ...], ...]
-    """[colour, colour], in WYORGB order."""
+    """[colour, colour], in the scheme's `order`."""
 
 
 class Leeway(Model):
@@ -113,7 +121,7 @@ class Leeway(Model):
     """
 
     costs: bytes
-    """Little-endian int32 [side, sticker, colour], in WYORGB order."""
+    """Little-endian int32 [side, sticker, colour], in the scheme's `order`."""
     weights: tuple[int, int]
     """How many times each side's blend counts."""
     price: int
@@ -148,6 +156,7 @@ class SearchCells(Step):
     first: int
     columns: int
     solver: Solver
+    scheme: str = WESTERN
     blend: Blend | None = None
     solved: list[Data] = []
     cursor: Cursor = Cursor()

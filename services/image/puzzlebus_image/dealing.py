@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from puzzlebus.colours import mirror_image
+from puzzlebus import schemes
 from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus.messages.pattern import Cell, SearchCells, SolveCells
 from puzzlebus.runtime.work import Step
@@ -43,6 +43,7 @@ def _to_look_up(design: Design, head: MosaicHead) -> Iterator[Step]:
             columns=head.columns,
             sides=head.sides,
             solver=head.solver,
+            scheme=head.scheme,
         )
 
 
@@ -58,6 +59,7 @@ def _to_search(design: Design, head: MosaicHead) -> Iterator[Step]:
                 first=first,
                 columns=head.columns,
                 solver=head.solver,
+                scheme=head.scheme,
                 blend=design.pair.blend if design.pair else None,
             )
             first, work = end, 0
@@ -80,7 +82,7 @@ def _cells(design: Design, head: MosaicHead) -> Iterator[Cell]:
     )
     for number in range(head.columns * head.rows):
         front = fronts[9 * number : 9 * number + 9]
-        back = mirror_image(front) if head.sides == 2 else None
+        back = schemes.of(head.scheme).mirror_image(front) if head.sides == 2 else None
         if backs is not None:
             back = spell(backs[number])
         leeway = pair.leeways[number] if pair and pair.leeways else None

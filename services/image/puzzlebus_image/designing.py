@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from puzzlebus import sizes
+from puzzlebus import schemes, sizes
 from puzzlebus.messages.mosaic import Preview, WallOptions
 from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.messages.pattern import Start
@@ -37,6 +37,7 @@ class Design:
 def design(options: WallOptions, context: Context) -> Design:
     front = uploads.load(options, context)
     back, old = _back(front, options, context), _old_wall(options, context)
+    options = _in_scheme_of(old, options) if old else options
     size = _size_after(old, front, options) if old else None
     pair = pairs.pair(front, back, options, size) if back else None
     if pair:
@@ -70,11 +71,11 @@ def _following(made: Design, old: SavedWall) -> Design:
 
 
 def _reopened(made: Design) -> Design:
-    """A saved wall keeps its cubes' moves and starts, so long as they keep their places."""
+    """A saved wall keeps its cubes' moves and starts, so long as they are the same cubes."""
     head, cubes, preview = made.source.saved, made.source.saved_cubes, made.preview
     if head is None:
         return made
-    if (head.columns, head.rows) == (preview.columns, preview.rows):
+    if (head.columns, head.rows, head.scheme) == (preview.columns, preview.rows, preview.scheme):
         made = replace(made, saved=cubes)
     if head.after_wall is None:
         return made
@@ -112,6 +113,16 @@ def _old_wall(options: WallOptions, context: Context) -> SavedWall | None:
         raise BadInput(f"after: {fault}") from None
     quantizing.require_searchable(len(old.cubes), "a wall after another")
     return old
+
+
+def _in_scheme_of(old: SavedWall, options: WallOptions) -> WallOptions:
+    scheme = old.head.scheme
+    if options.scheme not in (None, scheme):
+        raise BadInput(
+            f"scheme: the old wall's cubes are {scheme}, where {schemes.of(scheme).in_words}; "
+            "leave it out"
+        )
+    return options.model_copy(update={"scheme": scheme})
 
 
 def _size_after(old: SavedWall, front: Source, options: WallOptions) -> Size | None:

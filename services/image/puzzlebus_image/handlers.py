@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from puzzlebus import shares
 from puzzlebus.messages.mosaic import (
     InspectCall,
     Inspection,
@@ -15,7 +16,7 @@ from puzzlebus.messages.mosaic import (
     Side,
 )
 from puzzlebus.runtime.work import Context, Data, Done, Round, Step
-from puzzlebus_image import dealing, designing, uploads, variants
+from puzzlebus_image import dealing, designing, titles, uploads, variants
 from puzzlebus_image.designing import Design, design
 from puzzlebus_image.pairing import giving_way
 from puzzlebus_image.palette import numbers, spell
@@ -35,9 +36,12 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     made = design(request, context)
     saved = made.source.saved
     usual_title = saved.title if saved else ""
+    title = usual_title if request.title is None else request.title
+    notes = [note for note in made.preview.notes if not note.startswith(titles.LEFT_OUT)]
     head = MosaicHead(
-        **dict(made.preview),
-        title=usual_title if request.title is None else request.title,
+        **dict(made.preview) | {"notes": notes + titles.notes(title)},
+        title=title,
+        builders=_builders(request, made),
         solver=saved.solver if saved and not request.gives("solver") else request.solver,
         options=_recorded(request, made),
     )
@@ -46,6 +50,14 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     # The lists of stickers may be longer than an event has room for.
     notice = {"wall": head.model_dump(exclude={"options", "gave_way"})}
     return Round("solving cubes", parts, AssembleWall(head=head, drawn=drawn), notice, head_start)
+
+
+def _builders(request: MosaicRequest, made: Design) -> int | None:
+    saved, cubes = made.source.saved, made.preview.columns * made.preview.rows
+    if request.builders:
+        shares.require_cubes_for(request.builders, cubes)
+        return request.builders
+    return min(saved.builders, cubes) if saved and saved.builders else None
 
 
 def _recorded(request: MosaicRequest, made: Design) -> Data:
@@ -59,7 +71,9 @@ def _recorded(request: MosaicRequest, made: Design) -> Data:
         return given
     if not np.array_equal(before.stickers, made.front) or request.back or request.given_for_back:
         return given
-    return saved.options | {name: given[name] for name in ("cube_mm", "solver") if name in given}
+    return saved.options | {
+        name: given[name] for name in ("cube_mm", "solver", "scheme") if name in given
+    }
 
 
 def check(request: MosaicRequest, context: Context) -> None:
@@ -73,7 +87,8 @@ def assemble(step: AssembleWall, context: Context) -> Done:
         gave_way = giving_way.places(drawn, {"front": wall.front, "back": wall.back})
         facts = {"gave_way": gave_way, "notes": wall.head.notes + giving_way.notes(gave_way)}
         wall = replace(wall, head=wall.head.model_copy(update=facts))
-    return Done(wall.result())
+    result, builders = wall.result(), step.head.builders
+    return Done(shares.shared_out(result, builders) if builders else result)
 
 
 def preview(call: PreviewCall, context: Context) -> Preview:
@@ -86,7 +101,7 @@ def inspect(call: InspectCall, context: Context) -> Inspection:
         faces.detector()  # Every upload is inspected, so its first preview does not wait for this.
     saved: Data = {}
     if head := source.saved:
-        saved = head.model_dump(include={"sides", "palette", "title", "solver"})
+        saved = head.model_dump(include={"sides", "palette", "title", "solver", "scheme"})
         saved["cube_mm"] = head.cube_mm
         if head.pictures == 2:
             saved["pictures"] = 2

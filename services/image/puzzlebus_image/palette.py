@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from puzzlebus import schemes
 from puzzlebus.colours import NAMES
 
 Bytes = NDArray[np.uint8]
@@ -51,6 +52,16 @@ def hex_code(rgb: Bytes) -> str:
 
 def numbers(letters: Iterable[str]) -> Bytes:
     return np.frombuffer("".join(letters).encode().translate(_TO_NUMBERS), np.uint8).copy()
+
+
+def order_of(scheme: str | None) -> Bytes:
+    """[usual colour]: the colour that stands for it in the scheme."""
+    return numbers(schemes.of(scheme).order)
+
+
+def as_usual(stickers: Bytes, order: Bytes) -> Bytes:
+    """`order[...]` leads back."""
+    return np.argsort(order).astype(np.uint8)[stickers]
 
 
 def spell(stickers: Bytes) -> str:

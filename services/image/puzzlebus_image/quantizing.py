@@ -10,10 +10,12 @@ from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview
 from puzzlebus.messages.mosaic_values import MAX_SEARCHED_CUBES
 from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus.schemes import WESTERN
+from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
 from puzzlebus_image import planes, simplifying, wall
 from puzzlebus_image.composing import Composition, compose
 from puzzlebus_image.framing import Size
-from puzzlebus_image.palette import LETTERS, Bytes, Palette, spell
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, as_usual, order_of, spell
 from puzzlebus_image.photos import faces
 from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.source import Source
@@ -22,8 +24,6 @@ Options = TypeVar("Options", bound=PictureOptions)
 
 UNSEEN = 0.3
 """The simplifying that auto gives a photograph. Each painter's price is set so that it does not show."""
-SECONDS_A_TURN, HANDLING_TURNS = 4, 3
-"""A beginner's pace, and what it takes to find a cube's grip, check it and place it."""
 
 
 def quantize(
@@ -37,11 +37,13 @@ def quantize(
     if amount is None:
         amount = UNSEEN if painting.aim and not source.saved else 0
     stickers = frame.border(painting.stickers, composition.border)
+    order = order_of(options.scheme)
     if amount:
-        stickers = _simplified(stickers, composition, palette, amount, sides)
+        stickers = _simplified(stickers, composition, palette, amount, sides, order)
     # Last, so that a touch-up changes its own sticker and no other.
     touch_up(stickers, options)
-    turns = int(turn_counts.count(wall.cells(stickers).reshape(-1, 9), sides).sum())
+    patterns = wall.cells(as_usual(stickers, order)).reshape(-1, 9)
+    turns = int(turn_counts.count(patterns, sides).sum())
     options = options.model_copy(update={"simplify": amount})
     return stickers, described(stickers, turns, source, composition, options)
 
@@ -59,6 +61,7 @@ def described(
         width_mm=frame.columns * options.cube_mm,
         height_mm=frame.rows * options.cube_mm,
         palette=palette.colours,
+        scheme=options.scheme or WESTERN,
         style=painting.style,
         subject=painting.subject,
         simplify=options.simplify or 0,
@@ -84,16 +87,23 @@ def filled_in(options: Options, saved: MosaicHead | None) -> Options:
         return options.model_copy(update={"sides": options.sides or 2})
     sides, palette = options.sides or saved.sides, options.palette or saved.palette
     cube_mm = options.cube_mm if options.gives("cube_mm") else saved.cube_mm
-    return options.model_copy(update={"sides": sides, "palette": palette, "cube_mm": cube_mm})
+    kept = {"sides": sides, "palette": palette, "cube_mm": cube_mm}
+    return options.model_copy(update={**kept, "scheme": options.scheme or saved.scheme})
 
 
 def _simplified(
-    stickers: Bytes, composition: Composition, palette: Palette, amount: float, sides: int
+    stickers: Bytes,
+    composition: Composition,
+    palette: Palette,
+    amount: float,
+    sides: int,
+    order: Bytes,
 ) -> Bytes:
     frame, painting, border, found = composition
     aim = (painting.aim or Aim.like(painting.stickers, palette)).bordered(frame, border)
     spared = faces.cover([face.within(frame.box) for face in found], frame.inner)
-    return simplifying.simplify(stickers, aim, amount, sides, frame.border(spared, 0))
+    usual, aim = as_usual(stickers, order), aim.reordered(order)
+    return order[simplifying.simplify(usual, aim, amount, sides, frame.border(spared, 0))]
 
 
 def require_searchable(cubes: int, what: str) -> None:

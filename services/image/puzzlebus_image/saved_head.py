@@ -1,13 +1,13 @@
 """Reads a saved wall's head, which an earlier release wrote or a person has edited.
 
-Its size, sides, pictures and palette must be right. The rest only describes the wall, so a wrong value
-there is left out. Only too much text gets the file refused.
+Its size, sides, pictures, palette and scheme must be right. The rest only describes the wall, so a
+wrong value there is left out. Only too much text gets the file refused.
 """
 
 from contextlib import suppress
 from typing import Any
 
-from puzzlebus import palettes
+from puzzlebus import palettes, schemes
 from puzzlebus.messages import mosaic_values
 from puzzlebus.messages.mosaic import MosaicHead, MosaicRequest
 from puzzlebus.messages.mosaic_values import (
@@ -18,6 +18,7 @@ from puzzlebus.messages.mosaic_values import (
 )
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
+from puzzlebus.shares import MAX_BUILDERS
 
 MAX_WORDS = 20_000
 _USUAL: Data = {
@@ -30,7 +31,7 @@ _USUAL: Data = {
 }
 _DESCRIBING = (
     *("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"),
-    *("back_painted", "gave_way", "after_wall"),
+    *("back_painted", "gave_way", "after_wall", "builders"),
 )
 
 
@@ -53,12 +54,16 @@ def _essentials(document: Data) -> MosaicHead:
         palette = palettes.palette(document.get("palette", ""))
     except ValueError as error:
         raise BadInput(f"palette: {error}") from None
+    try:
+        scheme = schemes.read(document.get("scheme", schemes.WESTERN))
+    except ValueError as error:
+        raise BadInput(f"scheme: {error}") from None
     given: Data = {
         name: document[name]
         for name in ("columns", "rows", "sides", "pictures")
         if name in document
     }
-    head = MosaicHead.parse({**_USUAL, **given, "palette": palette})
+    head = MosaicHead.parse({**_USUAL, **given, "palette": palette, "scheme": scheme})
     if min(head.columns, head.rows) < 1 or head.columns * head.rows > MAX_CUBES:
         raise BadInput(f"mosaic.json must have from 1 to {MAX_CUBES:,} cubes")
     return head
@@ -73,6 +78,8 @@ def _cleaned(name: str, value: Any) -> object:
             cleaned = {part: _cleaned(part, written) for part, written in value}
             return value.model_copy(update=cleaned)
         case "gave_way" if value and sum(map(len, value.values())) > 18 * MAX_SEARCHED_CUBES:
+            return None
+        case "builders" if value is not None and not 1 <= value <= MAX_BUILDERS:
             return None
         case "title" | "after_wall" if value:
             return value.encode(errors="replace").decode()

@@ -72,6 +72,9 @@ class Aim:
         misfit = frame.border(self.misfit, _ONLY[colour])
         return replace(self, misfit=misfit, wanted=frame.border(self.wanted, self.shades[colour]))
 
+    def reordered(self, order: Bytes) -> Self:
+        return replace(self, misfit=self.misfit[..., order], shades=self.shades[order])
+
     def pull(self, stickers: Bytes) -> Floats:
         """[y, x, channel]: half the slope of the blended error, as each sticker's shade changes."""
         error = np.moveaxis(self.shades[stickers] - self.wanted, -1, 0)

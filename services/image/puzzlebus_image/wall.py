@@ -56,12 +56,15 @@ class Cube(NamedTuple):
     algorithm: str
     old_front: str
     """Empty for a solved cube."""
+    builder: int
+    """0 unless the wall is shared out."""
 
     @classmethod
     def of(cls, data: Data) -> Self:
         place, hold = (data["row"], data["column"]), (data["hold"]["front"], data["hold"]["up"])
         faces, old_front = (data["front"], data["back"]), data.get("start", {}).get("front", "")
-        return cls(*place, *faces, *hold, data["moves"], data["algorithm"], old_front)
+        moves = data["moves"], data["algorithm"]
+        return cls(*place, *faces, *hold, *moves, old_front, data.get("builder", 0))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A pattern with a back or a start of its own, alone or in a run of a wall's cubes."""
 
-from puzzlebus import face_pairs
-from puzzlebus.colours import mirror_image
+from puzzlebus import face_pairs, schemes
 from puzzlebus.messages.cube import GivenCube
 from puzzlebus.messages.pattern import (
     Cell,
@@ -13,6 +12,7 @@ from puzzlebus.messages.pattern import (
 )
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, SelfRunning
+from puzzlebus_cube import renaming
 from puzzlebus_cube.geometry import F
 from puzzlebus_cube.pairs import checker
 from puzzlebus_cube.pairs.goals import Goal
@@ -26,14 +26,16 @@ class SearchPattern(SelfRunning):
     service = "cube"
 
     cell: Cell
+    """In the usual colours."""
+    scheme: str = schemes.WESTERN
     cursor: Cursor = Cursor()
 
     def run(self, context: Context) -> Outcome:
         journey = Journey(self.cell.start, Goal(self.cell.front, self.cell.back))
         found = journey.shortest(self.cursor, context)
         if isinstance(found, Held):
-            return Done(journey.result(found).model_copy(update={"optimal": True}))
-        so_far = _unproven(journey, found.depth)
+            return Done(_answer(journey.result(found), self.scheme, optimal=True))
+        so_far = _unproven(journey, found.depth, self.scheme)
         if context.stopped:
             return Done(so_far)
         note = f"{len(so_far.moves.split())} turns, and none fewer than {found.depth}"
@@ -42,29 +44,37 @@ class SearchPattern(SelfRunning):
         return Continue(self.model_copy(update={"cursor": found}))
 
 
-def _unproven(journey: Journey, lower_bound: int) -> PatternResult:
+def _answer(usual: PatternResult, scheme: str, **proof: object) -> PatternResult:
+    result = renaming.result(usual, schemes.of(scheme).from_usual)
+    return result.model_copy(update={**proof, "scheme": scheme})
+
+
+def _unproven(journey: Journey, lower_bound: int, scheme: str) -> PatternResult:
     way = journey.by_way_of_solved
     is_shortest = len(way.route) <= lower_bound
     proof = {"optimal": is_shortest, "lower_bound": None if is_shortest else lower_bound}
-    return journey.result(way).model_copy(update=proof)
+    return _answer(journey.result(way), scheme, **proof)
 
 
-def _start(text: str) -> Start:
+def _start(text: str, scheme: schemes.Scheme) -> Start:
     if not text.strip():
         raise BadInput("start: it is empty; leave it out to begin from a solved cube")
     try:
-        colours = reading.colours(GivenCube.parse({reading.form_of(text): text}))
-        return Start(front=colours[9 * F : 9 * F + 9], algorithm=Held.of_colours(colours).algorithm)
+        colours = reading.colours(GivenCube.parse({reading.form_of(text): text}), scheme.faces)
+        algorithm = Held.of_colours(colours, scheme).algorithm
+        return Start(front=colours[9 * F : 9 * F + 9], algorithm=algorithm)
     except (BadInput, Unsolvable) as fault:
         raise type(fault)(f"start: {fault}", **fault.extensions) from None
 
 
 def _cell(request: PatternRequest) -> Cell:
+    """In the usual colours."""
+    scheme = schemes.of(request.scheme)
     if request.back:
-        face_pairs.require(request.pattern, request.back)
-    back = request.back or (mirror_image(request.pattern) if request.sides == 2 else None)
-    start = None if request.start is None else _start(request.start)
-    return Cell(front=request.pattern, back=back, start=start)
+        face_pairs.require(request.pattern, request.back, request.scheme)
+    back = request.back or (scheme.mirror_image(request.pattern) if request.sides == 2 else None)
+    start = None if request.start is None else _start(request.start, scheme)
+    return renaming.cell(Cell(front=request.pattern, back=back, start=start), scheme.to_usual)
 
 
 def check(request: PatternRequest, _: Context) -> None:
@@ -75,18 +85,21 @@ def solve_pattern(request: PatternRequest, context: Context) -> Outcome:
     cell = _cell(request)
     goal = Goal(cell.front, cell.back)
     if goal.is_in_a_table and not cell.start:
-        (cube,) = patterns.solve(request.pattern, request.sides, request.solver)
-        return Done(cube | {"optimal": request.solver == "optimal"})
+        (cube,) = patterns.solve(request.pattern, request.sides, request.solver, request.scheme)
+        return Done(cube | {"optimal": request.solver == "optimal", "scheme": request.scheme})
     if request.solver == "kociemba":
         journey = Journey(cell.start, goal)
-        return Done(journey.result(journey.by_way_of_solved).model_copy(update={"optimal": False}))
-    return SearchPattern(cell=cell).run(context)
+        return Done(
+            _answer(journey.result(journey.by_way_of_solved), request.scheme, optimal=False)
+        )
+    return SearchPattern(cell=cell, scheme=request.scheme).run(context)
 
 
 def search_cells(run: SearchCells, context: Context) -> Outcome:
-    solved, cursor = list(run.solved), run.cursor
+    solved, cursor, scheme = list(run.solved), run.cursor, schemes.of(run.scheme)
     known: dict[Cell, PatternResult] = {}  # Plain parts of a picture repeat.
-    for cell in run.cells[len(solved) :]:
+    for given in run.cells[len(solved) :]:
+        cell = renaming.cell(given, scheme.to_usual)
         row, column = (place + 1 for place in divmod(run.first + len(solved), run.columns))
         if cell.start and not _shows_its_face(cell.start):
             raise BadInput(
@@ -99,7 +112,8 @@ def search_cells(run: SearchCells, context: Context) -> Outcome:
         if isinstance(found, Cursor):
             return Continue(run.model_copy(update={"solved": solved, "cursor": found}))
         known[cell], cursor = found, Cursor()
-        solved.append(found.model_dump() | {"row": row, "column": column})
+        cube = renaming.result(found, scheme.from_usual)
+        solved.append(cube.model_dump() | {"row": row, "column": column})
     return Done({"cubes": solved}, shown=True)
 
 

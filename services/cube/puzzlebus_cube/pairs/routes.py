@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from puzzlebus.runtime.problems import BadInput
+from puzzlebus.schemes import Scheme
 from puzzlebus_cube import two_phase
 from puzzlebus_cube.geometry import (
     CENTRES,
@@ -84,14 +85,14 @@ class Held(NamedTuple):
         return cls(grip, [3 * colours[turn // 3] + turn % 3 for turn in turns if turn != NO_TURN])
 
     @classmethod
-    def of_colours(cls, colours: str) -> Self:
+    def of_colours(cls, colours: str, scheme: Scheme) -> Self:
         """A cube of 54 colours."""
         faces = legality.cube_of(colours)
-        grip = _grip_with(numbers(colours[4::9]))
+        grip = _grip_with(numbers(scheme.to_usual(colours[4::9])))
         if grip is None:
             raise BadInput(
-                "this cube's centres are not in the usual order: with green in front "
-                "and white on top, red is on the right, blue behind and yellow below"
+                f"this cube's centres are not in the order of the scheme, where {scheme.in_words}. "
+                f"If you have them right, its scheme is {colours[4::9]}"
             )
         return cls.of_turns(grip, undoing(two_phase.solve(faces)))
 

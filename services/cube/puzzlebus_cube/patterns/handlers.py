@@ -1,5 +1,6 @@
 """Patterns that the tables have: one side, or two in mirror image, from a solved cube."""
 
+from puzzlebus import schemes
 from puzzlebus.messages.pattern import SolveCells, Solver
 from puzzlebus.runtime.work import Context, Data, Done
 from puzzlebus_cube.geometry import NO_TURN, TURN_NAMES
@@ -7,16 +8,18 @@ from puzzlebus_cube.grips import GRIPS, numbers, spell
 from puzzlebus_cube.patterns import checker, tables
 
 
-def solve(patterns: str, sides: int, solver: Solver) -> list[Data]:
+def solve(patterns: str, sides: int, solver: Solver, scheme: str = schemes.WESTERN) -> list[Data]:
     """`PatternResult`s as plain data: models would cost more than the look-up does."""
-    fronts = numbers(patterns).reshape(-1, 9)
+    renamed = schemes.of(scheme)
+    fronts = numbers(renamed.to_usual(patterns)).reshape(-1, 9)
     if solver == "optimal":
         grips, turns = tables.shipped(sides).solve(fronts)
     else:
         from puzzlebus_cube.patterns import completion
 
         grips, turns = completion.solve(fronts)
-    backs = spell(checker.replay(fronts, grips, turns, sides))
+    backs = renamed.from_usual(spell(checker.replay(fronts, grips, turns, sides)))
+    holds = [renamed.from_usual(grip.front + grip.up) for grip in GRIPS]
     results = []
     for start, number, row in zip(
         range(0, len(patterns), 9), grips.tolist(), turns.tolist(), strict=True
@@ -26,7 +29,7 @@ def solve(patterns: str, sides: int, solver: Solver) -> list[Data]:
             {
                 "front": patterns[start : start + 9],
                 "back": backs[start : start + 9],
-                "hold": {"front": grip.front, "up": grip.up},
+                "hold": {"front": holds[number][0], "up": holds[number][1]},
                 "moves": moves,
                 "algorithm": f"{grip.rotations} {moves}".strip(),
             }
@@ -35,7 +38,7 @@ def solve(patterns: str, sides: int, solver: Solver) -> list[Data]:
 
 
 def solve_cells(run: SolveCells, _: Context) -> Done:
-    cubes = solve(run.patterns, run.sides, run.solver)
+    cubes = solve(run.patterns, run.sides, run.solver, run.scheme)
     for number, cube in enumerate(cubes, run.first):
         cube["row"], cube["column"] = number // run.columns + 1, number % run.columns + 1
     return Done({"cubes": cubes}, shown=True)

@@ -42,14 +42,14 @@ def _reads(given: GivenCube) -> bool:
     return True
 
 
-def colours(given: GivenCube) -> str:
+def colours(given: GivenCube, scheme: str = COLOURS) -> str:
     if given.scramble is not None:
-        return "".join(COLOURS[face] for face in SOLVED[notation.permutation(given.scramble)])
+        return "".join(scheme[face] for face in SOLVED[notation.permutation(given.scramble)])
     letters = _in_order(_rows(given.input or ""))
     if set(letters) <= set(COLOURS):
         return letters
     if set(letters) <= set(FACES):
-        return letters.translate(str.maketrans(FACES, COLOURS))
+        return letters.translate(str.maketrans(FACES, scheme))
     raise BadInput(
         f"the cube has the letters {' '.join(sorted(set(letters)))}; "
         "use either colours (W Y O R G B) or faces (U R F D L B)"

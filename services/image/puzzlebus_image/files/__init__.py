@@ -1,5 +1,6 @@
 """The files of a finished mosaic."""
 
+from puzzlebus import shares
 from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus.runtime.problems import NotFound
 from puzzlebus.runtime.work import Context, Data
@@ -8,6 +9,8 @@ from puzzlebus_image.wall import Wall
 
 
 def render(request: MosaicRequest, result: Data, name: str, context: Context) -> bytes:
+    if request.builders and request.builders != result.get("builders"):
+        result = shares.shared_out(result, request.builders)
     wall = Wall.from_result(result if request.title is None else {**result, "title": request.title})
     match name:
         case "mosaic.json":
@@ -28,5 +31,9 @@ def render(request: MosaicRequest, result: Data, name: str, context: Context) ->
             from puzzlebus_image.files import guide
 
             return guide.render(wall, request)
+        case "take-down.pdf":
+            from puzzlebus_image.files import take_down
+
+            return take_down.render(wall, request)
     stickers = wall.front if name.startswith("front") else wall.back
     return pictures.render(stickers, wall.palette, distant="distant" in name)

@@ -1,36 +1,25 @@
-"""The guide's drawings: faces, walls, grips and turns. Lengths are in points, and y points up."""
+"""The guide's flat drawings: words, faces and walls. Lengths are in points, and y points up."""
 
-import math
 import zlib
-from itertools import groupby, pairwise, product
+from collections.abc import Callable
+from itertools import groupby
 
+import segno
 from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 from reportlab.pdfgen.canvas import Canvas
 
+from puzzlebus.colours import SHORT_NAMES
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, spell
 
 Point = tuple[float, float]
 Rgb = tuple[float, float, float]
 
 BLACK, GREY, PALE, WHITE = ((shade,) * 3 for shade in (0.0, 0.4, 0.75, 1.0))
-_DEPTH = 0.36
-"""How far the top and the side of a drawn cube lean back, as a share of its front."""
-
-_ARC = [math.radians(degrees) for degrees in range(190, -41, -10)]
-# For each face: its layer as (axis, index), and the points of its clockwise arrow on the drawn cube.
-_ARROWS: dict[str, tuple[tuple[int, int], list[tuple[float, float, float]]]] = {
-    "R": ((0, 2), [(2.5, 0.3, 0), (2.5, 2.7, 0)]),
-    "L": ((0, 0), [(0.5, 2.7, 0), (0.5, 0.3, 0)]),
-    "U": ((1, 2), [(2.7, 2.5, 0), (0.3, 2.5, 0)]),
-    "D": ((1, 0), [(0.3, 0.5, 0), (2.7, 0.5, 0)]),
-    "F": ((2, 0), [(1.5 + math.cos(angle), 1.5 + math.sin(angle), 0) for angle in _ARC]),
-    "B": ((2, 2), [(2.7, 3, 2.5), (0.3, 3, 2.5)]),
-}
 
 
 class Pen:
     def __init__(self, canvas: Canvas, palette: Palette, black_and_white: bool) -> None:
-        self.canvas, self._plain = canvas, black_and_white
+        self.canvas, self.is_plain = canvas, black_and_white
         shades = palette.grey[:, None].repeat(3, axis=1) if black_and_white else palette.rgb
         inks = (shades / 255).round(3).tolist()
         self._inks: dict[str, Rgb] = dict(zip(LETTERS, map(tuple, inks), strict=True))
@@ -64,103 +53,86 @@ class Pen:
         self.canvas.setLineWidth(line)
         self.canvas.rect(x, y, width, height)
 
-    def _sticker_ink(self, letter: str) -> tuple[Rgb, Rgb]:
-        """A sticker's fill, and the ink of a letter on it."""
-        if self._plain:
-            return WHITE, BLACK
-        return self._inks[letter], WHITE if self._is_dark[letter] else BLACK
+    def patch(self, x: float, y: float, width: float, height: float, ink: Rgb) -> None:
+        self.canvas.setFillColorRGB(*ink)
+        self.canvas.rect(x, y, width, height, stroke=0, fill=1)
 
-    def face(self, x: float, y: float, size: float, pattern: str) -> None:
-        """Each sticker is a shared form, which keeps the file small."""
-        step = size / 3
-        self.canvas.saveState()
-        self.canvas.transform(step, 0, 0, step, x, y)
-        for index, letter in enumerate(pattern):
-            self.canvas.addLiteral(f"q 1 0 0 1 {index % 3} {2 - index // 3} cm")
-            self.canvas.doForm(letter)
-            self.canvas.addLiteral("Q")
-        self.canvas.restoreState()
+    def rule(self, x: float, y: float, width: float, dashed: bool = False) -> None:
+        self.canvas.setStrokeColorRGB(*(GREY if dashed else PALE))
+        self.canvas.setLineWidth(0.5)
+        self.canvas.setDash([4, 3] if dashed else [])
+        self.canvas.line(x, y, x + width, y)
+        self.canvas.setDash([])
 
-    def define_stickers(self) -> None:
-        for letter in LETTERS:
-            fill, ink = self._sticker_ink(letter)
-            self.canvas.beginForm(letter, -1, -1, 2, 2)
-            self.canvas.setFillColorRGB(*fill)
-            self.canvas.setLineWidth(0.05)
-            self.canvas.rect(0, 0, 1, 1, fill=1)
-            self.text(0.5, 0.3, letter, 0.58, self._plain, ink, centred=True)
-            self.canvas.endForm()
-
-    def wall(self, x: float, y: float, step: float, stickers: Bytes) -> None:
-        """One path a colour, of runs of stickers. `step` is a sticker's side."""
-        runs: dict[str, list[str]] = {letter: [] for letter in LETTERS}
-        for row, colours in enumerate(stickers[::-1]):
-            column = 0
-            for letter, run in groupby(spell(colours)):
-                length = len(list(run))
-                runs[letter].append(f"{column} {row} {length} 1 re")
-                column += length
-        self.canvas.saveState()
-        self.canvas.transform(step, 0, 0, step, x, y)
-        for letter, rectangles in runs.items():
-            if rectangles:
-                self.canvas.setFillColorRGB(*self._inks[letter])
-                self.canvas.addLiteral("\n".join(rectangles) + " f")
-        self.canvas.restoreState()
-        self.box(x, y, step * stickers.shape[1], step * stickers.shape[0], GREY)
-
-    def _polygon(self, points: list[Point], fill: Rgb) -> None:
+    def polygon(self, points: list[Point], fill: Rgb, line: float, ink: Rgb = BLACK) -> None:
         path = self.canvas.beginPath()
         path.moveTo(*points[0])
         for point in points[1:]:
             path.lineTo(*point)
         path.close()
         self.canvas.setFillColorRGB(*fill)
-        self.canvas.setStrokeColorRGB(*BLACK)
-        self.canvas.setLineWidth(0.5)
+        self.canvas.setStrokeColorRGB(*ink)
+        self.canvas.setLineWidth(line)
         self.canvas.drawPath(path, fill=1)
 
-    def grip(self, x: float, y: float, size: float, front: str, up: str) -> None:
-        lean = 0.5 * size
-        right, top = x + size, y + size
-        back_left, back_right = (x + 0.6 * lean, top + lean), (right + 0.6 * lean, top + lean)
-        self._polygon([(right, y), (back_right[0], y + lean), back_right, (right, top)], (0.9,) * 3)
-        front_face = [(x, y), (right, y), (right, top), (x, top)]
-        up_face = [(x, top), (right, top), back_right, back_left]
-        for letter, points, middle in (
-            (front, front_face, (x + size / 2, y + 0.36 * size)),
-            (up, up_face, (x + 0.65 * size, top + 0.11 * size)),
-        ):
-            fill, ink = self._sticker_ink(letter)
-            self._polygon(points, fill)
-            self.text(*middle, letter, 0.4 * size, True, ink, centred=True)
+    def stamp(self, name: str, draw: Callable[[], None], x: float, y: float, size: float) -> None:
+        """A drawing of about one unit that the file holds only once, however often it is used."""
+        if not self.canvas.hasForm(name):
+            self.canvas.beginForm(name, -1, -1, 3, 3)
+            draw()
+            self.canvas.endForm()
+        self.canvas.addLiteral(f"q {size:.2f} 0 0 {size:.2f} {x:.2f} {y:.2f} cm")
+        self.canvas.doForm(name)
+        self.canvas.addLiteral("Q")
 
-    def turn(self, x: float, y: float, size: float, move: str) -> None:
-        """A cube with the layer shaded, and an arrow that shows which way it goes."""
+    def sticker_inks(self, letter: str) -> tuple[Rgb, Rgb]:
+        """Its fill, and the ink of words on it."""
+        if self.is_plain:
+            return WHITE, BLACK
+        return self._inks[letter], WHITE if self._is_dark[letter] else BLACK
 
-        def at(across: float, up: float, back: float) -> Point:
-            return x + size / 3 * (across + _DEPTH * back), y + size / 3 * (up + _DEPTH * back)
+    def sticker(self, x: float, y: float, size: float, letter: str) -> None:
+        """Named by a short word, since the letters R and B are moves."""
 
-        face, amount = move[0], move[1:]
-        (axis, layer), clockwise = _ARROWS[face]
-        square = ((0, 0), (1, 0), (1, 1), (0, 1))
-        for a, b in product(range(3), repeat=2):
-            for cubie, corners in (
-                ((a, b, 0), [at(a + i, b + j, 0) for i, j in square]),
-                ((a, 2, b), [at(a + i, 3, b + j) for i, j in square]),
-                ((2, a, b), [at(3, a + i, b + j) for i, j in square]),
-            ):
-                self._polygon(corners, PALE if cubie[axis] == layer else WHITE)
-        points = [at(*point) for point in clockwise]
-        self._arrow(points[::-1] if amount == "'" else points, heads=2 if amount == "2" else 1)
+        def draw() -> None:
+            fill, ink = self.sticker_inks(letter)
+            self.polygon([(0, 0), (1, 0), (1, 1), (0, 1)], fill, 0.04)
+            self.text(0.5, 0.35, SHORT_NAMES[letter], 0.46, self.is_plain, ink, centred=True)
 
-    def _arrow(self, points: list[Point], heads: int) -> None:
-        (from_x, from_y), (x, y) = points[-2:]
-        angle = math.atan2(y - from_y, x - from_x)
-        dx, dy = 7 * math.cos(angle), 7 * math.sin(angle)
-        self.canvas.setLineWidth(2.2)
-        self.canvas.lines([(*a, *b) for a, b in pairwise(points)])
-        for head in range(heads):
-            bx, by = x - (head + 0.55) * dx, y - (head + 0.55) * dy
-            tip = bx + dx, by + dy
-            self._polygon([tip, (bx - dy / 2, by + dx / 2), (bx + dy / 2, by - dx / 2)], BLACK)
+        self.stamp(letter, draw, x, y, size)
+
+    def face(self, x: float, y: float, size: float, pattern: str) -> None:
+        step = size / 3
+        for index, letter in enumerate(pattern):
+            self.sticker(x + step * (index % 3), y + step * (2 - index // 3), step, letter)
+
+    def small_face(self, x: float, y: float, size: float, pattern: str) -> None:
+        """Too small for words."""
+        self._runs(x, y, size / 3, [pattern[:3], pattern[3:6], pattern[6:]], self._inks)
+        self.box(x, y, size, size, BLACK)
+
+    def wall(self, x: float, y: float, step: float, stickers: Bytes) -> None:
+        """One path a colour, of runs of stickers. `step` is a sticker's side."""
+        self._runs(x, y, step, [spell(row) for row in stickers], self._inks)
+        self.box(x, y, step * stickers.shape[1], step * stickers.shape[0], GREY)
+
+    def qr_code(self, x: float, y: float, size: float, text: str) -> None:
+        """It needs a clear margin of a tenth of its size."""
+        rows = ["".join(map(str, row)) for row in segno.make_qr(text).matrix]
+        self._runs(x, y, size / len(rows), rows, {"1": BLACK})
+
+    def _runs(self, x: float, y: float, step: float, rows: list[str], inks: dict[str, Rgb]) -> None:
+        runs: dict[str, list[str]] = {}
+        for row, marks in enumerate(reversed(rows)):
+            column = 0
+            for mark, run in groupby(marks):
+                length = len(list(run))
+                runs.setdefault(mark, []).append(f"{column} {row} {length} 1 re")
+                column += length
+        self.canvas.saveState()
+        self.canvas.transform(step, 0, 0, step, x, y)
+        for mark, ink in inks.items():
+            if mark in runs:
+                self.canvas.setFillColorRGB(*ink)
+                self.canvas.addLiteral("\n".join(runs[mark]) + " f")
+        self.canvas.restoreState()

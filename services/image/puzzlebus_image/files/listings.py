@@ -10,7 +10,7 @@ from puzzlebus_image.wall import Cube, Wall
 def text(wall: Wall, with_undo: bool) -> str:
     lines = [wording.title(wall), "", *wording.facts(wall), *wall.head.notes, ""]
     lines += ["Key: " + ", ".join(f"{face} {name}" for face, name in wording.FACES.items())]
-    lines += [*wording.notation(wall), wording.SCHEME]
+    lines += [*wording.notation(wall), wording.scheme(wall)]
     if wall.old_front is not None:
         lines += ["", "Taking the old wall down", *wording.TAKING_DOWN]
     for cube in wall.cubes:
@@ -25,6 +25,8 @@ def text(wall: Wall, with_undo: bool) -> str:
         line += cube.moves or "(no moves)"
         if with_undo and (solving := wording.solving(cube)):
             line += f"   {'solve' if cube.old_front else 'undo'}: {solving}"
+        if cube.builder:
+            line += f"   builder {cube.builder}"
         lines.append(line)
     return "\n".join(lines) + "\n"
 
@@ -36,9 +38,11 @@ def _in_rows(face: str) -> str:
 def table(wall: Wall) -> str:
     """It holds nothing that a user wrote, so no cell can be a formula."""
     file = io.StringIO()
-    names = [name for name in Cube._fields if name != "old_front"] + ["undo"]
+    names = [name for name in Cube._fields if name not in ("old_front", "builder")] + ["undo"]
     if wall.old_front is not None:
         names.append("old_front")
+    if wall.head.builders:
+        names.append("builder")
     rows = csv.DictWriter(file, names, extrasaction="ignore")
     rows.writeheader()
     rows.writerows(cube._asdict() | {"undo": wording.solving(cube)} for cube in wall.cubes)

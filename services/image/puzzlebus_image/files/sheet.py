@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-from puzzlebus.colours import OPPOSITE
+from puzzlebus import schemes
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview, Variant
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image import uploads
@@ -26,6 +26,7 @@ MOST_CUBES = 2500
 def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes:
     fields = PictureOptions.model_fields.keys() - {*LOOK, "edits"}
     shared = request.model_dump(include=fields, exclude_unset=True)
+    shared["scheme"] = head.scheme
     heading = "Add a tile's options to the size, crop and palette that you gave."
     if head.pictures == 2 or head.after_wall is not None:
         shared["cubes"] = f"{head.columns}x{head.rows}"
@@ -68,7 +69,7 @@ def _tile(variant: Variant, stickers: Bytes, preview: Preview) -> Image.Image:
     tile = Image.new("RGB", (TILE, height + beneath + 8), PAPER)
     tile.paste(palette.paint(stickers).resize((width, height), Image.Resampling.NEAREST))
     if has_back:
-        opposites = numbers(LETTERS.translate(OPPOSITE))
+        opposites = numbers(schemes.of(preview.scheme).opposite(LETTERS))
         back = palette.paint(opposites[stickers[:, ::-1]])
         size = max(1, width // 3), max(1, height // 3)
         tile.paste(back.resize(size, Image.Resampling.BOX), (TILE - size[0], height + 8))

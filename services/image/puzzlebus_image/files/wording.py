@@ -1,8 +1,13 @@
 """What the listings and the guide both say."""
 
+from collections import Counter
+from collections.abc import Collection
+
+from puzzlebus import schemes, shares
 from puzzlebus.colours import NAMES
 from puzzlebus_image.wall import Cube, Wall
 
+UNTITLED = "Cube mosaic"
 FACES = {"R": "right", "L": "left", "U": "top", "D": "bottom", "F": "front", "B": "back"}
 _FROM_SOLVED = (
     "Start with a solved cube. Hold it with the first colour facing you and the second on top."
@@ -26,8 +31,18 @@ TAKING_DOWN = (
     "Build from row 1. If a cube has strayed, its old face shows where it belongs, unless another "
     "has that face too: those may differ behind, so keep the order.",
 )
-SCHEME = (
-    "For cubes with the usual colours: with white on top and green in front, red is on the right."
+_BY_PICTURES = (
+    "Keep that grip for all of its turns. The centre stickers never change places.",
+    "Go through its pictures from left to right. Turn the shaded layer a quarter turn along the "
+    "arrow. If the arrow has two heads, turn it twice.",
+    "Compare its front with the sheet, and put it into the wall just as you hold it. Rows count "
+    "from the bottom, and columns from the left. If the cube beneath is not there yet, let yours "
+    "wait on your sheet, face up.",
+)
+OTHER_SCHEMES = (
+    "Look at the centre stickers. If yours differ, make this guide again with their scheme: western "
+    "if white is opposite yellow, japanese if it is opposite blue, or else their six colours on top, "
+    "on the right, in front, below, on the left and behind."
 )
 
 
@@ -35,8 +50,16 @@ def notation(wall: Wall) -> list[str]:
     return [*(_FROM_OLD_WALL if wall.old_front is not None else [_FROM_SOLVED]), *_TURNING]
 
 
+def by_pictures(wall: Wall) -> list[str]:
+    return [*(_FROM_OLD_WALL if wall.old_front is not None else [_FROM_SOLVED]), *_BY_PICTURES]
+
+
+def scheme(wall: Wall) -> str:
+    return f"The moves are for cubes like this: {schemes.of(wall.head.scheme).in_words}."
+
+
 def title(wall: Wall) -> str:
-    return " ".join(wall.head.title.split()) or "Cube mosaic"
+    return " ".join(wall.head.title.split()) or UNTITLED
 
 
 def facts(wall: Wall) -> list[str]:
@@ -51,6 +74,38 @@ def facts(wall: Wall) -> list[str]:
         f"{moves:,} moves, {moves / cubes:.2f} a cube"
         + ("" if head.after_wall is None else ", from the old wall's cubes"),
     ]
+
+
+def effort(wall: Wall) -> str:
+    works = Counter[int]()
+    for cube in wall.cubes:
+        works[cube.builder] += shares.work(cube.moves)
+    unturned = sum(not cube.moves for cube in wall.cubes)
+    time = f"About {_duration(works.total())} for one beginner"
+    if len(works) > 1:
+        time += f", or {_duration(max(works.values()))} for {len(works)} builders"
+    return (
+        f"Cubes to turn: {len(wall.cubes) - unturned:,}. Cubes that need no turning: {unturned:,}. "
+        f"{time}. That assumes {shares.SECONDS_A_TURN} seconds a turn, and "
+        f"{shares.SECONDS_A_TURN * shares.HANDLING_TURNS} more to pick up, check and place each "
+        "cube. Allow more for learning the pictures, and for slips."
+    )
+
+
+def _duration(work: int) -> str:
+    minutes = -(-work * shares.SECONDS_A_TURN // 60)
+    if minutes >= 90:
+        return f"{minutes / 60:,.1f} hours"
+    return "1 minute" if minutes == 1 else f"{minutes} minutes"
+
+
+def span(noun: str, numbers: Collection[int]) -> str:
+    first, last = min(numbers), max(numbers)
+    return f"{noun} {first}" if first == last else f"{noun}s {first} to {last}"
+
+
+def link_for(link: str, builder: int) -> str:
+    return f"{link}{'&' if '?' in link else '?'}builder={builder}"
 
 
 def grip(cube: Cube) -> str:

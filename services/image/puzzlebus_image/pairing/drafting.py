@@ -5,6 +5,7 @@ their corners and of their edges, so a cube's best eight corners can be found ou
 rest; and so can its best edges and centres. The two take turns, a quarter of the wall at a time.
 
 Arrays of cubes are [side, cube down, cube across, sticker, ...], across as seen from the front.
+Blocks and blends have their colours in the `order` of the cubes' scheme.
 """
 
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ import numpy as np
 from puzzlebus import face_pairs
 from puzzlebus.face_pairs import BAG_BOUNDS, BAG_OF, BY_BAG, CENTRE, CORNERS, EDGES, FOURS
 from puzzlebus_image import simplifying
-from puzzlebus_image.palette import COLOURS, Bytes, Floats
+from puzzlebus_image.palette import COLOURS, Bytes, Floats, as_usual
 from puzzlebus_image.planes import Labels, Mask
 from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.wall import cells
@@ -94,26 +95,30 @@ def _blocks(terms: Floats) -> list[_Block]:
 
 
 def _improved(
-    cubes: Bytes, costs: Floats, weights: Floats, which: Mask, blocks: list[_Block]
+    cubes: Bytes, costs: Floats, weights: Floats, which: Mask, blocks: list[_Block], order: Bytes
 ) -> Bytes:
-    cubes = cubes.copy()
+    cubes, costs = as_usual(cubes, order), costs[..., order]
     for (rows, columns), block in product(simplifying.batches(which), blocks):
         at: tuple[slice, Labels, Labels] = slice(None), rows, columns
         cubes[at] = block.improve(cubes[at], costs[at], weights[at])
-    return cubes
+    return order[cubes]
 
 
-def cheapest(cubes: Bytes, costs: Floats, which: Mask) -> Bytes:
+def cheapest(cubes: Bytes, costs: Floats, which: Mask, order: Bytes) -> Bytes:
     """With those cubes made possible, by their stickers' costs alone. That is exact."""
-    no_blend = np.zeros((9, 9, 6, 6), np.float32)
-    return _improved(cubes, costs, np.zeros(cubes.shape[:-1], np.float32), which, _blocks(no_blend))
+    no_blend, no_weights = (
+        np.zeros((9, 9, 6, 6), np.float32),
+        np.zeros(cubes.shape[:-1], np.float32),
+    )
+    return _improved(cubes, costs, no_weights, which, _blocks(no_blend), order)
 
 
 class Drafter:
-    def __init__(self, aims: Sequence[Aim], weights: Floats) -> None:
+    def __init__(self, aims: Sequence[Aim], weights: Floats, order: Bytes) -> None:
         """The aims share their shades and their sight. `weights` is how much each face counts."""
-        self.aims, self.weights = aims, weights
-        self.overlap, self.likeness = aims[0].overlap(), aims[0].shades @ aims[0].shades.T
+        self.aims, self.weights, self.order = aims, weights, order
+        shades = aims[0].shades[order]
+        self.overlap, self.likeness = aims[0].overlap(), shades @ shades.T
         self._blocks = _blocks(np.multiply.outer(self.overlap, self.likeness))
 
     def costs(self, cubes: Bytes) -> Floats:
@@ -130,4 +135,4 @@ class Drafter:
         return cubes
 
     def redrafted(self, cubes: Bytes, costs: Floats, which: Mask) -> Bytes:
-        return _improved(cubes, costs, self.weights, which, self._blocks)
+        return _improved(cubes, costs, self.weights, which, self._blocks, self.order)

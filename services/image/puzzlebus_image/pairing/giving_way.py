@@ -10,7 +10,7 @@ from puzzlebus.face_pairs import CENTRE, CORNERS, EDGES
 from puzzlebus.messages.mosaic import Side
 from puzzlebus_image.pairing import drafting, mending
 from puzzlebus_image.pairing.aims import Picture
-from puzzlebus_image.palette import COLOURS, LETTERS, Bytes
+from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, as_usual
 
 Places = dict[Side, list[tuple[int, int]]]
 
@@ -19,7 +19,7 @@ RECOLOURING = 0.15
 """The harm in a sticker that changes with all of its colour, beside one that changes alone."""
 
 
-def recoloured(front: Picture, back: Picture) -> Picture:
+def recoloured(front: Picture, back: Picture, order: Bytes) -> Picture:
     """The back, with opposite colours exchanged throughout if that spares many stickers.
 
     Behind a plain face is the opposite colour. A shared ground that gave way cube by cube would stay
@@ -28,18 +28,19 @@ def recoloured(front: Picture, back: Picture) -> Picture:
 
     def harm(exchange: Bytes) -> float:
         stickers = exchange[back.stickers]
-        clashes = _clashes(drafting.by_cube([front.stickers, stickers]))
+        clashes = _clashes(as_usual(drafting.by_cube([front.stickers, stickers]), order))
         return clashes + RECOLOURING * int(np.count_nonzero(stickers != back.stickers))
 
     exchanges = [
-        (COLOURS ^ np.repeat(pairs, 2)).astype(np.uint8) for pairs in product((0, 1), repeat=3)
+        order[(COLOURS ^ np.repeat(pairs, 2))[np.argsort(order)]]
+        for pairs in product((0, 1), repeat=3)
     ]
     exchange = min(exchanges, key=harm)
     painting = back.composition.painting
     notes = [
-        f"{NAMES[LETTERS[colour]].capitalize()} and {NAMES[LETTERS[colour + 1]]} have changed "
+        f"{NAMES[LETTERS[colour]].capitalize()} and {NAMES[LETTERS[exchange[colour]]]} have changed "
         "places, since no cube has a whole face of one colour on both sides."
-        for colour in (0, 2, 4)
+        for colour in order[::2]
         if exchange[colour] != colour
     ]
     inks = {ink: LETTERS[exchange[LETTERS.index(c)]] for ink, c in painting.inks.items()}

@@ -5,7 +5,7 @@ import numpy as np
 from puzzlebus import face_pairs
 from puzzlebus.runtime.problems import Unsolvable
 from puzzlebus_image.pairing import drafting
-from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Palette, spell
+from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Palette, as_usual, order_of, spell
 from puzzlebus_image.planes import Mask
 
 OWN_SIDE, TOUCHED = 20, 400
@@ -14,17 +14,18 @@ OWN_SIDE, TOUCHED = 20, 400
 Edit = tuple[int, int, str]
 
 
-def require(cubes: Bytes, touched: Mask, palette: Palette) -> None:
+def require(cubes: Bytes, touched: Mask, palette: Palette, scheme: str) -> None:
     """Raises `Unsolvable` if a cube cannot exist, with an `offer` of touch-ups that would let it."""
-    faulty = ~face_pairs.can_exist(*cubes)
+    faulty = ~face_pairs.can_exist(*as_usual(cubes, order_of(scheme)))
     if not faulty.any():
         return
     down, across = np.argwhere(faulty)[-1].tolist()
     try:
-        face_pairs.require(*map(spell, cubes[:, down, across]))
+        front, back = map(spell, cubes[:, down, across])
+        face_pairs.require(front, back, scheme)
     except Unsolvable as fault:
         row, column, others = len(faulty) - down, across + 1, int(faulty.sum()) - 1
-        offer = _offer(cubes, touched, faulty, palette)
+        offer = _offer(cubes, touched, faulty, palette, scheme)
         message = f"the cube at row {row}, column {column} cannot exist: {fault}."
         if others:
             message += f" Nor can {others:,} more."
@@ -33,14 +34,16 @@ def require(cubes: Bytes, touched: Mask, palette: Palette) -> None:
         ) from None
 
 
-def _offer(cubes: Bytes, touched: Mask, faulty: Mask, palette: Palette) -> dict[str, list[Edit]]:
+def _offer(
+    cubes: Bytes, touched: Mask, faulty: Mask, palette: Palette, scheme: str
+) -> dict[str, list[Edit]]:
     """The fewest changes, and of those the least visible."""
     is_touched_side = np.count_nonzero(touched, axis=-1, keepdims=True) > 0
     # With no touch-up in a cube, its file was edited, and a stickers.png shows only the front.
     is_touched_side[0] |= ~is_touched_side[1]
     stakes = np.where(touched, TOUCHED, np.where(is_touched_side, OWN_SIDE, 1))
     costs = stakes[..., None] * (cubes[..., None] != COLOURS) + palette.distances[cubes] / 20
-    mended = drafting.cheapest(cubes, costs.astype(np.float32), faulty)
+    mended = drafting.cheapest(cubes, costs.astype(np.float32), faulty, order_of(scheme))
     changes = zip(drafting.by_side(cubes), drafting.by_side(mended), strict=True)
     return {
         name: [(x, y, LETTERS[after[len(after) - y, x - 1]]) for x, y in places(before != after)]

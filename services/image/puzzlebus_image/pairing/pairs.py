@@ -10,12 +10,13 @@ from puzzlebus import face_pairs
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import Painted, PictureOptions, Preview, Side, WallOptions
 from puzzlebus.messages.pattern import BLEND_UNIT, Blend, Leeway
+from puzzlebus.schemes import WESTERN
 from puzzlebus_image import composing, framing, quantizing
 from puzzlebus_image.framing import Size
 from puzzlebus_image.pairing import aims, drafting, giving_way, mending
 from puzzlebus_image.pairing.aims import Picture
 from puzzlebus_image.pairing.drafting import Drafter, by_cube
-from puzzlebus_image.palette import COLOURS, Bytes, Floats, Palette
+from puzzlebus_image.palette import COLOURS, Bytes, Floats, Palette, order_of
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.source import Source
 
@@ -52,6 +53,10 @@ class _Given:
         return Palette(self.options.palette or CLASSIC, self.options.without)
 
     @property
+    def scheme(self) -> str:
+        return self.options.scheme or WESTERN
+
+    @property
     def was_paired(self) -> bool:
         return self.source.saved is not None and self.source.saved.pictures == 2
 
@@ -70,10 +75,10 @@ class _Given:
         return not (self.options.inks or self.options.gives("background") or self.was_paired)
 
     def is_unchanged(self, picture: Picture) -> bool:
-        saved = self.source.in_cube_colours
-        if not (self.was_paired and saved) or self.options.rotate:
+        head, saved = self.source.saved, self.source.in_cube_colours
+        if not (self.was_paired and head and saved) or self.options.rotate:
             return False
-        return np.array_equal(saved.stickers, picture.stickers)
+        return head.scheme == self.scheme and np.array_equal(saved.stickers, picture.stickers)
 
 
 def pair(front: Source, back: Source, options: WallOptions, size: Size | None) -> Pair:
@@ -121,7 +126,7 @@ def _with_touch_ups(given: Sequence[_Given], sides: Sequence[Bytes]) -> tuple[By
 
 def _touched_up(given: Sequence[_Given], pictures: Sequence[Picture]) -> Pair:
     cubes, touched = _with_touch_ups(given, [picture.stickers for picture in pictures])
-    mending.require(cubes, touched, given[0].palette)
+    mending.require(cubes, touched, given[0].palette, given[0].scheme)
     source = given[0].source
     assert source.saved
     moves = [move for cube in source.saved_cubes for move in (cube.moves or "").split()]
@@ -132,8 +137,9 @@ def _touched_up(given: Sequence[_Given], pictures: Sequence[Picture]) -> Pair:
 
 def _drafted(given: Sequence[_Given], pictures: list[Picture], amount: float) -> Pair:
     front, back = pictures
+    palette, scheme = given[0].palette, given[0].scheme
     if front.is_art and back.is_art and given[1].has_our_colours:
-        pictures = [front, giving_way.recoloured(front, back)]
+        pictures = [front, giving_way.recoloured(front, back, order_of(scheme))]
     elif front.is_art != back.is_art:
         pictures = [
             giving_way.on_mixed_ground(picture)
@@ -151,6 +157,7 @@ def _drafted(given: Sequence[_Given], pictures: list[Picture], amount: float) ->
             for p, side in zip(pictures, given, strict=True)
         ],
         weights.round(),
+        order_of(scheme),
     )
     cubes = drafter.draft(by_cube([picture.stickers for picture in pictures]))
 
@@ -160,7 +167,7 @@ def _drafted(given: Sequence[_Given], pictures: list[Picture], amount: float) ->
     costs[touched] = np.where(wished[touched][:, None] == COLOURS, 0, PINNED)
     cubes = drafter.redrafted(wished, costs, np.asarray(touched.any(axis=(0, -1))))
     if (cubes != wished)[touched].any():
-        mending.require(np.where(touched, wished, cubes), touched, given[0].palette)
+        mending.require(np.where(touched, wished, cubes), touched, palette, scheme)
 
     # A sprite's colours are the user's own, while those of a logo were ours to choose.
     wanted = front.stickers, (back if given[1].source.sprite else pictures[1]).stickers
@@ -172,7 +179,8 @@ def _drafted(given: Sequence[_Given], pictures: list[Picture], amount: float) ->
     if not amount:
         return Pair(cubes, preview, drawn)
     blend = Blend(overlap=drafter.overlap.tolist(), likeness=drafter.likeness.tolist())
-    return Pair(cubes, preview, drawn, _leeways(costs, drafter.weights, amount, bool(drawn)), blend)
+    leeways = _leeways(costs[..., drafter.order], drafter.weights, amount, bool(drawn))
+    return Pair(cubes, preview, drawn, leeways, blend)
 
 
 def _leeways(costs: Floats, weights: Floats, amount: float, has_art: bool) -> list[Leeway]:

@@ -1,0 +1,79 @@
+"""The order of a cube's colours.
+
+Any cube is the usual one with its colours renamed. So tables and searches know only the usual
+scheme, and colours are renamed on the way in and out.
+"""
+
+import re
+from functools import cache
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from puzzlebus.colours import NAMES, OPPOSITE, letters, mirror_image
+
+WESTERN = "WRGYOB"
+SCHEMES = {"western": WESTERN, "japanese": "WRGBOY"}
+"""The colours on top, on the right, in front, below, on the left and behind."""
+
+_AROUND_USUAL = {"W": "GRBO", "R": "GYBW", "G": "WOYR"}
+"""With that colour on top: each side, and then the one on its right."""
+
+
+class Scheme:
+    def __init__(self, faces: str) -> None:
+        self.faces = faces
+        self._to, self._from = str.maketrans(faces, WESTERN), str.maketrans(WESTERN, faces)
+        self.order = self.from_usual("".join(NAMES))
+        """The colours that stand for W Y O R G B. Each two are opposite."""
+
+    def to_usual(self, colours: str) -> str:
+        return colours.translate(self._to)
+
+    def from_usual(self, colours: str) -> str:
+        return colours.translate(self._from)
+
+    def opposite(self, colours: str) -> str:
+        return self.from_usual(self.to_usual(colours).translate(OPPOSITE))
+
+    def mirror_image(self, front: str) -> str:
+        return self.from_usual(mirror_image(self.to_usual(front)))
+
+    def on_the_right(self, front: str, up: str) -> str:
+        """Of a cube that is held so."""
+        front, up = map(self.to_usual, (front, up))
+        around = _AROUND_USUAL.get(up) or _AROUND_USUAL[up.translate(OPPOSITE)][::-1]
+        return self.from_usual(around[(around.index(front) + 1) % 4])
+
+    @property
+    def in_words(self) -> str:
+        up, right, front, down, left, back = (NAMES[colour] for colour in self.faces)
+        return (
+            f"with {up} on top and {front} in front, {right} is on the right, "
+            f"{left} on the left, {back} behind and {down} below"
+        )
+
+
+@cache
+def of(faces: str | None) -> Scheme:
+    return Scheme(faces or WESTERN)
+
+
+def read(text: object) -> str:
+    """A scheme's name, or its six colours."""
+    written = str(text).strip().lower()
+    if written in SCHEMES:
+        return SCHEMES[written]
+    advice = (
+        "give western, japanese, or the six colours on top, on the right, in front, "
+        "below, on the left and behind, as in WRGYOB"
+    )
+    if re.fullmatch("[a-z]{7,}", written) and not written.startswith(tuple(NAMES.values())):
+        raise ValueError(f"{str(text)[:40]!r} is unknown; {advice}")
+    faces = letters(text)
+    if sorted(faces) != sorted(WESTERN):
+        raise ValueError(f"each colour must come once; {advice}")
+    return faces
+
+
+Faces = Annotated[str, BeforeValidator(read)]

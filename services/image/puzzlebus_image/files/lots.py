@@ -1,0 +1,47 @@
+"""The parts that a wall is built in: its builders' shares, or else its blocks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from puzzlebus import sizes
+from puzzlebus.colours import NAMES
+from puzzlebus.messages.mosaic import MosaicRequest
+from puzzlebus_image.wall import Cube, Wall
+
+
+class Lot(NamedTuple):
+    noun: str
+    number: int
+    cubes: list[Cube]
+    """In building order."""
+
+    @property
+    def is_a_share(self) -> bool:
+        return self.noun == "Builder"
+
+
+def of(wall: Wall, options: MosaicRequest) -> list[Lot]:
+    width, height = sizes.sides(options.block)
+    across = -(-wall.head.columns // width)
+    found = defaultdict[int, list[Cube]](list)
+    for cube in wall.cubes:
+        block = (cube.row - 1) // height * across + (cube.column - 1) // width + 1
+        found[cube.builder or block].append(cube)
+    noun = "Builder" if wall.head.builders else "Block"
+    return [Lot(noun, number, cubes) for number, cubes in sorted(found.items())]
+
+
+def is_plain(cube: Cube) -> bool:
+    """A solved cube that goes straight into the wall."""
+    return not (cube.moves or cube.old_front)
+
+
+def tally(cubes: Iterable[Cube]) -> dict[str, int]:
+    """The plain ones, by their colour."""
+    counts = Counter(cube.hold_front for cube in cubes if is_plain(cube))
+    return dict(counts.most_common())
+
+
+def tally_in_words(cubes: Iterable[Cube]) -> str:
+    return ", ".join(f"{count:,} {NAMES[colour]}" for colour, count in tally(cubes).items())

@@ -1,0 +1,150 @@
+"""The sheets that builders work from. Each has a plan of its cubes, and a line for each that is turned."""
+
+from collections.abc import Iterator
+
+from puzzlebus_image.files import entries, lots, wording
+from puzzlebus_image.files.booklet import MARGIN, Booklet
+from puzzlebus_image.files.drawing import BLACK, GREY
+from puzzlebus_image.files.entries import Entry
+from puzzlebus_image.files.lots import Lot
+from puzzlebus_image.wall import Cube
+
+WORDS, CORNER = 165, 72
+"""The widths of what is left and right of the plan."""
+CELL, LABEL, SKIP = 18, 11, 6
+"""In a plan: a cube, its row's or column's number, and a gap where rows or columns are left out."""
+LEAST_HEAD, LEGEND, BETWEEN = 104, 16, 14
+MOST_ENLARGED = 1.4
+
+
+def _offsets(numbers: set[int]) -> dict[int, float]:
+    offsets, at = dict[int, float](), 0.0
+    for number in sorted(numbers):
+        at += SKIP if offsets and number - 1 not in numbers else 0
+        offsets[number] = at
+        at += CELL
+    return offsets
+
+
+def _length(numbers: set[int]) -> float:
+    runs = sum(number - 1 not in numbers for number in numbers)
+    return LABEL + CELL * len(numbers) + SKIP * (runs - 1)
+
+
+class _Sheet:
+    def __init__(self, book: Booklet) -> None:
+        self.book = book
+        self.cubes: list[Cube] = []
+        self.entries: list[Entry] = []
+        self.rows: set[int] = set()
+        self.columns: set[int] = set()
+        self._entries_height = 0.0
+
+    @property
+    def height(self) -> float:
+        return max(LEAST_HEAD, _length(self.rows)) + LEGEND + self._entries_height
+
+    @property
+    def scale(self) -> float:
+        """How much larger it can be, with a page to itself."""
+        widths = [WORDS + _length(self.columns) + CORNER, *(e.full_width for e in self.entries)]
+        fits = self.book.width / max(widths), self.book.page_room / self.height
+        return max(1, min(MOST_ENLARGED, *fits))
+
+    def takes(self, cube: Cube) -> bool:
+        """Adds it, if it fits."""
+        book, entry = self.book, Entry.to_build(cube, self.book.wall)
+        rows, columns = self.rows | {cube.row}, self.columns | {cube.column}
+        height = self._entries_height + (0 if lots.is_plain(cube) else entry.height(book.width))
+        is_too_tall = max(LEAST_HEAD, _length(rows)) + LEGEND + height > book.page_room
+        if self.cubes and (is_too_tall or _length(columns) > book.width - WORDS - CORNER - 20):
+            return False
+        self.rows, self.columns, self._entries_height = rows, columns, height
+        self.cubes.append(cube)
+        if not lots.is_plain(cube):
+            self.entries.append(entry)
+        return True
+
+    def draw(self, lot: Lot, title: str) -> None:
+        book, top = self.book, self.book.y
+        book.title(title, 15)
+        for words in self._words():
+            book.paragraph(words, 9.5, right=book.width - WORDS + 8)
+        self._plan(MARGIN + WORDS, top - _length(self.rows))
+        self._corner(lot, MARGIN + book.width - CORNER, top)
+        book.y = top - max(LEAST_HEAD, _length(self.rows)) - 4
+        if self.entries:
+            entries.legend(book, self.entries[0])
+        for entry in self.entries:
+            entries.draw(book, entry)
+
+    def _words(self) -> Iterator[str]:
+        rows, columns = wording.span("Row", self.rows), wording.span("column", self.columns)
+        yield f"{rows}, {columns}. Begin with the lowest row."
+        if plain := lots.tally_in_words(self.cubes):
+            yield f"No turning: {plain}. Put those in solved, as the plan shows."
+
+    def _plan(self, x: float, y: float) -> None:
+        pen, across, up = self.book.pen, _offsets(self.columns), _offsets(self.rows)
+        for column, left in across.items():
+            pen.text(x + LABEL + left + CELL / 2, y + 2, str(column), 7, centred=True)
+        for row, bottom in up.items():
+            pen.text(x + 2, y + LABEL + bottom + CELL / 2 - 3, str(row), 7, centred=True)
+        for cube in self.cubes:
+            corner = x + LABEL + across[cube.column] + 1, y + LABEL + up[cube.row] + 1
+            if lots.is_plain(cube):
+                pen.sticker(*corner, CELL - 2, cube.hold_front)
+            else:
+                pen.small_face(*corner, CELL - 2, cube.front)
+
+    def _corner(self, lot: Lot, x: float, top: float) -> None:
+        """Any QR code, and where on the wall the sheet's cubes are."""
+        pen, head, link = self.book.pen, self.book.wall.head, self.book.options.link
+        height = CORNER
+        if link and lot.is_a_share:
+            pen.qr_code(x + 10, top - 62, 62, wording.link_for(link, lot.number))
+            top, height = top - 69, LEAST_HEAD - 69
+        step = min(CORNER / head.columns, height / head.rows)
+        left, bottom = x + CORNER - step * head.columns, top - step * head.rows
+        pen.box(left, bottom, step * head.columns, step * head.rows, GREY)
+        for cube in self.cubes:
+            corner = left + step * (cube.column - 1), bottom + step * (cube.row - 1)
+            pen.patch(*corner, max(step, 1), max(step, 1), BLACK)
+
+
+def _sheets(book: Booklet, lot: Lot) -> list[_Sheet]:
+    sheets = [_Sheet(book)]
+    for cube in lot.cubes:
+        if not sheets[-1].takes(cube):
+            sheets.append(_Sheet(book))
+            sheets[-1].takes(cube)
+    return sheets
+
+
+def draw(book: Booklet, all_lots: list[Lot]) -> None:
+    """A block with nothing to turn is left to the map. Short sheets share a page, but builders do not."""
+    book.new_page()
+    for lot in all_lots:
+        if lot.is_a_share:
+            book.new_page()
+        elif all(map(lots.is_plain, lot.cubes)):
+            continue
+        sheets = _sheets(book, lot)
+        for number, sheet in enumerate(sheets, 1):
+            if sheet.height + 2 * BETWEEN > book.room:
+                book.new_page()
+            elif book.y < book.top:
+                book.pen.rule(MARGIN, book.y - BETWEEN, book.width, dashed=True)
+                book.y -= 2 * BETWEEN
+            which = f" ({number} of {len(sheets)})" if len(sheets) > 1 else ""
+            with book.enlarged(sheet.scale if lot.is_a_share and len(sheets) == 1 else 1):
+                sheet.draw(lot, f"{lot.noun} {lot.number}{which}")
+
+
+def cards(book: Booklet) -> None:
+    book.chapter("Cards", "One a cube. Cut along the dashes.")
+    for cube in book.wall.cubes:
+        entry = Entry.to_build(cube, book.wall)
+        if entry.height(book.width) > book.room:
+            book.new_page()
+        entries.draw(book, entry, cut_out=True)
