@@ -1,9 +1,12 @@
 """Send a picture to a gateway, and follow the mosaic over its websocket. Needs only aiohttp.
 
 python follow_mosaic.py photo.jpg http://127.0.0.1:8080
+
+If the gateway has a token, set PUZZLEBUS_TOKEN.
 """
 
 import asyncio
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +15,9 @@ import aiohttp
 
 
 async def main(picture: str, gateway: str) -> None:
-    async with aiohttp.ClientSession(f"{gateway}/api/v1/", raise_for_status=True) as http:
+    api, token = f"{gateway}/api/v1/", os.environ.get("PUZZLEBUS_TOKEN")
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    async with aiohttp.ClientSession(api, headers=headers, raise_for_status=True) as http:
         upload = await (await http.post("pictures", data=Path(picture).read_bytes())).json()
         job = await (await http.post("jobs", json={"kind": "mosaic", **upload})).json()
         seq = cubes = 0

@@ -15,6 +15,7 @@ import aiohttp
 
 from puzzlebus import pictures
 from puzzlebus.messages.catalogue import parse_request
+from puzzlebus.messages.walls import KeptWall, WallKeys
 from puzzlebus.pictures import Picture
 from puzzlebus.runtime.events import ENDINGS, Event, JobEnd, JobStatus
 from puzzlebus.runtime.problems import BadInput, Problem, Unavailable
@@ -35,6 +36,10 @@ class Client:
         self._url = (url if "://" in url else f"http://{url}").rstrip("/")
         self._token = token or os.environ.get("PUZZLEBUS_TOKEN")
         self._patience, self._has_answered = patience, False
+
+    @property
+    def url(self) -> str:
+        return self._url
 
     async def __aenter__(self) -> Self:
         self._session = aiohttp.ClientSession(
@@ -77,20 +82,20 @@ class Client:
         return str(json.loads(accepted)["id"])
 
     async def job(self, job_id: str) -> JobStatus:
-        return JobStatus.model_validate_json(await self._send("GET", _path(job_id)))
+        return JobStatus.model_validate_json(await self._send("GET", _path("jobs", job_id)))
 
     async def cancel(self, job_id: str) -> JobStatus:
-        return JobStatus.model_validate_json(await self._send("DELETE", _path(job_id)))
+        return JobStatus.model_validate_json(await self._send("DELETE", _path("jobs", job_id)))
 
     async def file(self, job_id: str, name: str) -> bytes:
-        return await self._send("GET", _path(job_id, "files", name))
+        return await self._send("GET", _path("jobs", job_id, "files", name))
 
     async def stream(self, job_id: str, *, after: int = 0) -> AsyncIterator[Event]:
         """A job's events, each once and in order, through any number of reconnections."""
         heard_at = time.monotonic()
         while True:
             with suppress(aiohttp.ClientError, TimeoutError):
-                url = f"{self._url}/api/v1/{_path(job_id, 'events')}?after={after}"
+                url = f"{self._url}/api/v1/{_path('jobs', job_id, 'events')}?after={after}"
                 async with self._session.ws_connect(url, heartbeat=20) as socket:
                     self._has_answered = True
                     async for message in socket:
@@ -125,6 +130,21 @@ class Client:
         if job.state != "done":
             raise Problem.from_details(job.error or {"detail": "the job was cancelled"})
         return request.answer.model_validate(job.result)
+
+    async def keep_wall(self, job_id: str, *, builders: int | None = None) -> WallKeys:
+        """Keep a finished mosaic beyond its job, to be built together."""
+        body = json.dumps({"job": job_id, "builders": builders}).encode()
+        return WallKeys.model_validate_json(await self._send("POST", "walls", body))
+
+    async def wall(self, key: str) -> KeptWall:
+        return KeptWall.model_validate_json(await self._send("GET", _path("walls", key)))
+
+    async def place(self, key: str, row: int, column: int, *, placed: bool = True) -> None:
+        path = _path("walls", key, "cubes", str(row), str(column))
+        await self._send("PUT", path, json.dumps({"placed": placed}).encode())
+
+    async def wall_file(self, key: str, name: str) -> bytes:
+        return await self._send("GET", _path("walls", key, "files", name))
 
     @staticmethod
     async def subscribe(
@@ -177,4 +197,4 @@ class Client:
 
 
 def _path(*steps: str) -> str:
-    return "/".join(["jobs", *(quote(step, safe="") for step in steps)])
+    return "/".join(quote(step, safe="") for step in steps)

@@ -6,6 +6,8 @@ import magiccube
 import numpy as np
 from PIL import Image
 
+from tests.harness import wait_until
+
 LETTERS = "WYORGB"
 CLASSIC = np.array(
     [(255, 255, 255), (255, 213, 0), (255, 88, 0), (183, 18, 52), (0, 155, 72), (0, 70, 173)],
@@ -58,11 +60,15 @@ def assert_replays(cube, sides=2):
         assert cube["back"] == mirrored.translate(OPPOSITE)
 
 
+def grip_for(front, up, before=""):
+    """Those moves, and then the rotations that bring these centres to the front and the top."""
+    grips = (f"{before} {face} {spin}" for face in FACINGS for spin in ("", "z", "z2", "z'"))
+    return next(grip for grip in grips if ((s := simulate(grip))["F"][4], s["U"][4]) == (front, up))
+
+
 def assert_builds(cube, before=""):
     """As a builder would: pick up the cube that `before` made, find the grip, and turn it."""
-    grips = (f"{before} {face} {spin}" for face in FACINGS for spin in ("", "z", "z2", "z'"))
-    wanted = cube["hold"]["front"], cube["hold"]["up"]
-    held = next(grip for grip in grips if ((s := simulate(grip))["F"][4], s["U"][4]) == wanted)
+    held = grip_for(cube["hold"]["front"], cube["hold"]["up"], before)
     faces = simulate(f"{held} {cube['moves']}")
     assert (faces["F"], faces["B"]) == (cube["front"], cube["back"])
     assert faces == simulate(cube["algorithm"])
@@ -91,3 +97,17 @@ def rows_in_picture(content, width):
     letter_of = {tuple(rgb): letter for rgb, letter in zip(CLASSIC, LETTERS, strict=True)}
     middles = pixels[step // 2 :: step, step // 2 :: step]
     return ["".join(letter_of[tuple(pixel)] for pixel in row) for row in middles]
+
+
+def keep_wall(server, size=(3, 2), builders=None, headers=None, picture=None, **options):
+    """The keys of a wall that a served job has just made."""
+
+    def api(*request):
+        reply = server.api(*request, headers=headers)
+        assert reply.status < 300, reply.json
+        return reply.json
+
+    upload = api("POST", "pictures", picture or random_wall(*size))
+    job = api("POST", "jobs", {"kind": "mosaic", **upload, **options})["id"]
+    wait_until(lambda: api("GET", f"jobs/{job}")["state"] == "done")
+    return api("POST", "walls", {"job": job, "builders": builders})

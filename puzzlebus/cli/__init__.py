@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import cube, edges, mosaic, pack, pattern, serve, services, slide, watch
+from puzzlebus.cli import cube, edges, mosaic, pack, pattern, serve, services, slide, walls, watch
 from puzzlebus.runtime.problems import Problem
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ app.command()(serve.serve)
 app.command()(services.gateway)
 app.command()(services.worker)
 app.command()(watch.watch)
+app.command()(walls.walls)
 
 
 def _print_version(wanted: bool) -> None:

@@ -35,9 +35,15 @@ class Order(Generic[R]):
     def request(self, **more: object) -> R:
         return self.model.parse(self.given | more)
 
-    def run(self, request: R, out: Path | None = None, **uploads: bytes) -> Data:
+    def run(
+        self,
+        request: R,
+        out: Path | None = None,
+        uploads: running.Uploads | None = None,
+        when_done: running.WhenDone | None = None,
+    ) -> Data:
         """The job's result, which is also printed if `as_json`."""
-        result = running.run(request, self.server, out, uploads)
+        result = running.run(request, self.server, out, uploads or {}, when_done)
         if self.as_json:
             print(json.dumps(result))
         return result

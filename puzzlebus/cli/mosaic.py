@@ -1,6 +1,7 @@
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
@@ -8,14 +9,38 @@ from typer import Option
 from puzzlebus import pictures
 from puzzlebus.cli import flags, saved_palettes, terminal
 from puzzlebus.cli.flags import Order
+from puzzlebus.cli.running import Files
 from puzzlebus.messages import MosaicRequest
 from puzzlebus.messages.mosaic import BACK_STICKERS_FILE
 from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.runtime.work import Data
 
+if TYPE_CHECKING:
+    from puzzlebus.client import Client
+
 SIDES = {1: "one-sided", 2: "two-sided"}
 MOST_FLAGS = 40
+
+
+class _Links:
+    """The pages of a served wall."""
+
+    def __init__(self, keep: bool) -> None:
+        self._keep, self.lines = keep, list[str]()
+
+    async def find(self, client: "Client", job_id: str) -> Files:
+        self.lines = [f"The wall's page: {client.url}/wall?job={job_id}"]
+        if not self._keep:
+            return partial(client.file, job_id)
+        keys = await client.keep_wall(job_id)
+        address = (await client.wall(keys.organiser)).address or client.url
+        self.lines += [
+            f"For you alone: {client.url}/organise?wall={keys.organiser}",
+            f"For builders: {address}/build?wall={keys.builder}",
+            f"To watch: {address}/show?wall={keys.viewer}",
+        ]
+        return partial(client.wall_file, keys.organiser)
 
 
 @flags.of(MosaicRequest)
@@ -48,12 +73,18 @@ def mosaic(
     save_palette: Annotated[
         str | None, Option(metavar="NAME", help="Keep --palette under this name.")
     ] = None,
+    keep: Annotated[
+        bool,
+        Option("--keep", help="With --server: keep the wall there, for phones to build together."),
+    ] = False,
 ) -> None:
     """Turn a picture into a wall of cubes, with the moves for each.
 
     The title is the picture's name, unless you give one. --palette may also name a file, or a
     palette that you have saved.
     """
+    if keep and not order.server:
+        raise BadInput("keep: a wall is kept on a server; give --server too")
     path = Path("picture" if picture == "-" else picture)
     name = path.stem.encode(errors="replace").decode()[:200]
     if picture != "-" and path.name not in ("mosaic.json", "stickers.png", "back-stickers.png"):
@@ -74,8 +105,9 @@ def mosaic(
     }
     if after and out and (out / "mosaic.json").resolve() == after.resolve():
         raise BadInput(f"out: the new wall would overwrite {after}; give another folder")
+    links = _Links(keep)
     try:
-        wall = order.run(request, out, picture=content, **more)
+        wall = order.run(request, out, {"picture": content, **more}, links.find)
     except Unsolvable as fault:
         raise Unsolvable(f"{fault}\n{_as_flags(fault.extensions['offer'])}") from None
     for note in wall["notes"]:
@@ -85,6 +117,8 @@ def mosaic(
         has_back = wall.get("pictures") == 2
         files = [file for file in request.offered_files if has_back or file != BACK_STICKERS_FILE]
         print(f"Files in {out}: {', '.join(files)}")
+    for line in links.lines:
+        print(line, file=sys.stderr if order.as_json else sys.stdout)
 
 
 def _as_flags(offer: Data) -> str:

@@ -2,8 +2,9 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,8 +18,17 @@ from puzzlebus.runtime.work import Data, Request
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from puzzlebus.client import Client
+
 Uploads = dict[str, bytes]
 """The content of the user's files, by the request's field for each."""
+Files = Callable[[str], Awaitable[bytes]]
+WhenDone = Callable[["Client", str], Awaitable[Files]]
+"""Given a served job's id, it may do more with the job, and says where its files come from."""
+
+
+async def _own_files(client: "Client", job_id: str) -> Files:
+    return partial(client.file, job_id)
 
 
 class _Bar:
@@ -54,7 +64,13 @@ def _bar() -> Iterator[_Bar]:
         yield _Bar(progress)
 
 
-def run(request: Request, server: str | None, out: Path | None, uploads: Uploads) -> Data:
+def run(
+    request: Request,
+    server: str | None,
+    out: Path | None,
+    uploads: Uploads,
+    when_done: WhenDone | None = None,
+) -> Data:
     """The job's result. Its files go to `out`."""
     if out and out.exists() and not out.is_dir():
         raise BadInput(f"out: {out} is a file, not a folder")
@@ -62,7 +78,9 @@ def run(request: Request, server: str | None, out: Path | None, uploads: Uploads
         if server:
             import asyncio
 
-            return asyncio.run(_on_server(request, uploads, out, bar, server))
+            return asyncio.run(
+                _on_server(request, uploads, out, bar, server, when_done or _own_files)
+            )
         return _here(request, uploads, out, bar)
 
 
@@ -100,7 +118,12 @@ def _here(request: Request, uploads: Uploads, out: Path | None, bar: _Bar) -> Da
 
 
 async def _on_server(
-    request: Request, uploads: Uploads, out: Path | None, bar: _Bar, server: str
+    request: Request,
+    uploads: Uploads,
+    out: Path | None,
+    bar: _Bar,
+    server: str,
+    when_done: WhenDone,
 ) -> Data:
     import asyncio
 
@@ -116,7 +139,8 @@ async def _on_server(
         except asyncio.CancelledError:  # Ctrl-C
             await client.cancel(job_id)
         result = _result(JobEnd.model_validate(dict(await client.job(job_id))))
+        file = await when_done(client, job_id)
         for path in _files(request, out, bar):
             with suppress(NotFound):
-                path.write_bytes(await client.file(job_id, path.name))
+                path.write_bytes(await file(path.name))
     return result

@@ -22,6 +22,12 @@ def serve(
     tiling_workers: Workers = 1,
     image_workers: Workers = 1,
     host: Host = None,
+    lan: Annotated[
+        bool,
+        typer.Option(
+            "--lan", help="Let phones on this network build kept walls. All else needs a token."
+        ),
+    ] = False,
 ) -> None:
     """Start a broker and all four services.
 
@@ -29,7 +35,10 @@ def serve(
     """
     require_posix()
     from puzzlebus.runtime.settings import Settings
-    from puzzlebus.supervisor import serving
+    from puzzlebus.supervisor import room, serving
 
     workers = {"cube": cube_workers, "tiling": tiling_workers, "image": image_workers}
-    serving.serve(Settings.read(port=port, host=host), nats_port, data, workers)
+    settings = Settings.read(port=port, host=host)
+    if lan and "host" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"host": room.EVERYWHERE})
+    serving.serve(settings, nats_port, data, workers, lan)

@@ -9,6 +9,7 @@ from puzzlebus.messages.edges import (
     EdgesRequest,
     EdgesResult,
 )
+from puzzlebus.messages.mending import MendCall, Mending
 from puzzlebus.messages.mosaic import MosaicCube, MosaicRequest, MosaicResult
 from puzzlebus.messages.packing import (
     PackGenerateRequest,
@@ -26,6 +27,7 @@ from puzzlebus.messages.sliding import (
     SlideShuffleRequest,
     SlideStep,
 )
+from puzzlebus.messages.walls import KeptWall, WallEvent, WallKeys
 from puzzlebus.runtime.events import Event, JobEnd, JobStatus
 from puzzlebus.runtime.problems import Problem
 
@@ -42,6 +44,9 @@ __all__ = [
     "Hold",
     "JobEnd",
     "JobStatus",
+    "KeptWall",
+    "MendCall",
+    "Mending",
     "MosaicCube",
     "MosaicRequest",
     "MosaicResult",
@@ -59,4 +64,6 @@ __all__ = [
     "SlideResult",
     "SlideShuffleRequest",
     "SlideStep",
+    "WallEvent",
+    "WallKeys",
 ]

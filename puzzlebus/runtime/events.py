@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from datetime import UTC, datetime
 from typing import Any, Literal, Self
 
 from puzzlebus.runtime.problems import Problem
@@ -15,6 +16,8 @@ BEST = "best so far"
 """The stage of a progress event that carries a better answer."""
 
 ID_PATTERN = "[0-9a-f]{40}"
+SCHEMA = 1
+"""The version of the events' data."""
 
 
 def new_id() -> str:
@@ -24,6 +27,24 @@ def new_id() -> str:
 
 def issued_at(identifier: str) -> int:
     return int(identifier[:8], 16)
+
+
+def job_url(job_id: str) -> str:
+    return f"/api/v1/jobs/{job_id}"
+
+
+def cloud_event(event_id: str, type_: str, subject: str) -> dict[str, str]:
+    """The headers of an event on NATS."""
+    return {
+        "ce-specversion": "1.0",
+        "ce-id": event_id,
+        "ce-source": "/puzzlebus",
+        "ce-type": f"puzzlebus.{type_}",
+        "ce-subject": subject,
+        "ce-time": datetime.now(UTC).isoformat(),
+        "ce-datacontenttype": "application/msgpack",
+        "ce-dataschema": f"urn:puzzlebus:events:{SCHEMA}",
+    }
 
 
 class Event(Model):
@@ -49,7 +70,7 @@ class JobEnd(Model):
     summary: Data | None = None
     """The numbers and words of a result that is too large."""
     url: str | None = None
-    """Where a gateway serves that result."""
+    """The path at which a gateway serves the job, with its whole result."""
     object: str | None = None
     """Its name in the object store, where that is the only copy."""
 
@@ -106,7 +127,7 @@ def scalars(values: Data) -> Data:
 
 def abridged(type_: str, data: Data) -> Data:
     """An event's data with its bulk left out, and where to get the result instead."""
-    url = f"/api/v1/jobs/{data['id']}"
+    url = job_url(data["id"])
     if type_ in ENDINGS:
         return {**data, "result": None, "summary": scalars(data["result"]), "url": url}
     return {**scalars(data), "url": url}

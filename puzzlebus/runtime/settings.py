@@ -1,12 +1,15 @@
 """The services' settings, each read from the environment as `PUZZLEBUS_<NAME>`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     ByteSize,
     Field,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -16,6 +19,12 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from puzzlebus.runtime.problems import BadInput, explain
+
+
+def _origin(address: str) -> str:
+    if not re.fullmatch(r"https?://[\w.:\[\]-]{1,200}/?", address, re.ASCII):
+        raise ValueError("give an address with no path, such as https://walls.example")
+    return address.rstrip("/")
 
 
 class Settings(BaseSettings):
@@ -43,10 +52,12 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(8080, ge=0, le=65535)
     token: SecretStr | None = None
+    public_url: Annotated[str, AfterValidator(_origin)] | None = None
     origins: str = ""
     allowed_hosts: str = ""
     max_backlog: PositiveInt = 50_000
     jobs_per_client: PositiveInt = 500
+    kept_walls: NonNegativeInt = 200
 
     @property
     def job_limit(self) -> float:

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import quote
 
 import platformdirs
 
@@ -22,6 +23,7 @@ from puzzlebus.runtime.jetstream.bus import BrokerAway, Bus
 from puzzlebus.runtime.jetstream.probes import cannot_listen
 from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.settings import Settings
+from puzzlebus.supervisor import room
 from puzzlebus.supervisor.children import Child, process_group, stop
 
 LOOPBACK, USUAL_NATS_PORT = "127.0.0.1", 4222
@@ -112,7 +114,7 @@ async def _workers_answer(settings: Settings) -> bool:
 
 
 def serve(
-    settings: Settings, nats_port: int | None, data: Path | None, workers: dict[str, int]
+    settings: Settings, nats_port: int | None, data: Path | None, workers: dict[str, int], lan: bool
 ) -> None:
     port = free_port(settings.host, settings.port)
     nats_port = _broker_port(nats_port, port)
@@ -123,6 +125,11 @@ def serve(
         raise BadInput(f"data: {data} is a file, not a folder")
     data.mkdir(parents=True, exist_ok=True)
     environment = {"PUZZLEBUS_LOG_LEVEL": "warning", **os.environ, "PUZZLEBUS_NATS_URL": nats_url}
+    if lan:
+        settings = room.opened(settings, data)
+        assert settings.token and settings.public_url
+        environment["PUZZLEBUS_TOKEN"] = settings.token.get_secret_value()
+        environment["PUZZLEBUS_PUBLIC_URL"] = settings.public_url
     commands = [("gateway", ["gateway", "--host", settings.host, "--port", str(port)])]
     for service in services.names():
         commands += [(f"{service} worker", ["worker", service])] * workers.get(service, 1)
@@ -137,25 +144,42 @@ def serve(
             for name, command in commands:
                 arguments = [sys.executable, "-P", "-m", "puzzlebus", *command]
                 children.append(Child(name, arguments, environment, group))
-            _announce_when_ready(settings, children, stopping, data / "nats.log")
+            if _wait_until_ready(settings, children, stopping, data / "nats.log"):
+                print(_announcement(settings, lan), flush=True)
             _keep_alive(children, stopping)
         finally:
             stop(children[1:])
             stop(children[:1])
 
 
-def _announce_when_ready(
+def _own_host(settings: Settings) -> str:
+    return {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.host, settings.host)
+
+
+def _wait_until_ready(
     settings: Settings, children: list[Child], stopping: threading.Event, log: Path
-) -> None:
-    host, port = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.host, settings.host), settings.port
-    give_up = time.monotonic() + START_SECONDS
-    while not (_gateway_is_ready(host, port) and asyncio.run(_workers_answer(settings))):
+) -> bool:
+    """False if it is stopped first."""
+    host, give_up = _own_host(settings), time.monotonic() + START_SECONDS
+    while not (_gateway_is_ready(host, settings.port) and asyncio.run(_workers_answer(settings))):
         if stopping.wait(0.1):
-            return
+            return False
         if time.monotonic() > give_up or any(child.process.poll() for child in children):
             raise Problem(f"the services did not start; the broker's log is {log}")
-    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    print(f"Puzzlebus is at {address} (broker: {settings.nats_url}). Ctrl-C stops it.", flush=True)
+    return True
+
+
+def _announcement(settings: Settings, lan: bool) -> str:
+    address = room.url(_own_host(settings), settings.port)
+    lines = [f"Puzzlebus is at {address} (broker: {settings.nats_url}). Ctrl-C stops it."]
+    if lan and settings.token:
+        token = settings.token.get_secret_value()
+        lines += [
+            f"Phones on this network reach it at {settings.public_url} through a wall's QR code.",
+            f"All else needs the token {token} so keep that off the projector.",
+            f"To open it with the token: {address}/?token={quote(token, safe='')}",
+        ]
+    return "\n".join(lines)
 
 
 def _keep_alive(children: list[Child], stopping: threading.Event) -> None:

@@ -11,7 +11,7 @@ from tests.browser.visiting import LAPTOP, PHONE, PHOTO, button
 expect.set_options(timeout=60_000)
 
 NOT_FOR_VISITORS = re.compile(
-    r"(^|\s)--[a-z]|cube[-_]mm|Input should|\b1 (cube|move|turn)s|undefined|NaN|\[object|has the id"
+    r"(^|\s)--(?!lan\b)[a-z]|cube[-_]mm|Input should|\b1 (cube|move|turn)s|undefined|NaN|\[object|has the id"
 )
 
 

@@ -97,16 +97,27 @@ def test_a_design_outlives_its_picture(studio):
 
 
 @on_every_device
-def test_building_remembers_its_place(studio, server):
-    cubes = solved(studio, server)["result"]["cubes"]
+def test_building_begins_at_the_chosen_cube_and_remembers_its_place(studio, server):
+    solved(studio, server)
+    for key in ("Enter", "ArrowRight", "ArrowRight"):
+        studio.locator("#wall").press(key)
     studio.get_by_role("link", name="Start building").click()
-    press(studio, "Next →")
-    for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
-        studio.keyboard.press(key)
+    expect(studio.locator("#cube #place")).to_have_text("Row 1, column 3")
+    press(studio, "← Back")
     later = studio.context.new_page()
-    later.goto(studio.url.partition("#")[0] + "#index=1&v=1")
-    expect(later.locator("#place")).to_have_text("Row 1, column 3")
-    expect(later.locator(".face .sticker")).to_have_text(list(cubes[2]["front"] + cubes[2]["back"]))
+    later.goto(studio.url)
+    expect(later.locator("#place")).to_have_text("Row 1, column 2")
+
+
+def test_a_job_s_own_building_link_keeps_its_place_on_this_device(page, server):
+    job = submit_wall(server, cubes="3x2")
+    page.goto(f"/build?job={job}#index=4&v=1")
+    expect(page.locator("#place")).to_have_text("Row 2, column 2")
+    page.locator("#strip button").last.click()
+    press(page, "Placed ✓")
+    page.reload()
+    expect(page.locator("#place")).to_have_text("Row 2, column 3")
+    expect(page.locator("#count")).to_have_text("5 cubes to go")
 
 
 def test_a_link_that_has_lost_its_end_says_so(page):

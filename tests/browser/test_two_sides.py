@@ -114,4 +114,5 @@ def test_a_wall_is_made_of_an_old_one_s_cubes(studio, server, tmp_path):
     expect(studio.locator("#cube")).to_contain_text("On the old wall")
     expect(studio.locator("#old-wall")).to_contain_text("from the same place")
     studio.get_by_role("link", name="Start building").click()
-    expect(studio.locator("#building #old-wall")).to_contain_text("from the same place")
+    press(studio, "My cubes")
+    expect(studio.locator("#list #old-wall")).to_contain_text("from the same place")

@@ -10,7 +10,7 @@ from nats.aio.msg import Msg
 
 from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.bus import BrokerAway, StoreFull
-from puzzlebus.runtime.jetstream.calls import Answer, FileOrder, Inquiry, Purpose
+from puzzlebus.runtime.jetstream.calls import Answer, FileOrder, Inquiry, LooseFile, Purpose
 from puzzlebus.runtime.jetstream.context import RemoteContext, Threads
 from puzzlebus.runtime.jetstream.course import Course
 from puzzlebus.runtime.jetstream.envelopes import Envelope, pack
@@ -99,9 +99,12 @@ class Answerer:
     async def _result(self, purpose: Purpose, inquiry: Inquiry) -> Data:
         service, name, payload = self._service, inquiry.step.name, inquiry.step.payload
         context = RemoteContext(self._store, self._threads)
-        if inquiry.file:
+        if order := inquiry.file:
             request = service.files.parse(name, payload)
-            return (await self._render(request, inquiry.file, context)).model_dump()
+            if isinstance(order, LooseFile):
+                asked = request, order.result, order.name, context
+                return {"content": await self._threads.run(service.files, *asked)}
+            return (await self._render(request, order, context)).model_dump()
         if purpose == "call":
             call = service.calls.parse(name, payload)
             return (await self._threads.run(service.calls, call, context)).model_dump()

@@ -35,9 +35,16 @@ class FileOrder(Model):
     """Of the name and the options together."""
 
 
+class LooseFile(Model):
+    """Of a result that has no job. It is not stored, but comes back as the answer's `content`."""
+
+    name: str
+    result: Data
+
+
 class Inquiry(Model):
     step: Packed
-    file: FileOrder | None = None
+    file: FileOrder | LooseFile | None = None
 
 
 class Answer(Model):
@@ -69,7 +76,11 @@ async def is_running(bus: Bus, service: str) -> bool:
 
 
 async def ask(
-    store: Store, purpose: Purpose, step: Step, seconds: float, file: FileOrder | None = None
+    store: Store,
+    purpose: Purpose,
+    step: Step,
+    seconds: float,
+    file: FileOrder | LooseFile | None = None,
 ) -> Data:
     inquiry = Inquiry(step=Packed.of(step), file=file)
     envelope = await Envelope.seal(inquiry.model_dump(), store.objects)
@@ -81,6 +92,8 @@ async def ask(
         raise Unavailable(cause, retryable=False) from None
     received = Envelope.received(reply.data, reply.headers)
     answer = Answer.model_validate(await received.whole(store.objects))
+    for name in filter(None, (envelope.object, received.object)):
+        await store.objects.delete(name)
     if answer.problem:
         raise Problem.from_details(answer.problem)
     return answer.result

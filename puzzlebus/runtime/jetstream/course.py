@@ -7,7 +7,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
-from puzzlebus.runtime.events import Ending, Job, JobEnd, abridged, issued_at, new_id
+from puzzlebus.runtime.events import Ending, Job, JobEnd, abridged, issued_at, job_url, new_id
 from puzzlebus.runtime.jetstream.bus import BrokerAway, StoreFull
 from puzzlebus.runtime.jetstream.envelopes import Envelope, pack, unpack
 from puzzlebus.runtime.jetstream.feed import ACCEPTED, END, Feed, part_name
@@ -158,18 +158,21 @@ class Course:
     ) -> Verdict:
         """End the job, unless it has ended. Without a result, it keeps its best so far."""
         try:
-            end = self.job.end(state, result or await self._best(), problem)
+            end = self._end(state, result or await self._best(), problem)
             event = JobEnd.model_validate((await self.feed.seal(state, end)).data)
             proposed = Verdict(event=event, cleared=isinstance(problem, StoreFull))
             verdict, is_ours = await self.record.decide_end(proposed)
         except StoreFull as full:
             if state == "done":
                 state, problem = "failed", full
-            verdict, is_ours = await self._decide_in_full_store(self.job.end(state, None, problem))
+            verdict, is_ours = await self._decide_in_full_store(self._end(state, None, problem))
         if is_ours:
             self._log(verdict)
         await self._conclude(verdict, is_ours)
         return verdict
+
+    def _end(self, state: Ending, result: Data | None, problem: Problem | None) -> Data:
+        return self.job.end(state, result, problem) | {"url": job_url(self.job.id)}
 
     async def _best(self) -> Data | None:
         with suppress(Expired):  # Its object is gone, which must not keep the job from ending.

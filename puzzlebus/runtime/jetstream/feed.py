@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from datetime import UTC, datetime
 from itertools import count
 
-from puzzlebus.runtime.events import Event, Job, JobEnd, abridged, new_id
+from puzzlebus.runtime.events import Event, Job, JobEnd, abridged, cloud_event, new_id
 from puzzlebus.runtime.jetstream.bus import pause
 from puzzlebus.runtime.jetstream.envelopes import Envelope, pack
 from puzzlebus.runtime.jetstream.store import Store
@@ -13,8 +12,6 @@ from puzzlebus.runtime.jetstream.streams import Stored
 from puzzlebus.runtime.problems import Expired
 from puzzlebus.runtime.work import Data
 
-SCHEMA = 1
-"""The version of the events' data."""
 ACCEPTED, STARTED, END = "accepted", "progress.started", "end"
 _BEST = "progress.best"
 
@@ -45,16 +42,8 @@ class Feed:
     ) -> bool:
         """Publish an event once, or in succession to the one numbered `after`."""
         job, store = self._job, self._store
-        headers = {
-            "ce-specversion": "1.0",
-            "ce-id": f"{job.id}.{name}" + (f".{after}" if after else ""),
-            "ce-source": "/puzzlebus",
-            "ce-type": f"puzzlebus.{job.kind}.{name.partition('.')[0]}",
-            "ce-subject": job.id,
-            "ce-time": datetime.now(UTC).isoformat(),
-            "ce-datacontenttype": "application/msgpack",
-            "ce-dataschema": f"urn:puzzlebus:events:{SCHEMA}",
-        }
+        event_id = f"{job.id}.{name}" + (f".{after}" if after else "")
+        headers = cloud_event(event_id, f"{job.kind}.{name.partition('.')[0]}", job.id)
         if after:  # A restarted node of a NATS 2.9 cluster would store a successor twice.
             headers["Nats-Msg-Id"] = new_id()
         subject = f"{self._root}.{name}"

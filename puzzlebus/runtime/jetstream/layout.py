@@ -11,6 +11,7 @@ from puzzlebus.runtime import services
 from puzzlebus.runtime.settings import Settings
 
 EVENTS, STATE, TASKS = "PUZZLEBUS_JOBS", "PUZZLEBUS_STATE", "PUZZLEBUS_TASKS"
+KEPT = "PUZZLEBUS_KEPT"
 BUCKET = "puzzlebus"
 OBJECTS = f"OBJ_{BUCKET}"
 WATCHDOG = "puzzlebus-watchdog"
@@ -61,6 +62,14 @@ class Layout:
                 name=OBJECTS,
                 subjects=[f"$O.{BUCKET}.C.>", f"$O.{BUCKET}.M.>"],
                 allow_rollup_hdrs=True,
+            ),
+            # Subscribers to a stream's own subjects also hear the writes that it refuses.
+            kept.evolve(
+                name=KEPT,
+                subjects=["puzzlebus.kept.>"],
+                max_age=0,
+                max_bytes=-1,
+                republish=api.RePublish(src="puzzlebus.kept.events.>", dest="puzzlebus.walls.>"),
             ),
         ]
 

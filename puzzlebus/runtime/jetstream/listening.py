@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections import deque
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from puzzlebus.runtime.events import JobEnd
 from puzzlebus.runtime.jetstream.bus import Bus
@@ -14,16 +15,25 @@ from puzzlebus.runtime.settings import Settings
 CONNECT_SECONDS = 3
 
 
-async def endings(settings: Settings, kind: str | None) -> AsyncIterator[JobEnd]:
-    if kind and not re.fullmatch("[a-z-]+", kind):
-        raise BadInput(f"{kind!r} is not a kind of job")
+@asynccontextmanager
+async def connected(settings: Settings) -> AsyncIterator[Bus]:
+    """For a command, which does not wait for a broker as a service does."""
     bus = Bus(settings)
     try:
         await asyncio.wait_for(bus.connect(), CONNECT_SECONDS)
     except TimeoutError:
         raise Unavailable(f"cannot reach NATS at {bus.address}") from None
-    recent = deque[str](maxlen=1000)
     try:
+        yield bus
+    finally:
+        await bus.nats.close()
+
+
+async def endings(settings: Settings, kind: str | None) -> AsyncIterator[JobEnd]:
+    if kind and not re.fullmatch("[a-z-]+", kind):
+        raise BadInput(f"{kind!r} is not a kind of job")
+    recent = deque[str](maxlen=1000)
+    async with connected(settings) as bus:
         subscription = await bus.nats.subscribe(f"puzzlebus.jobs.*.{kind or '*'}.end")
         async for message in subscription.messages:
             end = JobEnd.model_validate(unpack(message.data))
@@ -32,5 +42,3 @@ async def endings(settings: Settings, kind: str | None) -> AsyncIterator[JobEnd]
                 recent.append(end.id)
                 yield end
         raise bus.loss()
-    finally:
-        await bus.nats.close()

@@ -1,4 +1,5 @@
 from puzzlebus.runtime.services import Service
+from puzzlebus_cube.mending import handlers as mending
 from puzzlebus_cube.pairs import handlers as pairs
 from puzzlebus_cube.patterns import handlers as patterns
 from puzzlebus_cube.whole import handlers as whole
@@ -13,6 +14,6 @@ service = Service(
         whole.Deepen,
         whole.search_part,
     ],
-    calls=[whole.inspect],
+    calls=[whole.inspect, mending.mend],
     checks=[pairs.check, whole.check],
 )

@@ -2,27 +2,33 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 
 from aiohttp import web
 
 from puzzlebus.runtime.jetstream import probes
+from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.desk import Desk
 from puzzlebus.runtime.jetstream.store import Store
-from puzzlebus.runtime.work import Data
-from puzzlebus_gateway import guards, pages, specs
+from puzzlebus_gateway import guards, pages, sites
 from puzzlebus_gateway.api import Api
+from puzzlebus_gateway.kept.routes import Walls
 from puzzlebus_gateway.metrics import Metrics
+from puzzlebus_gateway.specs.events import asyncapi
+from puzzlebus_gateway.specs.routes import openapi
 from puzzlebus_gateway.streaming import Streams
 
 log = logging.getLogger(__name__)
 
 
-def _document(make: Callable[[], Data]) -> web.RouteDef:
-    async def serve(_: web.Request) -> web.Response:
-        return web.json_response(await asyncio.to_thread(make))
+def _documents(bus: Bus) -> list[web.RouteDef]:
+    async def routes(_: web.Request) -> web.Response:
+        return web.json_response(await asyncio.to_thread(openapi))
 
-    return web.get(f"/{make.__name__}.json", serve)
+    async def events(request: web.Request) -> web.Response:
+        gateway = sites.public_address(request, bus.settings) or f"http://{request.host}"
+        return web.json_response(await asyncio.to_thread(asyncapi, gateway, bus.address))
+
+    return [web.get("/openapi.json", routes), web.get("/asyncapi.json", events)]
 
 
 async def run(store: Store, draining: asyncio.Event) -> None:
@@ -32,9 +38,8 @@ async def run(store: Store, draining: asyncio.Event) -> None:
     metrics = Metrics(store, lambda: len(streams.sockets))
     guards.install(app, bus)
     app.add_routes(Api(desk, metrics.accepted).routes() + streams.routes())
-    app.add_routes(
-        [web.get("/metrics", metrics.serve), *map(_document, (specs.openapi, specs.asyncapi))]
-    )
+    app.add_routes(Walls(desk, streams).routes())
+    app.add_routes([web.get("/metrics", metrics.serve), *_documents(bus)])
     app.add_routes(pages.routes())
     app.on_shutdown.append(streams.close)
     async with probes.listening(app, bus.settings.host, bus.settings.port) as port:

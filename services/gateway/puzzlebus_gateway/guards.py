@@ -11,20 +11,21 @@ from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.probes import problem_response
 from puzzlebus.runtime.problems import BadInput, Problem, Unauthorized
 from puzzlebus_gateway import pages
+from puzzlebus_gateway.kept.routes import BY_KEY
 from puzzlebus_gateway.sites import Sites
 
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors {}"
+)
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-        "form-action 'self'; frame-ancestors 'none'"
-    ),
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",  # A job's link is its only key.
+    "Referrer-Policy": "no-referrer",  # A link is often its own key.
     "Cache-Control": "no-cache",
 }
 CORS_HEADERS = {
     "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key",
-    "Access-Control-Allow-Methods": "GET, POST, DELETE",
+    "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
     "Access-Control-Expose-Headers": "Location, Retry-After",
     "Vary": "Origin",
 }
@@ -66,6 +67,12 @@ async def _problems(request: web.Request, handler: Handler) -> web.StreamRespons
         return problem_response(Problem("the gateway failed; its log says why"))
 
 
+def _is_by_key(request: web.Request) -> bool:
+    """By the route that will answer, however the path is spelt."""
+    resource = request.match_info.route.resource
+    return (resource.canonical if resource else request.path).startswith(BY_KEY)
+
+
 def install(app: web.Application, bus: Bus) -> None:
     settings = bus.settings
     sites = Sites(settings)
@@ -87,14 +94,16 @@ def install(app: web.Application, bus: Bus) -> None:
             sites.check(request.host, request.headers.get("Origin"))
             if request.method == "OPTIONS":
                 return web.Response(status=204)
-            if settings.token:
+            if settings.token and not _is_by_key(request):
                 check_token(request, settings.token.get_secret_value())
             if request.match_info.http_exception is None:
                 bus.require()
         return await handler(request)
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+        framers = " ".join(sorted(sites.trusted)) if request.path == pages.FRAMEABLE else ""
         response.headers.update(HEADERS)
+        response.headers["Content-Security-Policy"] = POLICY.format(framers or "'none'")
         if (origin := request.headers.get("Origin", "")) in sites.trusted:
             response.headers.update({**CORS_HEADERS, "Access-Control-Allow-Origin": origin})
 

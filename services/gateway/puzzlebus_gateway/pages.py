@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from puzzlebus.colours import NAMES, OPPOSITE, PALETTES
+from puzzlebus.colours import NAMES, PALETTES, SHORT_NAMES
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.messages.options import Option, options_of
 from puzzlebus.messages.sliding import GOALS
+from puzzlebus.messages.walls import MAX_KEPT_CUBES
 from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.events import BEST, ENDINGS
 from puzzlebus.runtime.work import Data
+from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
 
 WEB = Path(__file__).parent / "web"
 
@@ -29,12 +31,16 @@ PAGES = {
     "/": Page("studio", "Mosaic studio", "Mosaic"),
     "/wall": Page("wall", "Your wall"),
     "/build": Page("build", "Building"),
+    "/organise": Page("organise", "Building day", "Walls"),
+    "/show": Page("show", "The wall, live"),
     "/pattern": Page("pattern", "One pattern", "Pattern"),
     "/cube": Page("cube", "Solve a cube", "Cube"),
     "/packing": Page("packing", "Packing puzzles", "Packing"),
     "/edges": Page("edges", "Edge matching", "Edges"),
     "/sliding": Page("sliding", "Sliding tiles", "Sliding"),
 }
+FRAMEABLE = "/show"
+"""Trusted sites may put it in a frame. It has no button to trick a visitor into pressing."""
 _FAILURE = Page("failure", "That did not work")
 
 
@@ -89,7 +95,9 @@ def _facts() -> str:
     """A module of the colours, file names and options that the pages share with the services."""
     facts = {
         "NAMES": NAMES,
-        "OPPOSITE": {letter: letter.translate(OPPOSITE) for letter in NAMES},
+        "SHORT_NAMES": SHORT_NAMES,
+        "PACE": {"secondsATurn": SECONDS_A_TURN, "handlingTurns": HANDLING_TURNS},
+        "MAX_KEPT_CUBES": MAX_KEPT_CUBES,
         "PALETTES": PALETTES,
         "MAX_PICTURE_BYTES": MAX_PICTURE_BYTES,
         "GOALS": GOALS,

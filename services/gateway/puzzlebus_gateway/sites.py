@@ -5,8 +5,11 @@ the browser. Only the `Host` header gives them away.
 """
 
 import ipaddress
+import re
 import socket
 from urllib.parse import urlsplit
+
+from aiohttp import web
 
 from puzzlebus.runtime.problems import Forbidden
 from puzzlebus.runtime.settings import Settings
@@ -32,12 +35,27 @@ def _is_number(name: str) -> bool:
     return True
 
 
+def public_address(request: web.Request, settings: Settings) -> str | None:
+    """Where another device finds this server, if that is known."""
+    if settings.public_url:
+        return settings.public_url
+    name = _name(request.host)
+    number = ipaddress.ip_address(name) if _is_number(name) else None
+    is_own = number.is_loopback or number.is_unspecified if number else name == "localhost"
+    if is_own or not re.fullmatch(r"[\w.:\[\]-]{1,200}", request.host, re.ASCII):
+        return None
+    is_secure = request.headers.get("X-Forwarded-Proto", request.scheme) == "https"
+    return f"{'https' if is_secure else 'http'}://{request.host}"
+
+
 class Sites:
     def __init__(self, settings: Settings) -> None:
         self.trusted = {origin.rstrip("/") for origin in _items(settings.origins)}
         self._listed = set(map(_name, _items(settings.allowed_hosts)))
         machine = socket.gethostname().lower()
         own = {"localhost", machine, f"{machine.partition('.')[0]}.local", settings.host.lower()}
+        if settings.public_url:
+            own.add(_name(settings.public_url))
         self._names = own | self._listed | set(map(_name, self.trusted))
         self._has_token = settings.token is not None
 

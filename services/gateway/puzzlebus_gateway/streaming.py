@@ -1,6 +1,7 @@
-"""A job's events, over a websocket."""
+"""A job's events, or a kept wall's, over a websocket."""
 
 import asyncio
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -12,6 +13,15 @@ from puzzlebus_gateway.api import ROOT
 
 MAX_FRAME = 1_000_000
 HEARTBEAT_SECONDS = 30
+
+Frames = AsyncGenerator[bytes, None]
+
+
+def seq_after(request: web.Request) -> int:
+    after = request.query.get("after", "0")
+    if not after.isdecimal() or len(after) > 18:
+        raise BadInput("after: give the seq of the last frame that you have")
+    return int(after)
 
 
 def _frame(event: Event) -> bytes:
@@ -30,10 +40,16 @@ class Streams:
         return [web.get(f"{ROOT}/jobs/{{id}}/events", self.events)]
 
     async def events(self, request: web.Request) -> web.WebSocketResponse:
-        after = request.query.get("after", "0")
-        if not after.isdecimal() or len(after) > 18:
-            raise BadInput("after: give the seq of the last frame that you have")
+        after = seq_after(request)
         job = (await self._desk.open(request.match_info["id"])).job
+        return await self.serve(request, self._frames(job, after))
+
+    async def _frames(self, job: Job, after: int) -> Frames:
+        async with aclosing(self._desk.follow(job, after)) as events:
+            async for event in events:
+                yield _frame(event)
+
+    async def serve(self, request: web.Request, frames: Frames) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(
             heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=4096
         )
@@ -41,7 +57,7 @@ class Streams:
             raise BadInput("this route is a websocket")
         await socket.prepare(request)
         self.sockets.add(socket)
-        sender = asyncio.create_task(self._send(socket, job, int(after)))
+        sender = asyncio.create_task(self._send(socket, frames))
         listener = asyncio.create_task(self._listen(socket))
         try:
             await asyncio.wait([sender, listener], return_when=asyncio.FIRST_COMPLETED)
@@ -58,11 +74,11 @@ class Streams:
         async for _ in socket:
             pass
 
-    async def _send(self, socket: web.WebSocketResponse, job: Job, after: int) -> int:
+    async def _send(self, socket: web.WebSocketResponse, frames: Frames) -> int:
         try:
-            async with aclosing(self._desk.follow(job, after)) as events:
-                async for event in events:
-                    await socket.send_frame(_frame(event), WSMsgType.TEXT)
+            async with aclosing(frames):
+                async for frame in frames:
+                    await socket.send_frame(frame, WSMsgType.TEXT)
         except (Problem, ConnectionError):
             return WSCloseCode.TRY_AGAIN_LATER
         return WSCloseCode.OK

@@ -14,7 +14,7 @@ WORDS, CORNER = 165, 72
 CELL, LABEL, SKIP = 18, 11, 6
 """In a plan: a cube, its row's or column's number, and a gap where rows or columns are left out."""
 LEAST_HEAD, LEGEND, BETWEEN = 104, 16, 14
-MOST_ENLARGED = 1.4
+MOST_ENLARGED, MOST_PLAN_COLUMNS = 1.4, 22
 
 
 def _offsets(numbers: set[int]) -> dict[int, float]:
@@ -57,7 +57,7 @@ class _Sheet:
         rows, columns = self.rows | {cube.row}, self.columns | {cube.column}
         height = self._entries_height + (0 if lots.is_plain(cube) else entry.height(book.width))
         is_too_tall = max(LEAST_HEAD, _length(rows)) + LEGEND + height > book.page_room
-        if self.cubes and (is_too_tall or _length(columns) > book.width - WORDS - CORNER - 20):
+        if self.cubes and (is_too_tall or len(columns) > MOST_PLAN_COLUMNS):
             return False
         self.rows, self.columns, self._entries_height = rows, columns, height
         self.cubes.append(cube)
@@ -70,7 +70,11 @@ class _Sheet:
         book.title(title, 15)
         for words in self._words():
             book.paragraph(words, 9.5, right=book.width - WORDS + 8)
-        self._plan(MARGIN + WORDS, top - _length(self.rows))
+        scale = min(1, (book.width - WORDS - CORNER) / _length(self.columns))
+        book.canvas.saveState()
+        book.canvas.transform(scale, 0, 0, scale, MARGIN + WORDS, top - scale * _length(self.rows))
+        self._plan()
+        book.canvas.restoreState()
         self._corner(lot, MARGIN + book.width - CORNER, top)
         book.y = top - max(LEAST_HEAD, _length(self.rows)) - 4
         if self.entries:
@@ -84,14 +88,14 @@ class _Sheet:
         if plain := lots.tally_in_words(self.cubes):
             yield f"No turning: {plain}. Put those in solved, as the plan shows."
 
-    def _plan(self, x: float, y: float) -> None:
+    def _plan(self) -> None:
         pen, across, up = self.book.pen, _offsets(self.columns), _offsets(self.rows)
         for column, left in across.items():
-            pen.text(x + LABEL + left + CELL / 2, y + 2, str(column), 7, centred=True)
+            pen.text(LABEL + left + CELL / 2, 2, str(column), 7, centred=True)
         for row, bottom in up.items():
-            pen.text(x + 2, y + LABEL + bottom + CELL / 2 - 3, str(row), 7, centred=True)
+            pen.text(2, LABEL + bottom + CELL / 2 - 3, str(row), 7, centred=True)
         for cube in self.cubes:
-            corner = x + LABEL + across[cube.column] + 1, y + LABEL + up[cube.row] + 1
+            corner = LABEL + across[cube.column] + 1, LABEL + up[cube.row] + 1
             if lots.is_plain(cube):
                 pen.sticker(*corner, CELL - 2, cube.hold_front)
             else:

@@ -1,57 +1,144 @@
-// One cube at a time, for a phone. The browser remembers the place for each wall.
-import { $, ARROWS, clamp, fill, say } from "../shared/dom.js";
-import { finishedWall, id, pageFor, showTrouble } from "../shared/linked-wall.js";
-import { open, state, update } from "../shared/page.js";
-import { Run } from "../shared/run.js";
-import { cubeCard } from "../shared/stickers.js";
-import { forGood } from "../shared/storage.js";
+// A builder's phone. It shows one screen at a time, and the Back key leads from any other to the cube.
+import { $, ARROWS, el, fill, range, say } from "../shared/dom.js";
+import { drawGrowing } from "../shared/growing.js";
+import { builderOf, linkedKey, showKeptTrouble } from "../shared/kept.js";
+import { pageFor, showTrouble } from "../shared/linked-wall.js";
+import { guarded } from "../shared/notices.js";
+import { companions, open, redraw, replace, state, update } from "../shared/page.js";
+import { namedFace } from "../shared/stickers.js";
 import { oldWallWarning } from "../shared/wall.js";
-import { figure } from "../shared/words.js";
+import { counted, figure } from "../shared/words.js";
+import * as mending from "./mending.js";
+import { nextCube, note, place, recall, share, site, takeUp } from "./place.js";
+import * as steps from "./steps.js";
 
-const run = new Run();
-const finished = () => finishedWall(run);
-const current = ({ cubes }) => clamp(Math.round(state.index) || 0, 0, cubes.length - 1);
+const MOST_LISTED = 200;
 
-function go(index) {
-  update({ index: clamp(index, 0, finished().cubes.length - 1) });
-  forGood.set(`building.${id}`, state.index);
+/** The wall has come, and its link has been followed. */
+let isOpen = false;
+
+function become({ builder, helping }) {
+  if (builder !== place.builder) takeUp(null);
+  note({ builder, helping });
+  update({ screen: "" });
 }
 
-function drawCube(mosaic) {
-  const [index, total] = [current(mosaic), mosaic.cubes.length];
-  const cube = mosaic.cubes[index];
-  say($("#place"), `Row ${cube.row}, column ${cube.column}`);
-  say($("#count"), `Cube ${figure(index + 1)} of ${figure(total)}, counting from the bottom left of the front`);
-  fill($("#cube"), [cube], () => [cubeCard(cube, mosaic.sides, mosaic.palette)]);
-  say($("#old-wall"), oldWallWarning(mosaic));
-  Object.assign($("#progress"), { max: total, value: index + 1 });
-  $("#row").value = cube.row;
-  $("#column").value = cube.column;
-  $("#back").disabled = index === 0;
-  $("#next").disabled = index === total - 1;
+/** It need not wait for the server. */
+function choose(builder) {
+  guarded(() => site.join(builder))();
+  become({ builder, helping: false });
+}
+
+const beDealt = guarded(async () => become(await site.join()));
+
+function goTo(index) {
+  takeUp(index);
+  update({ screen: "" });
+}
+
+/** What a link names is used once, and taken out of the address, or a reload would go back to it. */
+function followTheLink() {
+  const address = new URL(location.href);
+  const [builder, cube] = [Number(address.searchParams.get("builder")), site.wall.cubes[state.index]];
+  address.searchParams.delete("builder");
+  history.replaceState(null, "", address);
+  const [inHand, index] = [site.wall.cubes[place.index], state.index];
+  if (range(site.builders).includes(builder - 1)) choose(builder);
+  else if (!place.builder && (cube || inHand || site.builders === 1)) {
+    note({ builder: builderOf(cube ?? inHand ?? {}) });
+    choose(place.builder);
+  }
+  // A job's link has the place as it was when the link was made, which may be long ago.
+  if (cube && (linkedKey || !inHand)) takeUp(index);
+  isOpen = true;
+  update({ index: -1 });
+}
+
+companions.push({
+  review() {
+    if (!isOpen || !place.builder || site.wall.cubes[place.index]) return;
+    if (place.index !== null || nextCube() !== null) takeUp(nextCube());
+  },
+});
+
+function drawShares() {
+  const number = (builder) => el("button", { type: "button", onclick: () => choose(builder) }, String(builder), el("small"));
+  fill($("#numbers"), [site.builders], () => range(site.builders).map((index) => number(index + 1)));
+  [...$("#numbers").children].forEach(({ lastChild }, index) => say(lastChild, site.joined.has(index + 1) && "taken"));
+  $("#deal").hidden = !linkedKey;
+}
+
+function drawFinished() {
+  const { wall, placed, unsent } = site;
+  const left = wall.cubes.length - placed.size;
+  say($("#well-done"), left ? "Your share is finished!" : "The wall is finished!");
+  const sending = unsent ? ` Keep this page open: ${counted(unsent, "tap")} still to send.` : "";
+  say($("#remaining"), (left ? `The wall has ${counted(left, "cube")} to go.` : "Stand back, and look.") + sending);
+  $("#help").hidden = !left || !linkedKey;
+  drawGrowing($("#growing"), wall, placed, { veil: "#2a2d34e8" });
+}
+
+function drawList() {
+  const [{ wall, placed }, own] = [site, share()];
+  const first = Math.max(0, Math.min(own.indexOf(place.index) - MOST_LISTED / 2, own.length - MOST_LISTED));
+  const listed = own.slice(first, first + MOST_LISTED);
+  const item = (index) => {
+    const { row, column, front } = wall.cubes[index];
+    const isPlaced = placed.has(index);
+    const look = { type: "button", className: isPlaced ? "placed" : "", "aria-label": `Row ${row}, column ${column}${isPlaced ? ", placed" : ""}` };
+    return el("button", { ...look, onclick: () => goTo(index) }, namedFace(front, "", wall.palette), `${isPlaced ? "✓ " : ""}${row}, ${column}`);
+  };
+  say($("#whose"), site.builders > 1 ? `Builder ${place.builder}'s cubes` : "Your cubes");
+  say($("#wall-count"), `By row and column. The wall has ${figure(placed.size)} of ${counted(wall.cubes.length, "cube")}.`);
+  say($("#old-wall"), oldWallWarning(wall));
+  fill($("#cubes"), [String(listed.map((index) => [index, placed.has(index)]))], () => listed.map(item));
+  $("#change").hidden = site.builders === 1;
+  $("#whole").href = linkedKey ? `/show?wall=${site.keys.builder}` : pageFor("/wall");
+}
+
+const SCREENS = { shares: drawShares, cube: steps.draw, finished: drawFinished, list: drawList, mending: mending.draw };
+
+function screen() {
+  if (!place.builder) return "shares";
+  if (["shares", "list"].includes(state.screen)) return state.screen;
+  if (place.index === null) return "finished";
+  return state.screen === "mending" ? "mending" : "cube";
 }
 
 function draw() {
-  const mosaic = finished();
-  const hasTrouble = showTrouble(run);
-  $("#waiting").hidden = !run.job || run.isOver || hasTrouble;
-  $("#building").hidden = !mosaic;
-  if (mosaic) drawCube(mosaic);
+  const hasTrouble = linkedKey ? showKeptTrouble(site, "builder") : showTrouble(site.run);
+  $("#waiting").hidden = Boolean(linkedKey) || !site.run.job || site.run.isOver || hasTrouble;
+  const shown = isOpen && !hasTrouble && screen();
+  for (const name of Object.keys(SCREENS)) $(`#${name}`).hidden = name !== shown;
+  if (shown) SCREENS[shown]();
 }
 
-$("#row").onchange = $("#column").onchange = () => {
-  const { rows, columns, cubes } = finished();
-  const typed = (name, most) => clamp(Math.round($(`#${name}`).value || cubes[current(finished())][name]), 1, most) - 1;
-  go(typed("row", rows) * columns + typed("column", columns));
+function goToTyped() {
+  const { rows, columns } = site.wall;
+  const [row, column] = [$("#row"), $("#column")].map((field) => Number(field.value));
+  const isOnTheWall = range(rows).includes(row - 1) && range(columns).includes(column - 1);
+  if (!isOnTheWall) throw new Error(`give a row from 1 to ${rows}, and a column from 1 to ${columns}`);
+  goTo(site.indexOf(row, column));
+}
+
+$("#deal").onclick = $("#help").onclick = beDealt;
+$("#change").onclick = () => update({ screen: "shares" });
+$("#wrong").onclick = () => {
+  mending.begin();
+  replace({ screen: "mending" });
 };
-$("#back").onclick = () => go(current(finished()) - 1);
-$("#next").onclick = () => go(current(finished()) + 1);
-document.onkeydown = ({ key, target, altKey }) => {
+$("#watch").href = pageFor("/wall");
+for (const way of document.querySelectorAll(".to-list")) way.onclick = () => replace({ screen: "list" });
+for (const way of document.querySelectorAll(".to-cube")) way.onclick = () => update({ screen: "" });
+document.onkeydown = ({ key, altKey }) => {
   const [across] = ARROWS[key] ?? [];
-  if (across && finished() && !altKey && !target.matches("input")) go(current(finished()) + across);
+  if (across && !altKey && !$("#cube").hidden) (across > 0 ? steps.next : steps.back)();
 };
-$("#whole").href = $("#watch").href = pageFor("/wall");
-open({ kept: { index: 0 }, draw });
-// The address serves where storage is blocked. Elsewhere it may be an old entry of the history.
-addEventListener("pageshow", () => update({ index: forGood.get(`building.${id}`) ?? state.index }));
-if (id) run.resume(id);
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  recall(); // Back has brought this page out of the browser's cache, as it was left.
+  redraw();
+});
+open({ kept: { screen: "", index: -1 }, draw, onSubmit: goToTyped });
+if (site.key) await site.open();
+if (site.wall && site.role !== "viewer") followTheLink();

@@ -44,6 +44,7 @@ const solving = new Job({
     sides: sides(),
     ...pick("solver"),
     ...(state.has_back && { back: letters("back").join("") }),
+    ...(state.scheme.trim() && pick("scheme")),
     ...(state.start.trim() && pick("start")),
   }),
   prepare: (request) => (isSearch() ? { ...request, ...pick("seconds") } : request),

@@ -1,4 +1,4 @@
-// A job's files. They are fetched, not visited, so that the page can tell of the wait and of a failure.
+// The files of a job or of a kept wall. They are fetched, not visited, so that the page can tell of the wait and of a failure.
 import * as api from "./api.js";
 import { el } from "./dom.js";
 import { during, guarded } from "./notices.js";
@@ -13,8 +13,10 @@ async function save(name, path, query) {
   setTimeout(() => URL.revokeObjectURL(href), KEPT);
 }
 
-export function fileLink(id, name, { query = {}, text = name, className = "button" } = {}) {
-  const path = `${api.jobPath(id)}/files/${name}`;
+export const fileLink = (id, ...rest) => fileLinkAt(api.jobPath(id), ...rest);
+
+export function fileLinkAt(owner, name, { query = {}, text = name, className = "button" } = {}) {
+  const path = `${owner}/files/${name}`;
   const href = url(path, query);
   const onclick = guarded(async (event) => {
     event.preventDefault();

@@ -1,9 +1,9 @@
-import { NAMES, OPPOSITE, PALETTES } from "/facts.js";
+import { NAMES, PALETTES, SHORT_NAMES } from "/facts.js";
 import { button, el } from "./dom.js";
 import { turnItem, turnsOf } from "./turns.js";
 import { counted } from "./words.js";
 
-export { NAMES, OPPOSITE };
+export { NAMES };
 export const LETTERS = Object.keys(NAMES);
 export const CLASSIC = PALETTES.classic;
 
@@ -15,18 +15,22 @@ export function inkOn(colour) {
 }
 
 /** What is no colour's letter is grey, with a question mark. */
-export function colour(element, letter, palette = CLASSIC) {
+export function colour(element, letter, palette = CLASSIC, name = letter) {
   const shade = palette[letter] ?? "#9aa0a8";
   Object.assign(element.style, { background: shade, color: inkOn(shade) });
-  const text = letter in palette ? letter : "?";
+  const text = letter in palette ? name : "?";
   if (element.textContent !== text) element.textContent = text;
   return element;
 }
 
-export function face(pattern, caption, palette) {
-  const stickers = [...pattern].map((letter) => colour(el("span", { className: "sticker" }), letter, palette));
-  const label = `${caption}: ${[...pattern].map((letter) => NAMES[letter]).join(", ")}`;
-  return el("figure", {}, el("div", { className: "face", role: "img", "aria-label": label }, ...stickers), el("figcaption", {}, caption));
+/** For those who read no notation, to whom R and B must not be both colours and moves. */
+export const named = (element, letter, palette) => colour(element, letter, palette, SHORT_NAMES[letter]);
+export const namedFace = (pattern, caption, palette) => face(pattern, caption, palette, named);
+
+export function face(pattern, caption, palette, label = colour) {
+  const stickers = [...pattern].map((letter) => label(el("span", { className: "sticker" }), letter, palette));
+  const inWords = `${caption}: ${[...pattern].map((letter) => NAMES[letter]).join(", ")}`;
+  return el("figure", {}, el("div", { className: "face", role: "img", "aria-label": inWords }, ...stickers), el("figcaption", {}, caption));
 }
 
 /** Fills `box` with a button for each colour. Returns a function that shows which is chosen. */
@@ -39,7 +43,7 @@ export function swatches(box, onPick) {
 }
 
 const bold = (letter) => el("strong", {}, NAMES[letter]);
-const gripByCentres = ({ front, up }, cube) => [`Hold ${cube} with the `, bold(front), " centre in front and the ", bold(up), " centre on top. "];
+export const gripByCentres = ({ front, up }, cube) => [`Hold ${cube} with the `, bold(front), " centre in front and the ", bold(up), " centre on top. "];
 
 export function grip(front, up, cube = "the cube") {
   return [`Hold ${cube} with `, bold(front), " in front and ", bold(up), " on top. "];
@@ -51,10 +55,11 @@ const KEY = "Keep that grip. Turn the shaded layer along its arrow: a quarter tu
 export function cubeCard(cube, sides, palette) {
   const turns = turnsOf(cube.moves);
   const then = turns.length ? `Then make ${counted(turns.length, "move")}:` : "It needs no moves.";
-  const old = cube.start && cube.row ? face(cube.start.front, "On the old wall", palette) : null;
+  const shown = cube.row ? namedFace : face;
+  const old = cube.start && cube.row ? shown(cube.start.front, "On the old wall", palette) : null;
   const hold = cube.start ? gripByCentres(cube.hold, cube.row ? "the old wall's cube" : "your cube") : grip(cube.hold.front, cube.hold.up, "a solved cube");
   return el("div", { className: "stack" },
-    el("div", { className: "faces" }, old, face(cube.front, "Front", palette), sides === 2 && face(cube.back, "Back", palette)),
+    el("div", { className: "faces" }, old, shown(cube.front, "Front", palette), sides === 2 && shown(cube.back, "Back", palette)),
     el("p", {}, ...hold, then),
     el("ol", { className: "moves" }, ...turns.map(turnItem)),
     turns.length > 0 && el("p", { className: "soft" }, KEY));

@@ -22,6 +22,17 @@ function keep(token) {
   entered += 1;
 }
 
+/** `serve` prints an address that has the token. It is taken out again, so that no link passes it on. */
+function takeFromTheAddress() {
+  const address = new URL(location.href);
+  if (!address.searchParams.get("token")) return;
+  keep(address.searchParams.get("token"));
+  address.searchParams.delete("token");
+  history.replaceState(null, "", address);
+}
+
+takeFromTheAddress();
+
 export function ask() {
   asking ??= new Promise((resolve) => {
     const input = el("input", { type: "password", required: true });

@@ -1,11 +1,15 @@
-// A turn as a picture: the cube as it is held, with the layer shaded, and an arrow for where it goes.
+// The cube as it is held, in a picture. For a turn, its layer stands out, and an arrow shows where it goes.
 import { el, range, svg } from "./dom.js";
+
+export { turnsOf } from "./cube-model.js";
 
 export const FACES = { U: "top", R: "right", F: "front", D: "bottom", L: "left", B: "back" };
 
 // A point is [right, down, back], each from 0 to 3.
 const flat = ([x, y, z]) => [10 * x + 4 * z, 10 * y - 4 * z];
 const SEEN_FACES = [(a, b) => [a, b, 0], (a, b) => [a, 0, b], (a, b) => [3, a, b]];
+/** For each of those faces, the facelet at the same two numbers. */
+const FACELETS = [(a, b) => 18 + 3 * b + a, (a, b) => 6 - 3 * b + a, (a, b) => 9 + 3 * a + b];
 const LAYERS = { L: [0, 0], R: [0, 2], U: [1, 0], D: [1, 2], F: [2, 0], B: [2, 2] }; // [axis, place along it]
 
 const arc = range(10).map((k) => Math.PI * (0.75 + k / 6)).map((angle) => [1.5 + Math.cos(angle), 1.5 + Math.sin(angle), 0]);
@@ -19,24 +23,25 @@ const PATHS = {
   B: [[3.5, 2.4, 3], [3.5, -0.5, 3], [0.3, -0.5, 3]], // Round the outside, for it would hide its layer.
 };
 
-function stickers(face) {
-  const [axis, layer] = LAYERS[face];
-  return SEEN_FACES.flatMap((point) => range(9).map((index) => {
+/** `look(facelet, isTurning)` gives a sticker's attributes. */
+function stickers(face, look) {
+  const [axis, layer] = LAYERS[face] ?? [];
+  return SEEN_FACES.flatMap((point, side) => range(9).map((index) => {
     const [a, b] = [index % 3, Math.floor(index / 3)];
-    const isTurning = Math.min(2, point(a, b)[axis]) === layer;
+    const isTurning = !face || Math.min(2, point(a, b)[axis]) === layer;
     const points = [point(a, b), point(a + 1, b), point(a + 1, b + 1), point(a, b + 1)].map(flat);
-    return svg("polygon", { points, fill: isTurning ? "#9cc0ff" : "#fff", stroke: "#777", "stroke-width": 0.5 });
+    return svg("polygon", { points, "stroke-width": 0.5, "stroke-linejoin": "round", ...look(FACELETS[side](a, b), isTurning) });
   }));
 }
 
 /** A half turn has two heads. */
-function arrow(face, amount) {
+function arrow(face, amount, ink = "#111", halo = 0) {
   const path = (amount === "'" ? PATHS[face].toReversed() : PATHS[face]).map(flat);
   const [[x, y], [u, v]] = path.slice(-2);
   const transform = `translate(${u} ${v}) rotate(${(Math.atan2(v - y, u - x) * 180) / Math.PI})`;
   const heads = (amount === "2" ? [0, -6.5] : [0]).map((tip) =>
-    svg("polygon", { points: [tip + 2.5, 0, tip - 5.5, -4.5, tip - 5.5, 4.5], transform, fill: "#111" }));
-  return [svg("polyline", { points: path, fill: "none", stroke: "#111", "stroke-width": 2.2 }), ...heads];
+    svg("polygon", { points: [tip + 2.5, 0, tip - 5.5, -4.5, tip - 5.5, 4.5], transform, fill: ink, stroke: ink, "stroke-width": halo }));
+  return [svg("polyline", { points: path, fill: "none", stroke: ink, "stroke-width": 2.2 + halo }), ...heads];
 }
 
 export function turnInWords([face, amount]) {
@@ -44,11 +49,17 @@ export function turnInWords([face, amount]) {
   return `Turn the ${FACES[face]} face ${how}${amount === "2" ? "" : ", as if you were looking at it"}.`;
 }
 
-export const turnsOf = (moves) => moves.split(" ").filter(Boolean);
+const picture = (...shapes) => svg("svg", { viewBox: "-3 -23 56 56", "aria-hidden": true }, ...shapes);
+
+/** Lilac is no sticker's colour. */
+export const turnPicture = ([face, amount]) =>
+  picture(...stickers(face, (_, isTurning) => ({ fill: isTurning ? "#c7b8f2" : "#fff", stroke: "#777" })), ...arrow(face, amount));
+
+/** `letters` has the 54 stickers, and any that it lacks are grey. */
+export function cubePicture(letters, palette, [face, amount] = "") {
+  const look = (facelet, isTurning) => ({ fill: palette[letters[facelet]] ?? "#9aa0a8", stroke: "#181818", opacity: isTurning ? 1 : 0.3 });
+  return picture(...stickers(face, look), ...(face ? [...arrow(face, amount, "#fff", 1.4), ...arrow(face, amount)] : []));
+}
 
 /** An item of a list with the class `moves`. */
-export function turnItem(turn) {
-  const [face, amount] = turn;
-  const picture = svg("svg", { viewBox: "-3 -23 56 56", "aria-hidden": true }, ...stickers(face), ...arrow(face, amount));
-  return el("li", { title: turnInWords(turn) }, picture, turn);
-}
+export const turnItem = (turn) => el("li", { title: turnInWords(turn) }, turnPicture(turn), turn);

@@ -1,7 +1,8 @@
 // The preview on its canvas, and the painting of touch-ups on it.
+import { oppositeOf } from "../shared/cube-model.js";
 import { $, same, say } from "../shared/dom.js";
 import { replace, state, update } from "../shared/page.js";
-import { NAMES, OPPOSITE, swatches } from "../shared/stickers.js";
+import { NAMES, swatches } from "../shared/stickers.js";
 import { Wall } from "../shared/wall.js";
 import { counted } from "../shared/words.js";
 import { leftOut } from "./look.js";
@@ -20,8 +21,9 @@ export const PASSING = { cursor: null, stroke: null, cleared: [], mends: [] };
 
 /** The frame of the wall that is shown. Paint follows the picture, so that wall may be out of date. */
 let paintable = null;
+let scheme = "";
 
-const frontLetter = () => (wall.isFlipped ? OPPOSITE[state.brush] : state.brush);
+const frontLetter = () => (wall.isFlipped ? oppositeOf(state.brush, scheme) : state.brush);
 const sheetsWith = (places) => withStroke(state.sheets, paintable, [frontLetter(), ...places.flat()]);
 
 function finish(places) {
@@ -102,6 +104,7 @@ export function draw(preview, frame, isCurrent, settled, gaveWay) {
   $("#clear").disabled = !state.sheets.length;
   Object.assign(wall.canvas, { hidden: !preview, ariaBusy: !isCurrent }).classList.toggle("painting", state.touching_up);
   if (!preview) return;
+  scheme = preview.scheme;
 
   const underWay = state.stroke?.filter((place) => wall.has(place));
   const { edits, outside } = touchUpsOn(preview, frame, underWay ? sheetsWith(underWay) : state.sheets);
@@ -113,7 +116,7 @@ export function draw(preview, frame, isCurrent, settled, gaveWay) {
     touched.set(String(cube), cube);
   }
   const cubes = [...touched.values()];
-  const back = preview.sides === 2 && preview.pictures === 1 ? front.map((row) => row.map((letter) => OPPOSITE[letter])) : null;
+  const back = preview.sides === 2 && preview.pictures === 1 ? front.map((row) => row.map((letter) => oppositeOf(letter, scheme))) : null;
   const marked = state.touching_up ? cubes.map(([row, column]) => [3 * column - 3, front.length - 3 * row]) : [];
   wall.show({ front, back, palette: preview.palette, cursor: state.cursor, marked, gaveWay: { front: gaveWay } });
   if (!underWay) say($("#changed"), inWords(cubes, { edits, outside }, frame));

@@ -16,7 +16,7 @@ Open the new picture?`;
 /** What belongs to the builder and not to a picture. */
 function buildersOwn() {
   if (!state.picture) return lastUsed();
-  const now = { ...pick("palette", "without", "cube_mm", "sides", "solver"), cubes: state.cubes.includes("x") ? "" : state.cubes };
+  const now = { ...pick("palette", "without", "cube_mm", "sides", "solver", "scheme"), cubes: state.cubes.includes("x") ? "" : state.cubes };
   if (!state.set_aside) return now;
   const asOpened = { ...usualValues(), ...state.set_aside.saved };
   const changedSince = Object.entries(now).filter(([name, value]) => !same(value, asOpened[name]));

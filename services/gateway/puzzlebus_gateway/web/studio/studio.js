@@ -30,6 +30,7 @@ const askedOf = (values) => ({
   ...optionsOf("preview", values),
   ...look.options(values),
   cubes: values.cubes || null,
+  scheme: values.scheme.trim() || null,
   background: values.auto_background ? null : values.background,
 });
 const asked = () => sides.request(askedOf);

@@ -1,8 +1,11 @@
 // A mosaic job. The wall fills in as its parts arrive, from the start again after a reload.
-import { FILES } from "/facts.js";
+import { FILES, MAX_KEPT_CUBES } from "/facts.js";
+import * as address from "../shared/address.js";
 import { $, fill, range, reveal, say } from "../shared/dom.js";
 import { fileLink } from "../shared/downloads.js";
 import { finishedWall, id, pageFor, showTrouble } from "../shared/linked-wall.js";
+import { during, guarded } from "../shared/notices.js";
+import * as ownWalls from "../shared/own-walls.js";
 import { open, pick, state, update } from "../shared/page.js";
 import { Run } from "../shared/run.js";
 import { StatusView } from "../shared/status.js";
@@ -10,7 +13,7 @@ import { cubeCard } from "../shared/stickers.js";
 import { Wall, describe, oldWallWarning } from "../shared/wall.js";
 import { counted, figure } from "../shared/words.js";
 
-const PRINTING = ["paper", "black_and_white", "cards", "undo"];
+const PRINTING = ["paper", "black_and_white", "cards", "undo", "builders", "block"];
 
 /** The cubes that are solved so far, and the stickers that they give each side. */
 class Solved {
@@ -37,6 +40,7 @@ class Solved {
 }
 
 let solved = null;
+let keeping = null;
 const run = new Run(({ type, data }) => {
   if (data.wall) solved = new Solved(data.wall);
   if (type === "part") data.cubes?.forEach((cube) => solved.add(cube));
@@ -79,7 +83,9 @@ function drawWall(mosaic) {
 }
 
 function files() {
-  const queries = { "guide.pdf": pick(...PRINTING), "moves.txt": pick(...PRINTING), "variants.png": { variants: true } };
+  const printing = Object.fromEntries(Object.entries(pick(...PRINTING)).filter(([, value]) => value !== null && value !== ""));
+  const queries = { "variants.png": { variants: true } };
+  for (const name of ["guide.pdf", "take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = printing;
   const isOffered = (name) => name !== "back-stickers.png" || solved.head.pictures === 2;
   return FILES.mosaic.filter(isOffered).map((name) => fileLink(id, name, { query: queries[name], className: name === "guide.pdf" ? "button primary" : "button" }));
 }
@@ -92,8 +98,10 @@ function draw() {
   }
   $("#page").hidden = showTrouble(run);
   for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
-  for (const part of ["#downloads", "#build"]) $(part).hidden = !mosaic;
+  for (const part of ["#downloads", "#build", "#class"]) $(part).hidden = !mosaic;
   $("#touch-up").hidden = mosaic?.pictures !== 2;
+  $("#blocks").hidden = Boolean(state.builders ?? mosaic?.builders);
+  $("[name=builders]").placeholder = mosaic?.builders ?? 1;
   status.show(run.isOver ? null : run);
   if (solved) drawWall(mosaic);
   if (mosaic) fill($("#files"), Object.values(pick(...PRINTING)), files);
@@ -105,8 +113,21 @@ function adoptPrinting() {
   if (!state.own_printing) update(Object.fromEntries(given.filter((name) => PRINTING.includes(name)).map((name) => [name, request[name]])));
 }
 
+/** A group begins at the organiser's page, and one builder at the chosen cube. */
+async function startBuilding(event) {
+  const mosaic = finishedWall(run);
+  if (mosaic.cubes.length > MAX_KEPT_CUBES) return;
+  event.preventDefault();
+  const builders = state.builders ?? mosaic.builders ?? null;
+  keeping ??= during("Keeping the wall…", ownWalls.keep(id, mosaic, builders)).finally(() => (keeping = null));
+  const keys = await keeping;
+  const chosen = state.row ? `#index=${(state.row - 1) * mosaic.columns + state.column - 1}&v=1` : "";
+  address.leaveFor(builders > 1 ? `/organise?wall=${keys.organiser}` : `/build?wall=${keys.builder}${chosen}`);
+}
+
 $("#edit").href = pageFor("/");
 $("#touch-up").href = `${pageFor("/")}&finished`;
-$("#build").href = pageFor("/build");
+$("#build").href = $("#alone").href = pageFor("/build");
+$("#build").onclick = guarded(startBuilding);
 open({ kept: { row: 0, column: 0, own_printing: false }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }) });
 if (id) run.resume(id).then(adoptPrinting);

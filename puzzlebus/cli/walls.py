@@ -1,0 +1,27 @@
+import json
+
+
+def walls() -> None:
+    """List a server's kept walls, each with its organiser's page.
+
+    The broker is at PUZZLEBUS_NATS_URL.
+    """
+    import asyncio
+
+    from puzzlebus.kept.shelf import Label, Shelf
+    from puzzlebus.runtime.jetstream.listening import connected
+    from puzzlebus.runtime.settings import Settings
+
+    settings = Settings.read()
+
+    async def labels() -> list[Label]:
+        async with connected(settings) as bus:
+            return await Shelf(bus).labels()
+
+    found = asyncio.run(labels())
+    for label in found:
+        page = f"{settings.public_url or ''}/organise?wall={label.organiser}"
+        # As JSON, so that no title can move the cursor or forge a line.
+        print(f"{label.kept[:10]} {label.cubes:>6,} cubes  {page}  {json.dumps(label.title)}")
+    if not found:
+        print("No wall is kept.")

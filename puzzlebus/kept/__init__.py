@@ -1,0 +1,1 @@
+"""Kept walls as the broker holds them. Gateways serve them, and a command lists them."""

@@ -1,0 +1,1 @@
+"""Puts right a cube that a builder has turned wrongly."""

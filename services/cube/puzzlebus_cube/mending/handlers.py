@@ -1,0 +1,135 @@
+"""Tells from a few faces what became of a cube, and finds the way to the one that was planned.
+
+The way leads to that very cube, and not just to its pattern, which may be nearer. Otherwise the
+take-down sheet, and any next wall, would be wrong for it.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlebus import schemes
+from puzzlebus.colours import NAMES
+from puzzlebus.messages.mending import MendCall, Mending, PlannedCube
+from puzzlebus.messages.pattern import Hold, PatternResult, Start
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Context
+from puzzlebus_cube import renaming, two_phase
+from puzzlebus_cube.geometry import CENTRES, SOLVED, TURN_NAMES, B, Bytes, D, F, L, R, U
+from puzzlebus_cube.grips import GRIPS, STICKERS, numbers, spell
+from puzzlebus_cube.mending import slips
+from puzzlebus_cube.mending.slips import Slip
+from puzzlebus_cube.pairs import checker, routes
+from puzzlebus_cube.pairs.routes import Held, Route
+
+_GRIP_OF = {(grip.front, grip.up): number for number, grip in enumerate(GRIPS)}
+_FRONT_FACELETS = np.array([grip.permutation[SOLVED == F] for grip in GRIPS])
+"""[grip, sticker]: the facelets of the first grip that it brings to the front."""
+_VIEWS = ((F, U), (U, B), (R, U), (L, U), (D, F), (B, U))
+"""Each face, and what is on top once the cube has been tipped or spun to show it."""
+
+
+class Plan(NamedTuple):
+    grip: int
+    turns: tuple[int, ...]
+    """Named as the cube is held."""
+    whole: tuple[int, ...]
+    """The route from a solved cube to the planned one."""
+
+
+class Suspects(NamedTuple):
+    slips: list[Slip]
+    cubes: Bytes
+    """[slip, facelet], each a different cube, in the first grip."""
+
+
+def mend(call: MendCall, _: Context) -> Mending:
+    scheme = schemes.of(call.scheme)
+    plan, seen = _plan(call.cube, scheme), _seen(call, scheme)
+    unseen = [grip for grip in _views(plan.grip) if seen[_FRONT_FACELETS[grip]].min() < 0]
+    if not unseen:
+        cure = _cure(plan, _way_from(seen, plan, scheme))
+        return Mending(ask=None, cure=renaming.result(cure, scheme.from_usual))
+    suspects = _suspects(plan, min(len(plan.turns), call.made or len(plan.turns)))
+    fitting = np.flatnonzero(((suspects.cubes == seen) | (seen < 0)).all(axis=1))
+    if call.thorough or not (call.faces and len(fitting)):
+        return Mending(ask=renaming.hold(_hold(unseen[0]), scheme.from_usual))
+    telling = max(unseen, key=lambda grip: _kinds(suspects.cubes[fitting], grip))
+    ask = renaming.hold(_hold(telling), scheme.from_usual)
+    if len(fitting) > 1:
+        return Mending(ask=ask)
+    slip = suspects.slips[fitting[0]]
+    right = Held.of_turns(plan.grip, plan.turns).route
+    cure = _cure(plan, routes.shortened(routes.undoing(slip.route) + right))
+    return Mending(ask=ask, cure=renaming.result(cure, scheme.from_usual), slip=slip.words)
+
+
+def _hold(grip: int) -> Hold:
+    return Hold.parse({"front": GRIPS[grip].front, "up": GRIPS[grip].up})
+
+
+def _grip(hold: Hold, scheme: schemes.Scheme) -> int:
+    grip = _GRIP_OF.get((scheme.to_usual(hold.front), scheme.to_usual(hold.up)))
+    if grip is None:
+        raise BadInput(
+            f"hold: no grip has {NAMES[hold.front]} in front and {NAMES[hold.up]} on top"
+        )
+    return grip
+
+
+def _plan(cube: PlannedCube, scheme: schemes.Scheme) -> Plan:
+    if not set(cube.moves.split()) <= set(TURN_NAMES):
+        raise BadInput("cube: its moves must be face turns, as in R U' F2")
+    turns = tuple(map(TURN_NAMES.index, cube.moves.split()))
+    return Plan(_grip(cube.hold, scheme), turns, tuple(Held.of_algorithm(cube.algorithm).route))
+
+
+def _seen(call: MendCall, scheme: schemes.Scheme) -> np.ndarray:
+    """The colour on each facelet of the first grip, or -1."""
+    seen = np.full(54, -1)
+    for face in call.faces:
+        if face.stickers[4] != face.hold.front:
+            raise BadInput(f"faces: the {NAMES[face.hold.front]} face has another centre")
+        seen[_FRONT_FACELETS[_grip(face.hold, scheme)]] = numbers(scheme.to_usual(face.stickers))
+    return seen
+
+
+def _views(grip: int) -> list[int]:
+    centres = spell(STICKERS[grip, CENTRES])
+    return [_GRIP_OF[centres[front], centres[up]] for front, up in _VIEWS]
+
+
+@lru_cache(maxsize=64)
+def _suspects(plan: Plan, made: int) -> Suspects:
+    right = Held.of_turns(plan.grip, plan.turns).route
+    start = SOLVED[routes.permutation([*plan.whole, *routes.undoing(right)])]
+    found: dict[bytes, Slip] = {}
+    for count in dict.fromkeys((len(plan.turns), made)):
+        for slip in slips.of(plan.grip, list(plan.turns[:count])):
+            found.setdefault(start[routes.permutation(slip.route)].tobytes(), slip)
+    return Suspects(list(found.values()), np.frombuffer(b"".join(found), np.uint8).reshape(-1, 54))
+
+
+def _kinds(cubes: Bytes, grip: int) -> int:
+    """How many different faces these cubes show in that grip."""
+    return len({face.tobytes() for face in cubes[:, _FRONT_FACELETS[grip]]})
+
+
+def _way_from(seen: np.ndarray, plan: Plan, scheme: schemes.Scheme) -> Route:
+    """The shorter of going straight there, and going by way of solved."""
+    made = Held.of_colours(scheme.from_usual(spell(seen.astype(np.uint8))), scheme).route
+    by_way_of_solved = routes.merged([*routes.undoing(made), *plan.whole])
+    straight = two_phase.solve(SOLVED[routes.permutation(routes.undoing(by_way_of_solved))])
+    return min(by_way_of_solved, straight, key=len)
+
+
+def _cure(plan: Plan, way: Route) -> PatternResult:
+    hold, moves = _hold(plan.grip), Held(plan.grip, way).moves
+    as_it_is = Held(plan.grip, routes.shortened([*plan.whole, *routes.undoing(way)])).algorithm
+    start = Start(front=checker.face(checker.made_by(as_it_is), F), algorithm=as_it_is)
+    algorithm = Held(plan.grip, list(plan.whole)).algorithm
+    front, back = checker.replay(start, hold, moves, algorithm)
+    return PatternResult(
+        front=front, back=back, hold=hold, moves=moves, algorithm=algorithm, start=start
+    )

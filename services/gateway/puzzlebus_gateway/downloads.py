@@ -1,0 +1,30 @@
+"""A file of a job or of a kept wall."""
+
+import mimetypes
+from typing import TypeVar
+
+from aiohttp import web
+
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Data, Request
+
+R = TypeVar("R", bound=Request)
+
+
+def as_printed(model: type[R], given: Data, request: web.Request) -> R:
+    """The query may change how the file is printed, as in `guide.pdf?paper=letter`."""
+    changes = {k.replace("-", "_"): v for k, v in request.query.items() if k != "token"}
+    if unknown := sorted(changes.keys() - set(model.file_options)):
+        known = ", ".join(model.file_options).replace("_", "-") or "none"
+        raise BadInput(f"{unknown[0][:60]!r} is no option of this job's files; they have: {known}")
+    return model.parse(given | changes)
+
+
+def response(name: str, content: bytes) -> web.Response:
+    media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return web.Response(
+        body=content,
+        content_type=media_type,
+        charset="utf-8" if media_type.startswith("text/") else None,
+        headers={"Content-Disposition": f'inline; filename="{name}"'},
+    )

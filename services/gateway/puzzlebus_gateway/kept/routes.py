@@ -1,0 +1,153 @@
+"""The routes under /api/v1/walls."""
+
+import asyncio
+import io
+import json
+from functools import partial
+
+from aiohttp import web
+
+from puzzlebus import shares
+from puzzlebus.kept.shelf import Design, Shelf
+from puzzlebus.messages import MendCall, MosaicRequest
+from puzzlebus.messages.walls import Handover, Joined, Joining, Keeping, Placed, Placing
+from puzzlebus.runtime import services
+from puzzlebus.runtime.jetstream import calls
+from puzzlebus.runtime.jetstream.desk import LARGE_RESULT, RENDER_SECONDS, Desk
+from puzzlebus.runtime.jetstream.sharing import Shared
+from puzzlebus.runtime.problems import BadInput, Conflict
+from puzzlebus_gateway import downloads, sites
+from puzzlebus_gateway.api import CALL_SECONDS, ROOT
+from puzzlebus_gateway.bodies import json_of, to_its_end
+from puzzlebus_gateway.kept.finding import Finder, Holder
+from puzzlebus_gateway.kept.live import LiveWall
+from puzzlebus_gateway.streaming import Streams, seq_after
+
+BY_KEY = f"{ROOT}/walls/"
+"""What is beneath it needs no token."""
+
+
+class Walls:
+    def __init__(self, desk: Desk, streams: Streams) -> None:
+        self._desk, self._store, self._streams = desk, desk.store, streams
+        self._shelf = Shelf(desk.store.bus)
+        self._finder, self._files = Finder(desk.store.bus, self._shelf), Shared[bytes]()
+
+    def routes(self) -> list[web.RouteDef]:
+        wall = BY_KEY + "{key}"
+        return [
+            web.post(f"{ROOT}/walls", self.keep),
+            web.get(wall, self.status),
+            web.delete(wall, self.delete),
+            web.put(wall + r"/cubes/{row:\d{1,9}}/{column:\d{1,9}}", self.place),
+            web.post(wall + "/builders", self.join),
+            web.post(wall + "/handovers", self.hand_over),
+            web.post(wall + "/mend", self.mend),
+            web.get(wall + "/events", self.events),
+            web.get(wall + "/files/{name}", self.file),
+            web.get(wall + "/qr.svg", self.qr_code),
+        ]
+
+    async def keep(self, request: web.Request) -> web.Response:
+        wish = Keeping.parse(await json_of(request))
+        job = await self._desk.status(wish.job)
+        if job.kind != MosaicRequest.kind:
+            raise BadInput(f"job: only a mosaic can be kept, and this is a {job.kind}")
+        if job.state != "done" or job.result is None:
+            raise Conflict(f"the job is {job.state}, so it has no wall to keep")
+        result = job.result
+        if wish.builders:
+            result = await asyncio.to_thread(shares.shared_out, result, wish.builders)
+        given = {name: job.request[name] for name in job.given if name not in ("builders", "link")}
+        keys = await to_its_end(self._shelf.add(Design(given, result)))
+        return web.json_response(keys, status=201, headers={"Location": BY_KEY + keys["organiser"]})
+
+    async def status(self, request: web.Request) -> web.Response:
+        holder, wall = await self._finder.open(request.match_info["key"])
+        facts = {
+            "role": holder.role,
+            "keys": holder.keys,
+            "address": sites.public_address(request, self._store.settings),
+            "placed": list(wall.progress.placed),
+            "joined": sorted(set(wall.progress.phones.values())),
+            "seq": len(wall.frames),
+        }
+        return web.json_response(text=f'{json.dumps(facts)[:-1]}, "wall": {wall.wall_json}}}')
+
+    async def delete(self, request: web.Request) -> web.Response:
+        holder = await self._finder.holder(request.match_info["key"])
+        holder.require("organiser")
+        await to_its_end(self._shelf.remove(holder.keys["viewer"]))
+        self._finder.forget(holder.keys["viewer"])
+        return web.json_response({"deleted": True})
+
+    async def place(self, request: web.Request) -> web.Response:
+        _, wall = await self._finder.open(request.match_info["key"], "builder")
+        placed = Placing.parse(await json_of(request)).placed
+        row, column = (int(request.match_info[name]) for name in ("row", "column"))
+        await to_its_end(wall.change(lambda progress: progress.placing(row, column, placed)))
+        return web.json_response(
+            Placed(row=row, column=column, placed=placed, seq=len(wall.frames)).model_dump()
+        )
+
+    async def join(self, request: web.Request) -> web.Response:
+        _, wall = await self._finder.open(request.match_info["key"], "builder")
+        wish = Joining.parse(await json_of(request))
+        await to_its_end(wall.change(lambda progress: progress.joining(wish)))
+        phones = wall.progress.phones
+        builder = phones[wish.phone]
+        is_helping = not wish.builder and list(phones.values()).count(builder) > 1
+        return web.json_response(Joined(builder=builder, helping=is_helping).model_dump())
+
+    async def hand_over(self, request: web.Request) -> web.Response:
+        _, wall = await self._finder.open(request.match_info["key"], "organiser")
+        wish = Handover.parse(await json_of(request))
+        await to_its_end(wall.change(lambda progress: progress.handing_over(wish)))
+        return web.json_response(wish.model_dump())
+
+    async def mend(self, request: web.Request) -> web.Response:
+        await self._finder.open(request.match_info["key"], "builder")
+        call = MendCall.parse(await json_of(request))
+        return web.json_response(await calls.ask(self._store, "call", call, CALL_SECONDS))
+
+    async def events(self, request: web.Request) -> web.WebSocketResponse:
+        after = seq_after(request)
+        _, wall = await self._finder.open(request.match_info["key"])
+        return await self._streams.serve(request, wall.follow(after))
+
+    async def file(self, request: web.Request) -> web.Response:
+        """Made anew each time, so it has the builders as they are now, and takes no room."""
+        holder, wall = await self._finder.open(request.match_info["key"])
+        name, given = request.match_info["name"], dict(wall.request)
+        if "builders" not in request.query and (link := self._link(request, holder)):
+            given["link"] = link
+        asked = downloads.as_printed(MosaicRequest, given, request)
+        services.require_file(asked, name)
+        same = wall.viewer, id(wall.progress.wall), name, asked.model_dump_json()
+        content = await self._files.result(same, partial(self._render, wall, asked, name))
+        return downloads.response(name, content)
+
+    async def _render(self, wall: LiveWall, asked: MosaicRequest, name: str) -> bytes:
+        purpose: calls.Purpose = "large-file" if len(wall.wall_json) > LARGE_RESULT else "file"
+        order = calls.LooseFile(name=name, result=wall.progress.wall)
+        return bytes(
+            (await calls.ask(self._store, purpose, asked, RENDER_SECONDS, order))["content"]
+        )
+
+    async def qr_code(self, request: web.Request) -> web.Response:
+        import segno
+
+        holder, _ = await self._finder.open(request.match_info["key"], "builder")
+        if (link := self._link(request, holder)) is None:
+            raise Conflict("this server has no address that a phone could reach")
+        picture = io.BytesIO()
+        segno.make_qr(link).save(picture, "svg", light="white", omitsize=True)
+        return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
+
+    def _link(self, request: web.Request, holder: Holder) -> str | None:
+        """The builders' page, if the holder may know it and a phone could open it."""
+        address, key = (
+            sites.public_address(request, self._store.settings),
+            holder.keys.get("builder"),
+        )
+        return f"{address}/build?wall={key}" if address and key else None

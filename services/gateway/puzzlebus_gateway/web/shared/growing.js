@@ -1,0 +1,31 @@
+// A wall's picture as it goes up, with a veil over each cube that is not placed yet.
+import { range } from "./dom.js";
+import { paint } from "./wall.js";
+
+const PIXELS = 1400;
+const pictures = new WeakMap();
+
+function pictureOf({ cubes, columns, rows, palette }) {
+  const stickers = range(3 * rows).map((y) => {
+    const first = (rows - 1 - Math.floor(y / 3)) * columns;
+    return cubes.slice(first, first + columns).map(({ front }) => front.substr(3 * (y % 3), 3)).join("");
+  });
+  const longest = 3 * Math.max(columns, rows);
+  const scale = longest > PIXELS ? Math.min(1, 16_000 / longest) : Math.min(60, Math.floor(PIXELS / longest));
+  return paint(document.createElement("canvas"), stickers, palette, { scale, plastic: true }).canvas;
+}
+
+/** `veil` is a colour. The `ringed` cubes get an outline. */
+export function drawGrowing(canvas, wall, placed, { veil, ringed = [] }) {
+  if (!pictures.has(wall)) pictures.set(wall, pictureOf(wall));
+  const picture = pictures.get(wall);
+  const pen = Object.assign(canvas, { width: picture.width, height: picture.height }).getContext("2d");
+  const side = picture.width / wall.columns;
+  const box = ({ row, column }) => [side * (column - 1), side * (wall.rows - row), side, side];
+  pen.drawImage(picture, 0, 0);
+  pen.fillStyle = veil;
+  wall.cubes.forEach((cube, index) => placed.has(index) || pen.fillRect(...box(cube)));
+  Object.assign(pen, { strokeStyle: "#ff00c8", lineWidth: Math.max(2, side / 10) });
+  for (const index of ringed) pen.strokeRect(...box(wall.cubes[index]));
+  canvas.style.setProperty("--aspect", wall.columns / wall.rows);
+}
