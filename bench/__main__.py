@@ -3,7 +3,18 @@ from importlib import import_module
 
 from bench.measuring import Skipped
 
-NAMES = ["mosaic", "walls", "pairs", "cube", "packing", "counts", "edges", "sliding", "scale"]
+NAMES = [
+    "mosaic",
+    "walls",
+    "pairs",
+    "room",
+    "cube",
+    "packing",
+    "counts",
+    "edges",
+    "sliding",
+    "scale",
+]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"no benchmark {unknown.pop()!r}; choose from {', '.join(NAMES)}")

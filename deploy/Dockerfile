@@ -4,8 +4,9 @@ COPY . /source
 RUN python -m venv /opt/puzzlebus && /opt/puzzlebus/bin/pip install -c /source/constraints.txt /source
 
 FROM python:3.11-slim
-# The font is for titles in other scripts than Latin.
+# The fonts are for titles with emoji, or in other scripts than Latin.
 RUN apt-get update && apt-get install -y --no-install-recommends fonts-dejavu-core \
+    fonts-noto-core fonts-noto-color-emoji \
     && rm -r /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home puzzlebus && install -d -o puzzlebus /cache
 COPY --from=build /opt/puzzlebus /opt/puzzlebus

@@ -99,7 +99,7 @@ def _drawn(run: str) -> Image.Image:
 
 
 def _without_a_glyph(text: str) -> list[str]:
-    """Those that are drawn just as a character that no font has."""
+    """Those that are drawn as nothing, or as a character that no font has."""
     doubtful = [c for c in dict.fromkeys(text) if _font_for(c).startswith(_DRAWN)]
     doubtful = [character for character in doubtful if character not in _JOINERS]
     if not doubtful:
@@ -107,7 +107,7 @@ def _without_a_glyph(text: str) -> list[str]:
     drawing = _drawing([_IN_NO_FONT, *doubtful], 3, 20).tobytes()
     each = len(drawing) // (len(doubtful) + 1)
     box, *glyphs = (drawing[start : start + each] for start in range(0, len(drawing), each))
-    return [character for character, glyph in zip(doubtful, glyphs, strict=True) if glyph == box]
+    return [c for c, glyph in zip(doubtful, glyphs, strict=True) if glyph in (box, bytes(each))]
 
 
 @lru_cache(maxsize=64)

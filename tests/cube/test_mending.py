@@ -56,7 +56,7 @@ def single_slips(moves):
 
 
 @pytest.mark.slow
-def test_every_single_slip_of_a_whole_wall_is_mended_and_most_from_two_faces():
+def test_every_single_slip_of_a_whole_wall_is_mended_from_two_faces():
     wall = solve(MosaicRequest(cubes="15x15"), picture=EXAMPLES / "portrait.jpg").model_dump()
     shown = Counter()
     for planned in {cube["algorithm"]: cube for cube in wall["cubes"] if cube["moves"]}.values():
@@ -65,9 +65,8 @@ def test_every_single_slip_of_a_whole_wall_is_mended_and_most_from_two_faces():
             faces, _, cube = mended(planned, after(start, slip))
             assert (cube == goal).all(), (planned, slip)
             shown[faces] += 1
-    print(sorted(shown.items()))
-    assert shown[1] + shown[2] > 0.85 * shown.total() > 5000
-    assert max(shown) <= 4
+    assert shown.total() > 5000
+    assert max(shown) <= 2
 
 
 @pytest.fixture(scope="module")

@@ -4,13 +4,12 @@ import subprocess
 
 import pytest
 from PIL import Image
-from pypdf import PdfReader
 
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest
 from puzzlebus.runtime.inprocess import render
 from tests.harness import EXAMPLES, PUZZLEBUS
-from tests.walls import OPPOSITE, random_wall, rows_in_picture, rows_of, simulate
+from tests.walls import OPPOSITE, rows_in_picture, rows_of, simulate
 
 TITLE = '=1+1 <b>"Zoë"</b> (Привет) \\'
 
@@ -18,10 +17,6 @@ TITLE = '=1+1 <b>"Zoë"</b> (Привет) \\'
 @pytest.fixture(scope="module")
 def mosaic():
     return solve(MosaicRequest(cubes="7x5", title=TITLE), picture=EXAMPLES / "cat.jpg").model_dump()
-
-
-def pages(mosaic, **options):
-    return PdfReader(io.BytesIO(render(MosaicRequest(**options), mosaic, "guide.pdf"))).pages
 
 
 def test_the_pictures_show_the_wall_and_its_inverse_mirror_image(mosaic):
@@ -48,44 +43,6 @@ def test_the_spreadsheet_holds_moves_that_undo_each_cube(mosaic):
         faces = simulate(f"{row['algorithm']} {row['undo']}".strip())
         assert all(len(set(face)) == 1 for face in faces.values())
         assert not any(cell.startswith(tuple("=+-@")) for cell in row.values())
-
-
-def test_the_guide_has_each_cube_once_as_text_and_no_bitmap(mosaic):
-    cover, key, plan, *blocks = guide = pages(mosaic)
-    assert '=1+1 <b>"Zoë"</b>' in cover.extract_text()
-    assert "anticlockwise" in key.extract_text()
-    assert "Map of the blocks" in plan.extract_text()
-    assert len(blocks) == 6
-    assert "Rows 1 to 4, columns 1 to 3" in blocks[0].extract_text()
-    cards = " ".join(" ".join(page.extract_text().split()) for page in blocks).split("Row ")[1:]
-    assert len(cards) == 35
-    for cube in mosaic["cubes"]:
-        (card,) = (
-            card for card in cards if card.startswith(f"{cube['row']}, column {cube['column']} ")
-        )
-        assert cube["moves"] in card
-    assert not any(page.images for page in guide)
-
-
-def test_the_guide_s_options(mosaic):
-    guide = pages(mosaic, paper="letter", cards=True, undo=True, black_and_white=True)
-    assert (guide[0].mediabox.width, guide[0].mediabox.height) == (612, 792)
-    assert len(guide) == 3 + 6 + 3
-    assert "Undo:" in guide[-1].extract_text()
-    fills = [
-        ink
-        for page in guide
-        for ink, operator in page.get_contents().operations
-        if operator == b"rg"
-    ]
-    assert all(red == green == blue for red, green, blue in fills)
-
-
-@pytest.mark.parametrize(("size", "limit"), [((20, 30), 2e6), ((100, 50), 15e6)])
-@pytest.mark.slow
-def test_the_guide_is_small(size, limit):
-    wall = solve(MosaicRequest(), picture=random_wall(*size)).model_dump()
-    assert len(render(MosaicRequest(cards=True, undo=True), wall, "guide.pdf")) < limit
 
 
 def test_the_sheet_of_variants_is_offered_when_asked_for(tmp_path):

@@ -18,7 +18,9 @@ PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
 
 async def test_a_token_guards_the_api_and_the_websockets(deployment):
     deployment.configure(token="s3cret")
-    deployment.everything(["cube"])
+    deployment.everything(["image", "cube"])
+    example = EXAMPLES / "follow_mosaic.py", EXAMPLES / "cat.jpg", deployment.url
+    deployment.start(sys.executable, *example).wait_for("done: ")
     assert deployment.api("POST", "jobs", PATTERN, {"Authorization": "Bearer no"}).status == 401
     assert http("GET", deployment.url).status == 200
     async with Client(deployment.url, token="s3cret") as client:

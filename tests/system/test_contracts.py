@@ -13,7 +13,7 @@ from puzzlebus import Client, solve
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from tests.cubes import scramble
 from tests.harness import EXAMPLES, http, wait_until
-from tests.walls import random_wall
+from tests.walls import keep_wall, random_wall
 
 
 def example(name):
@@ -59,12 +59,30 @@ async def test_each_kind_is_served_as_documented_and_as_in_process(server, docum
         job = await client.submit(body, picture=picture)
         async for event in client.stream(job):
             conforms(documents["asyncapi"], "Event", event.model_dump())
+            if event.type in ("accepted", "progress", "part"):
+                (message,) = documents["asyncapi"]["channels"][event.type]["messages"].values()
+                conforms(
+                    documents["asyncapi"], message["payload"]["$ref"].split("/")[-1], event.data
+                )
         for name in REQUESTS[kind].files:
             assert await client.file(job, name)
     conforms(documents["asyncapi"], "JobEnd", event.data)
-    status = server.api("GET", f"jobs/{job}").json
+    status = http("GET", server.url + event.data["url"]).json
     conforms(documents["openapi"], "JobStatus", status)
     assert status["result"] == json.loads(solve(body, picture=picture).model_dump_json())
+
+
+def test_the_events_document_names_the_real_servers(server, documents):
+    hosts = [f"//{each['host']}" for each in documents["asyncapi"]["servers"].values()]
+    assert hosts == [url.partition(":")[2] for url in (server.url, server.nats_url)]
+
+
+def test_a_kept_wall_is_served_as_documented(server, documents):
+    keys = keep_wall(server, builders=2)
+    conforms(documents["openapi"], "WallKeys", keys)
+    placed = server.api("PUT", f"walls/{keys['builder']}/cubes/1/1", {"placed": True}).json
+    conforms(documents["openapi"], "Placed", placed)
+    conforms(documents["openapi"], "KeptWall", server.api("GET", f"walls/{keys['viewer']}").json)
 
 
 def test_metrics_count_jobs_and_logs_name_them(server):

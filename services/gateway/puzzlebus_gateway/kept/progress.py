@@ -82,7 +82,7 @@ class Progress:
         return Change("joined", {"phone": wish.phone, "builder": builder})
 
     def _dealt(self, phone: str) -> int:
-        """Its own share while that has cubes left; or the first free one; or the most in need."""
+        """Its own share while that lasts. A newcomer gets a free one, and a helper the neediest."""
         left, takers = Counter[int](), Counter(self.phones.values())
         for cube in self.wall["cubes"]:
             if _place(cube) not in self.placed:
@@ -91,7 +91,9 @@ class Progress:
         if own in left or not left:
             return own or 1
         free = [builder for builder in left if not takers[builder]]
-        return min(free) if free else max(left, key=lambda b: left[b] / takers[b])
+        if free and own is None:
+            return min(free)
+        return max(left, key=lambda builder: left[builder] / max(1, takers[builder]))
 
     def handing_over(self, wish: Handover) -> Change | None:
         if wish.builder > self.builders + 1:

@@ -29,8 +29,6 @@ function choose(builder) {
   become({ builder, helping: false });
 }
 
-const beDealt = guarded(async () => become(await site.join()));
-
 function goTo(index) {
   takeUp(index);
   update({ screen: "" });
@@ -121,7 +119,9 @@ function goToTyped() {
   goTo(site.indexOf(row, column));
 }
 
-$("#deal").onclick = $("#help").onclick = beDealt;
+$("#deal").onclick = guarded(async () => become(await site.join()));
+// A share with no phone may have a builder who works from paper.
+$("#help").onclick = guarded(async () => become({ ...await site.join(), helping: true }));
 $("#change").onclick = () => update({ screen: "shares" });
 $("#wrong").onclick = () => {
   mending.begin();

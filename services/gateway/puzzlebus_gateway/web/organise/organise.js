@@ -8,7 +8,7 @@ import * as ownWalls from "../shared/own-walls.js";
 import { open, pick, redraw, state, update } from "../shared/page.js";
 import { isGone } from "../shared/problems.js";
 import { url } from "../shared/requests.js";
-import { counted, figure } from "../shared/words.js";
+import { capital, counted, figure } from "../shared/words.js";
 import { standingsOf } from "./standings.js";
 
 const FILES = ["guide.pdf", "take-down.pdf", "front.png", "mosaic.json"];
@@ -29,7 +29,7 @@ function drawLinks({ address, keys }) {
   const origin = address ?? location.origin;
   $("#shut").hidden = Boolean(address);
   $("#join").hidden = !address;
-  if (address) $("#join img").src = url(`${kept.path}/qr.svg`, { for: address });
+  if (address) $("#join img").src = url(`${kept.path}/qr.svg`);
   $("#big-screen").href = `/show?wall=${keys.builder}`;
   $("#build").href = `/build?wall=${keys.builder}`;
   $("#builder-link").value = `${origin}/build?wall=${keys.builder}`;
@@ -61,8 +61,8 @@ async function move() {
 
 function remark({ number, left, isBehind }) {
   if (!left.length) return "Finished";
-  const remarks = [isBehind && "Behind", !kept.joined.has(number) && "No phone"];
-  return remarks.filter(Boolean).join(", ");
+  const remarks = [isBehind && "Behind", !kept.joined.has(number) && "no phone"];
+  return capital(remarks.filter(Boolean).join(", "));
 }
 
 /** The rows stay, so that news does not take a button from under the pointer. */
@@ -132,6 +132,10 @@ $("#is-placed").onchange = ({ target }) => {
   redraw();
 };
 $("#its-builder").onchange = guarded(({ target }) => kept.handOver(Number(target.value), [state.index]));
+$("#all-placed").onclick = () => {
+  for (const index of standingsOf(kept)[state.from - 1].left) kept.place(index, true);
+  update({ from: 0 });
+};
 $("#stay").onclick = () => update({ from: 0 });
 $("#delete").onclick = guarded(async () => {
   if (!confirm(DELETING)) return;

@@ -49,16 +49,17 @@ export function turnInWords([face, amount]) {
   return `Turn the ${FACES[face]} face ${how}${amount === "2" ? "" : ", as if you were looking at it"}.`;
 }
 
-const picture = (...shapes) => svg("svg", { viewBox: "-3 -23 56 56", "aria-hidden": true }, ...shapes);
+/** The back's arrow needs room round the cube. */
+const picture = (isRoomy, ...shapes) => svg("svg", { viewBox: isRoomy ? "-3 -23 56 56" : "-1.5 -13.5 45 45", "aria-hidden": true }, ...shapes);
 
 /** Lilac is no sticker's colour. */
 export const turnPicture = ([face, amount]) =>
-  picture(...stickers(face, (_, isTurning) => ({ fill: isTurning ? "#c7b8f2" : "#fff", stroke: "#777" })), ...arrow(face, amount));
+  picture(true, ...stickers(face, (_, isTurning) => ({ fill: isTurning ? "#c7b8f2" : "#fff", stroke: "#777" })), ...arrow(face, amount));
 
 /** `letters` has the 54 stickers, and any that it lacks are grey. */
 export function cubePicture(letters, palette, [face, amount] = "") {
   const look = (facelet, isTurning) => ({ fill: palette[letters[facelet]] ?? "#9aa0a8", stroke: "#181818", opacity: isTurning ? 1 : 0.3 });
-  return picture(...stickers(face, look), ...(face ? [...arrow(face, amount, "#fff", 1.4), ...arrow(face, amount)] : []));
+  return picture(face === "B", ...stickers(face, look), ...(face ? [...arrow(face, amount, "#fff", 1.4), ...arrow(face, amount)] : []));
 }
 
 /** An item of a list with the class `moves`. */
