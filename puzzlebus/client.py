@@ -134,7 +134,8 @@ class Client:
     async def keep_wall(self, job_id: str, *, builders: int | None = None) -> WallKeys:
         """Keep a finished mosaic beyond its job, to be built together."""
         body = json.dumps({"job": job_id, "builders": builders}).encode()
-        return WallKeys.model_validate_json(await self._send("POST", "walls", body))
+        headers = {"Idempotency-Key": secrets.token_hex(16)}
+        return WallKeys.model_validate_json(await self._send("POST", "walls", body, headers))
 
     async def wall(self, key: str) -> KeptWall:
         return KeptWall.model_validate_json(await self._send("GET", _path("walls", key)))

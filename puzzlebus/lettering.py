@@ -20,6 +20,9 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+LONGEST = 200
+"""An edited file may have a far longer title than a request can."""
+
 _STANDARD = "Helvetica-Bold"
 _SYSTEM_FONTS = ("DejaVuSans-Bold.ttf", "DejaVuSans.ttf", "Arial Unicode.ttf", "arial.ttf")
 _READER_FONTS = {"shift_jis": "HeiseiKakuGo-W5", "gbk": "STSong-Light", "cp949": "HYGothic-Medium"}
@@ -113,6 +116,7 @@ def _without_a_glyph(text: str) -> list[str]:
 @lru_cache(maxsize=64)
 def printable(text: str) -> tuple[str, list[str]]:
     """The text on one line, less what is invisible; and the characters that no font here has."""
+    text = text if len(text) <= LONGEST else text[: LONGEST - 1] + "\u2026"
     spaced = " ".join(unicodedata.normalize("NFC", text).split())
     visible = "".join(
         c for c in spaced if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")

@@ -13,7 +13,7 @@ from puzzlebus.cli.running import Files
 from puzzlebus.messages import MosaicRequest
 from puzzlebus.messages.mosaic import BACK_STICKERS_FILE
 from puzzlebus.pictures import MAX_PICTURE_BYTES
-from puzzlebus.runtime.problems import BadInput, Unsolvable
+from puzzlebus.runtime.problems import BadInput, Problem, Unsolvable
 from puzzlebus.runtime.work import Data
 
 if TYPE_CHECKING:
@@ -28,12 +28,17 @@ class _Links:
 
     def __init__(self, keep: bool) -> None:
         self._keep, self.lines = keep, list[str]()
+        self.refusal: Problem | None = None
 
     async def find(self, client: "Client", job_id: str) -> Files:
         self.lines = [f"The wall's page: {client.url}/wall?job={job_id}"]
         if not self._keep:
             return partial(client.file, job_id)
-        keys = await client.keep_wall(job_id)
+        try:
+            keys = await client.keep_wall(job_id)
+        except Problem as problem:  # The job's own files are still worth having.
+            self.refusal = type(problem)(f"the wall was made, but not kept: {problem}")
+            return partial(client.file, job_id)
         address = (await client.wall(keys.organiser)).address or client.url
         self.lines += [
             f"For you alone: {client.url}/organise?wall={keys.organiser}",
@@ -119,6 +124,8 @@ def mosaic(
         print(f"Files in {out}: {', '.join(files)}")
     for line in links.lines:
         print(line, file=sys.stderr if order.as_json else sys.stdout)
+    if links.refusal:
+        raise links.refusal
 
 
 def _as_flags(offer: Data) -> str:

@@ -25,8 +25,12 @@ def _held_by(role: Role, key: str) -> Keys:
     return keys
 
 
+def of(organiser: str) -> Keys:
+    return _held_by("organiser", organiser)
+
+
 def new() -> Keys:
-    return _held_by("organiser", secrets.token_hex(16))
+    return of(secrets.token_hex(16))
 
 
 def readings(key: str) -> dict[Role, Keys]:

@@ -35,6 +35,8 @@ class Label(Model):
     cubes: int
     kept: str
     """When, in ISO 8601."""
+    claim: str = ""
+    """Stands for the request that kept it, if that may be sent again."""
 
 
 class Design(NamedTuple):
@@ -59,7 +61,7 @@ class Shelf:
     def __init__(self, bus: Bus) -> None:
         self._bus, self._stream, self._adding = bus, Stream(bus, KEPT), asyncio.Lock()
 
-    async def add(self, design: Design) -> Keys:
+    async def add(self, design: Design, claim: str = "") -> Keys:
         cubes, most = len(design.result["cubes"]), self._bus.settings.kept_walls
         if cubes > MAX_KEPT_CUBES:
             raise TooLarge(
@@ -70,9 +72,12 @@ class Shelf:
             raise TooLarge(f"compressed, this wall is over the limit of {MAX_BODY // 1000} kB")
         made, now = keys.new(), datetime.now(UTC).isoformat(timespec="seconds")
         title = design.result["title"][:200]
-        label = Label(organiser=made["organiser"], title=title, cubes=cubes, kept=now)
+        label = Label(organiser=made["organiser"], title=title, cubes=cubes, kept=now, claim=claim)
         async with self._adding:
-            if len(await self._stream.subjects(f"{_ROOT}.design.*")) >= most:
+            for earlier in await self.labels() if claim else ():
+                if earlier.claim == claim:
+                    return keys.of(earlier.organiser)
+            if len(await self._viewers()) >= most:
                 raise Conflict(f"this server keeps at most {most:,} walls; delete one first")
             viewer = made["viewer"]
             await self._stream.write(f"{_ROOT}.label.{viewer}", pack(label.model_dump()), FORMAT)
@@ -84,8 +89,17 @@ class Shelf:
             await self._stream.erase(f"{_ROOT}.{subject}")
 
     async def labels(self) -> list[Label]:
-        stored = self._stream.all(f"{_ROOT}.label.*")
-        return [Label.model_validate(unpack(_body(label))) async for label in stored]
+        """Not those that a crash has left with no design."""
+        viewers = await self._viewers()
+        return [
+            Label.model_validate(unpack(stored.body))
+            async for stored in self._stream.all(f"{_ROOT}.label.*")
+            if stored.subject.rpartition(".")[2] in viewers
+        ]
+
+    async def _viewers(self) -> set[str]:
+        subjects = await self._stream.subjects(f"{_ROOT}.design.*")
+        return {subject.rpartition(".")[2] for subject in subjects}
 
     async def has(self, viewer: str, *, expected: bool = False) -> bool:
         return bool(await self._stream.last(f"{_ROOT}.label.{viewer}", expected=expected))

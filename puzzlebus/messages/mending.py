@@ -44,6 +44,6 @@ class MendCall(Call):
     faces: list[SeenFace] = Field([], max_length=6, fail_fast=True)
     """All that the builder has shown so far."""
     made: int | None = Field(None, ge=0)
-    """How many of the moves the builder may have stopped at."""
+    """The move that the builder is at, from 1. It may or may not have been made."""
     thorough: bool = False
     """Guess at no slip, and ask for all six faces."""

@@ -81,13 +81,11 @@ class Joining(_Body):
     phone: str = Field(pattern=r"^[A-Za-z0-9-]{1,64}$")
     """Any name that the phone makes up for itself. Viewers see it."""
     builder: Builder | None = if_any()
-    """Leave it out to be dealt one."""
+    """Leave it out to be dealt a free share, or else half of what is left of the largest."""
 
 
 class Joined(Model):
     builder: int
-    helping: bool
-    """It was dealt a share that another phone has too, since none was free."""
 
 
 class Handover(_Body):

@@ -5,7 +5,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visiting import PHOTO, button, press, solved
+from tests.browser.building import Child
+from tests.browser.visiting import PHOTO, press, solved
 
 BLOCK_STORAGE = """
 for (const area of ["localStorage", "sessionStorage"]) {
@@ -54,6 +55,8 @@ def test_with_storage_blocked_the_studio_and_building_still_work(page, server):
     expect(page.locator("#palette-note")).to_contain_text("only until the page closes")
     solved(page, server)
     page.get_by_role("link", name="Start building").click()
-    button(page, "Next →").click()
+    expect(page.locator("#cube #place")).to_have_text("Row 1, column 1")
+    with page.expect_response("**/cubes/1/1"):
+        Child(page).build()
     page.reload()
     expect(page.locator("#place")).to_have_text("Row 1, column 2")

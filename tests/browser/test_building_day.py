@@ -7,12 +7,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from puzzlebus.colours import CLASSIC, NAMES
+from tests.browser.building import Child
 from tests.browser.visiting import (
     PHONE,
     PHOTO,
-    button,
-    downloaded,
     field,
     offline,
     on_a_phone,
@@ -21,79 +19,8 @@ from tests.browser.visiting import (
     resize,
     solved,
 )
-from tests.harness import EXAMPLES, is_ready, wait_until
-from tests.walls import grip_for, keep_wall, simulate
-
-LETTER_OF = {name: letter for letter, name in NAMES.items()}
-
-
-class Child:
-    """Has a phone, and a cube in `magiccube`. Knows only what the screen shows."""
-
-    def __init__(self, page):
-        self.page, self.moves = page, ""
-
-    def pick_up(self, cube=""):
-        front, up = self.page.locator("#instruction strong").all_inner_texts()
-        self.moves = grip_for(LETTER_OF[front], LETTER_OF[up], cube)
-
-    def shown(self, picture):
-        """The front of a drawn cube."""
-        fills = picture.locator("polygon").evaluate_all(
-            "all => all.map((p) => p.getAttribute('fill'))"
-        )
-        return "".join(next(c for c in CLASSIC if CLASSIC[c] == fill) for fill in fills[:9])
-
-    def turn(self, slip_at=None):
-        """Steps through every turn, and compares the cube with the screen after each."""
-        for number in range(1, self.page.locator("#strip li").count() - 1):
-            press(self.page, "Next →")
-            turn = self.page.locator("#strip [aria-current]").inner_text().strip()
-            self.moves += (
-                f" {turn[0] if turn[1:] else turn + '2'}" if number == slip_at else f" {turn}"
-            )
-            if not slip_at:
-                assert (
-                    self.shown(self.page.locator("#pictures svg").last) == simulate(self.moves)["F"]
-                )
-        if button(self.page, "Next →").is_visible():
-            press(self.page, "Next →")
-
-    def copy_face(self):
-        words = self.page.locator("#how").inner_text().split()
-        front, up = (LETTER_OF[word] for word in words if word in LETTER_OF)
-        face = simulate(grip_for(front, up, self.moves))["F"]
-        for colour in face[:4] + face[5:]:
-            press(self.page, NAMES[colour])
-        with self.page.expect_response("**/mend"):
-            press(self.page, "That is it")
-        expect(button(self.page, "Looking…")).to_be_hidden()
-
-    def mend(self, trusts=True):
-        """Returns how many faces that took."""
-        press(self.page, "My cube looks wrong")
-        faces = 0
-        while self.page.locator("#mending").is_visible():
-            if button(self.page, "Yes").is_visible():
-                press(self.page, "Yes" if trusts else "No")
-            else:
-                self.copy_face()
-                faces += 1
-        self.pick_up(self.moves)
-        self.turn()
-        return faces
-
-    def place(self):
-        """Returns its place, and the faces that it has."""
-        heading = self.page.locator("#place").inner_text()
-        self.page.wait_for_timeout(400)  # Any sooner would be a double tap.
-        press(self.page, "Placed ✓")
-        return heading, simulate(self.moves)
-
-    def build(self):
-        self.pick_up()
-        self.turn()
-        return self.place()
+from tests.harness import EXAMPLES, http, is_ready, wait_until
+from tests.walls import keep_wall, simulate
 
 
 @pytest.fixture
@@ -234,6 +161,31 @@ def test_a_scrambled_cube_is_walked_through_all_six_faces(page, server):
     assert child.place()[1] == simulate(first["algorithm"])
 
 
+def test_those_who_come_to_a_wall_that_is_not_shared_out_get_cubes_of_their_own(phones, server):
+    link = f"{server.url}/build?wall={keep_wall(server, (4, 2))['builder']}"
+    with (first := phones("about:blank")).expect_response("**/builders"):
+        first.goto(link)
+    second = phones(link)
+    press(second, "I have no number: give me one")
+    expect(second.locator("#place")).to_have_text("Row 1, column 3")
+    expect(first.locator("#place")).to_have_text("Row 1, column 1")
+    expect(first.locator("#count")).to_have_text("Builder 1 · 4 cubes to go")
+
+
+@on_a_phone
+def test_a_wall_from_before_there_were_schemes_is_built_too(page, server):
+    def as_released(route):
+        kept = route.fetch().json()
+        del kept["wall"]["scheme"]
+        route.fulfill(json=kept)
+
+    key = keep_wall(server)["builder"]
+    page.route(f"**/api/v1/walls/{key}", as_released)
+    page.goto(f"/build?wall={key}")
+    expect(page.locator("#place")).to_be_visible()
+    assert Child(page).build()[0] == "Row 1, column 1"
+
+
 @on_every_device
 def test_the_studio_leads_to_a_wall_that_its_organiser_runs_finds_again_and_deletes(studio, server):
     resize(studio, 6, 6)
@@ -253,7 +205,8 @@ def test_the_studio_leads_to_a_wall_that_its_organiser_runs_finds_again_and_dele
     press(studio, "Move them")
     first = sum(cube["builder"] == 1 for cube in cubes)
     expect(studio.locator("#builders tr").first).to_contain_text(f"{first} of {first + 2}")
-    assert downloaded(studio, "guide.pdf").startswith(b"%PDF")
+    guide = studio.get_by_role("link", name="guide.pdf").get_attribute("href")
+    assert http("GET", server.url + guide).body.startswith(b"%PDF")
 
     studio.get_by_role("link", name="Walls", exact=True).click()
     studio.get_by_role("link", name="portrait").click()

@@ -106,7 +106,14 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
     )
     assert run.stdout.startswith(str(tmp_path))
     assert "600 cubes" in run.stdout
-    assert (tmp_path / "site/puzzlebus_gateway/web/frame.html").exists()
+    source, installed = (
+        {file.relative_to(web) for file in web.rglob("*")}
+        for web in (
+            ROOT / "services/gateway/puzzlebus_gateway/web",
+            tmp_path / "site/puzzlebus_gateway/web",
+        )
+    )
+    assert source == installed
     assert not (tmp_path / "site/services").exists()
 
 

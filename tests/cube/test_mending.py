@@ -98,9 +98,12 @@ def test_the_usual_slips_are_named(planned, made, words):
     assert_builds(answer.cure.model_dump(), before=made)
 
 
-def test_a_slip_is_found_part_of_the_way_through(planned):
-    faces, answer, _ = mended(planned, after(solved(), "R U F2"), made=3)
-    assert (faces <= 2, answer.slip) == (True, "Turn 2 went the wrong way.")
+@pytest.mark.parametrize("so_far", ["R U' F2", "R U'"])
+def test_a_slip_is_found_part_of_the_way_through_before_the_turn_in_hand_or_after(planned, so_far):
+    for slip in single_slips(so_far):
+        faces, _, cube = mended(planned, after(solved(), slip), made=3)
+        assert faces <= 3
+        assert (cube == after(solved(), planned["algorithm"])).all()
 
 
 def test_a_slip_in_the_cure_is_mended_in_turn(planned):

@@ -87,7 +87,7 @@ def test_a_start_is_the_same_cube_as_letters_or_as_a_scramble():
     [
         ("R U Q", "^start: "),
         ("\r\n", "^start: it is empty"),
-        (simulated("R U").translate(str.maketrans("YB", "BY")), "not in the usual order"),
+        (simulated("R U").translate(str.maketrans("YB", "BY")), "not in the order of the scheme"),
     ],
 )
 def test_a_start_that_is_no_cube_of_ours_is_refused(start, words):

@@ -143,6 +143,10 @@ def test_a_long_title_is_wrapped_and_stays_legible(mosaic, title):
     assert len(sizes) == len("".join(title.split())) and min(sizes) >= 13.5
 
 
+def test_a_saved_wall_s_endless_title_is_cut_short(mosaic):
+    assert "\u2026" in texts(mosaic | {"title": "a" + "\u0301b" * 6000})[0]
+
+
 @pytest.mark.parametrize("word", ["🎉", "नमस्ते", "สวัสดี", "مرحبا", UNASSIGNED])
 def test_any_script_is_drawn_or_else_named_in_a_note(word):
     wall = solve(MosaicRequest(title=f"4B {word}"), picture=random_wall(1, 1)).model_dump()

@@ -81,7 +81,7 @@ def test_the_files_show_the_old_faces_and_how_to_take_the_wall_down(old, new):
     text = "".join(page.extract_text() for page in guide.pages)
     assert "Taking the old wall down" in text
     assert "Start with a solved cube" not in text
-    assert text.splitlines().count("old") == 12
+    assert "Old face" in text and text.count(" front,\n") == 12
     rows = csv.DictReader(io.StringIO(render(MosaicRequest(), new, "moves.csv").decode()))
     for row, before in zip(rows, old["cubes"], strict=True):
         assert row["old_front"] == before["front"]

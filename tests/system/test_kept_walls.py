@@ -132,7 +132,7 @@ async def test_taps_on_two_gateways_count_once_for_viewers_and_for_a_listener(de
     await listener.close()
 
 
-def test_phones_are_dealt_free_shares_and_then_help_and_cubes_can_be_handed_over(server):
+def test_phones_are_dealt_free_shares_and_cubes_can_be_handed_over(server):
     keys = keep_wall(server, builders=3)
 
     def join(phone, **wish):
@@ -140,19 +140,45 @@ def test_phones_are_dealt_free_shares_and_then_help_and_cubes_can_be_handed_over
             "POST", f"walls/{keys['builder']}/builders", {"phone": phone, **wish}
         ).json
 
-    assert join("a", builder=2) == {"builder": 2, "helping": False}
+    assert join("a", builder=2) == {"builder": 2}
     assert [join(phone)["builder"] for phone in "bcb"] == [1, 3, 1]
-    assert join("d")["helping"]
     handover = {"builder": 4, "cubes": [[1, 1], [2, 3]]}
     for _ in "ab":
         assert server.api("POST", f"walls/{keys['organiser']}/handovers", handover).status == 200
     now = status(server, keys["viewer"])
-    assert (now["joined"], now["seq"], now["wall"]["builders"]) == ([1, 2, 3], 5, 4)
+    assert (now["joined"], now["seq"], now["wall"]["builders"]) == ([1, 2, 3], 4, 4)
     assert [[c["row"], c["column"]] for c in now["wall"]["cubes"] if c["builder"] == 4] == handover[
         "cubes"
     ]
-    assert join("e") == {"builder": 4, "helping": False}
+    assert join("e") == {"builder": 4}
     assert server.api("GET", f"walls/{keys['viewer']}/files/mosaic.json").json == now["wall"]
+
+
+def test_a_latecomer_or_a_helper_is_handed_half_of_the_largest_share(server):
+    keys = keep_wall(server, (4, 1))
+
+    def join(phone):
+        return server.api("POST", f"walls/{keys['builder']}/builders", {"phone": phone})
+
+    def builders():
+        return [cube["builder"] for cube in status(server, keys["viewer"])["wall"]["cubes"]]
+
+    assert [join(phone).json["builder"] for phone in "abb"] == [1, 2, 2]
+    assert builders() == [1, 1, 2, 2]
+    for column in (1, 2):
+        tap(server, keys["builder"], 1, column)
+    assert (join("a").json["builder"], builders()) == (1, [1, 1, 2, 1])
+    assert "no cube is free" in join("c").json["detail"]
+
+
+def test_keeping_that_is_sent_again_makes_one_wall(server):
+    upload = server.api("POST", "pictures", random_wall(1, 1)).json
+    job = server.api("POST", "jobs", {"kind": "mosaic", **upload}).json["id"]
+    wait_until(lambda: server.api("GET", f"jobs/{job}").json["state"] == "done")
+    first, again, other = (
+        server.api("POST", "walls", {"job": job}, {"Idempotency-Key": key}).json for key in "aab"
+    )
+    assert first == again != other
 
 
 def test_only_those_who_may_build_get_a_guide_with_the_builders_code(server):
@@ -188,6 +214,9 @@ async def test_a_wall_outlives_its_job_and_every_kill_until_it_is_deleted(deploy
     tap(deployment, keys["builder"], 2, 1)
     with pytest.raises(AssertionError, match="at most 1 walls"):
         keep_wall(deployment)
+    flags = "--cubes", "1x1", "--server", first, "--keep", "--out", deployment.folder / "out"
+    refused = puzzlebus("mosaic", EXAMPLES / "cat.jpg", *flags)
+    assert "not kept" in refused.stderr and (deployment.folder / "out/guide.pdf").exists()
     for process in deployment.processes:
         process.crash_and_restart()
     deployment.gateway()
@@ -199,7 +228,7 @@ async def test_a_wall_outlives_its_job_and_every_kill_until_it_is_deleted(deploy
             assert (await client.wall(keys["viewer"])).placed == [(2, 1)]
             assert (await client.wall_file(keys["viewer"], "take-down.pdf")).startswith(b"%PDF")
         listed = puzzlebus("walls", PUZZLEBUS_NATS_URL=deployment.nats_url).stdout
-        assert f"/organise?wall={keys['organiser']}" in listed
+        assert f"http://127.0.0.1:8080/organise?wall={keys['organiser']}" in listed
 
         async with (
             aiohttp.ClientSession() as session,

@@ -49,6 +49,9 @@ async def test_jobs_that_the_release_stored_open_and_finish(deployment, released
         ended = [submit({"kind": "mosaic"}, random_wall(*size)) for size in ((3, 2), (100, 80))]
         ended += [submit(PATTERN, **{"Idempotency-Key": "kept"}), submit({"kind": "slide-shuffle"})]
         await client.cancel(ended[-1])
+        once = submit({"kind": "mosaic"}, random_wall(1, 1), **{"Idempotency-Key": "wall"})
+        async for _ in client.stream(once):
+            pass
         stories = {job: [event async for event in client.stream(job)] for job in ended}
         statuses = {job: deployment.api("GET", f"jobs/{job}").json for job in ended}
         moves = await client.file(ended[0], "moves.txt")
@@ -72,6 +75,9 @@ async def test_jobs_that_the_release_stored_open_and_finish(deployment, released
         assert await client.file(ended[0], "moves.txt") == moves
         assert len(json.loads(await client.file(ended[1], "mosaic.json"))["cubes"]) == 8000
         assert submit(PATTERN, **{"Idempotency-Key": "kept"}) == ended[2]
+        assert submit({"kind": "mosaic"}, random_wall(1, 1), **{"Idempotency-Key": "wall"}) == once
+        keys = await client.keep_wall(ended[0], builders=2)
+        assert (await client.wall_file(keys.builder, "guide.pdf")).startswith(b"%PDF")
         results = {}
         for job in (wall, count, queued):
             assert [event async for event in client.stream(job)][-1].type == "done"

@@ -25,7 +25,7 @@ async def claim(store: Store, key: str, request: Request, job_id: str) -> str:
     mine = _Claim(id=job_id, request=await _fingerprint(store, request))
     standing, _ = await store.decide(subject, mine)
     is_same = mine.request == standing.request
-    if not is_same and mine.request != await _fingerprint_now(store, standing.id):
+    if not is_same and not await _was_asked(store, standing.id, request):
         raise Conflict("this Idempotency-Key was used for another request")
     return standing.id
 
@@ -39,9 +39,14 @@ async def _fingerprint(store: Store, request: Request) -> str:
     return digest({request.kind: options})
 
 
-async def _fingerprint_now(store: Store, job_id: str) -> str | None:
+async def _was_asked(store: Store, job_id: str, request: Request) -> bool:
     """An earlier release had fewer options, so it gave the same request another fingerprint."""
     if submission := await Record(store, job_id).find_submission(expected=False):
         with suppress(BadInput):
-            return await _fingerprint(store, submission.model.parse(submission.request))
-    return None
+            # Both are read back, which makes a default of 1 the 1.0 that was stored.
+            then, now = (
+                submission.model.parse(submission.request),
+                request.parse(request.model_dump()),
+            )
+            return await _fingerprint(store, then) == await _fingerprint(store, now)
+    return False

@@ -16,6 +16,7 @@ from puzzlebus.messages.walls import MAX_KEPT_CUBES
 from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.events import BEST, ENDINGS
 from puzzlebus.runtime.work import Data
+from puzzlebus.schemes import WESTERN
 from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
 
 WEB = Path(__file__).parent / "web"
@@ -96,6 +97,7 @@ def _facts() -> str:
     facts = {
         "NAMES": NAMES,
         "SHORT_NAMES": SHORT_NAMES,
+        "WESTERN": WESTERN,
         "PACE": {"secondsATurn": SECONDS_A_TURN, "handlingTurns": HANDLING_TURNS},
         "MAX_KEPT_CUBES": MAX_KEPT_CUBES,
         "PALETTES": PALETTES,

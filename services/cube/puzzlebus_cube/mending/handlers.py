@@ -105,7 +105,7 @@ def _suspects(plan: Plan, made: int) -> Suspects:
     right = Held.of_turns(plan.grip, plan.turns).route
     start = SOLVED[routes.permutation([*plan.whole, *routes.undoing(right)])]
     found: dict[bytes, Slip] = {}
-    for count in dict.fromkeys((len(plan.turns), made)):
+    for count in dict.fromkeys((len(plan.turns), made, max(0, made - 1))):
         for slip in slips.of(plan.grip, list(plan.turns[:count])):
             found.setdefault(start[routes.permutation(slip.route)].tobytes(), slip)
     return Suspects(list(found.values()), np.frombuffer(b"".join(found), np.uint8).reshape(-1, 54))

@@ -1,11 +1,11 @@
 """How far a kept wall has come: what its events add up to, and which event a wish calls for."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 from puzzlebus import shares
 from puzzlebus.messages.walls import EventType, Handover, Joining, Place
-from puzzlebus.runtime.problems import BadInput, NotFound
+from puzzlebus.runtime.problems import BadInput, Conflict, NotFound
 from puzzlebus.runtime.work import Data
 
 
@@ -74,26 +74,27 @@ class Progress:
         return Change("finished", {"cubes": cubes}) if is_due else None
 
     def joining(self, wish: Joining) -> Change | None:
+        """One step of it: a phone that finds no free share is first handed part of another's."""
+        own = self.phones.get(wish.phone)
         if wish.builder and wish.builder > self.builders:
             raise BadInput(f"builder: this wall has builders 1 to {self.builders}")
-        builder = wish.builder or self._dealt(wish.phone)
-        if self.phones.get(wish.phone) == builder:
-            return None
-        return Change("joined", {"phone": wish.phone, "builder": builder})
-
-    def _dealt(self, phone: str) -> int:
-        """Its own share while that lasts. A newcomer gets a free one, and a helper the neediest."""
-        left, takers = Counter[int](), Counter(self.phones.values())
+        if wish.builder:
+            return None if wish.builder == own else Change("joined", wish.model_dump())
+        left = defaultdict[int, list[Data]](list)
         for cube in self.wall["cubes"]:
             if _place(cube) not in self.placed:
-                left[_builder(cube)] += shares.work(cube["moves"])
-        own = self.phones.get(phone)
-        if own in left or not left:
-            return own or 1
-        free = [builder for builder in left if not takers[builder]]
-        if free and own is None:
-            return min(free)
-        return max(left, key=lambda builder: left[builder] / max(1, takers[builder]))
+                left[_builder(cube)].append(cube)
+        if own in left:
+            return None
+        taken = set(self.phones.values())
+        if own is None and (free := left.keys() - taken):
+            return Change("joined", {"phone": wish.phone, "builder": min(free)})
+        offers = [_half(cubes) or ([] if b in taken else cubes) for b, cubes in left.items()]
+        cubes = max(offers, key=_work, default=[])
+        if not cubes or (own is None and self.builders == shares.MAX_BUILDERS):
+            raise Conflict("no cube is free: any that are left are in other builders' hands")
+        places = [list(_place(cube)) for cube in cubes]
+        return Change("handover", {"builder": own or self.builders + 1, "cubes": places})
 
     def handing_over(self, wish: Handover) -> Change | None:
         if wish.builder > self.builders + 1:
@@ -102,6 +103,18 @@ class Progress:
             list(p) for p in dict.fromkeys(wish.cubes) if _builder(self.cube(*p)) != wish.builder
         ]
         return Change("handover", {"builder": wish.builder, "cubes": places}) if places else None
+
+
+def _half(cubes: list[Data]) -> list[Data]:
+    """The left or the right half, so that both rise; not that with the first, which is in hand."""
+    by_column = sorted(cubes, key=lambda cube: cube["column"])
+    size = len(cubes) // 2
+    right = by_column[len(cubes) - size :]
+    return by_column[:size] if cubes[0] in right else right
+
+
+def _work(cubes: list[Data]) -> int:
+    return sum(shares.work(cube["moves"]) for cube in cubes)
 
 
 def _place(cube: Data) -> Place:

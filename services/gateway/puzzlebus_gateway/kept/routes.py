@@ -14,6 +14,7 @@ from puzzlebus.messages.walls import Handover, Joined, Joining, Keeping, Placed,
 from puzzlebus.runtime import services
 from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.desk import LARGE_RESULT, RENDER_SECONDS, Desk
+from puzzlebus.runtime.jetstream.keys import digest
 from puzzlebus.runtime.jetstream.sharing import Shared
 from puzzlebus.runtime.problems import BadInput, Conflict
 from puzzlebus_gateway import downloads, sites
@@ -59,7 +60,9 @@ class Walls:
         if wish.builders:
             result = await asyncio.to_thread(shares.shared_out, result, wish.builders)
         given = {name: job.request[name] for name in job.given if name not in ("builders", "link")}
-        keys = await to_its_end(self._shelf.add(Design(given, result)))
+        repeat = request.headers.get("Idempotency-Key")
+        claim = digest({"key": ascii(repeat), **wish.model_dump()}) if repeat else ""
+        keys = await to_its_end(self._shelf.add(Design(given, result), claim))
         return web.json_response(keys, status=201, headers={"Location": BY_KEY + keys["organiser"]})
 
     async def status(self, request: web.Request) -> web.Response:
@@ -93,11 +96,9 @@ class Walls:
     async def join(self, request: web.Request) -> web.Response:
         _, wall = await self._finder.open(request.match_info["key"], "builder")
         wish = Joining.parse(await json_of(request))
-        await to_its_end(wall.change(lambda progress: progress.joining(wish)))
-        phones = wall.progress.phones
-        builder = phones[wish.phone]
-        is_helping = not wish.builder and list(phones.values()).count(builder) > 1
-        return web.json_response(Joined(builder=builder, helping=is_helping).model_dump())
+        while wall.progress.joining(wish):
+            await to_its_end(wall.change(lambda progress: progress.joining(wish)))
+        return web.json_response(Joined(builder=wall.progress.phones[wish.phone]).model_dump())
 
     async def hand_over(self, request: web.Request) -> web.Response:
         _, wall = await self._finder.open(request.match_info["key"], "organiser")

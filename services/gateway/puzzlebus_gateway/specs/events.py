@@ -19,7 +19,9 @@ from puzzlebus_gateway.specs.schemas import (
 _CLOUD_EVENT_ATTRIBUTES = "specversion id source type subject time datacontenttype dataschema"
 
 
-def _on_nats(address: str, name: str, about: str, payload: type[BaseModel], **tokens: Data) -> Data:
+def _on_nats(
+    address: str, name: str, about: str, payload: type[BaseModel], /, **tokens: Data
+) -> Data:
     headers = {f"ce-{name}": {"type": "string"} for name in _CLOUD_EVENT_ATTRIBUTES.split()}
     message = {
         "contentType": "application/msgpack",

@@ -78,7 +78,8 @@ def _check_your_cubes(book: Booklet) -> None:
     cube_pictures.grip(
         book.pen, x + 84, top - 62, 62, back + down + book.scheme.on_the_right(back, down)
     )
-    book.paragraph(f"{wording.scheme(book.wall)} {wording.OTHER_SCHEMES}", right=165)
+    expected = f"The moves are for cubes like these: {book.scheme.in_words}."
+    book.paragraph(f"{expected} {wording.OTHER_SCHEMES}", right=165)
     book.y = min(book.y, top - 62)
 
 

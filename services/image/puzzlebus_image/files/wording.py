@@ -39,6 +39,9 @@ _BY_PICTURES = (
     "from the bottom, and columns from the left. If the cube beneath is not there yet, let yours "
     "wait on your sheet, face up.",
 )
+_USUAL_SCHEME = (
+    "For cubes with the usual colours: with white on top and green in front, red is on the right."
+)
 OTHER_SCHEMES = (
     "Look at the centre stickers. If yours differ, make this guide again with their scheme: western "
     "if white is opposite yellow, japanese if it is opposite blue, or else their six colours on top, "
@@ -55,7 +58,9 @@ def by_pictures(wall: Wall) -> list[str]:
 
 
 def scheme(wall: Wall) -> str:
-    return f"The moves are for cubes like this: {schemes.of(wall.head.scheme).in_words}."
+    if wall.head.scheme == schemes.WESTERN:
+        return _USUAL_SCHEME
+    return f"For cubes with these colours: {schemes.of(wall.head.scheme).in_words}."
 
 
 def title(wall: Wall) -> str:

@@ -17,16 +17,16 @@ const MOST_LISTED = 200;
 /** The wall has come, and its link has been followed. */
 let isOpen = false;
 
-function become({ builder, helping }) {
+function become({ builder }) {
   if (builder !== place.builder) takeUp(null);
-  note({ builder, helping });
+  note({ builder });
   update({ screen: "" });
 }
 
 /** It need not wait for the server. */
 function choose(builder) {
   guarded(() => site.join(builder))();
-  become({ builder, helping: false });
+  become({ builder });
 }
 
 function goTo(index) {
@@ -38,11 +38,13 @@ function goTo(index) {
 function followTheLink() {
   const address = new URL(location.href);
   const [builder, cube] = [Number(address.searchParams.get("builder")), site.wall.cubes[state.index]];
-  address.searchParams.delete("builder");
+  const hasStorage = note({});
+  if (hasStorage) address.searchParams.delete("builder"); // With no storage, only the address remembers it.
   history.replaceState(null, "", address);
   const [inHand, index] = [site.wall.cubes[place.index], state.index];
+  const isAlone = site.builders === 1 && (site.joined.size === 0 || !hasStorage);
   if (range(site.builders).includes(builder - 1)) choose(builder);
-  else if (!place.builder && (cube || inHand || site.builders === 1)) {
+  else if (!place.builder && (cube || inHand || isAlone)) {
     note({ builder: builderOf(cube ?? inHand ?? {}) });
     choose(place.builder);
   }
@@ -90,7 +92,7 @@ function drawList() {
   say($("#wall-count"), `By row and column. The wall has ${figure(placed.size)} of ${counted(wall.cubes.length, "cube")}.`);
   say($("#old-wall"), oldWallWarning(wall));
   fill($("#cubes"), [String(listed.map((index) => [index, placed.has(index)]))], () => listed.map(item));
-  $("#change").hidden = site.builders === 1;
+  $("#change").hidden = site.builders === 1 && !linkedKey;
   $("#whole").href = linkedKey ? `/show?wall=${site.keys.builder}` : pageFor("/wall");
 }
 
@@ -119,9 +121,7 @@ function goToTyped() {
   goTo(site.indexOf(row, column));
 }
 
-$("#deal").onclick = guarded(async () => become(await site.join()));
-// A share with no phone may have a builder who works from paper.
-$("#help").onclick = guarded(async () => become({ ...await site.join(), helping: true }));
+$("#deal").onclick = $("#help").onclick = guarded(async () => become(await site.join()));
 $("#change").onclick = () => update({ screen: "shares" });
 $("#wrong").onclick = () => {
   mending.begin();

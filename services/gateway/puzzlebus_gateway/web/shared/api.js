@@ -21,8 +21,11 @@ export async function upload(picture, signal) {
   return (await send({ method: "POST", path: "pictures", body }, signal)).picture;
 }
 
-/** With a key, so that a request which is sent again is still one job. */
+/** So that a request which is sent again still takes effect only once. */
+const once = () => ({ "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") });
+
+export const keepWall = (job, builders) => send({ method: "POST", path: "walls", body: json({ job, builders }), headers: once(), ifSilent: "wait" });
+
 export async function submit(request, signal) {
-  const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
-  return (await send({ method: "POST", path: "jobs", body: json(request), headers, ifSilent: "repeat", mustBeHeard: true }, signal)).id;
+  return (await send({ method: "POST", path: "jobs", body: json(request), headers: once(), ifSilent: "repeat", mustBeHeard: true }, signal)).id;
 }

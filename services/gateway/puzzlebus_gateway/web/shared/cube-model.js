@@ -1,4 +1,5 @@
 // A cube's 54 stickers, in URFDLB order and row by row, as turns move them. x points right, y up and z at the viewer.
+import { WESTERN } from "/facts.js";
 import { range, same } from "./dom.js";
 
 const NORMALS = { U: [0, 1, 0], R: [1, 0, 0], F: [0, 0, 1], D: [0, -1, 0], L: [-1, 0, 0], B: [0, 0, -1] };
@@ -34,8 +35,11 @@ function turned(stickers, [name, amount], direction = 1) {
 
 export const turnsOf = (moves) => moves.split(" ").filter(Boolean);
 
-/** The cube as it is held: before its first move, and after each. They are found backwards from the finished cube. */
-export function stagesOf({ moves, algorithm }, scheme) {
+/**
+ * The cube as it is held: before its first move, and after each. They are found backwards from the finished cube.
+ * A wall from an earlier release names no scheme.
+ */
+export function stagesOf({ moves, algorithm }, scheme = WESTERN) {
   const solved = [...scheme].flatMap((colour) => Array(9).fill(colour));
   const finished = turnsOf(algorithm).reduce((cube, move) => turned(cube, move), solved);
   return turnsOf(moves).reduceRight((stages, move) => [turned(stages[0], move, -1), ...stages], [finished]);

@@ -95,7 +95,7 @@ export class KeptWall {
         [this.#placed, this.#seq] = [new Set(placed.map((place) => this.indexOf(...place))), seq];
       }
     } catch (problem) {
-      this.problem = problem;
+      if (!this.wall || problem.status < 500) this.problem = problem;
     }
     redrawSoon();
     return !this.problem;
@@ -146,7 +146,12 @@ export class KeptWall {
     if (this.#isSending) return;
     this.#isSending = true;
     for (let tap = this.#waiting[0]; tap; tap = this.#waiting[0]) {
-      await this.#sendTap(...tap).catch((problem) => isGone(problem) || complain(explained(problem)));
+      const problem = await this.#sendTap(...tap).catch((problem) => problem);
+      if (problem?.status >= 500) {
+        await rest(RETRY);
+        continue;
+      }
+      if (problem && !isGone(problem)) complain(explained(problem));
       if (same(this.#waiting[0], tap)) this.#waiting = this.#waiting.slice(1); // Unless another tab has sent it.
       redrawSoon();
     }

@@ -1,4 +1,5 @@
 // The kept walls that this browser has organised, the newest first.
+import * as api from "./api.js";
 import { wallPath } from "./kept.js";
 import { isGone } from "./problems.js";
 import { send } from "./requests.js";
@@ -26,8 +27,7 @@ async function keysOf(key) {
 /** The keys of a job's wall, which is kept now unless it was before. */
 export async function keep(job, mosaic, builders) {
   const before = list().find((own) => own.job === job && own.builders === builders);
-  const body = JSON.stringify({ job, builders });
-  const keys = (before && await keysOf(before.key)) ?? await send({ method: "POST", path: "walls", body, ifSilent: "wait" });
+  const keys = (before && await keysOf(before.key)) ?? await api.keepWall(job, builders);
   remember(keys.organiser, mosaic, { job, builders });
   return keys;
 }

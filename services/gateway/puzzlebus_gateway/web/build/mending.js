@@ -1,0 +1,109 @@
+// "My cube looks wrong". The builder copies the faces that the service asks for, until it can say what to turn.
+import { NAMES } from "/facts.js";
+import { stagesOf, turnsOf } from "../shared/cube-model.js";
+import { $, button, el, fill, range, say } from "../shared/dom.js";
+import { redraw, update } from "../shared/page.js";
+import { explained } from "../shared/problems.js";
+import { LETTERS, named } from "../shared/stickers.js";
+import { cubePicture } from "../shared/turns.js";
+import { counted } from "../shared/words.js";
+import { note, place, site } from "./place.js";
+import { plan } from "./steps.js";
+
+const CENTRE = 4;
+const MISCOPIED = "No cube has these six faces, so a sticker or a grip was copied wrongly. Go back through the faces. If they are right, a piece has been twisted: ask for another cube.";
+
+/**
+ * `faces` have been sent, and `face` is being copied, at its `cursor`. `copied` keeps each by its centre, for going back.
+ * A `guess` waits for the builder to agree.
+ */
+let inquiry = null;
+
+function lookAt(hold) {
+  const stickers = inquiry.copied[hold.front + hold.up] ?? range(9).map((index) => (index === CENTRE ? hold.front : ""));
+  Object.assign(inquiry, { face: { hold, stickers }, cursor: stickers.indexOf(""), guess: null, fault: "" });
+}
+
+export function begin() {
+  inquiry = { cube: plan(), index: place.index, faces: [], copied: {}, thorough: false, isWaiting: false };
+  lookAt(plan().hold);
+}
+
+function accept(cure) {
+  note({ cure, step: 0 });
+  update({ screen: "" });
+}
+
+async function send() {
+  const asked = inquiry;
+  const { cube: { hold, moves, algorithm }, face, thorough } = asked;
+  const faces = [...asked.faces, { hold: face.hold, stickers: face.stickers.join("") }];
+  asked.isWaiting = true;
+  redraw();
+  try {
+    const answer = await site.mend({ cube: { hold, moves, algorithm }, scheme: site.wall.scheme, made: place.step, faces, thorough });
+    if (asked !== inquiry || $("#mending").hidden) return;
+    if (!answer.ask) return accept(answer.cure);
+    asked.faces = faces;
+    lookAt(answer.ask);
+    asked.guess = answer.cure && answer;
+  } catch (problem) {
+    asked.fault = faces.length === 6 && problem.status < 500 ? MISCOPIED : explained(problem);
+  } finally {
+    asked.isWaiting = false;
+    redraw();
+  }
+}
+
+function paint(letter) {
+  const { face, cursor, copied } = inquiry;
+  if (cursor < 0) return;
+  face.stickers = copied[face.hold.front + face.hold.up] = face.stickers.with(cursor, letter);
+  inquiry.cursor = face.stickers.indexOf("");
+  redraw();
+}
+
+const act = (action) => () => {
+  action();
+  redraw();
+};
+const stickers = range(9).map((index) => button("", act(() => (inquiry.cursor = index)), { className: "sticker", disabled: index === CENTRE }));
+const colours = LETTERS.map((letter) => button("", () => paint(letter), { className: "sticker", "aria-label": NAMES[letter] }));
+$("#seen").append(...stickers);
+$("#colours").append(...colours);
+$("#agree").onclick = () => (inquiry.guess ? accept(inquiry.guess.cure) : send());
+$("#doubt").onclick = act(() => Object.assign(inquiry, { guess: null, thorough: true }));
+$("#undo-face").onclick = act(() => lookAt(inquiry.faces.pop().hold));
+
+function drawLooking({ faces, face: { hold, stickers: letters }, cursor }, palette) {
+  const centres = range(54).map((facelet) => ({ 22: hold.front, 4: hold.up })[facelet]);
+  say($("#question"), faces.length ? `Face ${faces.length + 1}: the ${NAMES[hold.front]} centre` : "Copy the front face");
+  say($("#how"), `Turn no layer. Hold it with the ${NAMES[hold.front]} centre facing you, and the ${NAMES[hold.up]} centre on top. Tap the colour of each sticker in front.`);
+  fill($("#held"), [hold], () => [cubePicture(centres, palette)]);
+  stickers.forEach((sticker, index) => {
+    named(sticker, letters[index], palette).ariaLabel = `Sticker ${index + 1}: ${NAMES[letters[index]] ?? "no colour"}`;
+    sticker.ariaCurrent = index === cursor;
+  });
+  colours.forEach((swatch, index) => named(swatch, LETTERS[index], palette));
+}
+
+function drawGuess({ cure, slip }, palette) {
+  const turns = turnsOf(cure.moves).length;
+  say($("#question"), "Does it look like this?");
+  say($("#how"), `Hold it with the ${NAMES[cure.hold.front]} centre facing you, and the ${NAMES[cure.hold.up]} centre on top. Look at all three faces.`);
+  const caption = `${slip} ${turns ? `It takes ${counted(turns, "turn")} to put right.` : "It is ready to place."}`;
+  fill($("#guess"), [cure], () => [el("figure", {}, cubePicture(stagesOf(cure, site.wall.scheme)[0], palette), el("figcaption", {}, caption))]);
+}
+
+export function draw() {
+  if (inquiry?.index !== place.index) begin();
+  const [{ guess, face, faces, fault, isWaiting }, { palette }] = [inquiry, site.wall];
+  $("#looking").hidden = Boolean(guess);
+  $("#guess").hidden = $("#doubt").hidden = !guess;
+  if (guess) drawGuess(guess, palette);
+  else drawLooking(inquiry, palette);
+  say($("#miscopied"), fault);
+  say($("#agree"), guess ? "Yes" : isWaiting ? "Looking…" : "That is it");
+  $("#agree").disabled = isWaiting || (!guess && face.stickers.includes(""));
+  $("#undo-face").disabled = isWaiting || !faces.length;
+}
