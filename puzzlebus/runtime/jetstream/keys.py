@@ -22,7 +22,7 @@ def digest(data: Data) -> str:
 async def claim(store: Store, key: str, request: Request, job_id: str) -> str:
     """The id of the key's job: this one, unless the same request came before."""
     subject = f"puzzlebus.state.keys.{digest({'key': key})}"
-    mine = _Claim(id=job_id, request=await _fingerprint(store, request))
+    mine = _Claim(id=job_id, request=digest(await _meaning(store, request)))
     standing, _ = await store.decide(subject, mine)
     is_same = mine.request == standing.request
     if not is_same and not await _was_asked(store, standing.id, request):
@@ -30,23 +30,19 @@ async def claim(store: Store, key: str, request: Request, job_id: str) -> str:
     return standing.id
 
 
-async def _fingerprint(store: Store, request: Request) -> str:
+async def _meaning(store: Store, request: Request) -> Data:
     """An upload counts by its content, for a client that tries again uploads it again."""
     options = request.model_dump()
     for field, upload_id in request.uploads.items():
         if info := await store.objects.info(f"pictures/{upload_id}"):
             options[field] = info.digest
-    return digest({request.kind: options})
+    return {request.kind: options}
 
 
 async def _was_asked(store: Store, job_id: str, request: Request) -> bool:
-    """An earlier release had fewer options, so it gave the same request another fingerprint."""
+    """An earlier release had fewer options, so it gave the same request another digest."""
     if submission := await Record(store, job_id).find_submission(expected=False):
         with suppress(BadInput):
-            # Both are read back, which makes a default of 1 the 1.0 that was stored.
-            then, now = (
-                submission.model.parse(submission.request),
-                request.parse(request.model_dump()),
-            )
-            return await _fingerprint(store, then) == await _fingerprint(store, now)
+            then = submission.model.parse(submission.request)
+            return await _meaning(store, then) == await _meaning(store, request)
     return False
