@@ -4,7 +4,6 @@ Any cube is the usual one with its colours renamed. So tables and searches know 
 scheme, and colours are renamed on the way in and out.
 """
 
-import re
 from functools import cache
 from typing import Annotated
 
@@ -68,9 +67,10 @@ def read(text: object) -> str:
         "give western, japanese, or the six colours on top, on the right, in front, "
         "below, on the left and behind, as in WRGYOB"
     )
-    if re.fullmatch("[a-z]{7,}", written) and not written.startswith(tuple(NAMES.values())):
-        raise ValueError(f"{str(text)[:40]!r} is unknown; {advice}")
-    faces = letters(text)
+    try:
+        faces = letters(text)
+    except ValueError:
+        raise ValueError(f"{str(text)[:40]!r} is unknown; {advice}") from None
     if sorted(faces) != sorted(WESTERN):
         raise ValueError(f"each colour must come once; {advice}")
     return faces

@@ -2,16 +2,16 @@
 
 work   a cube's turns, and `HANDLING_TURNS` more
 share  one builder's cubes, each by its number in building order
-patch  a run of the path that snakes through the wall, and so a compact part of it
+strip  an upright part of the wall, about two columns wide or more
+patch  a run of the path that snakes up a strip
 
-Few builders get an upright strip each. More would get strips too thin, so the wall is then cut
-into tiers, and each builder gets a patch of about a sheet's cubes in every tier. Either way, all
-begin at the bottom unless there is only a sheet's work for each.
+Each builder keeps to one strip, and works from the bottom. Where there are more builders than
+strips, those of a strip take its patches in turn, so that its lower part is done before its upper.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, product
 from statistics import fmean
 
 from puzzlebus.runtime.problems import BadInput
@@ -20,7 +20,7 @@ from puzzlebus.runtime.work import Data
 SECONDS_A_TURN, HANDLING_TURNS = 4, 3
 """A beginner's pace, and what it takes to find a cube's grip, check it and place it."""
 MAX_BUILDERS = 500
-PATCH_CUBES, NARROWEST_STRIP = 12, 2
+NARROWEST_STRIP, SMALLEST_PATCH, MOST_PATCHES = 2, 4, 3
 FAIR = 1.15
 """No share has more than this times the mean work, if cubes can be traded to that end."""
 
@@ -49,36 +49,35 @@ def shared_out(wall: Data, builders: int) -> Data:
 
 
 def deal(works: Sequence[int], columns: int, builders: int) -> list[Share]:
-    rows = len(works) // columns
-    if builders * NARROWEST_STRIP <= columns:
-        tiers, bands = 1, 1
-    else:
-        tiers = max(1, round(len(works) / builders / PATCH_CUBES))
-        patch_side = math.sqrt(len(works) / builders / tiers)
-        bands = max(1, round(rows / patch_side))
-    shares: list[Share] = [[] for _ in range(builders)]
-    path = list(_snake(columns, rows, bands))
-    for number, patch in enumerate(_cut(path, works, builders * tiers)):
-        shares[number % builders] += patch
+    across = _snake(range(len(works)), lambda cube: divmod(cube, columns)[::-1])
+    slices = list(_cut(across, works, builders))
+    strips = min(builders, max(1, columns // NARROWEST_STRIP))
+    patches_each = max(1, min(MOST_PATCHES, len(works) // builders // SMALLEST_PATCH))
+    shares: list[Share] = []
+    for strip in range(strips):
+        team = slices[builders * strip // strips : builders * (strip + 1) // strips]
+        upwards = _snake(chain(*team), lambda cube: divmod(cube, columns))
+        each = min(patches_each, len(upwards) // len(team))
+        patches = list(_cut(upwards, works, each * len(team)))
+        shares += [list(chain(*patches[first :: len(team)])) for first in range(len(team))]
     while _lighten_the_heaviest(shares, works, columns):
         pass
     return [sorted(share) for share in shares]
 
 
-def _snake(columns: int, rows: int, bands: int) -> Iterator[int]:
-    """Up and down the columns of each band, and to and fro along the bands."""
-    for band in range(bands):
-        heights = range(rows * band // bands, rows * (band + 1) // bands)
-        along = range(columns)[:: -1 if band % 2 else 1]
-        for step, column in enumerate(along):
-            is_upwards = (columns - step) % 2  # The last column must lead into the next band.
-            for row in heights[:: 1 if is_upwards else -1]:
-                yield row * columns + column
+def _snake(cubes: Iterable[int], place: Callable[[int], tuple[int, ...]]) -> list[int]:
+    """Line by line, to and fro. `place` gives a cube's line, and how far along that it is."""
+
+    def order(cube: int) -> tuple[int, int]:
+        line, along = place(cube)
+        return line, -along if line % 2 else along
+
+    return sorted(cubes, key=order)
 
 
 def _cut(path: list[int], works: Sequence[int], pieces: int) -> Iterator[list[int]]:
     """Runs of about equal work, none of them empty."""
-    total, done, end = sum(works), 0, 0
+    total, done, end = sum(works[cube] for cube in path), 0, 0
     for piece in range(1, pieces + 1):
         start, last = end, len(path) - (pieces - piece)
         due = total * piece / pieces

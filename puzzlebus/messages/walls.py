@@ -81,7 +81,8 @@ class Joining(_Body):
     phone: str = Field(pattern=r"^[A-Za-z0-9-]{1,64}$")
     """Any name that the phone makes up for itself. Viewers see it."""
     builder: Builder | None = if_any()
-    """Leave it out to be dealt a free share, or else half of what is left of the largest."""
+    """Leave it out to be dealt a free share, or else half of what is left of the largest that a
+    phone has."""
 
 
 class Joined(Model):

@@ -131,6 +131,14 @@ def test_one_cube_fills_the_screen_and_nothing_loses_the_place(page, server):
 
 
 @on_a_phone
+def test_on_its_side_a_phone_still_shows_the_cube_and_its_buttons(page, server):
+    page.set_viewport_size({"width": 720, "height": 360})
+    page.goto(f"/build?wall={keep_wall(server)['builder']}")
+    expect(page.locator("#next")).to_be_in_viewport(ratio=1)
+    assert page.locator("#pictures svg").bounding_box()["height"] > 150
+
+
+@on_a_phone
 def test_a_tap_made_offline_is_sent_after_the_page_was_closed(page, server):
     keys = keep_wall(server)
     link = f"/build?wall={keys['builder']}"

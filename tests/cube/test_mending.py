@@ -106,6 +106,13 @@ def test_a_slip_is_found_part_of_the_way_through_before_the_turn_in_hand_or_afte
         assert (cube == after(solved(), planned["algorithm"])).all()
 
 
+def test_one_miscopied_sticker_does_not_hide_a_slip(planned):
+    cube = after(solved(), "R U F2 L D")
+    cube[18] = next(colour for colour in "WY" if colour != cube[18])
+    faces, answer, _ = mended(planned, cube)
+    assert (faces, answer.slip) == (2, "Turn 2 went the wrong way.")
+
+
 def test_a_slip_in_the_cure_is_mended_in_turn(planned):
     wrong = after(solved(), "R' U' F2 L D")
     cure = mended(planned, wrong)[1].cure.model_dump()

@@ -34,13 +34,15 @@ def test_shares_are_fair_and_compact(wall, builders):
     works = [sum(len(cube["moves"].split()) + 3 for cube in share) for share in found]
     assert max(works) <= 1.3 * np.mean(works)
     touching = [count for share in found for count in neighbours(share)]
-    assert np.mean(touching) > 1.6 and touching.count(0) < 0.05 * len(touching)
+    widths = [np.ptp([cube["column"] for cube in share]) + 1 for share in found]
+    assert np.mean(widths) <= max(2, wall["columns"] / builders) + 1.5
+    assert np.mean(touching) > 1.4 and touching.count(0) < 0.05 * len(touching)
 
 
-@pytest.mark.parametrize("builders", [2, 6, 9])
-def test_with_work_for_several_sheets_each_the_wall_rises_evenly(wall, builders):
-    for share in dealt(wall, builders):
-        assert share[0]["row"] <= wall["rows"] / 2 + 1 <= share[-1]["row"]
+@pytest.mark.parametrize("builders", [2, 6, 9, 16, 24])
+def test_when_everyone_is_halfway_the_lower_half_of_the_wall_is_mostly_built(wall, builders):
+    rows = [cube["row"] for share in dealt(wall, builders) for cube in share[: len(share) // 2]]
+    assert np.mean(np.array(rows) <= wall["rows"] / 2 + 1) > 0.8
 
 
 @given(st.integers(1, 25), st.integers(1, 25), st.integers(1, 60), st.integers(0, 99))

@@ -141,7 +141,7 @@ def test_phones_are_dealt_free_shares_and_cubes_can_be_handed_over(server):
         ).json
 
     assert join("a", builder=2) == {"builder": 2}
-    assert [join(phone)["builder"] for phone in "bcb"] == [1, 3, 1]
+    assert [join(phone)["builder"] for phone in "bcb"] == [3, 1, 3]
     handover = {"builder": 4, "cubes": [[1, 1], [2, 3]]}
     for _ in "ab":
         assert server.api("POST", f"walls/{keys['organiser']}/handovers", handover).status == 200
@@ -169,6 +169,15 @@ def test_a_latecomer_or_a_helper_is_handed_half_of_the_largest_share(server):
         tap(server, keys["builder"], 1, column)
     assert (join("a").json["builder"], builders()) == (1, [1, 1, 2, 1])
     assert "no cube is free" in join("c").json["detail"]
+
+
+def test_a_helper_takes_nothing_from_a_builder_who_may_be_working_from_paper(server):
+    keys = keep_wall(server, builders=2)
+    path = f"walls/{keys['builder']}/builders"
+    server.api("POST", path, {"phone": "a", "builder": 1})
+    for cube in status(server, keys["viewer"])["wall"]["cubes"]:
+        tap(server, keys["builder"], cube["row"], cube["column"], cube["builder"] == 1)
+    assert "ask the organiser" in server.api("POST", path, {"phone": "a"}).json["detail"]
 
 
 def test_keeping_that_is_sent_again_makes_one_wall(server):

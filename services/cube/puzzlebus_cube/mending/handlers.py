@@ -23,6 +23,9 @@ from puzzlebus_cube.mending.slips import Slip
 from puzzlebus_cube.pairs import checker, routes
 from puzzlebus_cube.pairs.routes import Held, Route
 
+MISCOPIED = 1
+"""If no slip fits, so many stickers may have been copied wrongly. That takes a second face."""
+
 _GRIP_OF = {(grip.front, grip.up): number for number, grip in enumerate(GRIPS)}
 _FRONT_FACELETS = np.array([grip.permutation[SOLVED == F] for grip in GRIPS])
 """[grip, sticker]: the facelets of the first grip that it brings to the front."""
@@ -52,12 +55,13 @@ def mend(call: MendCall, _: Context) -> Mending:
         cure = _cure(plan, _way_from(seen, plan, scheme))
         return Mending(ask=None, cure=renaming.result(cure, scheme.from_usual))
     suspects = _suspects(plan, min(len(plan.turns), call.made or len(plan.turns)))
-    fitting = np.flatnonzero(((suspects.cubes == seen) | (seen < 0)).all(axis=1))
+    misfits = ((suspects.cubes != seen) & (seen >= 0)).sum(axis=1)
+    fitting = np.flatnonzero(misfits == min(misfits.min(), MISCOPIED))
     if call.thorough or not (call.faces and len(fitting)):
         return Mending(ask=renaming.hold(_hold(unseen[0]), scheme.from_usual))
     telling = max(unseen, key=lambda grip: _kinds(suspects.cubes[fitting], grip))
     ask = renaming.hold(_hold(telling), scheme.from_usual)
-    if len(fitting) > 1:
+    if len(fitting) > 1 or (misfits.min() and len(call.faces) == 1):
         return Mending(ask=ask)
     slip = suspects.slips[fitting[0]]
     right = Held.of_turns(plan.grip, plan.turns).route

@@ -88,11 +88,13 @@ class Progress:
             return None
         taken = set(self.phones.values())
         if own is None and (free := left.keys() - taken):
-            return Change("joined", {"phone": wish.phone, "builder": min(free)})
-        offers = [_half(cubes) or ([] if b in taken else cubes) for b, cubes in left.items()]
+            # The last, for a latecomer's share is added at the end.
+            return Change("joined", {"phone": wish.phone, "builder": max(free)})
+        # A share with no phone may be on a sheet, whose builder would not hear of a handover.
+        offers = [_half(cubes) for builder, cubes in left.items() if builder in taken]
         cubes = max(offers, key=_work, default=[])
         if not cubes or (own is None and self.builders == shares.MAX_BUILDERS):
-            raise Conflict("no cube is free: any that are left are in other builders' hands")
+            raise Conflict("no cube is free just now; ask the organiser for more")
         places = [list(_place(cube)) for cube in cubes]
         return Change("handover", {"builder": own or self.builders + 1, "cubes": places})
 

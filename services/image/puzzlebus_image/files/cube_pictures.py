@@ -19,6 +19,9 @@ _FAINT = (0.5, 0.5, 0.5)
 _SHADED, _SHADED_PLAIN = (0.78, 0.72, 0.95), (0.75, 0.75, 0.75)
 """Lilac is no sticker's colour."""
 
+_LABELS = (0.355, 0.29, 0.2), (0.495, 0.8, 0.2), (0.87, 0.45, 0.15)
+"""In black and white, where each face's name is, and how high."""
+
 _ARC = [math.radians(degrees) for degrees in range(215, -36, -10)]
 # For each face: its layer as (axis, index), and the points of its clockwise arrow.
 _ARROWS: dict[str, tuple[tuple[int, int], list[tuple[float, float, float]]]] = {
@@ -54,12 +57,9 @@ def grip(pen: Pen, x: float, y: float, size: float, colours: str, is_solved: boo
             is_shown = is_solved or cubie.count(1) == 2
             blank: Rgb = (0.88, 0.88, 0.88)
             pen.polygon(corners, pen.sticker_inks(colours[face])[0] if is_shown else blank, _LINE)
-        if pen.is_plain:
-            for colour, (left, bottom) in zip(
-                colours[:2], ((0.14, 0.25), (0.28, 0.76)), strict=True
-            ):
-                pen.patch(left, bottom, 0.43, 0.2, WHITE)
-                pen.text(left + 0.215, bottom + 0.04, SHORT_NAMES[colour], 0.2, True, centred=True)
+        for colour, (x, y, height) in zip(colours, _LABELS if pen.is_plain else (), strict=False):
+            pen.patch(x - 1.05 * height, y - 0.2 * height, 2.1 * height, height, WHITE)
+            pen.text(x, y, SHORT_NAMES[colour], height, bold=True, centred=True)
 
     pen.stamp(f"grip{colours}{is_solved:d}", draw, x, y, size)
 

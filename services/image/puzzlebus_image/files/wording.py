@@ -37,7 +37,7 @@ _BY_PICTURES = (
     "arrow. If the arrow has two heads, turn it twice.",
     "Compare its front with the sheet, and put it into the wall just as you hold it. Rows count "
     "from the bottom, and columns from the left. If the cube beneath is not there yet, let yours "
-    "wait on your sheet, face up.",
+    "stand on its line of the sheet, just as you hold it.",
 )
 _USUAL_SCHEME = (
     "For cubes with the usual colours: with white on top and green in front, red is on the right."

@@ -61,8 +61,11 @@ companions.push({
   },
 });
 
+const mayTake = (builder) => builder === place.builder || !site.joined.has(builder)
+  || confirm(`Another phone has been builder ${builder}. If that was not you, you will both make the same cubes. Are you builder ${builder}?`);
+
 function drawShares() {
-  const number = (builder) => el("button", { type: "button", onclick: () => choose(builder) }, String(builder), el("small"));
+  const number = (builder) => el("button", { type: "button", onclick: () => mayTake(builder) && choose(builder) }, String(builder), el("small"));
   fill($("#numbers"), [site.builders], () => range(site.builders).map((index) => number(index + 1)));
   [...$("#numbers").children].forEach(({ lastChild }, index) => say(lastChild, site.joined.has(index + 1) && "taken"));
   $("#deal").hidden = !linkedKey;
@@ -123,10 +126,7 @@ function goToTyped() {
 
 $("#deal").onclick = $("#help").onclick = guarded(async () => become(await site.join()));
 $("#change").onclick = () => update({ screen: "shares" });
-$("#wrong").onclick = () => {
-  mending.begin();
-  replace({ screen: "mending" });
-};
+$("#wrong").onclick = () => replace({ screen: "mending" });
 $("#watch").href = pageFor("/wall");
 for (const way of document.querySelectorAll(".to-list")) way.onclick = () => replace({ screen: "list" });
 for (const way of document.querySelectorAll(".to-cube")) way.onclick = () => update({ screen: "" });

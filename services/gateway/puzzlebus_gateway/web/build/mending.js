@@ -24,12 +24,23 @@ function lookAt(hold) {
   Object.assign(inquiry, { face: { hold, stickers }, cursor: stickers.indexOf(""), guess: null, fault: "" });
 }
 
-export function begin() {
-  inquiry = { cube: plan(), index: place.index, faces: [], copied: {}, thorough: false, isWaiting: false };
+function miscount(faces) {
+  const all = faces.flatMap(({ stickers }) => [...stickers]);
+  const counts = LETTERS.map((letter) => [all.filter((each) => each === letter).length, NAMES[letter]]);
+  const wrong = counts.filter(([count]) => count !== 9).map((words) => words.join(" "));
+  return wrong.length > 0 && `A cube has 9 of each colour, and you have copied ${wrong.join(" and ")}. Go back through the faces.`;
+}
+
+/** What was copied stays good until the builder goes on. */
+const moment = () => JSON.stringify([place.index, place.step, place.cure]);
+
+function begin() {
+  inquiry = { cube: plan(), moment: moment(), faces: [], copied: {}, thorough: false, isWaiting: false };
   lookAt(plan().hold);
 }
 
 function accept(cure) {
+  inquiry = null;
   note({ cure, step: 0 });
   update({ screen: "" });
 }
@@ -48,7 +59,7 @@ async function send() {
     lookAt(answer.ask);
     asked.guess = answer.cure && answer;
   } catch (problem) {
-    asked.fault = faces.length === 6 && problem.status < 500 ? MISCOPIED : explained(problem);
+    asked.fault = faces.length === 6 && problem.status < 500 ? miscount(faces) || MISCOPIED : explained(problem);
   } finally {
     asked.isWaiting = false;
     redraw();
@@ -72,6 +83,7 @@ const colours = LETTERS.map((letter) => button("", () => paint(letter), { classN
 $("#seen").append(...stickers);
 $("#colours").append(...colours);
 $("#agree").onclick = () => (inquiry.guess ? accept(inquiry.guess.cure) : send());
+$("#cancel").addEventListener("click", () => (inquiry = null));
 $("#doubt").onclick = act(() => Object.assign(inquiry, { guess: null, thorough: true }));
 $("#undo-face").onclick = act(() => lookAt(inquiry.faces.pop().hold));
 
@@ -96,7 +108,7 @@ function drawGuess({ cure, slip }, palette) {
 }
 
 export function draw() {
-  if (inquiry?.index !== place.index) begin();
+  if (inquiry?.moment !== moment()) begin();
   const [{ guess, face, faces, fault, isWaiting }, { palette }] = [inquiry, site.wall];
   $("#looking").hidden = Boolean(guess);
   $("#guess").hidden = $("#doubt").hidden = !guess;

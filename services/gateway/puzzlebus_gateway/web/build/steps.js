@@ -80,10 +80,12 @@ function whereabouts({ row, column }) {
     svg("circle", { cx: column - 0.5, cy: rows - row + 0.5, r: radius, fill: "#ff00c8" }))];
 }
 
-function remark(cube, isPlaced) {
-  if (isPlaced) return "This cube is placed.";
+function remark(cube, placed) {
+  if (placed.has(place.index)) return "This cube is placed.";
   if (builderOf(cube) !== place.builder) return `This cube is builder ${builderOf(cube)}'s. “My cubes” has your own.`;
-  return place.cure && "These turns put your cube right.";
+  const isInMidAir = cube.row > 1 && !placed.has(site.indexOf(cube.row - 1, cube.column));
+  if (isInMidAir && place.step >= lastStep()) return "If the cube beneath is not there yet, stand yours in front of its column, just as you hold it.";
+  return place.cure && (place.cure.moves ? "These turns put your cube right." : "Your cube is right.");
 }
 
 function count(placed) {
@@ -98,7 +100,7 @@ export function draw() {
   const [cube, planned, isPlaced] = [wall.cubes[index], plan(), placed.has(index)];
   say($("#place"), `Row ${cube.row}, column ${cube.column}`);
   say($("#count"), count(placed));
-  say($("#note"), remark(cube, isPlaced));
+  say($("#note"), remark(cube, placed));
   fill($("#whereabouts"), [index], () => whereabouts(cube));
   fill($("#pictures"), [index, cure, step], () => pictures(planned, step));
   fill($("#instruction"), [index, cure, step], () => instruction(planned, step));

@@ -20,7 +20,7 @@ const titleOf = ({ title }) => title || "Untitled wall";
 function drawOwnWalls() {
   const item = (own) => el("li", {},
     el("a", { href: `/organise?wall=${own.key}` }, titleOf(own)),
-    ` ${own.columns} × ${own.rows}, ${new Date(own.since).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`);
+    ` ${own.columns} × ${own.rows}, ${own.builders ? `${counted(own.builders, "builder")}, ` : ""}${new Date(own.since).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`);
   $("#own").hidden = false;
   fill($("#own-walls"), [], () => ownWalls.list().map(item));
 }
@@ -133,7 +133,9 @@ $("#is-placed").onchange = ({ target }) => {
 };
 $("#its-builder").onchange = guarded(({ target }) => kept.handOver(Number(target.value), [state.index]));
 $("#all-placed").onclick = () => {
-  for (const index of standingsOf(kept)[state.from - 1].left) kept.place(index, true);
+  const { left } = standingsOf(kept)[state.from - 1];
+  if (!confirm(`Mark builder ${state.from}'s last ${counted(left.length, "cube")} as placed?`)) return;
+  for (const index of left) kept.place(index, true);
   update({ from: 0 });
 };
 $("#stay").onclick = () => update({ from: 0 });

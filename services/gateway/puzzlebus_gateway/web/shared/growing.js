@@ -2,7 +2,8 @@
 import { range } from "./dom.js";
 import { paint } from "./wall.js";
 
-const PIXELS = 1400;
+/** Much more than the screen has would be scaled down with uneven lines. */
+const PIXELS = Math.min(1600, devicePixelRatio * Math.min(screen.width, screen.height));
 const pictures = new WeakMap();
 
 function pictureOf({ cubes, columns, rows, palette }) {

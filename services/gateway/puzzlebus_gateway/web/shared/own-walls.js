@@ -24,9 +24,12 @@ async function keysOf(key) {
   }
 }
 
-/** The keys of a job's wall, which is kept now unless it was before. */
+const ANOTHER = "You have kept this wall with another number of builders. This makes a second one, with other links and QR codes. Go on?";
+
+/** The keys of a job's wall, which is kept now unless it was before; or null if the organiser thinks better of it. */
 export async function keep(job, mosaic, builders) {
   const before = list().find((own) => own.job === job && own.builders === builders);
+  if (!before && list().some((own) => own.job === job) && !confirm(ANOTHER)) return null;
   const keys = (before && await keysOf(before.key)) ?? await api.keepWall(job, builders);
   remember(keys.organiser, mosaic, { job, builders });
   return keys;

@@ -121,6 +121,7 @@ async function startBuilding(event) {
   const builders = state.builders ?? mosaic.builders ?? null;
   keeping ??= during("Keeping the wall…", ownWalls.keep(id, mosaic, builders)).finally(() => (keeping = null));
   const keys = await keeping;
+  if (!keys) return;
   const chosen = state.row ? `#index=${(state.row - 1) * mosaic.columns + state.column - 1}&v=1` : "";
   address.leaveFor(builders > 1 ? `/organise?wall=${keys.organiser}` : `/build?wall=${keys.builder}${chosen}`);
 }
