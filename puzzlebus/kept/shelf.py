@@ -51,8 +51,12 @@ class Entry(NamedTuple):
     data: Data
 
 
+def _is_readable(stored: Stored) -> bool:
+    return FORMAT.items() <= stored.headers.items()
+
+
 def _body(stored: Stored) -> bytes:
-    if not FORMAT.items() <= stored.headers.items():
+    if not _is_readable(stored):
         raise Problem("this wall was kept by a later release; upgrade Puzzlebus")
     return stored.body
 
@@ -89,12 +93,12 @@ class Shelf:
             await self._stream.erase(f"{_ROOT}.{subject}")
 
     async def labels(self) -> list[Label]:
-        """Not those that a crash has left with no design."""
+        """Not those that a crash has left with no design, or of a later format."""
         viewers = await self._viewers()
         return [
             Label.model_validate(unpack(stored.body))
             async for stored in self._stream.all(f"{_ROOT}.label.*")
-            if stored.subject.rpartition(".")[2] in viewers
+            if stored.subject.rpartition(".")[2] in viewers and _is_readable(stored)
         ]
 
     async def _viewers(self) -> set[str]:

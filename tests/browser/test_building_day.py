@@ -12,6 +12,7 @@ from tests.browser.visiting import (
     PHONE,
     PHOTO,
     field,
+    held_back,
     offline,
     on_a_phone,
     on_every_device,
@@ -178,6 +179,18 @@ def test_those_who_come_to_a_wall_that_is_not_shared_out_get_cubes_of_their_own(
     expect(second.locator("#place")).to_have_text("Row 1, column 3")
     expect(first.locator("#place")).to_have_text("Row 1, column 1")
     expect(first.locator("#count")).to_have_text("Builder 1 · 4 cubes to go")
+
+
+def test_two_phones_that_scan_at_once_do_not_get_the_same_cube(phones, server):
+    link = f"{server.url}/build?wall={keep_wall(server, (4, 2))['builder']}"
+    first, second = phones("about:blank"), phones("about:blank")
+    with held_back(first, "walls/*/builders"), held_back(second, "walls/*/builders"):
+        for phone in (first, second):
+            with phone.expect_request("**/builders"):
+                phone.goto(link)
+    for phone in (first, second):
+        expect(phone.locator("#count")).to_contain_text("4 cubes to go")
+    assert first.inner_text("#place") != second.inner_text("#place")
 
 
 @on_a_phone

@@ -75,6 +75,7 @@ def test_the_pattern_waits_while_the_cube_is_entered(page):
     page.get_by_label("Pattern, row by row").fill("GGG GGG GGW")
     page.get_by_text("Start from a cube that is not solved").click()
     page.get_by_role("link", name="paint your cube").click()
+    page.wait_for_url("**/cube")
     press(page, "Random scramble")
     page.get_by_role("link", name="Make a pattern of it").click()
     expect(page.get_by_label("Pattern, row by row")).to_have_value("GGG GGG GGW")

@@ -113,6 +113,13 @@ def test_one_miscopied_sticker_does_not_hide_a_slip(planned):
     assert (faces, answer.slip) == (2, "Turn 2 went the wrong way.")
 
 
+def test_a_twisted_corner_is_not_taken_for_a_miscopied_sticker(planned):
+    cube = after(solved(), planned["algorithm"])
+    cube[[29, 26, 15]] = cube[[26, 15, 29]]
+    with pytest.raises(Problem, match="twisted"):
+        mended(planned, cube)
+
+
 def test_a_slip_in_the_cure_is_mended_in_turn(planned):
     wrong = after(solved(), "R' U' F2 L D")
     cure = mended(planned, wrong)[1].cure.model_dump()

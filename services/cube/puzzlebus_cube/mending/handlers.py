@@ -44,7 +44,7 @@ class Plan(NamedTuple):
 class Suspects(NamedTuple):
     slips: list[Slip]
     cubes: Bytes
-    """[slip, facelet], each a different cube, in the first grip."""
+    """[slip, facelet], each a different cube, in the first grip. The first is the planned one."""
 
 
 def mend(call: MendCall, _: Context) -> Mending:
@@ -56,6 +56,8 @@ def mend(call: MendCall, _: Context) -> Mending:
         return Mending(ask=None, cure=renaming.result(cure, scheme.from_usual))
     suspects = _suspects(plan, min(len(plan.turns), call.made or len(plan.turns)))
     misfits = ((suspects.cubes != seen) & (seen >= 0)).sum(axis=1)
+    if misfits[0]:  # A wrong sticker on the planned cube may be a twisted piece.
+        misfits[0] += MISCOPIED
     fitting = np.flatnonzero(misfits == min(misfits.min(), MISCOPIED))
     if call.thorough or not (call.faces and len(fitting)):
         return Mending(ask=renaming.hold(_hold(unseen[0]), scheme.from_usual))
@@ -82,6 +84,7 @@ def _grip(hold: Hold, scheme: schemes.Scheme) -> int:
     return grip
 
 
+@lru_cache(maxsize=64)
 def _plan(cube: PlannedCube, scheme: schemes.Scheme) -> Plan:
     if not set(cube.moves.split()) <= set(TURN_NAMES):
         raise BadInput("cube: its moves must be face turns, as in R U' F2")

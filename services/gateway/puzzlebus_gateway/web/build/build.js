@@ -29,25 +29,32 @@ function choose(builder) {
   become({ builder });
 }
 
+const beDealt = guarded(async () => become(await site.join()));
+
 function goTo(index) {
   takeUp(index);
   update({ screen: "" });
 }
 
+/** Where the link names no builder. If this finds no share, the builder is asked. */
+async function findShare(cube, hasStorage) {
+  if (!place.builder && cube) note({ builder: builderOf(cube) });
+  if (place.builder) return choose(place.builder); // The server may never have heard of it.
+  if (site.builders > 1) return;
+  if (!linkedKey || !hasStorage) return choose(1);
+  if (site.joined.size === 0) await beDealt(); // Others may be scanning the same code at this moment.
+}
+
 /** What a link names is used once, and taken out of the address, or a reload would go back to it. */
-function followTheLink() {
+async function followTheLink() {
   const address = new URL(location.href);
   const [builder, cube] = [Number(address.searchParams.get("builder")), site.wall.cubes[state.index]];
   const hasStorage = note({});
   if (hasStorage) address.searchParams.delete("builder"); // With no storage, only the address remembers it.
   history.replaceState(null, "", address);
   const [inHand, index] = [site.wall.cubes[place.index], state.index];
-  const isAlone = site.builders === 1 && (site.joined.size === 0 || !hasStorage);
   if (range(site.builders).includes(builder - 1)) choose(builder);
-  else if (!place.builder && (cube || inHand || isAlone)) {
-    note({ builder: builderOf(cube ?? inHand ?? {}) });
-    choose(place.builder);
-  }
+  else await findShare(cube ?? inHand, hasStorage);
   // A job's link has the place as it was when the link was made, which may be long ago.
   if (cube && (linkedKey || !inHand)) takeUp(index);
   isOpen = true;
@@ -124,7 +131,7 @@ function goToTyped() {
   goTo(site.indexOf(row, column));
 }
 
-$("#deal").onclick = $("#help").onclick = guarded(async () => become(await site.join()));
+$("#deal").onclick = $("#help").onclick = beDealt;
 $("#change").onclick = () => update({ screen: "shares" });
 $("#wrong").onclick = () => replace({ screen: "mending" });
 $("#watch").href = pageFor("/wall");

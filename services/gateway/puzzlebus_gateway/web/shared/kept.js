@@ -148,7 +148,8 @@ export class KeptWall {
     for (let tap = this.#waiting[0]; tap; tap = this.#waiting[0]) {
       const problem = await this.#sendTap(...tap).catch((problem) => problem);
       if (problem?.status >= 500) {
-        await rest(RETRY);
+        complain("The server has failed to record a tap. This page will keep trying.");
+        await rest(5 * RETRY);
         continue;
       }
       if (problem && !isGone(problem)) complain(explained(problem));
