@@ -119,6 +119,7 @@ def test_one_cube_fills_the_screen_and_nothing_loses_the_place(page, server):
         expect(page.locator("#cube")).to_be_visible()
 
     press(page, "My cubes")
+    page.reload()
     field(page, "Row").fill("")
     press(page, "Go to that cube")
     expect(page.get_by_role("alert")).to_contain_text("Give a row from 1 to 2")

@@ -56,14 +56,14 @@ def mend(call: MendCall, _: Context) -> Mending:
         return Mending(ask=None, cure=renaming.result(cure, scheme.from_usual))
     suspects = _suspects(plan, min(len(plan.turns), call.made or len(plan.turns)))
     misfits = ((suspects.cubes != seen) & (seen >= 0)).sum(axis=1)
-    if misfits[0]:  # A wrong sticker on the planned cube may be a twisted piece.
-        misfits[0] += MISCOPIED
     fitting = np.flatnonzero(misfits == min(misfits.min(), MISCOPIED))
     if call.thorough or not (call.faces and len(fitting)):
         return Mending(ask=renaming.hold(_hold(unseen[0]), scheme.from_usual))
     telling = max(unseen, key=lambda grip: _kinds(suspects.cubes[fitting], grip))
     ask = renaming.hold(_hold(telling), scheme.from_usual)
-    if len(fitting) > 1 or (misfits.min() and len(call.faces) == 1):
+    # A wrong sticker on the planned cube is never forgiven, for it may be a twisted piece.
+    is_doubtful = misfits.min() > 0 and (len(call.faces) == 1 or fitting[0] == 0)
+    if len(fitting) > 1 or is_doubtful:
         return Mending(ask=ask)
     slip = suspects.slips[fitting[0]]
     right = Held.of_turns(plan.grip, plan.turns).route

@@ -23,9 +23,13 @@ function become({ builder }) {
   update({ screen: "" });
 }
 
-/** It need not wait for the server. */
-function choose(builder) {
+/** Nothing waits for its answer. */
+function tellTheServer(builder) {
   guarded(() => site.join(builder))();
+}
+
+function choose(builder) {
+  tellTheServer(builder);
   become({ builder });
 }
 
@@ -39,7 +43,7 @@ function goTo(index) {
 /** Where the link names no builder. If this finds no share, the builder is asked. */
 async function findShare(cube, hasStorage) {
   if (!place.builder && cube) note({ builder: builderOf(cube) });
-  if (place.builder) return choose(place.builder); // The server may never have heard of it.
+  if (place.builder) return tellTheServer(place.builder); // It may never have heard of it.
   if (site.builders > 1) return;
   if (!linkedKey || !hasStorage) return choose(1);
   if (site.joined.size === 0) await beDealt(); // Others may be scanning the same code at this moment.

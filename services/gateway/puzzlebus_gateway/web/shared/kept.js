@@ -1,7 +1,7 @@
 // A kept wall, as far as this page has heard. A cube is named by its index, in building order.
 // A tap waits in the browser's storage until the server has it, so neither an outage nor a reload loses it.
 import { $, el, fill, same } from "./dom.js";
-import { complain } from "./notices.js";
+import { complain, outage } from "./notices.js";
 import { redrawSoon } from "./page.js";
 import { explained, isGone } from "./problems.js";
 import { send, url } from "./requests.js";
@@ -148,10 +148,11 @@ export class KeptWall {
     for (let tap = this.#waiting[0]; tap; tap = this.#waiting[0]) {
       const problem = await this.#sendTap(...tap).catch((problem) => problem);
       if (problem?.status >= 500) {
-        complain("The server has failed to record a tap. This page will keep trying.");
+        outage.set(this, "The server has failed to record a tap. Trying again…");
         await rest(5 * RETRY);
         continue;
       }
+      outage.clear(this);
       if (problem && !isGone(problem)) complain(explained(problem));
       if (same(this.#waiting[0], tap)) this.#waiting = this.#waiting.slice(1); // Unless another tab has sent it.
       redrawSoon();
