@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlebus.messages.pattern import Hold
+from puzzlebus.schemes import WESTERN
 from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, WHOLE, Bytes, F, R, U, twist
 
-COLOURS = "WRGYOB"
+COLOURS = WESTERN
 """The colour of each face in the first grip. A colour's number is its place here."""
 
 _TO_NUMBERS = bytes.maketrans(COLOURS.encode(), bytes(range(6)))
@@ -25,6 +27,10 @@ class Grip(NamedTuple):
     up: str
     permutation: Bytes
     """From the first grip to this one."""
+
+    @property
+    def hold(self) -> Hold:
+        return Hold.parse({"front": self.front, "up": self.up})
 
 
 def _grips() -> list[Grip]:

@@ -40,6 +40,11 @@ class Plan(NamedTuple):
     whole: tuple[int, ...]
     """The route from a solved cube to the planned one."""
 
+    @property
+    def route(self) -> Route:
+        """Of its own turns."""
+        return Held.of_turns(self.grip, self.turns).route
+
 
 class Suspects(NamedTuple):
     slips: list[Slip]
@@ -58,21 +63,16 @@ def mend(call: MendCall, _: Context) -> Mending:
     misfits = ((suspects.cubes != seen) & (seen >= 0)).sum(axis=1)
     fitting = np.flatnonzero(misfits == min(misfits.min(), MISCOPIED))
     if call.thorough or not (call.faces and len(fitting)):
-        return Mending(ask=renaming.hold(_hold(unseen[0]), scheme.from_usual))
+        return Mending(ask=renaming.hold(GRIPS[unseen[0]].hold, scheme.from_usual))
     telling = max(unseen, key=lambda grip: _kinds(suspects.cubes[fitting], grip))
-    ask = renaming.hold(_hold(telling), scheme.from_usual)
+    ask = renaming.hold(GRIPS[telling].hold, scheme.from_usual)
     # A wrong sticker on the planned cube is never forgiven, for it may be a twisted piece.
     is_doubtful = misfits.min() > 0 and (len(call.faces) == 1 or fitting[0] == 0)
     if len(fitting) > 1 or is_doubtful:
         return Mending(ask=ask)
     slip = suspects.slips[fitting[0]]
-    right = Held.of_turns(plan.grip, plan.turns).route
-    cure = _cure(plan, routes.shortened(routes.undoing(slip.route) + right))
+    cure = _cure(plan, routes.shortened(routes.undoing(slip.route) + plan.route))
     return Mending(ask=ask, cure=renaming.result(cure, scheme.from_usual), slip=slip.words)
-
-
-def _hold(grip: int) -> Hold:
-    return Hold.parse({"front": GRIPS[grip].front, "up": GRIPS[grip].up})
 
 
 def _grip(hold: Hold, scheme: schemes.Scheme) -> int:
@@ -109,8 +109,7 @@ def _views(grip: int) -> list[int]:
 
 @lru_cache(maxsize=64)
 def _suspects(plan: Plan, made: int) -> Suspects:
-    right = Held.of_turns(plan.grip, plan.turns).route
-    start = SOLVED[routes.permutation([*plan.whole, *routes.undoing(right)])]
+    start = SOLVED[routes.permutation([*plan.whole, *routes.undoing(plan.route)])]
     found: dict[bytes, Slip] = {}
     for count in dict.fromkeys((len(plan.turns), made, max(0, made - 1))):
         for slip in slips.of(plan.grip, list(plan.turns[:count])):
@@ -132,7 +131,7 @@ def _way_from(seen: np.ndarray, plan: Plan, scheme: schemes.Scheme) -> Route:
 
 
 def _cure(plan: Plan, way: Route) -> PatternResult:
-    hold, moves = _hold(plan.grip), Held(plan.grip, way).moves
+    hold, moves = GRIPS[plan.grip].hold, Held(plan.grip, way).moves
     as_it_is = Held(plan.grip, routes.shortened([*plan.whole, *routes.undoing(way)])).algorithm
     start = Start(front=checker.face(checker.made_by(as_it_is), F), algorithm=as_it_is)
     algorithm = Held(plan.grip, list(plan.whole)).algorithm

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import count
 
-from puzzlebus.messages.pattern import Cursor, Hold, PatternResult, Start
+from puzzlebus.messages.pattern import Cursor, PatternResult, Start
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
 from puzzlebus_cube.grips import GRIPS
@@ -43,7 +43,7 @@ class Journey:
 
     def result(self, way: Held) -> PatternResult:
         """Raises `WrongAnswer`, unless it replays."""
-        hold = Hold.parse({"front": GRIPS[way.grip].front, "up": GRIPS[way.grip].up})
+        hold = GRIPS[way.grip].hold
         whole = Held(way.grip, routes.shortened(self._behind + way.route)) if self.start else way
         front, back = checker.replay(self.start, hold, way.moves, whole.algorithm)
         if (front, back) != (self.goal.front, self.goal.back or back):

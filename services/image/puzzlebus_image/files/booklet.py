@@ -84,10 +84,10 @@ class Booklet:
             self.y -= 1.35 * size
             self.pen.text(MARGIN + left, self.y + 0.25 * size, line, size, ink=ink)
 
-    def step(self, number: int, text: str, right: float = 0) -> None:
+    def step(self, number: int, text: str) -> None:
         self.y -= 2
         self.pen.text(MARGIN, self.y - 1.1 * 10.5, f"{number}.", 10.5, bold=True)
-        self.paragraph(text, left=15, right=right)
+        self.paragraph(text, left=15)
 
     def fitted(self, stickers: Bytes, x: float, width: float, height: float) -> float:
         """Draws a wall down from here, as large as fits. Returns a sticker's side."""

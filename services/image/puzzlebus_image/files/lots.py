@@ -37,11 +37,7 @@ def is_plain(cube: Cube) -> bool:
     return not (cube.moves or cube.old_front)
 
 
-def tally(cubes: Iterable[Cube]) -> dict[str, int]:
+def tally_in_words(cubes: Iterable[Cube]) -> str:
     """The plain ones, by their colour."""
     counts = Counter(cube.hold_front for cube in cubes if is_plain(cube))
-    return dict(counts.most_common())
-
-
-def tally_in_words(cubes: Iterable[Cube]) -> str:
-    return ", ".join(f"{count:,} {NAMES[colour]}" for colour, count in tally(cubes).items())
+    return ", ".join(f"{count:,} {NAMES[colour]}" for colour, count in counts.most_common())

@@ -1,5 +1,6 @@
 // A job's wall, built on this device alone. It answers as a `KeptWall` does.
 import * as api from "../shared/api.js";
+import { indexOn } from "../shared/kept.js";
 import { finishedWall } from "../shared/linked-wall.js";
 import { Run } from "../shared/run.js";
 import { forGood } from "../shared/storage.js";
@@ -18,7 +19,7 @@ export class UnsharedWall {
   get placed() { return new Set(forGood.get(`placed.${this.key}`)); }
 
   indexOf(row, column) {
-    return (row - 1) * this.wall.columns + column - 1;
+    return indexOn(this.wall, row, column);
   }
 
   open() {

@@ -1,5 +1,6 @@
 import { linkTo } from "../shared/address.js";
 import * as api from "../shared/api.js";
+import { turnsOf } from "../shared/cube-model.js";
 import { $, button, el, fill, range, say } from "../shared/dom.js";
 import { Job } from "../shared/job.js";
 import { open, pick, redraw, replace, state, update } from "../shared/page.js";
@@ -7,7 +8,7 @@ import { Player } from "../shared/player.js";
 import { explained } from "../shared/problems.js";
 import { Reply } from "../shared/reply.js";
 import { NAMES, colour, grip, swatches } from "../shared/stickers.js";
-import { FACES, turnInWords, turnItem, turnsOf } from "../shared/turns.js";
+import { FACES, turnInWords, turnItem } from "../shared/turns.js";
 import { capital, counted, proof, sentence } from "../shared/words.js";
 
 const SOLVED = [..."WRGYOB"].map((letter) => letter.repeat(9)).join("");

@@ -4,7 +4,7 @@ import { $, el, fill, same } from "./dom.js";
 import { complain, outage } from "./notices.js";
 import { redrawSoon } from "./page.js";
 import { explained, isGone } from "./problems.js";
-import { send, url } from "./requests.js";
+import { rest, send, url } from "./requests.js";
 import { forGood } from "./storage.js";
 
 const RETRY = 1000; // ms
@@ -15,7 +15,7 @@ const ECHO = 2000;
 export const linkedKey = new URLSearchParams(location.search).get("wall") ?? "";
 export const wallPath = (key) => `walls/${encodeURIComponent(key)}`;
 export const builderOf = (cube) => cube.builder ?? 1;
-const rest = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+export const indexOn = (wall, row, column) => (row - 1) * wall.columns + column - 1;
 
 export class KeptWall {
   /** The mosaic's result, once it has come, and with it `role`, `keys` and `address`. */
@@ -45,7 +45,7 @@ export class KeptWall {
   }
 
   indexOf(row, column) {
-    return (row - 1) * this.wall.columns + column - 1;
+    return indexOn(this.wall, row, column);
   }
 
   /** Resolves when the wall has come, and goes on following it. */

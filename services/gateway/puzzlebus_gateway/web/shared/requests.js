@@ -20,7 +20,7 @@ function onAbort(signal, action) {
   else signal?.addEventListener("abort", action);
 }
 
-function rest(milliseconds, signal) {
+export function rest(milliseconds, signal) {
   return new Promise((resolve) => {
     setTimeout(resolve, milliseconds);
     onAbort(signal, resolve);

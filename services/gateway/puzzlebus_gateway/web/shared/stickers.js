@@ -1,6 +1,7 @@
 import { NAMES, PALETTES, SHORT_NAMES } from "/facts.js";
+import { turnsOf } from "./cube-model.js";
 import { button, el } from "./dom.js";
-import { turnItem, turnsOf } from "./turns.js";
+import { turnItem } from "./turns.js";
 import { counted } from "./words.js";
 
 export { NAMES };

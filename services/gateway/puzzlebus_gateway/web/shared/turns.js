@@ -1,8 +1,6 @@
 // The cube as it is held, in a picture. For a turn, its layer stands out, and an arrow shows where it goes.
 import { el, range, svg } from "./dom.js";
 
-export { turnsOf } from "./cube-model.js";
-
 export const FACES = { U: "top", R: "right", F: "front", D: "bottom", L: "left", B: "back" };
 
 // A point is [right, down, back], each from 0 to 3.

@@ -3,6 +3,7 @@ import { FILES, MAX_KEPT_CUBES } from "/facts.js";
 import * as address from "../shared/address.js";
 import { $, fill, range, reveal, say } from "../shared/dom.js";
 import { fileLink } from "../shared/downloads.js";
+import { indexOn } from "../shared/kept.js";
 import { finishedWall, id, pageFor, showTrouble } from "../shared/linked-wall.js";
 import { during, guarded } from "../shared/notices.js";
 import * as ownWalls from "../shared/own-walls.js";
@@ -122,7 +123,7 @@ async function startBuilding(event) {
   keeping ??= during("Keeping the wall…", ownWalls.keep(id, mosaic, builders)).finally(() => (keeping = null));
   const keys = await keeping;
   if (!keys) return;
-  const chosen = state.row ? `#index=${(state.row - 1) * mosaic.columns + state.column - 1}&v=1` : "";
+  const chosen = state.row ? `#index=${indexOn(mosaic, state.row, state.column)}&v=1` : "";
   address.leaveFor(builders > 1 ? `/organise?wall=${keys.organiser}` : `/build?wall=${keys.builder}${chosen}`);
 }
 
