@@ -10,6 +10,7 @@ from puzzlebus import solve
 from puzzlebus.messages import PackGenerateRequest, PackRequest
 from puzzlebus_tiling.packing import making, reading, solving
 from puzzlebus_tiling.packing.cover import Cover
+from puzzlebus_tiling.packing.shapes import Puzzle
 from tests.harness import EXAMPLES
 
 HEIGHT_3 = (EXAMPLES / "ubongo.txt").read_text().replace("4 3 2", "4 3 3")
@@ -17,7 +18,7 @@ HEIGHT_3 = (EXAMPLES / "ubongo.txt").read_text().replace("4 3 2", "4 3 3")
 
 def options_by_kind(board: str, pieces: str) -> tuple[Cover, list[list[list[int]]]]:
     """The rival gets its options ready made; our times include making them."""
-    cover = Cover(reading.board(board), reading.pieces(pieces))
+    cover = Cover(Puzzle(reading.board(board), reading.pieces(pieces)))
     options: list[list[list[int]]] = [[] for _ in cover.kinds]
     for kind, cells in zip(cover.kind.tolist(), cover.covered.tolist(), strict=True):
         options[kind].append([len(cover.cells) + kind, *cells[: cover.volumes[kind]]])

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from puzzlebus import pictures
-from puzzlebus.messages.catalogue import parse_request
 from puzzlebus.pictures import Picture
 from puzzlebus.runtime.events import new_id
 from puzzlebus.runtime.inprocess import LocalJob
@@ -36,6 +35,8 @@ def solve(
     `request` is a request model, or what `POST /jobs` takes. A mosaic's `picture`, the picture for
     its `back`, and the mosaic.json that it comes `after` are each a path, or a file's bytes.
     """
+    from puzzlebus.messages.catalogue import parse_request  # A command needs only `local_job`.
+
     request = parse_request(request)
     (end,) = deque(local_job(request, picture, back=back, after=after).events(), maxlen=1)
     if end.data["error"]:

@@ -47,6 +47,13 @@ def wait_until(condition, seconds=60):
     return value
 
 
+def processes():
+    """Each one that is alive: its parent, and its command."""
+    listed = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True)
+    rows = (line.split(None, 3) for line in listed.splitlines())
+    return {int(pid): (int(parent), args) for pid, parent, state, args in rows if state[0] != "Z"}
+
+
 class Reply:
     def __init__(self, response):
         with response:

@@ -19,8 +19,6 @@ spec:
           resources: { requests: { cpu: 500m, memory: 256Mi } }
           readinessProbe: { httpGet: { path: /readyz, port: 8080 }, timeoutSeconds: 3 }
           livenessProbe: { httpGet: { path: /healthz, port: 8080 }, timeoutSeconds: 10 }
-          volumeMounts: [{ name: cache, mountPath: /cache }]
-      volumes: [{ name: cache, emptyDir: {} }]
 ---
 apiVersion: v1
 kind: Service
@@ -49,8 +47,6 @@ spec:
           resources: { requests: { cpu: 500m, memory: 1Gi } }
           readinessProbe: { httpGet: { path: /readyz, port: 8080 }, timeoutSeconds: 3 }
           livenessProbe: { httpGet: { path: /healthz, port: 8080 }, timeoutSeconds: 10 }
-          volumeMounts: [{ name: cache, mountPath: /cache }]
-      volumes: [{ name: cache, emptyDir: {} }]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -72,8 +68,6 @@ spec:
           resources: { requests: { cpu: "1", memory: 1500Mi } }
           readinessProbe: { httpGet: { path: /readyz, port: 8080 }, timeoutSeconds: 3 }
           livenessProbe: { httpGet: { path: /healthz, port: 8080 }, timeoutSeconds: 10 }
-          volumeMounts: [{ name: cache, mountPath: /cache }]
-      volumes: [{ name: cache, emptyDir: {} }]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -95,5 +89,3 @@ spec:
           resources: { requests: { cpu: "1", memory: 1Gi } }
           readinessProbe: { httpGet: { path: /readyz, port: 8080 }, timeoutSeconds: 3 }
           livenessProbe: { httpGet: { path: /healthz, port: 8080 }, timeoutSeconds: 10 }
-          volumeMounts: [{ name: cache, mountPath: /cache }]
-      volumes: [{ name: cache, emptyDir: {} }]

@@ -1,36 +1,53 @@
-"""The `puzzlebus` command. Each module adds its commands to `app`, and stays thin."""
+"""The `puzzlebus` command. Each command has a module, which stays thin."""
 
 import atexit
 import gc
 import os
 import sys
 import warnings
+from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from puzzlebus.cli import cube, edges, mosaic, pack, pattern, serve, services, slide, walls, watch
 from puzzlebus.runtime.problems import Problem
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
-)
-app.command()(mosaic.mosaic)
-app.command()(pattern.pattern)
-app.command()(cube.cube)
-app.add_typer(pack.app, name="pack")
-app.add_typer(edges.app, name="edges")
-app.command()(slide.slide)
-app.command()(slide.shuffle)
-app.command()(serve.serve)
-app.command()(services.gateway)
-app.command()(services.worker)
-app.command()(watch.watch)
-app.command()(walls.walls)
+COMMANDS = {
+    "mosaic": "mosaic.mosaic",
+    "pattern": "pattern.pattern",
+    "cube": "cube.cube",
+    "pack": "pack.app",
+    "edges": "edges.app",
+    "slide": "slide.slide",
+    "shuffle": "slide.shuffle",
+    "prepare": "prepare.prepare",
+    "serve": "serve.serve",
+    "gateway": "services.gateway",
+    "worker": "services.worker",
+    "watch": "watch.watch",
+    "walls": "walls.walls",
+}
+"""Each one's module, and its function or its group of commands."""
+
+
+def _app(first_word: str) -> typer.Typer:
+    """With only the command that is named, if one is: loading them all takes longer than many run."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+    )
+    app.callback()(_root)
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
+        module, attribute = COMMANDS[name].split(".")
+        command = getattr(import_module(f"{__name__}.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -39,7 +56,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     _: Annotated[
         bool,
@@ -62,7 +78,8 @@ def main() -> None:
     # Damaged EXIF does not harm a picture, and there is nothing for the user to do about it.
     warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
     try:
-        app(prog_name="puzzlebus")
+        _app("".join(sys.argv[1:2]))(prog_name="puzzlebus")
     except (Problem, OSError) as error:
-        print(f"puzzlebus: {error}", file=sys.stderr)
+        option = error.extensions.get("suggests") if isinstance(error, Problem) else None
+        print(f"puzzlebus: {error}{f', with --{option}' if option else ''}", file=sys.stderr)
         sys.exit(error.exit_status if isinstance(error, Problem) else Problem.exit_status)

@@ -1,14 +1,13 @@
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from puzzlebus.cli import flags, terminal
 from puzzlebus.cli.flags import Order
-from puzzlebus.cli.text_files import read_text
+from puzzlebus.cli.text_files import read_text, typed_or_read
 from puzzlebus.colours import CLASSIC
-from puzzlebus.messages import CubeRequest
+from puzzlebus.messages.cube import CubeRequest
 
 
 @flags.of(CubeRequest)
@@ -22,29 +21,32 @@ def cube(
     ] = None,
 ) -> None:
     """Solve a cube, in the fewest turns if that is quick to prove."""
-    if not file and ("scramble" in order.given or sys.stdin.isatty()):
-        request = order.request()
-    else:
-        request = order.request(input=read_cube(file or "-"))
+    texts = {"goal": typed_or_read(order.given["goal"])} if "goal" in order.given else {}
+    if file:
+        texts["input"] = _read_cube(file)
+    elif not ("scramble" in order.given or order.given.get("goal") == "-" or sys.stdin.isatty()):
+        piped = read_text("-")
+        texts |= {"input": piped} if piped or not texts else {}
+    request = order.request(**texts)
     answer = order.run(request)
     if order.as_json:
         return
+    terminal.tell_notes(answer)
     if request.steps:
         print(answer["length"])
         for colours in answer["steps"]:
             print(_net(colours), end="\n\n")
     elif not answer["length"]:
-        print("The cube is already solved.")
+        print("The cube is already at its goal." if request.goal else "The cube is already solved.")
     else:
         print(answer["moves"])
         unit = "face turn" if answer["metric"] == "htm" else "quarter turn"
         print(f"{terminal.counted(answer['length'], unit)}, {terminal.proof(answer)}.")
 
 
-def read_cube(argument: str) -> str:
+def _read_cube(argument: str) -> str:
     """A file's text, or the letters themselves."""
-    is_letters = len(argument) > 40 and argument.replace(" ", "").isalpha()
-    return argument if is_letters and not Path(argument[:200]).exists() else read_text(argument)
+    return typed_or_read(argument) if len(argument) > 40 else read_text(argument)
 
 
 def _net(colours: str) -> str:

@@ -5,13 +5,17 @@ import typer
 from puzzlebus.cli import flags, terminal
 from puzzlebus.cli.flags import Order
 from puzzlebus.cli.text_files import read_text
-from puzzlebus.messages import EdgesAnalyseRequest, EdgesGenerateRequest, EdgesRequest
-from puzzlebus.messages.edges import board_text
+from puzzlebus.messages.edges import (
+    EdgesAnalyseRequest,
+    EdgesGenerateRequest,
+    EdgesRequest,
+    board_text,
+)
 
 app = typer.Typer(no_args_is_help=True, help="Edge-matching puzzles, up to Eternity II.")
 
 File = Annotated[
-    str, typer.Argument(metavar="FILE", help="A piece a line: four colours, with 0 for the rim.")
+    str, typer.Argument(metavar="FILE", help="A piece a line: four colours, as numbers or letters.")
 ]
 
 
@@ -48,14 +52,17 @@ def analyse(order: Order[EdgesAnalyseRequest], file: File) -> None:
         "{width}x{height}, read as {sides}: {corner_pieces} corner, {rim_pieces} rim "
         "and {inner_pieces} inner pieces.\n".format(**facts)
     )
+    names = facts.get("colour_names")
     groups: dict[tuple[int, bool], list[str]] = {}
     for colour, times in facts["colours"].items():
         if colour != "0":
-            groups.setdefault((times, int(colour) in facts["rim_colours"]), []).append(colour)
+            name = names[int(colour)] if names else colour
+            groups.setdefault((times, int(colour) in facts["rim_colours"]), []).append(name)
     for (times, on_rim), colours in sorted(groups.items(), reverse=True):
         which = terminal.counted(len(colours), "rim colour" if on_rim else "colour")
         print(f"{which} {terminal.counted(times, 'time')}: {' '.join(colours)}")
-    print(f"grey {terminal.counted(facts['colours'].get('0', 0), 'time')}\n\nInner pieces:")
+    rim = f"the rim, {names[0]}," if names else "grey"
+    print(f"{rim} {terminal.counted(facts['colours'].get('0', 0), 'time')}\n\nInner pieces:")
     for kind, pieces in facts["kinds"].items():
         print(f"{pieces:5}  {kind}")
     twins = ", ".join(" = ".join(map(str, group)) for group in facts["duplicates"])

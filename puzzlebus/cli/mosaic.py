@@ -10,8 +10,7 @@ from puzzlebus import pictures
 from puzzlebus.cli import flags, saved_palettes, terminal
 from puzzlebus.cli.flags import Order
 from puzzlebus.cli.running import Files
-from puzzlebus.messages import MosaicRequest
-from puzzlebus.messages.mosaic import BACK_STICKERS_FILE
+from puzzlebus.messages.mosaic import BACK_STICKERS_FILE, MosaicRequest
 from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.problems import BadInput, Problem, Unsolvable
 from puzzlebus.runtime.work import Data

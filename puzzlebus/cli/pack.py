@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Annotated
@@ -6,9 +7,14 @@ import typer
 
 from puzzlebus.cli import flags, terminal
 from puzzlebus.cli.flags import Order
-from puzzlebus.cli.text_files import read_text
-from puzzlebus.messages import PackGenerateRequest, PackRequest
-from puzzlebus.messages.packing import MAX_CARDS, SETS, Layers, Numbers
+from puzzlebus.cli.text_files import read_board, read_text
+from puzzlebus.messages.packing import (
+    MAX_CARDS,
+    SETS,
+    PackExportRequest,
+    PackGenerateRequest,
+    PackRequest,
+)
 from puzzlebus.runtime.work import Data
 
 app = typer.Typer(no_args_is_help=True, help="Packing puzzles: Ubongo 3D, pentominoes, Soma.")
@@ -16,7 +22,8 @@ app = typer.Typer(no_args_is_help=True, help="Packing puzzles: Ubongo 3D, pentom
 Board = Annotated[
     str,
     typer.Argument(
-        metavar="FILE", help="`width depth height`, then rows of . (open) and # (blocked)."
+        metavar="FILE",
+        help="`width depth height`, then rows of . (open) and # (blocked). Or an .xmpuzzle file.",
     ),
 ]
 _LINE_WIDTH = 100
@@ -25,7 +32,7 @@ _LAYER_GAP = 3
 
 def _texts(file: str, given: Data) -> Data:
     """The board, and the pieces too if --pieces names a file."""
-    texts, name = {"input": read_text(file)}, given.get("pieces", SETS[0])
+    texts, name = {"input": read_board(file)}, given.get("pieces", SETS[0])
     may_be_a_file = name not in SETS and "\n" not in name
     if may_be_a_file and (name == "-" or "." in name or Path(name[:200]).is_file()):
         texts["pieces"] = read_text(name) + "\n"  # A line end tells a drawing from a list of names.
@@ -38,16 +45,17 @@ def solve(order: Order[PackRequest], file: Board) -> None:
     """Fill a board with exactly these pieces.
 
     A board's rows are its footprint, or every layer from the table up. A file of pieces has, for
-    each, a line such as `L x2 red` and then a drawing like a board's.
+    each, a line such as `L x2 red` and then a drawing like a board's, a drawing in * or X, or
+    its cubes' coordinates. A BurrTools file has its own pieces.
     """
     request = order.request(**_texts(file, order.given))
     answer = order.run(request)
     if order.as_json:
         return
-    for number, layers in enumerate(answer["solutions"]):
+    for number in range(len(answer["solutions"])):
         if request.all:
             print(f"Solution {number + 1}")
-        print(_drawn(layers, answer["copies"] and answer["copies"][number], answer), end="\n\n")
+        print(_drawn(answer, number), end="\n\n")
     if request.all or request.count:
         found = terminal.counted(
             answer["count"], "distinct solution" if request.distinct else "solution"
@@ -55,6 +63,19 @@ def solve(order: Order[PackRequest], file: Board) -> None:
         print(found if answer["complete"] else f"At least {found}: the search did not finish.")
         if request.all and len(answer["solutions"]) < answer["count"]:
             print(f"Only {len(answer['solutions']):,} are listed; --count counts past the limit.")
+    terminal.tell_notes(answer)
+    if answer["count"] and (names := answer.get("may_flip")):
+        advice = "If pieces must stay face up, add --no-flip."
+        print(f"{', '.join(names)} could be turned over. {advice}", file=sys.stderr)
+
+
+@app.command()
+@flags.of(PackExportRequest)
+def export(order: Order[PackExportRequest], file: Board, out: flags.Out = None) -> None:
+    """Print a puzzle as a BurrTools file. --out writes it as puzzle.xmpuzzle."""
+    answer = order.run(order.request(**_texts(file, order.given)), out)
+    if not order.as_json:
+        print(f"It is in {out / 'puzzle.xmpuzzle'}.\n" if out else answer["xml"], end="")
 
 
 @app.command()
@@ -86,14 +107,16 @@ def generate(order: Order[PackGenerateRequest], file: Board, out: flags.Out = No
         print(f"{which} are in {out / 'cards.pdf'}. Print them at 100%.")
 
 
-def _drawn(layers: Layers, copies: Numbers | None, answer: Data) -> str:
+def _drawn(answer: Data, number: int) -> str:
     """The layers side by side, as far as they fit. A letter tells the copies of a piece apart."""
+    layers, copies = answer["solutions"][number], answer["copies"] and answer["copies"][number]
+    gaps = {tuple(cell) for cell in answer["gaps"][number]} if answer.get("gaps") else set()
     shapes = {shape["name"]: shape for shape in answer["shapes"]}
     width = max(len(name) + (shape["count"] > 1) for name, shape in shapes.items()) + 1
 
     def cell(z: int, y: int, x: int) -> str:
         if (name := layers[z][y][x]) is None:
-            return "#".center(width + 1)
+            return ("." if (x, y, z) in gaps else "#").center(width + 1)
         copy = (copies[z][y][x] or 0) if copies and shapes[name]["count"] > 1 else None
         text = name if copy is None else name + ascii_lowercase[copy % 26]
         return terminal.painted(f" {text:{width}}", shapes[name]["colour"])

@@ -1,16 +1,12 @@
-import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from puzzlebus.cli import flags, terminal
-from puzzlebus.cli.cube import read_cube
 from puzzlebus.cli.flags import Order
+from puzzlebus.cli.text_files import typed_or_read
 from puzzlebus.colours import NAMES
-from puzzlebus.messages import PatternRequest
-
-_PLAIN_MOVES = re.compile(r"([URFDLB][2']?\s*)+")
+from puzzlebus.messages.pattern import PatternRequest
 
 
 @flags.of(PatternRequest)
@@ -29,10 +25,11 @@ def pattern(
 ) -> None:
     """The grip and the moves that put one pattern on a cube."""
     if start is not None:
-        order.given["start"] = _read_start(start)
+        order.given["start"] = typed_or_read(start)
     cube = order.run(order.request(pattern=pattern))
     if order.as_json:
         return
+    terminal.tell_notes(cube)
     print("Front         Back, seen from behind")
     for row in (slice(0, 3), slice(3, 6), slice(6, 9)):
         print(terminal.stickers(cube["front"][row]), "   ", terminal.stickers(cube["back"][row]))
@@ -48,9 +45,3 @@ def pattern(
         print(f"Time ran out, so this is {terminal.proof(cube)}.")
     elif cube.get("optimal") and (start or "back" in order.given):
         print("No grip has fewer.")
-
-
-def _read_start(argument: str) -> str:
-    """A scramble may be typed in place of its file."""
-    is_scramble = _PLAIN_MOVES.fullmatch(argument) and not Path(argument[:200]).exists()
-    return argument if is_scramble else read_cube(argument)

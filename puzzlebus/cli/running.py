@@ -1,23 +1,21 @@
 """Runs a command's job, here or on a server, with a progress bar. Ctrl-C keeps the best so far."""
 
 import signal
-import sys
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlebus import pictures
+from puzzlebus.cli.progress import Bar, progress_bar
 from puzzlebus.embedded import local_job
 from puzzlebus.runtime import inprocess
-from puzzlebus.runtime.events import BEST, Event, JobEnd
+from puzzlebus.runtime.events import JobEnd
 from puzzlebus.runtime.problems import BadInput, NotFound, Problem
 from puzzlebus.runtime.work import Data, Request
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from puzzlebus.client import Client
 
 Uploads = dict[str, bytes]
@@ -31,39 +29,6 @@ async def _own_files(client: "Client", job_id: str) -> Files:
     return partial(client.file, job_id)
 
 
-class _Bar:
-    def __init__(self, progress: "Progress | None") -> None:
-        self._progress, self._stage, self._best = progress, "", ""
-        if progress:
-            self._task = progress.add_task("waiting", total=None)
-
-    def show(self, event: Event) -> None:
-        if not self._progress:
-            return
-        data = event.data
-        if event.type == "part":
-            self._progress.advance(self._task)
-        elif event.type == "progress" and data["stage"] == BEST:
-            self._best = f" (best so far: {data['note']})"
-        elif event.type == "progress":
-            self._stage = data["stage"]
-            if total := data.get("parts", data.get("total")):
-                self._progress.reset(self._task, total=total, completed=data.get("done", 0))
-        self._progress.update(self._task, description=self._stage + self._best)
-
-
-@contextmanager
-def _bar() -> Iterator[_Bar]:
-    if not sys.stderr.isatty():
-        yield _Bar(None)
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        yield _Bar(progress)
-
-
 def run(
     request: Request,
     server: str | None,
@@ -74,7 +39,7 @@ def run(
     """The job's result. Its files go to `out`."""
     if out and out.exists() and not out.is_dir():
         raise BadInput(f"out: {out} is a file, not a folder")
-    with _bar() as bar:
+    with progress_bar() as bar:
         if server:
             import asyncio
 
@@ -92,17 +57,18 @@ def _result(end: JobEnd) -> Data:
     return end.result
 
 
-def _files(request: Request, out: Path | None, bar: _Bar) -> Iterator[Path]:
+def _files(request: Request, out: Path | None, bar: Bar) -> Iterator[Path]:
     if out is None:
         return
     out.mkdir(parents=True, exist_ok=True)
     for done, name in enumerate(request.offered_files):
-        data = {"stage": f"writing {name}", "done": done, "total": len(request.offered_files)}
-        bar.show(Event(seq=0, type="progress", data=data))
+        bar.show_stage(
+            {"stage": f"writing {name}", "done": done, "total": len(request.offered_files)}
+        )
         yield out / name
 
 
-def _here(request: Request, uploads: Uploads, out: Path | None, bar: _Bar) -> Data:
+def _here(request: Request, uploads: Uploads, out: Path | None, bar: Bar) -> Data:
     job = local_job(request, **uploads)
     usual = signal.signal(signal.SIGINT, lambda *_: job.cancel())
     try:
@@ -121,7 +87,7 @@ async def _on_server(
     request: Request,
     uploads: Uploads,
     out: Path | None,
-    bar: _Bar,
+    bar: Bar,
     server: str,
     when_done: WhenDone,
 ) -> Data:

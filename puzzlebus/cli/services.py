@@ -34,6 +34,7 @@ def _run(
     """Run a service until SIGTERM or Ctrl-C asks it to drain."""
     import asyncio
 
+    import puzzlebus.messages.catalogue  # noqa: F401 - a watchdog looks after every kind of job
     from puzzlebus.runtime.jetstream.bus import Bus
     from puzzlebus.runtime.jetstream.store import Store
     from puzzlebus.runtime.jetstream.watchdog import Watchdog
@@ -84,7 +85,7 @@ def worker(
     from puzzlebus.runtime.jetstream.worker import Worker
 
     async def work(store: "Store", draining: "Event") -> None:
-        bus, worker = store.bus, Worker(store, service, services.load(service))
+        bus, worker = store.bus, Worker(store, service, services.load(service).loaded())
         if health_port is None:
             return await worker.run(draining)
         from puzzlebus.runtime.jetstream import probes

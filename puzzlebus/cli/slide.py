@@ -6,27 +6,29 @@ import typer
 
 from puzzlebus.cli import flags, terminal
 from puzzlebus.cli.flags import Order
-from puzzlebus.cli.text_files import read_text
-from puzzlebus.messages import SlideRequest, SlideShuffleRequest
-from puzzlebus.messages.sliding import GOALS, Rows
+from puzzlebus.cli.text_files import read_text, typed_or_read
+from puzzlebus.messages.sliding import GOALS, Rows, SlideRequest, SlideShuffleRequest
 from puzzlebus.runtime.work import Data
 
 
 def _board(argument: str) -> str:
-    """A board, or a goal's name, may stand on the command line in place of its file."""
-    is_typed = argument.lower() in GOALS or re.fullmatch(r"[\d\s,;/_.\[\]()]{7,}", argument)
-    return argument if is_typed else read_text(argument)
+    """It may stand on the command line in place of its file."""
+    return (
+        typed_or_read(argument) if len(re.findall("[0-9]", argument)) > 2 else read_text(argument)
+    )
 
 
 def _goal(given: Data) -> Data:
-    return {"goal": _board(given["goal"])} if "goal" in given else {}
+    goal = given.get("goal", GOALS[0])
+    return {} if goal.lower() in GOALS else {"goal": typed_or_read(goal)}
 
 
 @flags.of(SlideRequest)
 def slide(
     order: Order[SlideRequest],
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="Rows of numbers, with 0, _ or . for the blank.")
+        str,
+        typer.Argument(metavar="FILE", help="Rows of numbers, with 0, _, . or x for the blank."),
     ],
 ) -> None:
     """Solve a sliding-tile puzzle, from 2x2 to 16x16."""

@@ -32,3 +32,9 @@ def proof(answer: Data) -> str:
     if answer["lower_bound"] < 2:
         return "not proven shortest"
     return f"not proven shortest: at least {answer['lower_bound']:,} are needed"
+
+
+def tell_notes(answer: Data) -> None:
+    """Apart from the answer, which a script may be reading."""
+    for note in answer.get("notes", []):
+        print(note, file=sys.stderr)

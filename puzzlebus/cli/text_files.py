@@ -1,21 +1,61 @@
 """Reading the text files that a command names."""
 
+import gzip
+import os
+import re
 import sys
+import zlib
+from io import BytesIO
 from pathlib import Path
 
+from puzzlebus import xmpuzzle
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus.runtime.work import MAX_TEXT
+
+_LIKE_A_PATH = re.compile(r".*\.[A-Za-z]{2}\w*|(?=.*[a-z]{3})[\w.~:-]*[/\\][\w.~/\\-]*")
+
+
+def typed_or_read(argument: str) -> str:
+    """For what may stand on the command line in place of its file, perhaps with a mistake."""
+    is_a_file = argument == "-" or os.path.exists(argument)  # noqa: PTH110 - Path's fails on long text
+    return read_text(argument) if is_a_file or _LIKE_A_PATH.fullmatch(argument) else argument
 
 
 def read_text(name: str) -> str:
     """A text file, or standard input for `-`."""
+    return _as_text(name, _content(name, MAX_TEXT))
+
+
+def read_board(name: str) -> str:
+    """A text file, or a BurrTools file, which is gzipped or plain."""
+    content = _content(name, xmpuzzle.MAX_UNPACKED)
+    if content.startswith(b"\x1f\x8b"):
+        try:
+            content = gzip.GzipFile(fileobj=BytesIO(content)).read(xmpuzzle.MAX_UNPACKED + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise BadInput(f"cannot unpack {name}: {error}") from None
+    text = content.decode("utf-8-sig", "replace")  # BurrTools saves names in any encoding.
+    if xmpuzzle.is_one(text):
+        if len(content) > xmpuzzle.MAX_UNPACKED:
+            limit = f"{xmpuzzle.MAX_UNPACKED // 10**6} MB"
+            raise TooLarge(f"{name}, unpacked, is larger than the limit of {limit}")
+        content = xmpuzzle.essence(text).encode()
+    return _as_text(name, content)
+
+
+def _content(name: str, limit: int) -> bytes:
+    """It stops just past the limit."""
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            content = file.read(MAX_TEXT + 1)
-        if len(content) > MAX_TEXT:
-            raise TooLarge(f"{name} is larger than the limit of {MAX_TEXT // 1000} kB")
-        return content.decode("utf-8-sig")
+            return file.read(limit + 1)
     except OSError as error:
         raise BadInput(f"cannot read {name}: {error.strerror}") from None
+
+
+def _as_text(name: str, content: bytes) -> str:
+    if len(content) > MAX_TEXT:
+        raise TooLarge(f"{name} is larger than the limit of {MAX_TEXT // 1000} kB")
+    try:
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise BadInput(f"{name} is not UTF-8 text; save it as UTF-8") from None

@@ -1,69 +1,22 @@
-"""Requests, results and events. Each request's `kind` is its name over HTTP."""
+"""Requests, results and events. Each request's `kind` is its name over HTTP.
 
-from puzzlebus.messages.cube import CubeRequest, CubeResult
-from puzzlebus.messages.edges import (
-    EdgesAnalyseRequest,
-    EdgesAnalysis,
-    EdgesGenerateRequest,
-    EdgesPuzzle,
-    EdgesRequest,
-    EdgesResult,
-)
-from puzzlebus.messages.mending import MendCall, Mending
-from puzzlebus.messages.mosaic import MosaicCube, MosaicRequest, MosaicResult
-from puzzlebus.messages.packing import (
-    PackGenerateRequest,
-    PackGenerateResult,
-    PackPuzzle,
-    PackRequest,
-    PackResult,
-    Shape,
-)
-from puzzlebus.messages.pattern import Hold, PatternRequest, PatternResult
-from puzzlebus.messages.sliding import (
-    SlideBoard,
-    SlideRequest,
-    SlideResult,
-    SlideShuffleRequest,
-    SlideStep,
-)
-from puzzlebus.messages.walls import KeptWall, WallEvent, WallKeys
-from puzzlebus.runtime.events import Event, JobEnd, JobStatus
-from puzzlebus.runtime.problems import Problem
+`catalogue` lists them. They load on demand, so that a command waits only for its own puzzle's.
+"""
 
-__all__ = [
-    "CubeRequest",
-    "CubeResult",
-    "EdgesAnalyseRequest",
-    "EdgesAnalysis",
-    "EdgesGenerateRequest",
-    "EdgesPuzzle",
-    "EdgesRequest",
-    "EdgesResult",
-    "Event",
-    "Hold",
-    "JobEnd",
-    "JobStatus",
-    "KeptWall",
-    "MendCall",
-    "Mending",
-    "MosaicCube",
-    "MosaicRequest",
-    "MosaicResult",
-    "PackGenerateRequest",
-    "PackGenerateResult",
-    "PackPuzzle",
-    "PackRequest",
-    "PackResult",
-    "PatternRequest",
-    "PatternResult",
-    "Problem",
-    "Shape",
-    "SlideBoard",
-    "SlideRequest",
-    "SlideResult",
-    "SlideShuffleRequest",
-    "SlideStep",
-    "WallEvent",
-    "WallKeys",
-]
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from puzzlebus.messages.catalogue import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name.isidentifier() and find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        if name in __dir__():
+            return getattr(import_module(f"{__name__}.catalogue"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return ["__all__", *import_module(f"{__name__}.catalogue").__all__]

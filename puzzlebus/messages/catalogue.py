@@ -1,9 +1,79 @@
-"""Every kind of job and of call, by its name."""
+"""The public models, and every kind of job and of call by its name."""
 
 from collections.abc import Mapping
 
-from puzzlebus.runtime.problems import BadInput
+from puzzlebus.messages.cube import CubeRequest, CubeResult
+from puzzlebus.messages.edges import (
+    EdgesAnalyseRequest,
+    EdgesAnalysis,
+    EdgesGenerateRequest,
+    EdgesPuzzle,
+    EdgesRequest,
+    EdgesResult,
+)
+from puzzlebus.messages.mending import MendCall, Mending
+from puzzlebus.messages.mosaic import MosaicCube, MosaicRequest, MosaicResult
+from puzzlebus.messages.packing import (
+    PackExport,
+    PackExportRequest,
+    PackGenerateRequest,
+    PackGenerateResult,
+    PackPuzzle,
+    PackRequest,
+    PackResult,
+    Shape,
+)
+from puzzlebus.messages.pattern import Hold, PatternRequest, PatternResult
+from puzzlebus.messages.sliding import (
+    SlideBoard,
+    SlideRequest,
+    SlideResult,
+    SlideShuffleRequest,
+    SlideStep,
+)
+from puzzlebus.messages.walls import KeptWall, WallEvent, WallKeys
+from puzzlebus.runtime.events import Event, JobEnd, JobStatus
+from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.work import Call, Request
+
+__all__ = [
+    "CubeRequest",
+    "CubeResult",
+    "EdgesAnalyseRequest",
+    "EdgesAnalysis",
+    "EdgesGenerateRequest",
+    "EdgesPuzzle",
+    "EdgesRequest",
+    "EdgesResult",
+    "Event",
+    "Hold",
+    "JobEnd",
+    "JobStatus",
+    "KeptWall",
+    "MendCall",
+    "Mending",
+    "MosaicCube",
+    "MosaicRequest",
+    "MosaicResult",
+    "PackExport",
+    "PackExportRequest",
+    "PackGenerateRequest",
+    "PackGenerateResult",
+    "PackPuzzle",
+    "PackRequest",
+    "PackResult",
+    "PatternRequest",
+    "PatternResult",
+    "Problem",
+    "Shape",
+    "SlideBoard",
+    "SlideRequest",
+    "SlideResult",
+    "SlideShuffleRequest",
+    "SlideStep",
+    "WallEvent",
+    "WallKeys",
+]
 
 REQUESTS, CALLS = Request.kinds(), Call.kinds()
 

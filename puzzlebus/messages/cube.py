@@ -20,9 +20,14 @@ class GivenCube(Question):
     scramble: Annotated[Text | None, Flag("MOVES")] = None
     """The moves that made the cube, from green in front and white on top."""
 
+    @property
+    def may_begin_solved(self) -> bool:
+        return False
+
     @model_validator(mode="after")
     def _one_cube(self) -> Self:
-        if [getattr(self, form) is not None for form in self.forms].count(True) != 1:
+        given = sum(getattr(self, form) is not None for form in self.forms)
+        if given > 1 or not (given or self.may_begin_solved):
             raise ValueError("give either a cube (a net, or 54 letters) or a scramble")
         return self
 
@@ -37,6 +42,8 @@ class CubeResult(Model):
     """No solution is shorter than this."""
     steps: list[str] | None = None
     """If asked for, the 54 colours in URFDLB order, before the first turn and after each."""
+    notes: list[str] = []
+    """How the cube and the goal were read, wherever they could have been meant in another way."""
 
 
 class CubeRequest(GivenCube, SearchRequest):
@@ -44,6 +51,8 @@ class CubeRequest(GivenCube, SearchRequest):
 
     kind, answer = "cube", CubeResult
 
+    goal: Annotated[Text | None, Flag("MOVES|FILE")] = None
+    """Reach this, and not the solved cube: the moves that make it, a net, or 54 letters."""
     metric: Metric = "htm"
     """A half turn counts once in `htm`, and twice in `qtm`."""
     optimal: bool = False
@@ -54,6 +63,10 @@ class CubeRequest(GivenCube, SearchRequest):
     """Fail if no solution is this short."""
     steps: bool = False
     """Give the length, and the cube after each turn."""
+
+    @property
+    def may_begin_solved(self) -> bool:
+        return bool(self.goal)
 
     @model_validator(mode="after")
     def _one_effort(self) -> Self:
@@ -71,6 +84,8 @@ class Stickers(Model):
     """The stickers that are likely to be wrong, from 0."""
     read_as: Form
     """The field of a `cube` job that takes what was given."""
+    notes: list[str] = []
+    """How it was read, wherever it could have been meant in another way."""
 
 
 class InspectCube(GivenCube, Call):

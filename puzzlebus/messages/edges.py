@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from puzzlebus import sizes
-from puzzlebus.messages.options import FROM_DIGITS, Flag
+from puzzlebus.messages.options import FROM_DIGITS, Flag, if_any
 from puzzlebus.runtime.work import Call, Model, Question, Request, SearchRequest, Text
 
 Sides = Literal["nesw", "nswe"]
@@ -27,7 +27,12 @@ class _PieceFile(Question):
     """The order of a piece's colours, where the pieces cannot tell it."""
 
 
-class EdgesResult(Model):
+class _InColours(Model):
+    colour_names: list[str] | None = if_any()
+    """Where the file has letters or words for colours: the one that each number stands for."""
+
+
+class EdgesResult(_InColours):
     solved: bool
     score: int
     """Matching edges between pieces."""
@@ -44,7 +49,7 @@ class EdgesResult(Model):
     order: list[list[int]]
     """When each square is filled, from 0."""
     link: str | None
-    """The board on e2.bucas.name, if its colours fit that viewer's letters."""
+    """The board on e2.bucas.name, if it has no more than that viewer's 22 colours."""
 
 
 def _clues(given: object) -> object:
@@ -77,7 +82,7 @@ class EdgesRequest(_PieceFile, SearchRequest):
     """For the random choices."""
 
 
-class EdgesAnalysis(Model):
+class EdgesAnalysis(_InColours):
     width: int
     height: int
     sides: Sides
@@ -103,7 +108,7 @@ class EdgesAnalyseRequest(_PieceFile, Request):
     kind, answer = "edges-analyse", EdgesAnalysis
 
 
-class EdgesPieces(Model):
+class EdgesPieces(_InColours):
     width: int
     height: int
     pieces: list[tuple[int, int, int, int]]

@@ -19,8 +19,8 @@ from puzzlebus.messages.mosaic_values import (
     Size,
     Thresholds,
 )
-from puzzlebus.messages.options import Flag, twins
-from puzzlebus.messages.pattern import SCHEME_FLAG, PatternResult, Sides, Solver, if_any
+from puzzlebus.messages.options import Flag, if_any, twins
+from puzzlebus.messages.pattern import SCHEME_FLAG, PatternResult, Sides, Solver
 from puzzlebus.palettes import Palette
 from puzzlebus.runtime.problems import explain
 from puzzlebus.runtime.work import Call, Data, Model, Question, Request

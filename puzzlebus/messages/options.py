@@ -37,6 +37,11 @@ class Option(NamedTuple):
     flag: Flag
 
 
+def if_any() -> Any:
+    """A field that is not written when it has no value."""
+    return Field(None, exclude_if=lambda value: value is None)
+
+
 def twins(model: type[Question], names: Iterable[str], prefix: str) -> type[Question]:
     """The model with those options once more, each with the prefix, and read in the same way."""
     fields: dict[str, Any] = {}

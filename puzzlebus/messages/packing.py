@@ -4,13 +4,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from puzzlebus.messages.options import Flag
-from puzzlebus.runtime.work import Call, Model, SearchRequest, Text
+from puzzlebus.messages.options import Flag, if_any
+from puzzlebus.runtime.work import Call, Model, Question, Request, SearchRequest, Text
 
 Cell = tuple[int, int, int]
 """Column, row down the page, and layer up from the table."""
 Layers = list[list[list[str | None]]]
-"""[layer][row][column] of piece names, null off the board."""
+"""[layer][row][column] of piece names, null off the board and in a gap."""
 Numbers = list[list[list[int | None]]]
 
 SETS = ("ubongo3d", "pentominoes", "soma", "bedlam", "tetris-cube")
@@ -23,6 +23,12 @@ class Shape(Model):
     colour: str
     count: int
     cells: list[Cell]
+    least: int | None = if_any()
+    """Where a solution may use fewer copies than `count`, the fewest."""
+
+    @property
+    def needed(self) -> int:
+        return self.count if self.least is None else self.least
 
 
 class PackResult(Model):
@@ -34,24 +40,41 @@ class PackResult(Model):
     copies: list[Numbers] | None
     """Where a name occurs twice: the same grids, with a number for each piece."""
     shapes: list[Shape]
+    gaps: list[list[Cell]] | None = if_any()
+    """Where cells may stay empty: those that do, in each solution."""
+    may_flip: list[str] = []
+    """On a board of one layer, the pieces that could be turned over and so become another shape."""
+    notes: list[str] = []
 
 
-class _Packing(SearchRequest):
+class _Packing(Question):
     service = "tiling"
 
     input: Text
     """The board: `width depth height`, then rows of `.` (open) and `#` (blocked)."""
     pieces: Annotated[Text, Flag("NAMES|SET|FILE")] = Field(
         SETS[0],
-        description=f"Names such as `Y1 B4 R1 G2`, a file of drawn pieces, or a set: {', '.join(SETS)}.",
+        description=f"Names such as `Y1 B4 R1 G2`, a file of pieces, or a set: {', '.join(SETS)}.",
     )
 
 
-class PackRequest(_Packing):
+class _AnyPacking(_Packing):
+    input: Text
+    """The board: `width depth height`, then rows of `.` (open) and `#` (blocked). Or the XML of a
+    BurrTools file, which has its own pieces."""
+    problem: int | None = Field(None, ge=1)
+    """Which of a BurrTools file's problems. By default, the first."""
+
+
+class PackRequest(_AnyPacking, SearchRequest):
     """Fill a board with exactly these pieces."""
 
     kind, answer = "pack", PackResult
 
+    gaps: bool = False
+    """Cells may stay empty."""
+    no_flip: bool = False
+    """Flat pieces are not turned over. For a board of one layer."""
     all: bool = False
     """List every solution, up to 50,000 or 4 million cells. With `count`, count past that."""
     count: bool = False
@@ -80,7 +103,7 @@ class PackGenerateResult(Model):
     shapes: list[Shape]
 
 
-class PackGenerateRequest(_Packing):
+class PackGenerateRequest(_Packing, SearchRequest):
     """Find sets of pieces that fill a board."""
 
     kind, answer = "pack-generate", PackGenerateResult
@@ -113,6 +136,35 @@ class PackGenerateRequest(_Packing):
         if self.all and self.puzzles != 5:
             raise ValueError("choose a number of puzzles or all, not both")
         return self
+
+
+class PackExport(Model):
+    xml: str
+
+
+class PackExportRequest(_AnyPacking, Request):
+    """Write a puzzle as a BurrTools file."""
+
+    kind, answer = "pack-export", PackExport
+    files = ("puzzle.xmpuzzle",)
+
+    gaps: bool = False
+    """Cells may stay empty."""
+
+
+class PackingRead(Model):
+    problems: list[str]
+    """A BurrTools file's, each by its number and any name."""
+    cells: list[Cell]
+    optional: list[Cell]
+    """Those of the board's cells that may stay empty."""
+    shapes: list[Shape]
+
+
+class ReadPacking(_AnyPacking, Call):
+    """A puzzle's board and pieces."""
+
+    kind, answer = "read-packing", PackingRead
 
 
 class Shapes(Model):

@@ -1,11 +1,11 @@
 """One cube of a mosaic."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from puzzlebus.colours import Colour, Letters
-from puzzlebus.messages.options import FROM_DIGITS, Flag
+from puzzlebus.messages.options import FROM_DIGITS, Flag, if_any
 from puzzlebus.runtime.work import Data, Model, SearchRequest, Step, Text
 from puzzlebus.schemes import WESTERN, Faces
 
@@ -15,11 +15,6 @@ SCHEME_FLAG = Flag("western|japanese|WRGYOB")
 
 BLEND_UNIT = 2**14
 """An error of 1, in the whole numbers of a `Leeway`."""
-
-
-def if_any() -> Any:
-    """A field that is not written when it has no value."""
-    return Field(None, exclude_if=lambda value: value is None)
 
 
 class Hold(Model):
@@ -55,6 +50,8 @@ class PatternResult(Model):
     scheme: str | None = if_any()
     """The cube's colours, in URFDLB order. Its algorithms begin with that F in front and that U
     on top. A wall's cubes leave this to the wall."""
+    notes: list[str] | None = if_any()
+    """How the start was read, if it could have been meant in another way."""
 
 
 class PatternRequest(SearchRequest):

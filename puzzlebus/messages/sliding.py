@@ -49,7 +49,7 @@ class SlideRequest(SearchRequest):
     kind, service, answer = "slide", "tiling", SlideResult
 
     input: Text
-    """Rows of numbers, with 0, _ or . for the blank."""
+    """Rows of numbers, with 0, _, . or x for the blank."""
     goal: Goal = GOALS[0]
     optimal: bool = False
     """Search until the answer is proven shortest."""

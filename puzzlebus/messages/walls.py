@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, StrictBool
 
 from puzzlebus.messages.mosaic import MosaicResult
-from puzzlebus.messages.pattern import if_any
+from puzzlebus.messages.options import if_any
 from puzzlebus.runtime.work import Data, Model
 from puzzlebus.shares import MAX_BUILDERS
 

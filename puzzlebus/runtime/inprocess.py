@@ -35,7 +35,7 @@ class LocalJob:
         self._lock = threading.Lock()
         self._best: tuple[float, Data | None] = -math.inf, None
         self.kept: dict[str, Data] = {}
-        self._cancelled = False
+        self._cancelled = threading.Event()
         self._stop = threading.Event()
 
     def events(self) -> Iterator[Event]:
@@ -52,7 +52,7 @@ class LocalJob:
             self.cancel()
 
     def cancel(self) -> None:
-        self._cancelled = True
+        self._cancelled.set()
         self._stop.set()
 
     def emit(self, type_: str, data: Data) -> None:
@@ -76,7 +76,7 @@ class LocalJob:
         except Exception as error:  # Whatever it is, the job's follower must hear of an end.
             problem = error if isinstance(error, Problem) else Problem(f"internal error: {error!r}")
             end = self.job.end("failed", self.best, problem)
-        if self._cancelled:
+        if self._cancelled.is_set():
             end = self.job.end("cancelled", end["result"] or self.best)
         self.emit(end["state"], end)
 
@@ -87,7 +87,7 @@ class LocalJob:
         rounds = count(1)
         while True:
             self._stop = threading.Event()
-            if self._cancelled:
+            if self._cancelled.is_set():
                 return None
             match self._perform(step, parts):
                 case Done(result):
@@ -109,7 +109,7 @@ class LocalJob:
         try:
             for index, step in enumerate(round_.parts):
                 start(index, step)
-            while len(results) < len(round_.parts) and not self._cancelled:
+            while len(results) < len(round_.parts) and not self._cancelled.is_set():
                 index, future = finished.get()
                 match future.result():
                     case Continue(step):
@@ -128,8 +128,13 @@ class LocalJob:
 
     def _perform(self, step: Step, parts: Sequence[Data] = ()) -> Outcome:
         context = _LocalContext(self, parts)
-        context.stop = self._stop
-        return services.load(step.service).steps(step, context)
+        context.stop, context.abandoned = self._stop, self._cancelled
+        with context.off_the_clock():
+            service = services.load(step.service)
+        outcome = service.steps(step, context)
+        if self.deadline and context.deadline:  # Preparing has moved it.
+            self.deadline = max(self.deadline, context.deadline)
+        return outcome
 
 
 class _LocalContext(Context):

@@ -7,14 +7,18 @@ costs two atomic operations, which is more than most of these loops do in all.
 import hashlib
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
-from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.cpython.unsafe.numbers import trailing_zeros
+
+from puzzlebus.runtime import preparing
+
+with preparing.off_the_clock():
+    from numba import njit
+    from numba.core.caching import FunctionCache, IndexDataCacheFile
+    from numba.cpython.unsafe.numbers import trailing_zeros
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,7 +31,7 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 lowest_bit = cast(Callable[[int], int], trailing_zeros)
 
 
-@cache
+@lru_cache
 def _build(package: str) -> str:
     """A digest of a package's source."""
     digest = hashlib.sha256()
@@ -43,11 +47,27 @@ class _BuildCache(FunctionCache):
         FunctionCache.__init__(self, function)
         stamp = _build("puzzlebus"), _build(function.__module__.partition(".")[0])
         self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
+        self.lock_file = str(Path(self.cache_path, f"{self._impl.filename_base}.lock"))
+
+    def holds(self, signature: tuple[object, ...], dispatcher: Any) -> bool:
+        key = self._index_key(signature, dispatcher.targetctx.codegen())  # type: ignore[no-untyped-call]
+        return key in self._cache_file._load_index()
 
 
 def kernel(function: F, **options: Any) -> F:
     dispatcher = njit(**_OPTIONS, **options)(function)
-    dispatcher._cache = _BuildCache(function)
+    dispatcher._cache = cache = _BuildCache(function)
+    load_or_compile = dispatcher._compile_for_args
+
+    def on_first_call(*arguments: object) -> object:
+        """Numba calls this whenever it has no machine code for the arguments' types."""
+        with preparing.off_the_clock():
+            signature = tuple(map(dispatcher.typeof_pyval, arguments))
+            wanted = preparing.Wanted(function.__module__, function.__name__, signature)
+            preparing.see_to(wanted, lambda: cache.holds(signature, dispatcher), cache.lock_file)
+            return load_or_compile(*arguments)
+
+    dispatcher._compile_for_args = on_first_call
     return cast(F, dispatcher)
 
 

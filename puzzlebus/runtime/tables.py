@@ -5,8 +5,8 @@ A table's file is its bytes and their CRC-32. Its name holds its version.
 
 import time
 import zlib
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import numpy as np
@@ -31,21 +31,36 @@ def path_of(name: str) -> Path:
 def cached(
     name: str, size: int, fill: Fill, context: Context, replaces: str | None = None
 ) -> Bytes | None:
-    """The table, mapped read-only; None if the job is stopped before it is there."""
+    """The table, mapped read-only; None if the job is stopped before it is there.
+
+    One that `replaces` another only makes a search faster, so it is built in the search's own time.
+    """
     path = path_of(name)
+    if path in _opened:
+        return _opened[path]
+    stage = f"{'' if replaces else 'preparing: '}building a table of {size / 1e6:.0f} MB, once"
+    with nullcontext() if replaces else context.off_the_clock(), _named_faults(path):
+        if not _open(path, size):
+            context.progress(stage, preparing=True)
+            while path not in _opened and not context.stopped:
+                with suppress(Timeout), FileLock(path.with_suffix(".lock"), timeout=0.1):
+                    if not _open(path, size):
+                        _build(path, size, fill, context, stage)
+            context.prepared()
+            if replaces and path in _opened:
+                path_of(replaces).unlink(missing_ok=True)
+    return _opened.get(path)
+
+
+@contextmanager
+def _named_faults(path: Path) -> Iterator[None]:
     try:
-        while path not in _opened and not context.stopped:
-            with suppress(Timeout), FileLock(path.with_suffix(".lock"), timeout=0.1):
-                if path not in _opened and not _open(path, size):
-                    _build(path, size, fill, context)
-                    if replaces and path.exists():
-                        path_of(replaces).unlink(missing_ok=True)
+        yield
     except OSError as error:
         raise Problem(
             f"cannot keep a search table in {path.parent}: {error.strerror}; "
             "set PUZZLEBUS_CACHE to another folder"
         ) from None
-    return _opened.get(path)
 
 
 def _checksum(table: Bytes) -> bytes:
@@ -60,14 +75,13 @@ def _open(path: Path, size: int) -> bool:
     return path in _opened
 
 
-def _build(path: Path, size: int, fill: Fill, context: Context) -> None:
-    stage = f"building a table of {size / 1e6:.0f} MB, once"
+def _build(path: Path, size: int, fill: Fill, context: Context, stage: str) -> None:
     table, reported = np.empty(size, np.uint8), 0.0
     for share in fill(table):
         if context.stopped:
             return
         if time.monotonic() > reported + 0.5:
-            context.progress(stage, done=int(100 * share), total=100)
+            context.progress(stage, preparing=True, done=int(100 * share), total=100)
             reported = time.monotonic()
     unfinished = path.with_suffix(".part")
     with unfinished.open("wb") as file:

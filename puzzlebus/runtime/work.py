@@ -10,7 +10,8 @@ A step can run twice after a crash, so a handler has no effect but through its `
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Self
 
@@ -160,6 +161,8 @@ class Context(ABC):
         self.parts = parts
         """For a join, the results of its round, in the order of release."""
         self.stop = threading.Event()
+        self.abandoned = threading.Event()
+        """The job is cancelled or has ended, so no answer is awaited."""
         self._slice_end = time.monotonic() + SLICE_SECONDS
 
     @property
@@ -171,6 +174,23 @@ class Context(ABC):
     def running(self) -> bool:
         """Neither stopped nor at the end of a slice, where a long step must `Continue`."""
         return not self.stopped and time.monotonic() < self._slice_end
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        """For what is done once, before a search: it moves the deadline, and the slice's end."""
+        deadline, started, slice_end = self.deadline, time.monotonic(), self._slice_end
+        if not self.stopped:
+            self.deadline = None
+        try:
+            yield
+        finally:
+            spent = time.monotonic() - started
+            self.deadline = deadline and deadline + spent
+            self._slice_end = slice_end + spent
+
+    def prepared(self) -> None:
+        """Ends a stage that was told with `preparing=True`."""
+        self.progress("prepared", preparing=False)
 
     @abstractmethod
     def progress(self, stage: str, **facts: Any) -> None:

@@ -28,6 +28,7 @@ from puzzlebus.supervisor.children import Child, process_group, stop
 
 LOOPBACK, USUAL_NATS_PORT = "127.0.0.1", 4222
 START_SECONDS, LOCK_SECONDS = 60, 3
+_PUZZLEBUS = sys.executable, "-P", "-m", "puzzlebus"
 
 
 def nats_server() -> str:
@@ -142,14 +143,24 @@ def serve(
         children = [Child("broker", broker, environment, group, [lock])]
         try:
             for name, command in commands:
-                arguments = [sys.executable, "-P", "-m", "puzzlebus", *command]
-                children.append(Child(name, arguments, environment, group))
+                children.append(Child(name, [*_PUZZLEBUS, *command], environment, group))
             if _wait_until_ready(settings, children, stopping, data / "nats.log"):
                 print(_announcement(settings, lan), flush=True)
-            _keep_alive(children, stopping)
+                with _preparing(environment, group):
+                    _keep_alive(children, stopping)
         finally:
             stop(children[1:])
             stop(children[:1])
+
+
+@contextmanager
+def _preparing(environment: dict[str, str], group: int) -> Iterator[None]:
+    """In the background. If it fails, each search is still prepared when it is first needed."""
+    child = Child("prepare", [*_PUZZLEBUS, "prepare", "--quiet"], environment, group)
+    try:
+        yield
+    finally:
+        stop([child])
 
 
 def _own_host(settings: Settings) -> str:

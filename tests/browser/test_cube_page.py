@@ -106,3 +106,14 @@ def test_a_stopped_proof_keeps_its_answer_and_a_changed_cube_stops_its_proof(pag
     wait_for_state(server, job, "cancelled")
     expect(button(page, "Stop")).to_be_hidden()
     expect(page.locator("#answer")).to_be_hidden()
+
+
+def test_a_goal_is_reached_and_a_doubtful_scramble_is_explained(page, text):
+    text.fill("[R, U, F']")
+    expect(page.locator("#notes")).to_contain_text("read as a list")
+    page.locator("[name=goal]").fill("R U")
+    press(page, "Solve")
+    expect(page.locator("#summary")).to_have_text("1 face turn, proven shortest.")
+    press(page, "Next")
+    expect(page.locator("#next")).to_have_text("That is the goal.")
+    expect_cube(page, simulated("R U"))

@@ -110,3 +110,9 @@ def test_a_search_that_back_has_left_is_stopped_by_the_next_job(searching, serve
     page.go_back()
     press(page, "Generate")
     wait_for_state(server, job, "cancelled")
+
+
+def test_colours_keep_their_letters(page):
+    page.goto("/edges")
+    page.locator("[name=input]").fill("XABX\nXBCX\nXCDX\nXDAX")
+    expect(page.get_by_role("img", name="4 loose pieces")).to_have_text("ABBCCDDA")

@@ -1,10 +1,13 @@
+import gzip
 import io
 
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from puzzlebus import solve
 from tests.browser.visiting import downloaded, field, job_of, on_a_phone, on_every_device, press
+from tests.packings import INPUTS
 
 
 @pytest.fixture
@@ -111,3 +114,39 @@ def test_own_pieces_fill_a_layered_board_and_their_copies_differ(packing):
     field(packing, "Solution number").press("Enter")
     expect(packing.locator("#count")).to_have_text("3 solutions.")
     assert squares.all_inner_texts() != first
+
+
+def test_a_burrtools_file_is_opened_solved_and_exported(packing, tmp_path):
+    xml = gzip.decompress((INPUTS / "two-ells.xmpuzzle").read_bytes()).decode()
+    coloured = '<problem><bitmap><pair/></bitmap><shapes><shape id="0"/></shapes><result id="0"/></problem>'
+    saved = f"<solutions>{'<solution/>' * 30_000}</solutions>"
+    xml = xml.replace("<bitmap/>", saved).replace("<problems>", f"<problems>{coloured}")
+    (tmp_path / "two.xmpuzzle").write_bytes(gzip.compress(xml.encode()))
+    field(packing, "Open a BurrTools file").set_input_files(tmp_path / "two.xmpuzzle")
+    expect(packing.locator("#file-fault")).to_contain_text("colour constraints")
+    packing.locator("#which-problem").select_option("2")
+    expect(packing.locator("#its-pieces")).to_have_text("S1 \u00d72")
+    press(packing, "Count solutions")
+    expect(packing.locator("#count")).to_have_text("2 solutions.")
+    packing.reload()
+    expect(packing.locator("#notes")).to_contain_text("comes apart")
+    press(packing, "Close this file")
+    press(packing, "Export for BurrTools")
+    exported = gzip.decompress(downloaded(packing, "puzzle.xmpuzzle")).decode()
+    assert solve({"kind": "pack", "input": exported, "count": True}).count == 2
+
+
+def test_cells_may_stay_empty_and_pieces_face_up(packing):
+    choose_set(packing, "own")
+    field(packing, "Height").fill("1")
+    packing.locator("[name=pieces]").fill("S\n.**\n**.")
+    expect(packing.locator("#volumes")).to_contain_text("4 cubes, and the board has 9 cells")
+    press(packing, "Count solutions")
+    expect(packing.locator("#status")).to_contain_text("To leave some cells empty")
+    packing.get_by_label("Cells may stay empty").check()
+    press(packing, "List all")
+    expect(packing.locator("#count")).to_have_text("8 solutions.")
+    expect(packing.locator("#layers .open")).to_have_count(5)
+    packing.get_by_label("Keep flat pieces face up").check()
+    press(packing, "Count solutions")
+    expect(packing.locator("#count")).to_have_text("4 solutions.")

@@ -93,3 +93,10 @@ def test_another_search_leaves_the_tiles_where_they_are(page, board):
     expect(page.locator("#latest")).to_contain_text("Slid 5")
     page.get_by_label("Search").select_option("manhattan")
     expect(board).to_have_value("1 2 3\n4 5 _\n7 8 6\n")
+
+
+def test_a_goal_that_the_board_can_reach_is_offered(page, board):
+    board.fill("1 2 3\nx 8 4\n7 6 5")
+    press(page, "Aim for spiral")
+    press(page, "Solve")
+    expect(page.locator("#summary")).to_contain_text("1 move, proven shortest")

@@ -15,7 +15,7 @@ SOLVED = simulated("")
 
 
 def colours(**given):
-    return reading.colours(CubeRequest(**given))
+    return reading.cube(CubeRequest(**given)).colours
 
 
 def changed(colours, *pairs):

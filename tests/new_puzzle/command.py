@@ -1,7 +1,8 @@
 """Step 4."""
 
+from puzzlebus.messages.queens import QueensRequest
+
 from puzzlebus.cli import flags
-from puzzlebus.messages import QueensRequest
 
 
 @flags.of(QueensRequest)

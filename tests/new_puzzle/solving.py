@@ -8,6 +8,7 @@ from puzzlebus.messages.queens import QueensRequest, QueensResult
 from puzzlebus.runtime import rounds
 from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import Unsolvable
+from puzzlebus.runtime.services import Offer
 from puzzlebus.runtime.work import Context, Done, Outcome, Round
 
 
@@ -72,3 +73,6 @@ def solve(request: QueensRequest, context: Context) -> Outcome:
 def check(request: QueensRequest, _: Context) -> None:
     if request.side in (2, 3):
         raise Unsolvable("so small a board has no room for its queens")
+
+
+offer = Offer(steps=[solve, PlaceQueens, CountQueens], checks=[check])

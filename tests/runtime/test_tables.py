@@ -29,7 +29,7 @@ def test_a_table_is_built_once_however_many_ask(builds):
         loaded = list(pool.map(lambda _: load(builds, context), range(4)))
     tables._opened.clear()
     assert all(table[9] == 81 for table in [*loaded, load(builds)])
-    assert len(builds) == 1 and context.said[0]["done"] == 50
+    assert len(builds) == 1 and 50 in [said.get("done") for said in context.said]
 
 
 @pytest.mark.parametrize("damage", [lambda b: b[:5], lambda b: b"\1" + b[1:], lambda b: b""])

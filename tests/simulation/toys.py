@@ -3,7 +3,7 @@
 import random
 
 from puzzlebus.messages import catalogue  # noqa: F401  It must list its kinds before these exist.
-from puzzlebus.runtime.services import Service
+from puzzlebus.runtime.services import Offer, Service
 from puzzlebus.runtime.work import Context, Continue, Done, Model, Round, SearchRequest, Step
 from tests.simulation.clock import spend
 
@@ -96,4 +96,4 @@ def catch(_: Catch, context: Context):
     return Done(Score(score=max(part["score"] for part in context.parts)))
 
 
-SERVICE = Service(steps=[begin_sum, add, total, begin_hunt, hunt, catch])
+SERVICE = Service(Offer(steps=[begin_sum, add, total, begin_hunt, hunt, catch]))

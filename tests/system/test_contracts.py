@@ -25,6 +25,7 @@ BODIES = {
     "pattern": {"pattern": "WYOBRGYWO"},
     "cube": {"scramble": scramble(12, 0), "max-depth": 12},
     "pack": {"input": example("ubongo.txt"), "pieces": "Y1 B4 R1 G2", "all": True},
+    "pack-export": {"input": "3 3 3", "pieces": "soma"},
     "pack-generate": {"input": example("ubongo.txt"), "piece-count": 4},
     "edges": {"input": example("edges.txt"), "clue": ["1:A1"]},
     "edges-analyse": {"input": example("edges.txt")},

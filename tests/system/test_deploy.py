@@ -46,13 +46,14 @@ def test_kubernetes_runs_the_same_commands_as_compose():
     }
 
 
-def test_every_pod_can_write_its_tables_and_use_an_image_that_was_never_pushed():
+def test_every_pod_keeps_the_prepared_tables_and_can_use_an_image_that_was_never_pushed():
     assert KUSTOMIZATION["images"][0]["newTag"] != "latest"
+    assert (
+        "USER 10001\n" in (ROOT / "deploy/Dockerfile").read_text().split("RUN puzzlebus prepare")[0]
+    )
     for deployment in of_kind("Deployment").values():
-        pod = deployment["template"]["spec"]
-        volumes = {volume["name"] for volume in pod["volumes"]}
-        mounts = pod["containers"][0]["volumeMounts"]
-        assert [mount["mountPath"] for mount in mounts if mount["name"] in volumes] == ["/cache"]
+        (container,) = deployment["template"]["spec"]["containers"]
+        assert not {"volumeMounts", "securityContext"} & container.keys()
 
 
 async def test_the_commands_run_pass_their_probes_and_show_keda_its_queues(deployment):

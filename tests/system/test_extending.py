@@ -39,17 +39,11 @@ def copy(tmp_path, deployment):
 def test_adding_a_puzzle(copy, deployment):
     copy.add("messages.py", "puzzlebus/messages/queens.py")
     exports = "from puzzlebus.messages.queens import QueensRequest, QueensResult\n"
-    copy.insert("puzzlebus/messages/__init__.py", "__all__", exports)
+    copy.insert("puzzlebus/messages/catalogue.py", "__all__", exports)
     copy.add("solving.py", "puzzlebus_tiling/queens.py")
-    service = "puzzlebus_tiling/service.py"
-    copy.insert(service, "service = ", "from puzzlebus_tiling import queens\n")
-    copy.insert(
-        service, "*(packing.solve", "queens.solve, queens.PlaceQueens, queens.CountQueens, "
-    )
-    copy.insert(service, "*(packing.check", "queens.check, ")
+    copy.insert("puzzlebus_tiling/service.py", '"puzzlebus_tiling.', '"puzzlebus_tiling.queens", ')
     copy.add("command.py", "puzzlebus/cli/queens.py")
-    command = "from puzzlebus.cli import queens\napp.command()(queens.queens)\n"
-    copy.insert("puzzlebus/cli/__init__.py", "app.command()(serve.serve)", command)
+    copy.insert("puzzlebus/cli/__init__.py", '"prepare":', '"queens": "queens.queens", ')
 
     assert copy.run("queens").stdout == "92\n"
     assert "The board's side. From 1 to 20. Default: 8." in copy.run("queens", "--help").stdout

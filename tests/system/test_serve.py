@@ -11,7 +11,7 @@ import pytest
 from puzzlebus.runtime.settings import Settings
 from puzzlebus.supervisor import serving
 from puzzlebus.supervisor.serving import LOOPBACK, USUAL_NATS_PORT, free_port
-from tests.harness import PUZZLEBUS, altered, http, is_ready, puzzlebus, wait_until
+from tests.harness import PUZZLEBUS, altered, http, is_ready, processes, puzzlebus, wait_until
 
 AS_IN_A_TERMINAL = altered("import os; os.setpgid(0, 0)")
 
@@ -23,19 +23,13 @@ def serve(deployment, *flags, program=PUZZLEBUS, nats_port=("--nats-port", 0)):
     return server
 
 
-def processes():
-    """Each one that is alive: its parent, and its command."""
-    listed = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True)
-    rows = (line.split(None, 3) for line in listed.splitlines())
-    return {int(pid): (int(parent), args) for pid, parent, state, args in rows if state[0] != "Z"}
-
-
 def children(server):
     return {pid: args for pid, (parent, args) in processes().items() if parent == server.popen.pid}
 
 
 def test_every_service_answers_once_the_address_is_printed(deployment):
     server = serve(deployment, "--image-workers", 2)
+    wait_until(lambda: any(" prepare" in command for command in children(server).values()))
     picture = http("POST", f"{server.url}/api/v1/pictures", b"no picture")
     assert "not a picture" in picture.json["detail"]
     assert http("POST", f"{server.url}/api/v1/calls/shapes", {}).status != 503

@@ -9,6 +9,7 @@ from puzzlebus import solve
 from puzzlebus.messages import PackRequest, Problem
 from puzzlebus.runtime import rounds
 from puzzlebus_tiling.packing import bitboard, checker, dlx, reading, solving
+from puzzlebus_tiling.packing.shapes import Puzzle
 from tests import published
 from tests.handlers import cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
@@ -127,17 +128,17 @@ def test_the_largest_board_is_solved():
 
 
 def test_the_checker_refuses_a_mirror_image_a_gap_and_a_wrong_set():
-    board, pieces, names = reading.board(BOARD).cells, reading.pieces(FOUR), FOUR.split()
+    puzzle, names = Puzzle(reading.board(BOARD), reading.pieces(FOUR)), FOUR.split()
     good = np.vectorize([*names, None].index)(np.array(pack().solutions, object))
     good[good == 4] = -1
-    checker.check(good, board, pieces)
+    checker.check(good, puzzle, names)
     for grids, claimed in (
-        (good[:, ::-1], pieces),
-        (np.where(good, good, -1), pieces),
-        (good, pieces[:3]),
+        (good[:, ::-1], names),
+        (np.where(good, good, -1), names),
+        (good, names[:3]),
     ):
         with pytest.raises(Problem):
-            checker.check(grids, board, claimed)
+            checker.check(grids, puzzle, claimed)
 
 
 @pytest.mark.parametrize(

@@ -162,7 +162,7 @@ def test_the_spiral_goal_is_the_textbooks():
         ("1 2 3\n4 4 6\n7 8 0", "blank-last", 2, "4 occurs 2 times, 5 is missing"),
         ("1 2 3\n4 5\n6 7 0", "blank-last", 2, "row 2 of the board has 2 numbers"),
         ("1 2\n3 4", "blank-last", 2, "no blank"),
-        ("1 2\n3 x", "blank-last", 2, "'x'"),
+        ("1 2\n3 q", "blank-last", 2, "'q'"),
         ("1 2 3 4 5 0", "blank-last", 2, "one line of 6 numbers"),
         ("1 2\n3 0", "1 2 3\n4 5 0", 2, "the goal is 3x2, but the board is 2x2"),
         (str(list(range(289))), "blank-last", 2, "17x17; each side must be from 2 to 16"),

@@ -60,7 +60,12 @@ class Attempt:
     async def _lead(self, step: Step, before: Plan | None, deadline: float | None) -> None:
         """An opening or a join, which ends the job or plans its next round."""
         parts = await self._course.part_results(before) if before else []
-        match await self._compute(step, deadline, parts):
+        context = self._context(deadline, parts)
+        outcome = await self._compute(step, context)
+        deadline = context.deadline and min(
+            context.deadline, self._course.limit
+        )  # Preparing moves it.
+        match outcome:
             case Continue(rest):
                 await self._course.release([self._task.continued(rest, deadline)])
             case Done(result):
@@ -77,7 +82,8 @@ class Attempt:
         if part.later and not task.slice:
             await course.extend_chain(plan, task, part)
         if not is_recorded:
-            match await self._compute(self._parse(plan.parts[part.index]), plan.deadline):
+            step = self._parse(plan.parts[part.index])
+            match await self._compute(step, self._context(plan.deadline)):
                 case Continue(rest):
                     return await self._course.release([task.continued(rest, plan.deadline)])
                 case Done() as done if not await self._record.verdict():
@@ -91,14 +97,14 @@ class Attempt:
         packed = self._task.slice.step if self._task.slice else planned
         return self._service.steps.parse(packed.name, packed.payload)
 
-    async def _compute(
-        self, step: Step, deadline: float | None, parts: Sequence[Data] = ()
-    ) -> Outcome:
+    def _context(self, deadline: float | None, parts: Sequence[Data] = ()) -> RemoteContext:
+        return RemoteContext(self._store, self._core, self._course, deadline, parts)
+
+    async def _compute(self, step: Step, context: RemoteContext) -> Outcome:
         task, bus = self._task, self._store.bus
         starts = await self._record.count_start(task, self._seq)
         if starts > bus.settings.max_deliveries:
             raise Problem(f"a part of this job stopped its worker {starts - 1} times")
-        context = RemoteContext(self._store, self._core, self._course, deadline, parts)
         started = time.monotonic()
         async with bus.nudges(f"stop.{task.job.id}") as nudged:
             if await self._is_halted():
@@ -108,8 +114,8 @@ class Attempt:
             while not running.done():
                 await pause(nudged, 1)
                 nudged.clear()
-                if not running.done() and await self._must_stop():
-                    context.stop.set()
+                if not running.done():
+                    await self._pass_on_news(context)
         seconds, name = time.monotonic() - started, type(step).__name__
         log.debug("job %s, task %s: %s took %.3f s", task.job.id, task.name, name, seconds)
         await bus.tell(TIMED, pack({"service": task.service, "step": name, "seconds": seconds}))
@@ -119,7 +125,10 @@ class Attempt:
         task = self._task
         return isinstance(task.role, Part) and bool(await self._record.halt(task.round))
 
-    async def _must_stop(self) -> bool:
+    async def _pass_on_news(self, context: RemoteContext) -> None:
         with suppress(BrokerAway):  # The handler runs on, and must not be left behind.
-            return await self._is_halted() or bool(await self._record.verdict())
-        return False
+            if await self._is_halted():
+                context.stop.set()
+            if await self._record.verdict():
+                context.stop.set()
+                context.abandoned.set()

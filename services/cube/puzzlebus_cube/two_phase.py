@@ -3,7 +3,6 @@
 import threading
 from functools import cache
 
-import kociemba
 import numpy as np
 
 from puzzlebus_cube.geometry import FACES, SOLVED, TURN_NAMES, TURNS, Bytes
@@ -12,6 +11,8 @@ _loading = threading.Lock()
 
 
 def _solve(cube: Bytes) -> list[int]:
+    import kociemba  # A near cube is solved in less time than this takes.
+
     return [
         TURN_NAMES.index(name) for name in kociemba.solve("".join(FACES[f] for f in cube)).split()
     ]

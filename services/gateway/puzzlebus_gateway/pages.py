@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from puzzlebus import xmpuzzle
 from puzzlebus.colours import NAMES, PALETTES, SHORT_NAMES
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.messages.options import Option, options_of
@@ -103,6 +104,7 @@ def _facts() -> str:
         "PALETTES": PALETTES,
         "MAX_PICTURE_BYTES": MAX_PICTURE_BYTES,
         "GOALS": GOALS,
+        "XMPUZZLE": {"maxUnpacked": xmpuzzle.MAX_UNPACKED, "unneeded": xmpuzzle.UNNEEDED},
         "BEST": BEST,
         "ENDINGS": ENDINGS,
         "FILES": {kind: model.files + model.extra_files for kind, model in REQUESTS.items()},

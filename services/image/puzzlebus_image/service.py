@@ -1,9 +1,10 @@
-from puzzlebus.runtime.services import Service
+from puzzlebus.runtime.services import Offer, Service
 from puzzlebus_image import files, handlers
 
-service = Service(
+offer = Offer(
     steps=[handlers.cut_into_cells, handlers.assemble],
     calls=[handlers.preview, handlers.inspect],
     checks=[handlers.check],
     files=[files.render],
 )
+service = Service(offer)

@@ -1,11 +1,10 @@
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Sequence
 
 
-def spiral(grid: NDArray[np.int64]) -> list[int]:
+def spiral(rows: Sequence[Sequence[int]]) -> list[int]:
     """A grid's entries, clockwise from the top left and inwards."""
     entries: list[int] = []
-    while grid.size:
-        entries += grid[0].tolist()
-        grid = np.rot90(grid[1:])
+    while rows:
+        entries += rows[0]
+        rows = list(zip(*rows[1:], strict=True))[::-1]  # The rest, turned anticlockwise.
     return entries

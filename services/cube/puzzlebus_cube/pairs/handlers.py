@@ -1,7 +1,6 @@
 """A pattern with a back or a start of its own, alone or in a run of a wall's cubes."""
 
 from puzzlebus import face_pairs, schemes
-from puzzlebus.messages.cube import GivenCube
 from puzzlebus.messages.pattern import (
     Cell,
     Cursor,
@@ -29,13 +28,14 @@ class SearchPattern(SelfRunning):
     """In the usual colours."""
     scheme: str = schemes.WESTERN
     cursor: Cursor = Cursor()
+    notes: list[str] | None = None
 
     def run(self, context: Context) -> Outcome:
         journey = Journey(self.cell.start, Goal(self.cell.front, self.cell.back))
         found = journey.shortest(self.cursor, context)
         if isinstance(found, Held):
-            return Done(_answer(journey.result(found), self.scheme, optimal=True))
-        so_far = _unproven(journey, found.depth, self.scheme)
+            return Done(_answer(journey.result(found), self.scheme, optimal=True, notes=self.notes))
+        so_far = self._unproven(journey, found.depth)
         if context.stopped:
             return Done(so_far)
         note = f"{len(so_far.moves.split())} turns, and none fewer than {found.depth}"
@@ -43,24 +43,23 @@ class SearchPattern(SelfRunning):
         context.progress(f"searching {found.depth} turns", ruled_out=found.depth - 1)
         return Continue(self.model_copy(update={"cursor": found}))
 
+    def _unproven(self, journey: Journey, lower_bound: int) -> PatternResult:
+        way = journey.by_way_of_solved
+        is_shortest = len(way.route) <= lower_bound
+        proof = {"optimal": is_shortest, "lower_bound": None if is_shortest else lower_bound}
+        return _answer(journey.result(way), self.scheme, notes=self.notes, **proof)
 
-def _answer(usual: PatternResult, scheme: str, **proof: object) -> PatternResult:
+
+def _answer(usual: PatternResult, scheme: str, **more: object) -> PatternResult:
     result = renaming.result(usual, schemes.of(scheme).from_usual)
-    return result.model_copy(update={**proof, "scheme": scheme})
-
-
-def _unproven(journey: Journey, lower_bound: int, scheme: str) -> PatternResult:
-    way = journey.by_way_of_solved
-    is_shortest = len(way.route) <= lower_bound
-    proof = {"optimal": is_shortest, "lower_bound": None if is_shortest else lower_bound}
-    return _answer(journey.result(way), scheme, **proof)
+    return result.model_copy(update={**more, "scheme": scheme})
 
 
 def _start(text: str, scheme: schemes.Scheme) -> Start:
     if not text.strip():
         raise BadInput("start: it is empty; leave it out to begin from a solved cube")
     try:
-        colours = reading.colours(GivenCube.parse({reading.form_of(text): text}), scheme.faces)
+        colours = reading.either(text, scheme.faces).checked().colours
         algorithm = Held.of_colours(colours, scheme).algorithm
         return Start(front=colours[9 * F : 9 * F + 9], algorithm=algorithm)
     except (BadInput, Unsolvable) as fault:
@@ -87,12 +86,12 @@ def solve_pattern(request: PatternRequest, context: Context) -> Outcome:
     if goal.is_in_a_table and not cell.start:
         (cube,) = patterns.solve(request.pattern, request.sides, request.solver, request.scheme)
         return Done(cube | {"optimal": request.solver == "optimal", "scheme": request.scheme})
+    notes = reading.either(request.start or "", schemes.of(request.scheme).faces).notes or None
     if request.solver == "kociemba":
         journey = Journey(cell.start, goal)
-        return Done(
-            _answer(journey.result(journey.by_way_of_solved), request.scheme, optimal=False)
-        )
-    return SearchPattern(cell=cell, scheme=request.scheme).run(context)
+        result = journey.result(journey.by_way_of_solved)
+        return Done(_answer(result, request.scheme, optimal=False, notes=notes))
+    return SearchPattern(cell=cell, scheme=request.scheme, notes=notes).run(context)
 
 
 def search_cells(run: SearchCells, context: Context) -> Outcome:

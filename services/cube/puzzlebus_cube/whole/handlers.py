@@ -16,9 +16,9 @@ from puzzlebus.messages.cube import (
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Problem, Unsolvable
 from puzzlebus.runtime.rounds import Finding, Search
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
-from puzzlebus_cube import cubies
-from puzzlebus_cube.geometry import SOLVED, TURN_NAMES, TURNS
-from puzzlebus_cube.whole import legality, meeting, notation, positions, reading
+from puzzlebus_cube import cubies, two_phase
+from puzzlebus_cube.geometry import TURN_NAMES, TURNS
+from puzzlebus_cube.whole import journeys, meeting, notation, positions, reading
 
 GROWTH = {"htm": 13, "qtm": 88}
 """How many times the nodes of the depth before."""
@@ -58,6 +58,9 @@ class Deepen(Search[Branches]):
 
     request: CubeRequest
     colours: str
+    goal: str | None = None
+    """Its colours, held in the same way. None is the solved cube."""
+    notes: list[str] = []
     depth: int
     known: list[int] | None
     """The shortest solution so far, if it is within the request's limit."""
@@ -79,7 +82,7 @@ class Deepen(Search[Branches]):
             note = f"{len(self.known)} turns, and none fewer than {self.depth}"
             context.best(_result(self), self.depth, note)
         context.progress(self.stage, ruled_out=self.depth - 1)
-        root = ida.root(positions.position(legality.cube_of(self.colours)), self.depth)
+        root = ida.root(positions.position(journeys.to_solve(self.colours, self.goal)), self.depth)
         search = ida.prepare(self.request.metric, self.large, root, context)
         if search is None or context.stopped:
             return Branches()
@@ -145,27 +148,27 @@ def search_part(part: SearchCubes, context: Context) -> Outcome:
     return Done(found, decisive=search.solution is not None)
 
 
-def check(given: CubeRequest, _: Context) -> None:
-    legality.cube_of(reading.colours(given))
+def check(request: CubeRequest, _: Context) -> None:
+    journeys.goal_of(request, journeys.start_of(request))
 
 
 def inspect(call: InspectCube, _: Context) -> Stickers:
     given = call if call.text is None else GivenCube.parse({reading.form_of(call.text): call.text})
-    colours = reading.colours(given)
-    form = "scramble" if given.input is None else "input"
+    cube, fault, blamed = reading.cube(given), None, []
     try:
-        legality.cube_of(colours)
-    except (BadInput, Unsolvable) as fault:
-        blamed = fault.extensions.get("blamed", [])
-        return Stickers(colours=colours, fault=str(fault), blamed=blamed, read_as=form)
-    return Stickers(colours=colours, fault=None, blamed=[], read_as=form)
+        cube.checked()
+    except (BadInput, Unsolvable) as problem:
+        fault, blamed = str(problem), problem.extensions.get("blamed", [])
+    form = "scramble" if given.input is None else "input"
+    return Stickers(
+        colours=cube.colours, notes=cube.notes, fault=fault, blamed=blamed, read_as=form
+    )
 
 
 def solve(request: CubeRequest, context: Context) -> Outcome:
-    from puzzlebus_cube import two_phase
-
-    colours, metric = reading.colours(request), request.metric
-    cube = legality.cube_of(colours)
+    start, metric = journeys.start_of(request), request.metric
+    goal = journeys.goal_of(request, start)
+    cube = journeys.to_solve(start.colours, goal.colours)
     limit = 1000 if request.max_depth is None else request.max_depth
     reach = min(0 if request.fast else meeting.REACH, limit)
     near = meeting.solve(positions.position(cube), metric, reach)
@@ -174,10 +177,15 @@ def solve(request: CubeRequest, context: Context) -> Outcome:
         depth += (depth + cubies.read(cube, cubies.CORNERS).odd) % 2
     known = positions.in_metric(two_phase.solve(cube), metric) if near is None else near
     insists = request.optimal or (len(known) > limit and not request.fast)
-    if insists and (reverse := notation.undone(request.scramble or "")):
+    if insists and not request.goal and (reverse := notation.undone(request.scramble or "")):
         known = min(known, positions.in_metric(reverse, metric), key=len)
     state = Deepen(
-        request=request, colours=colours, depth=depth, known=known if len(known) <= limit else None
+        request=request,
+        colours=start.colours,
+        goal=goal.colours,
+        notes=list(dict.fromkeys(start.notes + goal.notes)),
+        depth=depth,
+        known=known if len(known) <= limit else None,
     )
     if request.fast and state.known is None:
         raise Unsolvable(f"kociemba's answer has {len(known)} turns, more than the {limit} allowed")
@@ -191,8 +199,8 @@ def _result(state: Deepen) -> CubeResult:
     steps = [np.array(list(state.colours))]
     for turn in turns:
         steps.append(steps[-1][TURNS[turn]])
-    if not np.array_equal(steps[-1], steps[-1][4::9][SOLVED]):
-        raise Problem("internal error: a solution does not solve its cube")
+    if "".join(steps[-1]) != (state.goal or reading.solved(state.colours)):
+        raise Problem("internal error: a solution does not reach its goal")
     return CubeResult(
         moves=" ".join(TURN_NAMES[turn] for turn in turns),
         length=len(turns),
@@ -200,4 +208,5 @@ def _result(state: Deepen) -> CubeResult:
         optimal=len(turns) <= state.depth,
         lower_bound=min(len(turns), state.depth),
         steps=["".join(step) for step in steps] if state.request.steps else None,
+        notes=state.notes,
     )

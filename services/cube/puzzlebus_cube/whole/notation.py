@@ -1,8 +1,19 @@
-"""Scrambles as cubers write them: wide moves, slices, rotations, groups and commutators."""
+"""Scrambles as cubers write them and programs print them.
+
+Moves are face turns, wide moves, slices and rotations. Brackets make these:
+
+(A)3, (A)x3, (A)*3   A A A
+[A, B]               A B A' B'
+[A: B]               A B A'
+[A: B, C]            [A: [B, C]]
+[A/B]                A B A2 B' A
+[A, B, C]            A B C, as is any list whose items are in quotes
+"""
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,40 +37,77 @@ _MOVES = {
     **{name: (face, MIDDLE) for name, face in zip("MESmes", "LDF" * 2, strict=True)},
     **{name: (face, WHOLE) for name, face in zip("xyzXYZ", "RUF" * 2, strict=True)},
 }
-_PRIMES = "'`i\u2019\u2018\u2032\u00b4\u02bc"
+_AS_TYPED = str.maketrans(
+    "`\u2019\u2018\u2032\u00b4\u02bc" "\u2212\u2013\u207b" "\u00b9\u00b2\u00b3" "\u201c\u201d" "\u00d7_",
+    "''''''" "---" "123" '""' "* ",
+)  # fmt: skip
 _CLOSERS = {"(": ")", "[": "]"}
+_QUOTED_ITEM = re.compile(
+    r"""(?:^|(?<=[\[(,]))[ \t]*(['"])([^,"]{0,2000}?)\1(?=\s*(?:[,\])]|$))""", re.M
+)
 _TOKEN = re.compile(
-    rf"""(?P<remark> (?://|\#).* | ^[ \t]*(?i:scramble|setup)\ *: | ^[ \t]*\d+[.)] | [.;] )
-       | (?P<name> [URFDLB][wW]? | [urfdlb]w? | [MESmesxyzXYZ)\]] )
-         (?P<before>[{_PRIMES}]?) (?P<times>[0-9]{{0,4}}) (?P<after>[{_PRIMES}]?)
-       | \S""",
+    r"""(?P<remark> (?://|\#).* | ^[ \t]*(?i:scramble|setup)\ *: | ^[ \t]*\d+[.)] | [.;]
+                  | \(\ ?\d+\ ?(?i:[fqs]|[hqs]tm|moves?|turns?)\*?\ ?\) )
+      | (?P<name> [URFDLB][wW]? | [urfdlb]w? | [MESmesxyzXYZ)\]] )
+        (?: (?<=[)\]]) (?P<by> [xX] | \ +[xX]\ ?(?=[4-9]|[1-9][0-9]) ) (?P<repeats>[0-9]{1,4}) (?![0-9'i-])
+          | (?P<amount> \^?['i-][0-9]{0,4} | \^?[0-9]{1,4}['i-]? | \+ )? )
+        (?: \ *\*\ *(?P<factor>[0-9]{1,4}) )?
+      | \S""",
     re.VERBOSE | re.MULTILINE,
 )
+_ROTATION_OR_REPEAT = re.compile(r"[ \t]+([xX][23])(?![0-9'i-])")
+
+
+class Scramble(NamedTuple):
+    permutation: Bytes
+    notes: list[str]
+    """How it was read, wherever it could have been meant in another way."""
 
 
 @dataclass
 class _Group:
     closer: str
-    moves: Bytes = field(default_factory=IDENTITY.copy)
-    setup: Bytes | None = None
-    """The A of [A, B] or [A: B]."""
-    commutes: bool = False
+    start: int = 0
+    items: list[Bytes] = field(default_factory=lambda: [IDENTITY])
+    marks: str = ""
+    """What stands between the items."""
 
     def whole(self) -> Bytes:
-        if self.setup is None:
-            return self.moves
-        conjugate = self.setup[self.moves][_inverse(self.setup)]
-        return conjugate[_inverse(self.moves)] if self.commutes else conjugate
+        first, *rest = self.items
+        if self.is_a_list:
+            return _in_turn(*self.items)
+        match self.marks:
+            case ",":
+                return _commutator(first, *rest)
+            case "/":
+                return _in_turn(first, rest[0], first, first, _inverse(rest[0]), first)
+            case ":":
+                return _in_turn(first, rest[0], _inverse(first))
+            case ":,":
+                return _in_turn(first, _commutator(*rest), _inverse(first))
+        raise BadInput(f"{' and '.join(self.marks[:3])} cannot stand in one pair of brackets")
+
+    @property
+    def is_a_list(self) -> bool:
+        return self.marks != "," and not self.marks.strip(",")
+
+
+def _in_turn(*moves: Bytes) -> Bytes:
+    return reduce(lambda before, move: before[move], moves)
 
 
 def _inverse(moves: Bytes) -> Bytes:
     return np.argsort(moves).astype(np.uint8)
 
 
+def _commutator(first: Bytes, second: Bytes) -> Bytes:
+    return _in_turn(first, second, _inverse(first), _inverse(second))
+
+
 def _power(moves: Bytes, times: int) -> Bytes:
     """By squaring, since a group may be repeated thousands of times."""
-    power = IDENTITY
-    for bit in f"{times:b}":
+    power, moves = IDENTITY, _inverse(moves) if times < 0 else moves
+    for bit in f"{abs(times):b}":
         power = power[power]
         if bit == "1":
             power = power[moves]
@@ -72,6 +120,13 @@ def _move(name: str) -> Bytes:
     return twist(FACES.index(face), 1, layers)
 
 
+def _times(token: re.Match[str]) -> int:
+    """Negative for the inverse."""
+    amount = token["repeats"] or token["amount"] or ""
+    sign = -1 if re.search("['i-]", amount) else 1
+    return sign * int(amount.strip("^+'i-") or 1) * int(token["factor"] or 1)
+
+
 def undone(scramble: str) -> list[int] | None:
     """The turns that reverse a scramble, if it is written in plain face turns."""
     names = scramble.split()
@@ -81,23 +136,72 @@ def undone(scramble: str) -> list[int] | None:
 
 
 def permutation(scramble: str) -> Bytes:
-    groups = [_Group(closer="")]
-    for token in _TOKEN.finditer(scramble):
-        group, text = groups[-1], token["name"] or token[0]
-        if text in _MOVES or text == group.closer:
-            moves = _move(text) if text in _MOVES else groups.pop().whole()
-            moves = _inverse(moves) if token["before"] or token["after"] else moves
-            groups[-1].moves = groups[-1].moves[_power(moves, int(token["times"] or 1))]
-        elif text in _CLOSERS:
-            groups.append(_Group(_CLOSERS[text]))
-        elif text in (",", ":") and group.closer == "]" and group.setup is None:
-            groups[-1] = _Group("]", setup=group.moves, commutes=text == ",")
-        elif not token["remark"] and text != ",":
-            before, after = scramble[: token.start() + 1], scramble[token.start() :]
-            word = before.split()[-1][-10:-1] + after.split()[0][:10]
-            raise BadInput(
-                f"scramble: {word!r} is not a move; write moves such as R U' F2 Rw r M x"
-            )
+    return read(scramble).permutation
+
+
+def read(scramble: str) -> Scramble:
+    try:
+        return _read(unquoted(scramble))
+    except BadInput as fault:
+        raise BadInput(f"scramble: {fault}") from None
+
+
+def unquoted(scramble: str) -> str:
+    """Items in quotes are a program's list, so its commas make no commutator."""
+    bare, items = _QUOTED_ITEM.subn(r" \2 ", scramble.translate(_AS_TYPED).replace("\\'", "'"))
+    return bare.replace(",", " ") if items > 1 else bare
+
+
+def _read(text: str) -> Scramble:
+    groups, names, notes = [_Group(closer="")], set[str](), dict[str, str]()
+    for token in _TOKEN.finditer(text):
+        group, word = groups[-1], token["name"] or token[0]
+        if word in _MOVES or word == group.closer:
+            moves = _move(word) if word in _MOVES else groups.pop().whole()
+            groups[-1].items[-1] = _in_turn(groups[-1].items[-1], _power(moves, _times(token)))
+            names.add(word)
+            notes = _doubts(token, group) | notes
+        elif word in _CLOSERS:
+            groups.append(_Group(_CLOSERS[word], token.start()))
+        elif word in (",", ":", "/") and group.closer == "]":
+            group.items.append(IDENTITY)
+            group.marks += word
+        elif not token["remark"] and word != ",":
+            before, after = text[: token.start() + 1], text[token.start() :]
+            around = before.split()[-1][-10:-1] + after.split()[0][:10]
+            raise BadInput(f"{around!r} is not a move; write moves such as R U' F2 Rw r M x")
     if len(groups) > 1:
-        raise BadInput(f"scramble: a closing {groups[-1].closer!r} is missing")
-    return groups[0].moves
+        raise BadInput(f"a closing {groups[-1].closer!r} is missing")
+    if names & set(FACES.lower()) and not any(name[0] in FACES for name in names):
+        notes["case"] = (
+            "Small letters were read as wide moves, of two layers. For one, use capitals."
+        )
+    return Scramble(groups[0].whole(), sorted(notes.values()))
+
+
+def _doubts(token: re.Match[str], group: _Group) -> dict[str, str]:
+    """Notes on a move, or on the group that the token closes, each under its kind."""
+    text, notes = token.string, {}
+    if token[0].endswith("-") and text[token.end() : token.end() + 1].isalpha():
+        notes["dash"] = f"The dash of {token[0]} was read as a prime, not as a space."
+    if token["name"] != group.closer:
+        return notes
+    if token["repeats"]:
+        repeat = token[0][1:].strip()
+        notes["repeat"] = f"{repeat} after a bracket was read as a repeat, not as a rotation."
+    elif rotation := _ROTATION_OR_REPEAT.match(text, token.end()):
+        notes["rotation"] = (
+            f"{rotation[1]} after a space was read as a rotation. "
+            "To repeat the bracket, leave the space out."
+        )
+    written = " ".join(text[group.start : min(token.start() + 1, group.start + 40)].split())
+    if pair := re.fullmatch(r"\[ ?([^ ,]+) ?, ?([^ ,]+) ?\]", written):
+        notes["pair"] = (
+            f"{written} was read as a commutator, of four moves. "
+            f"For a list of two, write {pair[1]} {pair[2]}."
+        )
+    elif group.is_a_list and group.marks:
+        notes["list"] = "Three or more items in brackets were read as a list, not as a commutator."
+    elif group.marks == ":,":
+        notes["nested"] = "[A: B, C] was read as [A: [B, C]]."
+    return notes

@@ -1,12 +1,13 @@
 """From what a user gave to the cube's 54 colours, in URFDLB order."""
 
 import re
+from typing import NamedTuple
 
 from puzzlebus.messages.cube import Form, GivenCube
-from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.grips import COLOURS
-from puzzlebus_cube.whole import notation
+from puzzlebus_cube.whole import face_order, legality, notation
 
 _NET_WIDTHS = [3] * 3 + [12] * 3 + [3] * 3
 _NET_FACELETS = [
@@ -21,10 +22,24 @@ _LONGEST_UNTURNED = 40
 """No scramble has more moves than this that are all clockwise quarter turns."""
 
 
+class Cube(NamedTuple):
+    colours: str
+    notes: list[str]
+    """How it was read, wherever it could have been meant in another way."""
+
+    def checked(self) -> "Cube":
+        """If turns can make it. A fault's places depend on how it was read, so that is said too."""
+        try:
+            legality.cube_of(self.colours)
+        except (BadInput, Unsolvable) as fault:
+            raise type(fault)(". ".join([str(fault), *self.notes]), **fault.extensions) from None
+        return self
+
+
 def form_of(text: str) -> Form:
     """Whether text is meant as stickers or as a scramble, even if it has a mistake."""
-    lines = re.sub(r"(#|//).*", "", text).splitlines()
-    rows = [re.sub(r"[\s,;|/+_-]", "", line).upper() for line in lines]
+    lines = re.sub(r"(#|//).*", "", notation.unquoted(text)).splitlines()
+    rows = [re.sub(r"[\s,;|/+\[\]-]", "", line).upper() for line in lines]
     if _reads(GivenCube(scramble=text)):
         unturned = "".join(row for row in rows if set(row) <= set(FACES))
         has_a_plain_face = any(re.search(r"([A-Za-z])\1{8}", line) for line in lines)
@@ -36,16 +51,35 @@ def form_of(text: str) -> Form:
 
 def _reads(given: GivenCube) -> bool:
     try:
-        colours(given)
+        cube(given)
     except BadInput:
         return False
     return True
 
 
-def colours(given: GivenCube, scheme: str = COLOURS) -> str:
-    if given.scramble is not None:
-        return "".join(scheme[face] for face in SOLVED[notation.permutation(given.scramble)])
-    letters = _in_order(_rows(given.input or ""))
+def solved(colours: str) -> str:
+    return "".join(9 * centre for centre in colours[4::9])
+
+
+def either(text: str, scheme: str = COLOURS) -> Cube:
+    """From stickers or from a scramble."""
+    return cube(GivenCube.parse({form_of(text): text}), scheme)
+
+
+def cube(given: GivenCube, scheme: str = COLOURS) -> Cube:
+    if given.input is None:
+        permutation, notes = notation.read(given.scramble or "")
+        return Cube("".join(scheme[face] for face in SOLVED[permutation]), notes)
+    rows = _rows(given.input)
+    colours = _as_colours(_in_order(rows), scheme)
+    is_a_net = len(rows) == len(_NET_WIDTHS)
+    if not is_a_net and (reordered := face_order.reordered(colours)):
+        note = f"The faces were read in {face_order.OTHER_ORDER} order, which fits their stickers."
+        return Cube(reordered, [note])
+    return Cube(colours, [])
+
+
+def _as_colours(letters: str, scheme: str) -> str:
     if set(letters) <= set(COLOURS):
         return letters
     if set(letters) <= set(FACES):

@@ -25,7 +25,12 @@ def _kind(piece: Piece) -> str:
 
 def read(call: ReadEdges, _: Context) -> EdgesPieces:
     puzzle = reading.piece_file(call.input, call.sides).puzzle
-    return EdgesPieces(width=puzzle.width, height=puzzle.height, pieces=puzzle.pieces)
+    return EdgesPieces(
+        width=puzzle.width,
+        height=puzzle.height,
+        pieces=puzzle.pieces,
+        colour_names=puzzle.colour_names,
+    )
 
 
 def check(request: EdgesAnalyseRequest, _: Context) -> None:
@@ -56,5 +61,6 @@ def analyse(request: EdgesAnalyseRequest, _: Context) -> Done:
             n for piece, group in twins.items() for n in group if piece[:2] == piece[2:]
         ),
         faults=faults.of(puzzle),
+        colour_names=puzzle.colour_names,
     )
     return Done(analysis)

@@ -47,11 +47,14 @@ def of(puzzle: Puzzle) -> list[str]:
         if has[kind] != needs[kind]
     ]
     sides = Counter(colour for piece in puzzle.pieces for colour in piece if colour != GREY)
-    found += [f"colour {c} occurs an odd number of times ({n})" for c, n in sides.items() if n % 2]
+    name = puzzle.colour_name
+    found += [
+        f"colour {name(c)} occurs an odd number of times ({n})" for c, n in sides.items() if n % 2
+    ]
     links = ring(puzzle)
     before, after = Counter(a for a, _ in links), Counter(b for _, b in links)
     found += [
-        f"the rim cannot close: colour {c} starts {before[c]} of its pieces and ends {after[c]}"
+        f"the rim cannot close: colour {name(c)} starts {before[c]} of its pieces and ends {after[c]}"
         for c in before | after
         if before[c] != after[c]
     ]

@@ -19,7 +19,7 @@ def of_board(_: EdgesRequest, result: Data, name: str, __: Context) -> bytes:
     if not result["board"]:
         raise NotFound(f"no board was found, so there is no {name}")
     if name == "board.png":
-        return picture(result["colours"])
+        return picture(result["colours"], result.get("colour_names"))
     facts = f"{result['score']} of {result['edges']} edges match.\n{result['link'] or ''}\n"
     return (board_text(result["board"]) + facts).encode()
 
@@ -37,8 +37,8 @@ def _paint(colour: int) -> tuple[int, ...]:
     return (150, 150, 150) if colour == GREY else tuple(int(255 * part) for part in shade)
 
 
-def picture(rows: list[list[Square]]) -> bytes:
-    """Each side with its colour's number, and a black and red bar on every mismatch."""
+def picture(rows: list[list[Square]], names: list[str] | None = None) -> bytes:
+    """Each side with its colour's number or name, and a black and red bar on every mismatch."""
     from PIL import Image, ImageDraw, ImageFont
 
     image = Image.new("RGB", (SQUARE * len(rows[0]) + 1, SQUARE * len(rows) + 1))
@@ -51,7 +51,10 @@ def picture(rows: list[list[Square]]) -> bytes:
                 ends = corners[[side, (side + 1) % 4]]
                 draw.polygon([*ends.ravel().tolist(), *centre], _paint(colour))
                 label = tuple(0.4 * centre + 0.6 * ends.mean(axis=0))
-                draw.text(label, str(colour or ""), "black", font, "mm")
+                if colour != GREY:
+                    draw.text(
+                        label, names[colour][:4] if names else str(colour), "black", font, "mm"
+                    )
                 facing = rows[y - 1][x][2] if side == 0 else row[x - 1][1]
                 if side in (0, 3) and colour != GREY and colour != facing:
                     bars.append(ends.ravel().tolist())

@@ -13,7 +13,7 @@ def fill_order(puzzle: Puzzle, order: Order) -> list[int]:
     grid = _from_the_start(puzzle)
     if order == "rows":
         return list(grid.ravel().tolist())
-    return spiral(grid) if order == "spiral" else _checkpoints(puzzle, int(grid[0, 0]))
+    return spiral(grid.tolist()) if order == "spiral" else _checkpoints(puzzle, int(grid[0, 0]))
 
 
 def for_scoring(puzzle: Puzzle) -> list[int]:

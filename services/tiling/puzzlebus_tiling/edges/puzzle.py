@@ -24,6 +24,8 @@ class Puzzle:
     height: int
     pieces: list[Piece]
     ids: list[int]
+    colour_names: list[str] | None = None
+    """By number, if the file has letters or words."""
     clues: dict[int, list[int]] = field(default_factory=dict)
     """The tiles that a square may take: the turns of one piece. The first is the starter."""
 
@@ -63,6 +65,9 @@ class Puzzle:
             fits[:, unturned : unturned + 4] = fits[square] = False
             fits[square, tiles] = True
         return np.asarray(fits)
+
+    def colour_name(self, colour: int) -> str:
+        return self.colour_names[colour][:20] if self.colour_names else str(colour)
 
     def name(self, square: int) -> str:
         row, column = divmod(square, self.width)

@@ -4,13 +4,14 @@ import math
 import re
 from dataclasses import replace
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from puzzlebus.messages.edges import MAX_COLOURS, MAX_SIDE, EdgesRequest, Sides
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.edges import faults
+from puzzlebus_tiling.edges import faults, names
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
 
 _COLUMNS: dict[Sides, Piece] = {"nesw": (0, 1, 2, 3), "nswe": (0, 3, 1, 2)}
@@ -34,7 +35,8 @@ def _clued(text: str, sides: Sides | None, clues: tuple[str, ...]) -> Puzzle:
 
 @lru_cache(4)
 def piece_file(text: str, sides: Sides | None) -> PieceFile:
-    rows = _rows(text)
+    lines, colour_names = names.numbered([_words(line) for line in text.splitlines()])
+    rows = _rows(lines)
     first = next(iter(rows))
     header = rows.pop(first) if len(rows[first]) <= 2 else None
     ids = _ids(rows)
@@ -44,26 +46,29 @@ def piece_file(text: str, sides: Sides | None) -> PieceFile:
     if colours > MAX_COLOURS:
         raise TooLarge(f"the pieces have {colours} colours, and the limit is {MAX_COLOURS}")
     readings = {
-        name: Puzzle(width, height, [tuple(piece[c] for c in columns) for piece in pieces], ids)
+        name: Puzzle(width, height, [itemgetter(*columns)(p) for p in pieces], ids, colour_names)
         for name, columns in _COLUMNS.items()
     }
     sides = sides or _tell_sides(readings)
     return PieceFile(readings[sides], sides, list(rows))
 
 
-def _rows(text: str) -> dict[int, Piece]:
+def _words(line: str) -> list[str]:
+    line = re.sub(r"(#|//).*|^\s*(\d+) ?[xX\xd7] ?(?=\d+\W*$)", r"\2 ", line)
+    return re.findall(r"""[^\s,;:|()\[\]"']+""", line)
+
+
+def _rows(lines: list[list[str]]) -> dict[int, Piece]:
     """The numbers on each line that has any. Words above them are a title."""
     rows: dict[int, Piece] = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        line = re.sub(r"(#|//).*|(?<=\d) ?[xX\xd7] ?(?=\d)", " ", line)
-        words = re.findall(r"""[^\s,;:|()\[\]"']+""", line)
+    for number, words in enumerate(lines, 1):
         strange = [word for word in words if not re.fullmatch("[0-9]{1,9}", word)]
         if strange and (rows or (len(strange) == 1 and len(words) >= 4)):
-            raise BadInput(f"line {number}: {strange[0][:20]!r} is no colour; use numbers from 0")
+            raise BadInput(f"line {number}: {strange[0][:20]!r} is no colour, among these numbers")
         if words and not strange:
             rows[number] = tuple(map(int, words))
     if not rows:
-        raise BadInput("the file has no pieces; each is a line of four numbers, with 0 for the rim")
+        raise BadInput("the file has no pieces; each is a line of four colours, with 0 for the rim")
     return rows
 
 
@@ -107,7 +112,8 @@ def _size(header: Piece | None, line: int, pieces: list[Piece]) -> Piece:
 def _tell_sides(readings: dict[Sides, Puzzle]) -> Sides:
     """Read the wrong way, corners lose their shape or the rim does not close into a ring."""
     counts = {sides: len(faults.of(puzzle)) for sides, puzzle in readings.items()}
-    if counts["nesw"] == counts["nswe"] == 0 and readings["nesw"].pieces != readings["nswe"].pieces:
+    one, other = ([min(faults.turnings(p)) for p in each.pieces] for each in readings.values())
+    if counts["nesw"] == counts["nswe"] == 0 and one != other:
         raise BadInput(
             "sides: the colours could run north, east, south, west (nesw) "
             "or north, south, west, east (nswe); say which"

@@ -9,6 +9,9 @@ from puzzlebus_tiling.edges import checker
 from puzzlebus_tiling.edges.checker import Square
 from puzzlebus_tiling.edges.puzzle import GREY, Puzzle
 
+VIEWER_LETTERS = ascii_lowercase[:23]
+"""The viewer has Eternity II's 22 colours and grey, and draws no others."""
+
 
 def result(
     puzzle: Puzzle, tiles: list[int] | None, order: list[int], placements: int
@@ -34,15 +37,16 @@ def result(
         colours=rows,
         order=np.argsort(order).reshape(puzzle.height, -1).tolist(),
         link=link(rows) if rows else None,
+        colour_names=puzzle.colour_names,
     )
 
 
 def link(rows: list[list[Square]]) -> str | None:
     sides = [colour for row in rows for square in row for colour in square]
     used = sorted({GREY, *sides})
-    if len(used) > len(ascii_lowercase):
+    if len(used) > len(VIEWER_LETTERS):
         return None
-    numbers = used if used[-1] >= len(ascii_lowercase) else range(len(ascii_lowercase))
-    letters = "".join(ascii_lowercase[numbers.index(colour)] for colour in sides)
+    numbers = used if used[-1] >= len(VIEWER_LETTERS) else range(len(VIEWER_LETTERS))
+    letters = "".join(VIEWER_LETTERS[numbers.index(colour)] for colour in sides)
     size = f"board_w={len(rows[0])}&board_h={len(rows)}"
     return f"https://e2.bucas.name/#puzzle=Puzzlebus&{size}&board_edges={letters}"

@@ -11,7 +11,17 @@ from numpy.typing import NDArray
 
 from puzzlebus.runtime.kernels import inlined, kernel, lowest_bit, unsigned
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.packing.search import DEPTH, FOUND, TOP, Stack, branch, record
+from puzzlebus_tiling.packing.search import (
+    DEPTH,
+    FOUND,
+    TOP,
+    Stack,
+    Surplus,
+    branch,
+    record,
+    restock,
+    surplus_of,
+)
 
 POLL_NODES = 300_000
 
@@ -26,6 +36,7 @@ class Bits(NamedTuple):
     filled: Ints
     left: Ints
     """Copies of each kind. One more entry has a bit for each kind that has any."""
+    surplus: Surplus
 
 
 def prepare(cover: Cover, counts: Ints) -> Bits:
@@ -45,6 +56,7 @@ def prepare(cover: Cover, counts: Ints) -> Bits:
         starts.astype(np.uint32),
         np.zeros(cells // 64 + len(masks), np.int64),
         np.append(counts, (1 << np.flatnonzero(counts)).sum()),
+        surplus_of(cover, counts),
     )
 
 
@@ -65,6 +77,8 @@ def advance(bits: Bits, stack: Stack, budget: int) -> None:
         stack.path[unsigned(depth)] = placement = stack.placement[unsigned(top)]
         depth += 1
         _toggle(bits, placement, -1)
+        if bits.surplus.room[0] < 0:
+            continue
         word = 0
         while bits.filled[unsigned(word)] == -1:
             word += 1
@@ -83,6 +97,7 @@ def _toggle(bits: Bits, placement: int, copies: int) -> None:
     for word in range(len(bits.masks)):
         bits.filled[unsigned(bits.first_word[placement] + word)] ^= bits.masks[word, placement]
     kind = bits.kind[placement]
+    restock(bits.surplus, kind, bits.left[kind], copies)
     bits.left[kind] += copies
     bits.left[-1] = bits.left[-1] & ~(1 << kind) | (bits.left[kind] > 0) << kind
 

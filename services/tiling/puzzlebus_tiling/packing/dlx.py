@@ -5,7 +5,7 @@ has the nodes from `(first_row + r) << shift` on. Hidden rows go on a trail, and
 order. So a placement can be given up half laid, as soon as it leaves some column with no row.
 
 A kind with several copies is a column that closes with its last copy, and is never branched on:
-that would tell the copies apart.
+that would tell the copies apart. Nor is a kind that need not be used up.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,17 @@ from numpy.typing import NDArray
 
 from puzzlebus.runtime.kernels import inlined, kernel, unsigned
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.packing.search import DEPTH, FOUND, TOP, Stack, branch, record
+from puzzlebus_tiling.packing.search import (
+    DEPTH,
+    FOUND,
+    TOP,
+    Stack,
+    Surplus,
+    branch,
+    record,
+    restock,
+    surplus_of,
+)
 
 POLL_NODES = 2_000
 SHORT = 24
@@ -34,6 +44,9 @@ class Links(NamedTuple):
     size: NDArray[np.int32]
     left: Ints
     """[column]: how many more rows must cover it."""
+    is_needed: NDArray[np.bool_]
+    """[column]: whether they must, or only may."""
+    surplus: Surplus
     trail: NDArray[np.uint32]
     marks: Ints
     """[depth]: the trail's length."""
@@ -56,7 +69,8 @@ def prepare(cover: Cover, counts: Ints) -> Links:
     below = np.where(np.roll(column, -1) == column, np.roll(node, -1), column)
     up, down, columns = (np.zeros(first_row + rows << shift, kind) for kind in ("u4", "u4", "u2"))
     down[node], up[below], columns[node] = below, node, column
-    size = np.bincount(column) - 1 + np.where(left > 1, CLOSED, 0)
+    is_needed = np.append(np.ones(cells, np.bool_), cover.least == counts)
+    size = np.bincount(column) - 1 + np.where(is_needed & (left == 1), 0, CLOSED)
     trail, marks = np.zeros(rows, np.uint32), np.zeros(cells + 1, np.int64)
     return Links(
         up,
@@ -67,6 +81,8 @@ def prepare(cover: Cover, counts: Ints) -> Links:
         first_row,
         size.astype(np.int32),
         left,
+        is_needed,
+        surplus_of(cover, counts),
         trail,
         marks,
     )
@@ -90,10 +106,11 @@ def advance(links: Links, stack: Stack, budget: int) -> None:
         depth += 1
         if not _lay(links, stack.path[depth - 1], depth - 1):
             continue
-        if depth == len(stack.path):
+        column = _smallest(links.size)
+        if links.size[column] >= CLOSED:
             record(stack, depth)
         else:
-            new_top = _push_rows(links, _smallest(links.size), stack, top)
+            new_top = _push_rows(links, column, stack, top)
             branch(stack, top, new_top, depth)
             top = new_top
     stack.at[DEPTH], stack.at[TOP] = depth, top
@@ -130,7 +147,7 @@ def _lay(links: Links, row: int, depth: int) -> bool:
     up, down, size, trail = links.up, links.down, links.size, links.marks[depth]
     first, end = _nodes_of(links, row)
     _use(links, row, -1)
-    emptied = -_starves_a_column(links)
+    emptied = -1 if links.surplus.room[0] < 0 else -_starves_a_column(links)
     for node in range(first, end):
         column = links.column[node]
         while emptied >= 0 and not links.left[column] and down[column] != column:
@@ -183,7 +200,12 @@ def _lift(links: Links, row: int, depth: int) -> None:
 @inlined
 def _use(links: Links, row: int, change: int) -> None:
     first, end = _nodes_of(links, row)
+    own = links.column[end - unsigned(1)]
+    restock(
+        links.surplus, own - len(links.left) + len(links.surplus.copies), links.left[own], change
+    )
     for node in range(first, end):
         column = links.column[node]
         links.left[column] += change
-        links.size[column] = links.size[column] % CLOSED + CLOSED * (links.left[column] != 1)
+        is_open = links.is_needed[column] & (links.left[column] == 1)
+        links.size[column] = links.size[column] % CLOSED + CLOSED * (1 - is_open)

@@ -1,35 +1,66 @@
 """From tilings to checked grids of names."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages.packing import Layers, Numbers
+from puzzlebus.messages.packing import Cell, Layers, Numbers
 from puzzlebus_tiling.packing import checker
 from puzzlebus_tiling.packing.cover import Cover, Ints
 
 
+class Grids(NamedTuple):
+    solutions: list[Layers]
+    copies: list[Numbers] | None
+    gaps: list[list[Cell]] | None
+
+
 def names_of(cover: Cover, counts: Sequence[int]) -> list[str]:
-    return [
-        name for kind, n in zip(cover.kinds, counts, strict=True) if n for name in kind.names[:n]
-    ]
+    return [name for kind, n in zip(cover.kinds, counts, strict=True) for name in kind.names[:n]]
 
 
-def grids(cover: Cover, tilings: Ints) -> tuple[list[Layers], list[Numbers] | None]:
-    """For tilings that all use the same pieces: their names, and their copies if any repeat."""
-    if not len(tilings):
-        return [], None
-    names = names_of(cover, cover.set_of(tilings[0]).tolist())
-    by_kind = np.take_along_axis(tilings, cover.kind[tilings].argsort(kind="stable"), axis=1)
-    owners = np.full((len(tilings), len(cover.cells) + 1), -1)
-    rows, pieces = np.ogrid[: len(tilings), : len(names)]
+def grids(cover: Cover, tilings: Ints) -> Grids:
+    """The tilings may be padded with -1."""
+    shape = len(tilings), *cover.board.size[::-1]
+    names, copies = np.empty(shape, object), np.empty(shape, object)
+    kinds = np.append(cover.kind, len(cover.kinds))[tilings]  # The padding comes last.
+    order = kinds.argsort(kind="stable")
+    by_kind, kinds = np.take_along_axis(tilings, order, 1), np.take_along_axis(kinds, order, 1)
+    has_repeats = False
+    for alike in _alike(kinds):
+        used = names_of(cover, cover.set_of(tilings[alike[0]].tolist()).tolist())
+        grid = _checked(cover, by_kind[alike, : len(used)], used)
+        numbers = [number - used.index(name) for number, name in enumerate(used)]
+        names[alike], has_repeats = (
+            np.array([*used, None], object)[grid],
+            has_repeats or any(numbers),
+        )
+        copies[alike] = np.array([*numbers, None], object)[grid]
+    gaps = _gaps(cover, tilings) if cover.board.optional else None
+    return Grids(names.tolist(), copies.tolist() if has_repeats else None, gaps)
+
+
+def _alike(kinds: Ints) -> list[list[int]]:
+    """The rows that are the same."""
+    groups: dict[bytes, list[int]] = {}
+    for number, row in enumerate(kinds):
+        groups.setdefault(row.tobytes(), []).append(number)
+    return list(groups.values())
+
+
+def _checked(cover: Cover, by_kind: Ints, names: list[str]) -> Ints:
+    """[tiling, layer, row, column]: the piece there, by its place in `names`, or -1."""
+    owners = np.full((len(by_kind), len(cover.cells) + 1), -1)
+    rows, pieces = np.ogrid[: len(by_kind), : len(names)]
     owners[rows[..., None], cover.covered[by_kind]] = pieces[..., None]
-    grid = np.full((len(tilings), *cover.board.size[::-1]), -1)
+    grid = np.full((len(by_kind), *cover.board.size[::-1]), -1)
     grid[:, *cover.cells.T[::-1]] = owners[:, :-1]
-    shapes = {shape.name: shape for shape in cover.shapes}
-    checker.check(grid, cover.board.cells, [shapes[name] for name in names])
-    solutions, copies = np.array([*names, None], object)[grid].tolist(), None
-    if len(set(names)) < len(names):
-        numbers = [number - names.index(name) for number, name in enumerate(names)]
-        copies = np.array([*numbers, None], object)[grid].tolist()
-    return solutions, copies
+    checker.check(grid, cover.puzzle, names)
+    return grid
+
+
+def _gaps(cover: Cover, tilings: Ints) -> list[list[Cell]]:
+    is_a_gap = np.append(cover.kind == cover.gap, False)
+    cells = [(x, y, z) for x, y, z in cover.cells.tolist()]
+    return [[cells[n] for n in cover.covered[row[is_a_gap[row]], 0].tolist()] for row in tilings]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlebus import xmpuzzle
 from puzzlebus.messages.packing import (
     ListShapes,
     PackGenerateRequest,
@@ -23,6 +24,7 @@ from puzzlebus.runtime.problems import BadInput, OutOfTime, TooLarge, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
 from puzzlebus_tiling.packing import census, layout, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
+from puzzlebus_tiling.packing.shapes import Puzzle
 
 COUNT_SLICES = 3
 """What one set's count may take, unless the request gives its own time."""
@@ -60,16 +62,19 @@ def shapes(call: ListShapes, _: Context) -> Shapes:
 
 @lru_cache(4)
 def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
+    if xmpuzzle.is_one(board_text):
+        raise BadInput("puzzles are invented for a drawn board; a BurrTools file is only solved")
     board, box = reading.board(board_text), reading.pieces(pieces_text)
     most = len(board.cells) if repeats else 1
-    box = [shape.model_copy(update={"count": min(shape.count, most)}) for shape in box]
+    box = [shape.model_copy(update={"count": min(shape.count, most), "least": 0}) for shape in box]
     volume = sum(shape.count * len(shape.cells) for shape in box)
     if volume < len(board.cells):
+        hint = f". In the pieces, {reading.EXCHANGED}" * reading.seem_exchanged(pieces_text)
         raise BadInput(
             f"the pieces have {volume:,} cubes in all{'' if repeats else ' without repeats'}, "
-            f"but the board has {len(board.cells):,} cells"
+            f"but the board has {len(board.cells):,} cells{hint}"
         )
-    return Cover(board, box)
+    return Cover(Puzzle(board, box))
 
 
 def cover_of(request: PackGenerateRequest) -> Cover:
@@ -170,11 +175,12 @@ def _chosen(
         for place, number in enumerate(chosen):
             puzzles[place] = with_solution(puzzles[place], cover, candidates.tiling(number))
     available = len(numbers) if from_all else None
-    return PackGenerateResult(puzzles=puzzles, available=available, shapes=list(cover.shapes))
+    box = [shape.model_copy(update={"least": None}) for shape in cover.shapes]
+    return PackGenerateResult(puzzles=puzzles, available=available, shapes=box)
 
 
 def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPuzzle:
-    (solution,), copies = layout.grids(cover, np.array([tiling]))
+    (solution,), copies, _ = layout.grids(cover, np.array([tiling]))
     return puzzle.model_copy(update={"solution": solution, "copies": copies and copies[0]})
 
 

@@ -24,6 +24,23 @@ class Stack(NamedTuple):
     """The path's DEPTH, the stack's TOP, and the rows FOUND."""
 
 
+class Surplus(NamedTuple):
+    """Copies beyond a kind's least may take only the room that the needed pieces leave.
+
+    So a board that is full has every piece that it needs.
+    """
+
+    copies: Ints
+    volumes: Ints
+    room: Ints
+    """One number: the cells that are left for them."""
+
+
+def surplus_of(cover: Cover, counts: Ints) -> Surplus:
+    room = len(cover.cells) - cover.least @ cover.volumes
+    return Surplus(counts - cover.least, cover.volumes, np.array([room]))
+
+
 class Engine(Protocol):
     POLL_NODES: int
 
@@ -38,7 +55,7 @@ class Search:
     ) -> None:
         counts = cover.counts if counts is None else counts
         self._engine, self._board = engine, engine.prepare(cover, counts)
-        pieces = min(counts.sum(), len(cover.cells))
+        pieces = cover.longest
         # A placement waits at most once for each of its cells, and once more for its kind.
         room = len(frontier.branches) + cover.covered.size + len(cover.kind) + 1
         self._stack = stack = Stack(
@@ -78,6 +95,13 @@ def branch(stack: Stack, top: int, new_top: int, depth: int) -> None:
     share = stack.share[top] / (new_top - top)
     for k in range(top, new_top):
         stack.depth[k], stack.share[k] = depth, share
+
+
+@inlined
+def restock(surplus: Surplus, kind: int, left: int, change: int) -> None:
+    """Of a kind that had so many `left`, a copy is laid (-1) or lifted (1)."""
+    is_surplus = max(left, left + change) <= surplus.copies[kind]
+    surplus.room[0] += change * surplus.volumes[kind] * is_surplus
 
 
 @inlined

@@ -16,8 +16,7 @@ def make(request: SlideShuffleRequest, _: Context) -> Done:
     solved = Puzzle.of(width, names, names)
     puzzle = _any(solved, rng) if request.moves is None else _walked(solved, request.moves, rng)
     tiles = [names[tile] for tile in puzzle.board]
-    rows = [tiles[first : first + width] for first in range(0, len(tiles), width)]
-    return Done(SlideBoard(board=rows, goal=goal))
+    return Done(SlideBoard(board=reading.in_rows(tiles, width), goal=goal))
 
 
 def _any(solved: Puzzle, rng: random.Random) -> Puzzle:

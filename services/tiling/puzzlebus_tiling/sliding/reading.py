@@ -4,31 +4,36 @@ import re
 from collections import Counter
 from itertools import combinations
 from math import isqrt
-
-import numpy as np
+from operator import getitem
 
 from puzzlebus.messages.sliding import GOALS, MAX_SIDE, Rows
 from puzzlebus.runtime.problems import BadInput, TooLarge, Unsolvable
 from puzzlebus_tiling.sliding.puzzle import Puzzle, distances
 from puzzlebus_tiling.spiral import spiral
 
-_BLANKS = ("_", "__", ".", "None")
+_BLANKS = ("_", "__", ".", "x", "X", "*", "-", "None")
+_ALSO_CALLED = {"snail": "spiral"}
+_SIZE_LINE = re.compile(r"[0-9]{1,2} ?[xX] ?[0-9]{1,2}[ \t]*[\r\n]")
+_LABEL = re.compile(r"\A[0-9]+[.:)]\s(?=.*\Z)")
+MAX_FIGURES = 3
+"""After a board in a list: perhaps an estimate, the length and the nodes."""
 
 
 def flat(rows: Rows) -> list[int]:
     return [tile for row in rows for tile in row]
 
 
+def in_rows(tiles: list[int], width: int) -> Rows:
+    return [tiles[first : first + width] for first in range(0, len(tiles), width)]
+
+
 def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
     """One line makes a square, or has the `width` given."""
     rows = _rows(text, what)
     if len(rows) == 1:
-        tiles, side = rows[0], isqrt(len(rows[0]))
-        if not width or len(tiles) % width:
-            if side**2 != len(tiles):
-                raise BadInput(f"{what} is one line of {len(tiles)} numbers; write it in rows")
-            width = side
-        rows = [tiles[first : first + width] for first in range(0, len(tiles), width)]
+        rows = _folded(rows[0], what, width)
+    elif all(_listed_board(row) or _is_a_square_board(row) for row in rows):
+        raise BadInput(f"{what} is a list of {len(rows)} boards, a line each; give one of them")
     width = Counter(map(len, rows)).most_common(1)[0][0]
     size_lines = [width], [width, len(rows) - 1], [len(rows) - 1, width]
     if rows[0] in size_lines and len(rows[0]) != width:
@@ -37,7 +42,7 @@ def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
         if len(row) != width:
             raise BadInput(
                 f"row {number} of {what} has {len(row)} numbers, and the others {width}; "
-                "the blank counts too, as 0, _ or ."
+                "the blank counts too, as 0, _, . or x"
             )
     if not 2 <= min(width, len(rows)) <= max(width, len(rows)) <= MAX_SIDE:
         fault = BadInput if min(width, len(rows)) < 2 else TooLarge
@@ -46,21 +51,51 @@ def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
     return rows
 
 
+def _folded(line: list[int], what: str, width: int | None) -> Rows:
+    tiles = _listed_board(line) or line
+    if not width or len(tiles) % width:
+        width = isqrt(len(tiles))
+        if width**2 != len(tiles):
+            raise BadInput(f"{what} is one line of {len(tiles)} numbers; write it in rows")
+    return in_rows(tiles, width)
+
+
+def _is_a_square_board(tiles: list[int]) -> bool:
+    side = isqrt(len(tiles))
+    return side > 2 and sorted(tiles) == list(range(side**2))
+
+
+def _listed_board(line: list[int]) -> list[int] | None:
+    """The square board that follows its own number, as in Korf's list."""
+    side = isqrt(len(line) - 1)
+    tiles, figures = line[1 : 1 + side**2], line[1 + side**2 :]
+    is_a_rectangle = sorted(line) == list(range(len(line))) and any(
+        len(line) % width == 0 for width in range(2, side + 1)
+    )
+    is_listed = _is_a_square_board(tiles) and len(figures) <= MAX_FIGURES and not is_a_rectangle
+    return tiles if is_listed else None
+
+
 def _rows(text: str, what: str) -> Rows:
     text = re.sub(r"#.*|^[^\[\n]*[=(]\s*(?=\[)", "", text, flags=re.MULTILINE).strip()
+    text = _LABEL.sub("", text)
+    if (size := _SIZE_LINE.match(text)) and re.search("[0_.xX*-]", text[size.end() :]):
+        text = text[size.end() :]  # Otherwise it is a row, and its x is the blank.
     if "\n" not in text and re.search(r"\d[ ,]+\d", text):
         text = text.replace(";", "\n")
     rows: Rows = []
     is_small = len(re.findall("[0-9]", text)) < 20
     for line in re.split(r"[\r\n/\])]", text):
         words = re.findall(r"""[^\s,;|\[("']+""", line)
-        if len(words) == 1 and re.fullmatch(r"[0-9_.]{2,9}", words[0]) and is_small:
+        if len(words) == 1 and re.fullmatch(r"[0-9_.xX]{2,9}", words[0]) and is_small:
             words = list(words[0])  # digits with nothing between them
         strange = [w for w in words if w not in _BLANKS and not re.fullmatch("[0-9]{1,9}", w)]
         is_title = not rows and 2 * len(strange) >= len(words)
-        if strange and not is_title and set(line.strip()) - set("+-|"):
+        if not set(line.strip()) - set("+-| "):  # a rule, or an empty line
+            continue
+        if strange and not is_title:
             raise BadInput(
-                f"{what} has {strange[0][:20]!r}; use numbers, and 0, _ or . for the blank"
+                f"{what} has {strange[0][:20]!r}; use numbers, and 0, _, . or x for the blank"
             )
         if words and not strange:
             rows.append([0 if word in _BLANKS else int(word) for word in words])
@@ -71,7 +106,7 @@ def _rows(text: str, what: str) -> Rows:
 
 def _check_tiles(tiles: list[int], what: str) -> None:
     counts, wanted = Counter(tiles), range(len(tiles))
-    faults = [] if 0 in counts else ["it has no blank (0, _ or .)"]
+    faults = [] if 0 in counts else ["it has no blank (0, _, . or x)"]
     faults += [f"{tile or 'the blank'} occurs {n} times" for tile, n in counts.items() if n > 1]
     faults += [f"{tile} is too high" for tile in counts if tile not in wanted]
     faults += [f"{tile} is missing" for tile in wanted[1:] if tile not in counts]
@@ -81,17 +116,23 @@ def _check_tiles(tiles: list[int], what: str) -> None:
 
 def goal(text: str, width: int, height: int) -> Rows:
     name, cells = re.sub("[ _]", "-", text.strip().lower()), width * height
+    name = _ALSO_CALLED.get(name, name)
     if name not in GOALS:
+        if not re.search("[0-9]", name):
+            raise BadInput(
+                f"goal: {text.strip()[:30]!r} is unknown; give a board, or one of: {', '.join(GOALS)}"
+            )
         rows = board(text, "the goal", width)
         if (len(rows[0]), len(rows)) != (width, height):
             raise BadInput(
                 f"the goal is {len(rows[0])}x{len(rows)}, but the board is {width}x{height}"
             )
         return rows
-    tiles = np.roll(range(cells), 0 if name == "blank-first" else -1)
+    tiles = list(range(cells)) if name == "blank-first" else [*range(1, cells), 0]
     if name == "spiral":
-        tiles = tiles[np.argsort(spiral(np.arange(cells).reshape(height, width)))]
-    return list(tiles.reshape(height, width).tolist())
+        places = spiral(in_rows(list(range(cells)), width))
+        tiles = [tile for _, tile in sorted(zip(places, tiles, strict=True))]
+    return in_rows(tiles, width)
 
 
 def solvable(text: str, goal_text: str) -> tuple[Rows, Rows, Puzzle]:
@@ -100,14 +141,28 @@ def solvable(text: str, goal_text: str) -> tuple[Rows, Rows, Puzzle]:
     puzzle = Puzzle.of(len(rows[0]), flat(rows), flat(wanted))
     if not puzzle.solvable:
         first, second = sorted(flat(rows)[cell] for cell in _best_swap(puzzle))
+        others = _reachable_goals(rows)
+        offer = f". As it is, it can reach the goal {' or '.join(others)}" if others else ""
         raise Unsolvable(
             f"this board cannot reach its goal, for their parities differ; "
-            f"swapping tiles {first} and {second} would make it solvable",
+            f"swapping tiles {first} and {second} would make it solvable{offer}",
+            goals=others,
             swap=[first, second],
             board=rows,
             goal=wanted,
         )
     return rows, wanted, puzzle
+
+
+def _reachable_goals(rows: Rows) -> list[str]:
+    """Those that have names, the nearest first."""
+    width, height = len(rows[0]), len(rows)
+    far = distances(width, height)
+    puzzles = {
+        name: Puzzle.of(width, flat(rows), flat(goal(name, width, height))) for name in GOALS
+    }
+    reachable = [name for name, puzzle in puzzles.items() if puzzle.solvable]
+    return sorted(reachable, key=lambda name: sum(map(getitem, far, puzzles[name].board)))
 
 
 def _best_swap(puzzle: Puzzle) -> tuple[int, int]:

@@ -15,13 +15,15 @@ const SOLVED = [..."WRGYOB"].map((letter) => letter.repeat(9)).join("");
 const [TOP_CENTRE, FRONT_CENTRE] = [4, 22];
 const PAINTED = /^([WYORGB]{9}\n){6}$/;
 
+const hasGoal = () => state.goal.trim() !== "";
+
 const reading = new Reply("inspect-cube");
 const player = new Player($("#player"), "Turn");
 const solving = new Job({
   key: "job",
   resets: ["step"],
   box: $("#status"),
-  question: () => ({ kind: "cube", ...pick("text", "metric", "max_depth"), ...(state.effort && { [state.effort]: true }) }),
+  question: () => ({ kind: "cube", ...pick("text", "metric", "max_depth"), ...(state.effort && { [state.effort]: true }), ...(hasGoal() && pick("goal")) }),
   async prepare({ text, ...request }, signal) {
     const { read_as } = reading.to({ text }).value ?? await api.call("inspect-cube", { text }, signal);
     return { ...request, [read_as]: text, steps: true };
@@ -32,7 +34,8 @@ const solving = new Job({
 function given() {
   const { value, problem } = reading.to(pick("text"));
   const painted = PAINTED.test(state.text) ? state.text.replaceAll("\n", "") : null;
-  return { colours: state.text ? painted ?? value?.colours : SOLVED, fault: value?.fault, blamed: value?.blamed ?? [], problem };
+  const { fault, blamed = [], notes = [] } = value ?? {};
+  return { colours: state.text ? value?.colours ?? painted : SOLVED, fault, blamed, notes, problem };
 }
 
 const hasNineOfEach = (colours) => [...colours].sort().join() === [...SOLVED].sort().join();
@@ -77,16 +80,16 @@ function viewerLink(turns) {
 function drawAnswer(answer, step) {
   const turns = turnsOf(answer.moves);
   const unit = answer.metric === "htm" ? "face turn" : "quarter turn";
-  say($("#summary"), turns.length ? `${counted(answer.length, unit)}, ${proof(answer)}.` : "The cube is already solved.");
-  say($("#next"), turns.length && (step < turns.length ? `Next: ${turns[step]}. ${turnInWords(turns[step])}` : "Solved!"));
-  Object.assign($("#viewer"), { href: viewerLink(turns), hidden: !turns.length });
+  say($("#summary"), turns.length ? `${counted(answer.length, unit)}, ${proof(answer)}.` : `The cube is already ${hasGoal() ? "at its goal" : "solved"}.`);
+  say($("#next"), turns.length && (step < turns.length ? `Next: ${turns[step]}. ${turnInWords(turns[step])}` : hasGoal() ? "That is the goal." : "Solved!"));
+  Object.assign($("#viewer"), { href: viewerLink(turns), hidden: !turns.length || hasGoal() });
   fill($("#moves"), [answer], () => turns.map((turn, index) => Object.assign(turnItem(turn), { onclick: () => player.go(index) })));
   fill($("#picture"), [turns[step]], () => turns.slice(step, step + 1).map(turnItem));
   [...$("#moves").children].forEach((item, index) => (item.ariaCurrent = index === step ? "step" : null));
 }
 
 function draw() {
-  const [{ colours, fault, blamed, problem }, { answer }] = [given(), solving];
+  const [{ colours, fault, blamed, notes, problem }, { answer }] = [given(), solving];
   const step = player.show(answer, answer?.length ?? 0);
   // An answer's steps are only shown, so that a stray click cannot paint over the cube.
   drawNet(answer?.steps[step] ?? colours ?? reading.last?.colours ?? SOLVED, blamed, Boolean(colours) && !answer && !solving.isRunning);
@@ -94,6 +97,7 @@ function draw() {
   showBrush(state.brush);
   const advice = blamed.length ? " The stickers to check are ringed." : "";
   say($("#fault"), problem ? explained(problem) : fault && sentence(fault) + advice);
+  say($("#notes"), (answer?.notes ?? notes).join(" "));
   // Every cube has uneven colours while it is being painted, which is no cause for alarm.
   $("#fault").className = PAINTED.test(state.text) && !hasNineOfEach(colours) ? "" : "fault";
   $("#solve").disabled = Boolean(problem ?? fault);

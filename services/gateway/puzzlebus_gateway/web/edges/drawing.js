@@ -9,12 +9,12 @@ const shade = (colour) => (colour ? `hsl(${colour * 137.5} ${[70, 75, 85][colour
 const outline = (fill) => svg("rect", { width: 10, height: 10, fill, stroke: "#222", "stroke-width": 0.2 });
 const at = (x, y, ...shapes) => svg("g", { transform: `translate(${x} ${y})` }, ...shapes);
 
-/** Each side has its colour's number too. */
-function piece(sides) {
+/** Each side has its colour's number too, or its name. */
+function piece(sides, names) {
   const triangles = sides.flatMap((colour, side) => {
     const [from, to] = endsOf(side);
     const [x, y] = [0, 1].map((axis) => 2 + 0.3 * (from[axis] + to[axis]));
-    return [svg("polygon", { points: [from, to, [5, 5]], fill: shade(colour) }), svg("text", { x, y, "font-size": 2.2 }, colour || "")];
+    return [svg("polygon", { points: [from, to, [5, 5]], fill: shade(colour) }), svg("text", { x, y, "font-size": 2.2 }, colour ? names?.[colour].slice(0, 4) ?? colour : "")];
   });
   return [...triangles, outline("none")];
 }
@@ -39,18 +39,18 @@ const coordinates = (width, height) => svg("g", { "font-size": 3.5, fill: "curre
   ...range(width).map((x) => svg("text", { x: 10 * x + 5, y: -3 }, x + 1)),
   ...range(height).map((y) => svg("text", { x: -3, y: 10 * y + 5 }, String.fromCharCode(65 + y))));
 
-export function board({ colours, order, score, edges }, showOrder) {
+export function board({ colours, colour_names, order, score, edges }, showOrder) {
   const everySquare = (shapes) => colours.flatMap((row, y) => row.map((_, x) => at(10 * x, 10 * y, ...shapes(x, y))));
   const [width, height] = [colours[0].length, colours.length];
-  const squares = everySquare((x, y) => (showOrder ? turnToFill(order[y][x], width * height) : piece(colours[y][x])));
+  const squares = everySquare((x, y) => (showOrder ? turnToFill(order[y][x], width * height) : piece(colours[y][x], colour_names)));
   const label = `A board on which ${score} of ${edges} edges match`;
   return svg("svg", { viewBox: `-6 -6 ${10 * width + 7} ${10 * height + 7}`, role: "img", "aria-label": label },
     ...squares, ...everySquare((x, y) => mismatches(colours, x, y)), coordinates(width, height));
 }
 
 /** Apart from each other, so that nobody takes them for a board. */
-export function loosePieces({ width, height, pieces }) {
-  const laidOut = pieces.map((sides, index) => at(12 * (index % width) + 1, 12 * Math.floor(index / width) + 1, ...piece(sides)));
+export function loosePieces({ width, height, pieces, colour_names }) {
+  const laidOut = pieces.map((sides, index) => at(12 * (index % width) + 1, 12 * Math.floor(index / width) + 1, ...piece(sides, colour_names)));
   return svg("svg", { viewBox: `0 0 ${12 * width} ${12 * height}`, role: "img", "aria-label": counted(pieces.length, "loose piece") }, ...laidOut);
 }
 

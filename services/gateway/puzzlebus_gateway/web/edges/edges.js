@@ -54,7 +54,7 @@ function facts(analysis) {
   const kinds = Object.entries(analysis.kinds).filter(([, number]) => number > 0);
   return [
     `${analysis.width}x${analysis.height}: ${analysis.corner_pieces} corner, ${analysis.rim_pieces} rim and ${counted(analysis.inner_pieces, "inner piece")}`,
-    `${counted(Object.keys(analysis.colours).filter(Number).length, "colour")}; only on the rim: ${list(analysis.rim_colours)}`,
+    `${counted(Object.keys(analysis.colours).filter(Number).length, "colour")}; only on the rim: ${list(analysis.rim_colours.map((colour) => analysis.colour_names?.[colour] ?? colour))}`,
     `Inner pieces, by their colours: ${list(kinds.map(([kind, number]) => `${kind} (${number})`))}`,
     `Duplicates: ${list(analysis.duplicates.map((group) => group.join(" = ")))}`,
     `Symmetric: ${list(analysis.symmetric)}`,

@@ -7,18 +7,28 @@ import { open, pick, replace, state, update } from "../shared/page.js";
 import { onTextFile } from "../shared/text-files.js";
 import { counted, figure, solutions } from "../shared/words.js";
 import * as board from "./board.js";
+import * as burrtools from "./burrtools.js";
 import * as pieces from "./pieces.js";
 import * as solution from "./solution.js";
 import { USUAL_VIEW } from "./voxels.js";
 
 const WISHES = ["puzzles", "difficulty", "piece_count", "unique", "repeats"];
 
+const ticked = (...names) => pick(...names.filter((name) => state[name]));
+const given = () => (state.xml ? burrtools.question() : { input: board.text(), pieces: [pieces.box(), state.picked] });
+const withPieces = (request) => (state.xml ? request : { ...request, pieces: pieces.chosen() });
+
 const solving = new Job({
   key: "job",
   resets: ["step", "nth"],
   box: $("#status"),
-  question: () => ({ kind: "pack", input: board.text(), pieces: [pieces.box(), state.picked], ...pick("distinct", "engine") }),
-  prepare: (request) => ({ ...request, pieces: pieces.chosen() }),
+  question: () => ({ kind: "pack", ...given(), ...pick("distinct", "engine"), ...ticked("gaps", "no_flip") }),
+  prepare: withPieces,
+});
+const exporting = new Job({
+  box: $("#exporting"),
+  question: () => ({ kind: "pack-export", ...given(), ...ticked("gaps") }),
+  prepare: withPieces,
 });
 const inventing = new Job({
   key: "invention",
@@ -26,17 +36,17 @@ const inventing = new Job({
   question: () => ({ kind: "pack-generate", input: board.text(), pieces: pieces.box(), ...pick(...WISHES) }),
 });
 
-const isPicked = (puzzle) => same(puzzle.pieces, state.picked);
+const isPicked = (invented) => !state.xml && same(invented.pieces, state.picked);
 
 /** The one that was asked for, or else that of the invented puzzle whose pieces are picked. */
 function shownSolution() {
   const { answer } = solving;
   if (answer?.solutions.length) {
     const index = clamp(state.nth, 1, answer.solutions.length) - 1;
-    return { layers: answer.solutions[index], copies: answer.copies?.[index], shapes: answer.shapes };
+    return { layers: answer.solutions[index], copies: answer.copies?.[index], gaps: answer.gaps?.[index], shapes: answer.shapes };
   }
-  const puzzle = inventing.answer?.puzzles.find(isPicked);
-  return puzzle ? { layers: puzzle.solution, copies: puzzle.copies, shapes: inventing.answer.shapes } : null;
+  const invented = inventing.answer?.puzzles.find(isPicked);
+  return invented ? { layers: invented.solution, copies: invented.copies, shapes: inventing.answer.shapes } : null;
 }
 
 function tally() {
@@ -47,10 +57,16 @@ function tally() {
   return isCutShort ? `${found} The list ends at ${figure(answer.solutions.length)}.` : found;
 }
 
+function notes({ notes = [], may_flip = [], count }) {
+  const flips = count && may_flip.length ? [`${may_flip.join(", ")} could be turned over, since flat pieces are not kept face up.`] : [];
+  return [...notes, ...flips].join(" ");
+}
+
 function drawAnswer() {
   const [shown, listed] = [shownSolution(), solving.answer?.solutions.length ?? 0];
   $("#answer").hidden = !shown && !tally();
   say($("#count"), tally());
+  say($("#notes"), solving.answer && notes(solving.answer));
   $("#which").hidden = listed < 2;
   $("[name=nth]").max = listed;
   solution.draw(shown);
@@ -79,10 +95,14 @@ function drawInvented() {
 function draw() {
   board.draw();
   pieces.draw();
+  burrtools.draw();
   const isRead = Boolean(pieces.shapes());
+  const isReady = state.xml ? Boolean(burrtools.puzzle()) : isRead && !board.isTooLarge();
   say($("#volumes"), isRead && `The pieces have ${counted(pieces.cubes(), "cube")}, and the board has ${counted(board.cells(), "cell")}.`);
-  for (const action of document.querySelectorAll("form button:not([type])")) action.disabled = !isRead || board.isTooLarge();
+  for (const action of document.querySelectorAll("form button:not([type])")) action.disabled = !isReady;
   $("#usual-board").disabled = !state.drawn;
+  $("#clear").hidden = Boolean(state.xml);
+  fill($("#exported"), [exporting.answer], () => (exporting.answer ? [fileLink(exporting.id, FILES["pack-export"][0])] : []));
   drawAnswer();
   drawInvented();
 }
@@ -100,9 +120,10 @@ async function onSubmit(action) {
     if (await inventing.start(pick("seconds"))) reveal($("#invented"));
     return;
   }
-  if (!pieces.picked().length) throw new Error("pick the pieces first, or press Invent");
+  if (!state.xml && !pieces.picked().length) throw new Error("pick the pieces first, or press Invent");
+  if (action === "export") return exporting.start();
   const answer = await solving.start({ count: action === "count", all: action === "all", ...pick("seconds") });
-  if (answer && action === "all") update({ step: pieces.picked().length }); // Whoever lists them wants no hints.
+  if (answer && action === "all") update({ step: solution.length(shownSolution()) }); // Whoever lists them wants no hints.
   reveal($(answer ? "#answer" : "#status"));
 }
 
@@ -110,4 +131,4 @@ $("#clear").onclick = () => replace({ picked: [] });
 $("#usual-board").onclick = () => replace(board.USUAL[state.set]);
 onTextFile($("#file"), (text) => replace({ pieces: text, picked: null }));
 const { blocked, drawn } = board.USUAL.ubongo3d;
-open({ kept: { blocked, drawn, picked: null, job: "", invention: "", step: 0 }, passing: { view: USUAL_VIEW }, draw, onInput, onSubmit });
+open({ kept: { blocked, drawn, picked: null, xml: "", problem: 1, job: "", invention: "", step: 0 }, passing: { view: USUAL_VIEW }, draw, onInput, onSubmit });

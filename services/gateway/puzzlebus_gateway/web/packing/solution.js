@@ -62,15 +62,20 @@ function flat(layers, cubes) {
   return layers.map((rows, z) => layer(rows.map((row, y) => row.map((_, x) => square(x, y, z))), layerName(z)));
 }
 
-/** `solution` has `layers`, `copies` and `shapes`, or is null. */
+const piecesOf = (cubes) => [...new Set(cubes.map(({ piece }) => piece))];
+
+export const length = (solution) => (solution ? piecesOf(cubesOf(solution)).length : 0);
+
+/** `solution` has `layers`, `copies`, `shapes` and perhaps `gaps`, or is null. */
 export function draw(solution) {
   const all = solution ? cubesOf(solution) : [];
-  const pieces = [...new Set(all.map(({ piece }) => piece))];
+  const pieces = piecesOf(all);
   const step = player.show(solution?.layers, pieces.length);
   $("#solution").hidden = !solution;
   if (!solution) return;
   const placed = new Set(pieces.slice(0, step));
-  const cubes = all.map((cube) => (placed.has(cube.piece) ? cube : { cell: cube.cell, piece: null }));
+  const empty = (cell) => ({ cell, piece: null });
+  const cubes = [...all.map((cube) => (placed.has(cube.piece) ? cube : empty(cube.cell))), ...(solution.gaps ?? []).map(empty)];
   const lifted = (cube) => ({ ...cube, cell: cube.cell.with(2, cube.cell[2] * 2.5) });
   const latest = all.find(({ piece }) => piece === pieces[step - 1]);
   say($("#latest"), latest ? `The latest piece is ${latest.label}.` : "Press Next for a hint, or Play for the whole solution.");

@@ -72,7 +72,8 @@ function draw() {
   $("#patience").hidden = !isSearch();
   $("#solve").disabled = Boolean(mistake);
   $("#answer").hidden = !answer;
-  fill($("#answer"), [answer], () => (answer ? [cubeCard(answer, sides()), el("p", { className: "soft" }, proof(answer))] : []));
+  const remarks = () => [proof(answer), ...(answer.notes ?? [])].filter(Boolean).join(" ");
+  fill($("#answer"), [answer], () => (answer ? [cubeCard(answer, sides()), el("p", { className: "soft" }, remarks())] : []));
 }
 
 async function solve() {

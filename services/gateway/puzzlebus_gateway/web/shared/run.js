@@ -18,6 +18,8 @@ export class Run {
   note = "";
   /** `done` of `total`, where the stage can be measured. */
   progress = null;
+  /** A `stage` and a `progress` that hide the job's own for as long as it is being prepared. */
+  preparing = null;
   #isLeft = false;
   #patience = new AbortController();
 
@@ -94,8 +96,9 @@ export class Run {
       this.note = sentence(`${BEST}: ${data.note}`);
       if (data.best) this.#offer(data.best);
     } else if (type === "progress" && data.stage !== "started") {
-      this.stage = sentence(data.stage);
-      this.progress = { done: data.done ?? 0, total: data.parts ?? data.total };
+      const news = { stage: sentence(data.stage), progress: { done: data.done ?? 0, total: data.parts ?? data.total } };
+      this.preparing = data.preparing ? news : null;
+      if (!("preparing" in data)) Object.assign(this, news);
     }
     this.onEvent(event);
     redrawSoon();

@@ -9,9 +9,9 @@ function outcome({ problem, result }) {
   return result ? "" : "Stopped before it had an answer.";
 }
 
-function doing({ isStopping, stage, note }) {
+function doing({ isStopping, preparing, stage, note }) {
   if (isStopping) return outage.isShown ? "It will stop as soon as the server is back." : "Stopping…";
-  return outage.isShown ? "Waiting for the server." : `${stage} ${note}`.trim();
+  return outage.isShown ? "Waiting for the server." : `${preparing?.stage ?? stage} ${note}`.trim();
 }
 
 export class StatusView {
@@ -32,7 +32,8 @@ export class StatusView {
     this.box.hidden = !isRunning && this.fault.hidden;
     this.stop.hidden = !isRunning || run.isStopping;
     this.bar.hidden = this.stop.hidden || outage.isShown;
-    if (run?.progress?.total) Object.assign(this.bar, { max: run.progress.total, value: run.progress.done });
+    const progress = (run?.preparing ?? run)?.progress;
+    if (progress?.total) Object.assign(this.bar, { max: progress.total, value: progress.done });
     else this.bar.removeAttribute("value");
   }
 }

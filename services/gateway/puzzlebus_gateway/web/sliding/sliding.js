@@ -101,6 +101,7 @@ function draw() {
   for (const action of ["solve", "hint"]) $(`button[value=${action}]`).disabled = Boolean(problem);
   $("#mend").hidden = !problem?.swap;
   say($("#swap"), problem?.swap && `Swap ${problem.swap.join(" and ")}`);
+  say($("#other-goal"), problem?.goals?.length && `Aim for ${problem.goals[0]}`);
   const isSolved = puzzle && same(puzzle.board, puzzle.goal);
   say($("#latest"), isSolved ? "Solved!" : step > 0 && `Slid ${answer.tiles[step - 1]}; ${counted(answer.length - step, "move")} to go.`);
   say($("#summary"), answer && summary(answer));
@@ -140,6 +141,7 @@ $("#swap").onclick = () => {
   const { board, goal: wanted, swap } = reading.to(given()).problem;
   enter({ board: swapped(board, ...swap), goal: wanted }, replace);
 };
+$("#other-goal").onclick = () => replace({ goal: reading.to(given()).problem.goals[0] });
 $("#board").onkeydown = (event) => {
   const puzzle = standing();
   if (!puzzle || !ARROWS[event.key]) return;

@@ -1,0 +1,62 @@
+"""From one cube to another. The turns that do so also solve a third, which the searches are given."""
+
+import numpy as np
+
+from puzzlebus.colours import NAMES
+from puzzlebus.messages.cube import CubeRequest
+from puzzlebus.runtime.problems import BadInput, Unsolvable
+from puzzlebus_cube import cubies
+from puzzlebus_cube.cubies import CORNERS, EDGES
+from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, Bytes, F, U
+from puzzlebus_cube.grips import COLOURS, GRIPS, STICKERS, spell
+from puzzlebus_cube.whole import legality, reading
+from puzzlebus_cube.whole.reading import Cube
+
+_USUAL_CENTRES = {spell(stickers[CENTRES]) for stickers in STICKERS}
+
+
+def start_of(request: CubeRequest) -> Cube:
+    return reading.cube(request).checked()
+
+
+def goal_of(request: CubeRequest, start: Cube) -> Cube:
+    """Held as the start is, since turns of the faces leave the centres where they are."""
+    centres = start.colours[4::9]
+    if not request.goal or request.goal.isspace():
+        return Cube(reading.solved(start.colours), [])
+    try:
+        goal = reading.either(request.goal, COLOURS if centres in _USUAL_CENTRES else centres)
+        return _held_with(centres, goal.checked())
+    except (BadInput, Unsolvable) as fault:
+        raise type(fault)(f"goal: {str(fault).removeprefix('scramble: ')}") from None
+
+
+def _held_with(centres: str, goal: Cube) -> Cube:
+    for grip in GRIPS:
+        colours = "".join(goal.colours[facelet] for facelet in grip.permutation)
+        if colours[4::9] == centres:
+            front, top = (NAMES[goal.colours[CENTRES[face]]] for face in (F, U))
+            regrip = f"To see the goal as it was given, end with {front} in front and {top} on top."
+            return Cube(colours, [*goal.notes, regrip] if grip.rotations else goal.notes)
+    raise BadInput(
+        f"its centres are {goal.colours[4::9]} in URFDLB order, and the cube's are {centres}, "
+        "which is another colour scheme"
+    )
+
+
+def to_solve(start: str, goal: str | None) -> Bytes:
+    """The start, with each sticker named after the face where the goal wants it."""
+    cube = legality.cube_of(start)
+    if goal is None:
+        return cube
+    wanted_at = np.argsort(_homes(legality.cube_of(goal)))
+    return SOLVED[wanted_at[_homes(cube)]]
+
+
+def _homes(cube: Bytes) -> Bytes:
+    """[facelet]: where its sticker is on the solved cube."""
+    homes = IDENTITY.copy()
+    for slots in (CORNERS, EDGES):
+        for slot, cubie, twist in zip(slots, *cubies.read(cube, slots), strict=True):
+            homes[slot] = np.roll(slots[cubie], twist)
+    return homes

@@ -1,0 +1,23 @@
+from typing import get_args
+
+from puzzlebus.messages.cube import Metric
+from puzzlebus.runtime.services import Offer
+from puzzlebus.runtime.work import Context
+from puzzlebus_cube.whole import handlers
+from puzzlebus_cube.whole.positions import HOME
+
+
+def _prepare(context: Context) -> None:
+    from puzzlebus_cube.whole import ida
+
+    for metric in get_args(Metric):
+        if search := ida.prepare(metric, False, ida.root(HOME, 1), context):
+            search.deepen(1)
+
+
+offer = Offer(
+    steps=[handlers.solve, handlers.Deepen, handlers.search_part],
+    calls=[handlers.inspect],
+    checks=[handlers.check],
+    preparations={"Whole cubes": _prepare},
+)

@@ -1,0 +1,95 @@
+"""Piece files whose colours are letters or words, such as `XABX` or `grey red blue grey`."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from puzzlebus.runtime.problems import BadInput
+
+USUAL_RIMS = ("0", "x", "*", "-", "grey", "gray", "a")
+"""They settle a tie. The viewer at e2.bucas.name has `a`."""
+ALPHABET = 26
+
+
+class _Row(NamedTuple):
+    id: str
+    colours: list[str]
+
+
+def numbered(lines: list[list[str]]) -> tuple[list[list[str]], list[str] | None]:
+    """Each line's words with the colours as numbers, and each number's name. The rim is 0."""
+    rows = {index: row for index, words in enumerate(lines) if (row := _row(words))}
+    in_numbers = sum(len(words) >= 4 and "".join(words).isdigit() for words in lines)
+    named = [row for row in rows.values() if not "".join(row.colours).isdigit()]
+    if len(named) <= max(1, in_numbers):
+        return lines, None
+    rows = _without_titles(rows, lines)
+    rim = _rim([row.colours for row in rows.values()])
+    names = [rim, *sorted({name for row in rows.values() for name in row.colours} - {rim})]
+    _check_case(names)
+    numbers = {name: str(number) for number, name in enumerate(names)}
+    for index, row in rows.items():
+        lines[index] = [*row.id.split(), *map(numbers.__getitem__, row.colours)]
+    for index in range(min(rows) + 1, len(lines)):
+        if lines[index] and index not in rows:
+            found = " ".join(lines[index])[:30]
+            raise BadInput(f"line {index + 1}: {found!r} is no piece; a piece has 4 colours")
+    return lines, names
+
+
+def _row(words: list[str]) -> _Row | None:
+    has_an_id = len(words) in (2, 5) and words[0].isdigit()
+    colours = words[has_an_id:]
+    if len(colours) == 1 and not (has_an_id and colours[0].isdigit()):
+        colours = list(colours[0])
+    return _Row(words[0] if has_an_id else "", colours) if len(colours) == 4 else None
+
+
+def _without_titles(rows: dict[int, _Row], lines: list[list[str]]) -> dict[int, _Row]:
+    """A piece's colours are on other pieces too. A title's words are not, or the size follows it."""
+    counts = Counter(name for row in rows.values() for name in set(row.colours))
+    size_lines = [index for index, words in enumerate(lines[:9]) if _is_a_size(words)]
+    for index, row in rows.items():
+        is_a_title = index < min(size_lines, default=0) or _is_a_heading(row, counts)
+        if not is_a_title:
+            return {later: row for later, row in rows.items() if later >= index}
+    return rows
+
+
+def _is_a_size(words: list[str]) -> bool:
+    return len(words) <= 2 and bool(re.fullmatch("[0-9]{1,3}( [0-9]{1,3})?", " ".join(words)))
+
+
+def _is_a_heading(row: _Row, counts: Counter[str]) -> bool:
+    names_the_sides = "".join(row.colours).lower() in ("nesw", "nswe")
+    return names_the_sides or sum(counts[name] == 1 for name in set(row.colours)) > 2
+
+
+def _check_case(names: list[str]) -> None:
+    folded = Counter(name.lower() for name in names)
+    twin, times = folded.most_common(1)[0]
+    if times > 1 and len(names) <= ALPHABET:
+        raise BadInput(
+            f"the colour {twin!r} is written in both capitals and small letters; "
+            "write it in one way, or give the two their own names"
+        )
+
+
+def _rim(pieces: list[list[str]]) -> str:
+    """The colour that is twice on four corners, and on as many sides as some rectangle has."""
+    count = len(pieces)
+    perimeters = [2 * (side + count // side) for side in range(1, count + 1) if count % side == 0]
+    sides = Counter(name for piece in pieces for name in piece)
+    corners = Counter(name for piece in pieces for name in set(piece) if piece.count(name) > 1)
+
+    def doubt(name: str) -> tuple[int, int]:
+        misses = min(abs(sides[name] - perimeter) for perimeter in perimeters)
+        usual = USUAL_RIMS.index(name.lower()) if name.lower() in USUAL_RIMS else len(USUAL_RIMS)
+        return misses + abs(corners[name] - 4), usual
+
+    likeliest, *others = sorted(sides, key=doubt)
+    if others and doubt(others[0]) == doubt(likeliest):
+        raise BadInput(
+            f"either {likeliest[:20]!r} or {others[0][:20]!r} could be the rim; write the rim as 0"
+        )
+    return likeliest

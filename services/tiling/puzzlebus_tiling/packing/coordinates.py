@@ -1,0 +1,88 @@
+"""Pieces that are listed as coordinates: column, row and perhaps layer, for each cube.
+
+A piece is a line, such as `0 0 0  1 0 0` or `L x2: (0, 0), (1, 0)`. Or it has a cube on each line,
+and ends at an empty line or the next name.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_tiling.packing import drawings
+from puzzlebus_tiling.packing.shapes import Cells, cornered, is_connected
+
+_NUMBER = re.compile("-?[0-9]{1,9}")
+_LINE = re.compile(
+    r'(?:(?P<heading>[^:=]*)[:=]|(?P<name>[^\W\d]\w*)\b)?(?P<cubes>[-0-9\s,;"()\[\]{}]*)'
+)
+_PIECE_END = re.compile(r"[\])}]\s*[\])}]")
+_PIECE_START = re.compile(r"[\[({]\s*[\[({]")
+_CUBE_END = re.compile(r"[\])}]|; | {2,}")
+
+
+@dataclass
+class Listing:
+    line: int
+    heading: str = ""
+    runs: list[list[int]] = field(default_factory=list)
+    """The numbers, as far as brackets, lines or wider spaces group them."""
+
+
+def are_used(text: str) -> bool:
+    """Two or three numbers alone are a drawing's size, but no size has a 0."""
+    lines = [_split(line)[1] for line in text.splitlines()]
+    has_rows = re.search(r'^[\s,;"]*[.#][.#\s,;"]*$', text[:20_000], re.MULTILINE)
+    numbers = [_NUMBER.findall(line) for line in lines]
+    return not has_rows and any(
+        len(each) > 3 or (len(each) > 1 and "0" in each) for each in numbers
+    )
+
+
+def _split(line: str) -> tuple[str, str]:
+    """Its heading, and its numbers."""
+    parts = _LINE.fullmatch(line := drawings.trimmed(line))
+    if not parts or (parts["name"] and len(_NUMBER.findall(parts["cubes"])) < 2):
+        return line, ""
+    return drawings.trimmed(parts["heading"] or parts["name"] or ""), parts["cubes"]
+
+
+def listed(text: str) -> list[Listing]:
+    found, is_open = list[Listing](), False
+    for number, line in enumerate(text.splitlines(), 1):
+        heading, cubes = _split(line)
+        if heading:
+            found.append(Listing(number, heading))
+        for part in _PIECE_END.split(cubes):
+            is_open &= not _PIECE_START.search(part)
+            runs = [list(map(int, _NUMBER.findall(run))) for run in _CUBE_END.split(part)]
+            runs, is_one_cube = [run for run in runs if run], sum(map(len, runs)) <= 3
+            if runs and (not found or (found[-1].runs and not (is_open and is_one_cube))):
+                found.append(Listing(number))
+            if runs:
+                found[-1].runs += runs
+            is_open = bool(runs) and is_one_cube
+    titles = next((index for index, each in enumerate(found) if each.runs), len(found))
+    return found[titles:]
+
+
+def cells(listing: Listing) -> Cells:
+    numbers = [number for run in listing.runs for number in run]
+    lengths = {len(run) for run in listing.runs}
+    widths = lengths if lengths in ({2}, {3}) else {w for w in (2, 3) if len(numbers) % w == 0}
+    readings = [_in_groups(numbers, width) for width in sorted(widths, reverse=True)]
+    if not readings:
+        raise BadInput(f"line {listing.line} has {len(numbers)} numbers, and a cube has 2 or 3")
+    whole = [cubes for cubes in readings if len(set(cubes)) == len(cubes) and is_connected(cubes)]
+    if len(whole) > 1:
+        raise BadInput(
+            f"line {listing.line}: its cubes could have 2 numbers each, or 3; put each in brackets"
+        )
+    cubes = (whole or readings)[0]
+    if len(set(cubes)) < len(cubes):
+        raise BadInput(f"line {listing.line}: a cube is listed twice")
+    return cubes
+
+
+def _in_groups(numbers: list[int], width: int) -> Cells:
+    layers = numbers[2::3] if width == 3 else [0] * (len(numbers) // 2)
+    return cornered(zip(numbers[::width], numbers[1::width], layers, strict=True))

@@ -1,0 +1,108 @@
+"""Drawings of boards and pieces.
+
+A drawing is `width depth height` and then rows of `.` (a cell) and `#` (none): the footprint, to be
+stacked to that height, or every layer from the table up. A flat piece needs no size.
+"""
+
+import re
+from dataclasses import dataclass, field, replace
+from math import prod
+
+from puzzlebus.messages.packing import Cell
+from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus_tiling.packing.shapes import MAX_CELLS, Board
+
+SIZE = re.compile(r"(\d{1,9})[\s,;x\xd7]+(\d{1,9})(?:[\s,;x\xd7]+(\d{1,9}))?", re.IGNORECASE)
+LEGEND = "draw with . for a cell and # for none"
+_EXCHANGE = str.maketrans(".#", "#.")
+
+
+@dataclass
+class Drawing:
+    line: int
+    heading: str = ""
+    size: Cell | None = None
+    rows: dict[int, str] = field(default_factory=dict)
+    """By their lines' numbers."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.size or self.rows)
+
+    def exchanged(self) -> "Drawing":
+        rows = {number: row.translate(_EXCHANGE) for number, row in self.rows.items()}
+        return replace(self, rows=rows)
+
+
+def trimmed(line: str) -> str:
+    """Less what a spreadsheet puts around it."""
+    return line.strip(' \t\xa0,;"')
+
+
+def is_a_caption(line: str) -> bool:
+    return bool(re.fullmatch(r"(?i)(layer|level) ?\d+:?|[-=]+", line))
+
+
+def size_of(line: str) -> Cell | None:
+    size = SIZE.fullmatch(line)
+    return (int(size[1]), int(size[2]), int(size[3] or 1)) if size else None
+
+
+def of(text: str) -> list[Drawing]:
+    found: list[Drawing] = []
+    for number, line in enumerate(map(trimmed, text.splitlines()), 1):
+        row, last = re.sub(r'[\s,;"]', "", line), found[-1] if found else None
+        if not row or is_a_caption(line):
+            continue
+        if size := size_of(line):
+            if not last or not last.is_empty:
+                found.append(Drawing(number))
+            found[-1].size = size
+        elif not row.strip(".#"):
+            if not last:
+                found.append(Drawing(number))
+            found[-1].rows[number] = row
+        elif last and not last.is_empty and _is_like_a_row(row):
+            raise BadInput(f"line {number}: {row.strip('.#')[0]!r} is in a row; {LEGEND}")
+        else:
+            found.append(Drawing(number, line))
+    return without_titles(found)
+
+
+def without_titles(found: list[Drawing]) -> list[Drawing]:
+    """A heading with nothing under it is a title, if it comes first."""
+    titles = next((index for index, each in enumerate(found) if not each.is_empty), len(found))
+    return found[titles:]
+
+
+def _is_like_a_row(text: str) -> bool:
+    """A heading may have a `#` too, but only to start its colour."""
+    return text.startswith("#") or "." in text.partition("#")[0]
+
+
+def cells(drawing: Drawing) -> Board:
+    rows = list(drawing.rows.values())
+    width, depth, height = size = drawing.size or (len(rows[0]), len(rows), 1)
+    if prod(size) > MAX_CELLS:
+        raise TooLarge(
+            f"line {drawing.line}: {width}x{depth}x{height} is {prod(size):,} cells, "
+            f"and the limit is {MAX_CELLS:,}"
+        )
+    for number, row in drawing.rows.items():
+        if len(row) != width:
+            raise BadInput(f"line {number} has {len(row)} cells, but the width is {width}")
+    if len(rows) not in (0, depth, depth * height):
+        layered = f", or {depth * height} for every layer" if height > 1 else ""
+        raise BadInput(
+            f"line {drawing.line}: {len(rows)} rows follow, but the depth asks for {depth}{layered}"
+        )
+    drawn = tuple(
+        (x, y, z)
+        for z in range(height if prod(size) else 0)  # With a side of 0, the others may be huge.
+        for y in range(depth)
+        for x in range(width)
+        if not rows or rows[(z * depth + y) % len(rows)][x] == "."
+    )
+    if not drawn:
+        raise BadInput(f"line {drawing.line}: this drawing has no cell; {LEGEND}")
+    return Board(size, drawn)

@@ -1,0 +1,48 @@
+"""The puzzle that a request means, and why its pieces and its board do not go together."""
+
+from math import prod
+
+from puzzlebus import xmpuzzle
+from puzzlebus.messages.packing import SETS
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_tiling.packing import reading
+from puzzlebus_tiling.packing.drawings import LEGEND
+from puzzlebus_tiling.packing.reading import EXCHANGED
+from puzzlebus_tiling.packing.shapes import Puzzle
+
+
+def given(board: str, pieces: str, problem: int | None = None, gaps: bool = False) -> Puzzle:
+    if xmpuzzle.is_one(board):
+        from puzzlebus_tiling.packing import burrtools
+
+        if pieces != SETS[0]:
+            raise BadInput("pieces: a BurrTools file has its own, so leave them out")
+        puzzle = burrtools.read(board, problem)
+    elif problem is not None:
+        raise BadInput("problem: only a BurrTools file has several")
+    else:
+        notes = (f"In the pieces, {EXCHANGED}; {LEGEND}.",) * reading.seem_exchanged(pieces)
+        puzzle = Puzzle(reading.board(board), reading.pieces(pieces), notes=notes)
+    if gaps:
+        return puzzle._replace(board=puzzle.board._replace(optional=puzzle.board.cells))
+    return puzzle
+
+
+def check_volumes(puzzle: Puzzle, is_the_whole_box: bool) -> None:
+    (least, most), board = puzzle.volumes, puzzle.board
+    cells, required = len(board.cells), len(board.cells) - len(board.optional)
+    if least <= cells and required <= most:
+        return
+    cubes = f"{least:,}" if least == most else f"{least:,} to {most:,}"
+    fault = f"the pieces have {cubes} cubes, but the board has {cells:,} cells"
+    if board.optional and least <= cells:
+        fault += f", of which {required:,} must be filled"
+    if doubts := [note for note in puzzle.notes if EXCHANGED in note]:
+        raise BadInput(f"{fault}. {doubts[0].rstrip('.')}")
+    if least == prod(board.size) - cells:
+        fault += f" and {least:,} blocked ones. Perhaps its {EXCHANGED.replace('seem', 'are')}"
+    if is_the_whole_box:
+        raise BadInput(f"{fault}; name the pieces to use, or generate puzzles for it")
+    if most < required:
+        raise BadInput(f"{fault}. To leave some cells empty, allow gaps", suggests="gaps")
+    raise BadInput(fault)

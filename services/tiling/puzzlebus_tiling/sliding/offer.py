@@ -1,0 +1,17 @@
+from puzzlebus.messages.sliding import SlideRequest
+from puzzlebus.runtime.services import Offer
+from puzzlebus.runtime.work import Context
+from puzzlebus_tiling.sliding import making, solving
+
+
+def _prepare(context: Context) -> None:
+    one_move = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15"
+    solving.solve(SlideRequest(input=one_move), context)
+
+
+offer = Offer(
+    steps=[solving.solve, solving.SearchBound, solving.NextBound, making.make],
+    calls=[solving.read],
+    checks=[solving.check],
+    preparations={"Sliding tiles": _prepare},
+)

@@ -1,0 +1,133 @@
+"""Edge-matching and sliding puzzles, as other programs have them."""
+
+import re
+from string import ascii_lowercase
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from puzzlebus import solve
+from puzzlebus.messages import (
+    EdgesGenerateRequest,
+    EdgesRequest,
+    Problem,
+    SlideRequest,
+    SlideShuffleRequest,
+)
+from puzzlebus_tiling.edges import reading as edges
+from puzzlebus_tiling.edges import results
+from puzzlebus_tiling.sliding import reading as sliding
+from tests.harness import puzzlebus
+from tests.packings import INPUTS
+
+LETTERS = (INPUTS / "edges-letters.txt").read_text()
+SPIRAL = (INPUTS / "slide-42-spiral.txt").read_text()
+KORF_1 = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LETTERS,
+        LETTERS.lower().replace("\n", "\r\n\r\n"),
+        "Tiny\n2 2\n" + LETTERS.replace("X", "*"),
+        "N,E,S,W\n" + "\n".join(map(",".join, LETTERS.split())),
+        "\n".join(f"{n}: {' '.join(piece)}" for n, piece in enumerate(LETTERS.split(), 1)),
+        "A very small puzzle\n" + "\n".join(map(" ".join, LETTERS.split())).replace("X", "edge"),
+    ],
+)
+def test_colours_may_be_letters_or_words(saved):
+    answer = solve(EdgesRequest(input=saved, count=True))
+    assert answer.count == 4 and "".join(answer.colour_names[1:]).upper() == "ABCD"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (LETTERS.replace("XDAX", "XDEX"), "colour A occurs an odd number"),
+        (LETTERS.replace("XBCX", "XBC"), "line 2: 'XBC' is no piece"),
+        (LETTERS.replace("XBCX", "XbCX"), "'b' is written in both"),
+        ("PPQQ\n" * 4, "either 'P' or 'Q' could be the rim"),
+    ],
+)
+def test_a_fault_among_letters_is_named_in_letters(text, reason):
+    with pytest.raises(Problem, match=reason):
+        solve(EdgesRequest(input=text))
+
+
+@given(st.integers(3, 7), st.integers(3, 7), st.integers(0, 99), st.sampled_from(["", " ", ";"]))
+def test_a_generated_puzzle_reads_back_in_numbers_and_in_letters(width, height, seed, separator):
+    text = solve(EdgesGenerateRequest(size=f"{width}x{height}", seed=seed)).input
+    size, *rows = text.splitlines()
+    pieces = [tuple(map(int, row.split())) for row in rows]
+    lettered = [separator.join(ascii_lowercase[colour] for colour in piece) for piece in pieces]
+    for saved in (text, "\n".join([size, *lettered])):
+        assert edges.piece_file(saved, None).puzzle.pieces == pieces
+
+
+def test_only_a_board_that_the_viewer_can_draw_has_a_link():
+    def link(colours):
+        return results.link([[(0, colour, 0, 0) for colour in colours]])
+
+    assert link(range(1, 23)).endswith("awaa") and link([1, 25]).endswith("=abaaacaa")
+    assert link(range(1, 24)) is None
+
+
+def test_a_board_that_cannot_reach_its_goal_is_told_of_those_that_it_can():
+    with pytest.raises(Problem, match="it can reach the goal spiral") as refusal:
+        solve(SlideRequest(input=SPIRAL))
+    assert refusal.value.extensions["goals"] == ["spiral"]
+    assert solve(SlideRequest(input=SPIRAL, goal="Snail")).tiles == [8]
+    with pytest.raises(Problem, match="it can reach the goal blank-first"):
+        solve(SlideRequest(input=f"1 {KORF_1}"))
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("1 x 3\n4 2 5\n7 8 6", "1 0 3 4 2 5 7 8 6"),
+        ("1x3\n425\n786", "1 0 3 4 2 5 7 8 6"),
+        ("3x3\n123\n4X5\n786", "1 2 3 4 0 5 7 8 6"),
+        ("3 x 3\n1 2 3\n4 0 5\n7 8 6", "1 2 3 4 0 5 7 8 6"),
+        ("1 2 3 / 4 * 5 / 7 8 6", "1 2 3 4 0 5 7 8 6"),
+        (f"1 {KORF_1}", KORF_1),
+        (f" 16.  {KORF_1}\n", KORF_1),
+        (f"16\t{KORF_1}\t41\t57", KORF_1),
+    ],
+)
+def test_a_board_is_read_as_lists_have_it(written, plain):
+    assert sliding.board(written) == sliding.board(plain)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["1 2 3 / 4 5 6 / 7 8 q"], "has 'q'"),
+        (["1 2 3 / 4 5 6 / 7 8 o"], "has 'o'"),
+        (["1 2 3 4 5 6 7 0 8", "--goal", "spirl"], "'spirl' is unknown.*spiral"),
+        ([f"1 {KORF_1}\n2 {KORF_1}"], "a list of 2 boards"),
+        (["boards/1234.txt"], "No such file"),
+    ],
+)
+def test_the_command_tells_a_mistyped_board_from_a_missing_file(arguments, reason):
+    run = puzzlebus("slide", *arguments)
+    assert run.returncode == 2 and re.search(reason, run.stderr)
+
+
+@given(st.integers(2, 6), st.integers(2, 6), st.integers(0, 99), st.sampled_from("0_.x"))
+def test_a_shuffled_board_reads_back(width, height, seed, blank):
+    rows = solve(SlideShuffleRequest(size=f"{width}x{height}", seed=seed)).board
+    lines = [" ".join(str(tile or blank) for tile in row) for row in rows]
+    for text in (str(rows), "\n".join(lines), " / ".join(lines)):
+        assert sliding.board(text) == rows, text
+
+
+@settings(max_examples=300)
+@given(st.text("0123 \n\nxXAB_.,/[]#:-", max_size=40) | st.text(max_size=20))
+def test_any_text_is_a_puzzle_or_is_refused_with_a_reason(text):
+    for read in (sliding.board, lambda text: edges.piece_file(text, None)):
+        try:
+            assert read(text)
+        except Problem as refusal:
+            assert refusal.exit_status == 2 and len(str(refusal)) > 15

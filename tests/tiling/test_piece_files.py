@@ -1,0 +1,153 @@
+"""Pieces as other programs have them, and the rules that such puzzles come with."""
+
+import json
+from itertools import combinations, product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from puzzlebus import solve
+from puzzlebus.messages import PackRequest, Problem
+from puzzlebus_tiling.packing import reading
+from puzzlebus_tiling.packing.shapes import cornered, extent
+from tests.harness import puzzlebus
+from tests.packings import INPUTS, polycubes
+
+ELL = {(0, 0, 0), (1, 0, 0), (0, 1, 0)}
+CROSS = {(1, 0, 0), (0, 1, 0), (1, 1, 0), (2, 1, 0), (1, 2, 0)}
+ENGINES = ["auto", "dlx", "bitboard"]
+
+
+def packed(board, pieces, **options):
+    board, pieces = ((INPUTS / f"{name}.txt").read_text() for name in (board, pieces))
+    return solve(PackRequest(input=board, pieces=pieces, **options))
+
+
+def read(text):
+    return [(shape.name, shape.count, set(shape.cells)) for shape in reading.pieces(text)]
+
+
+@pytest.mark.parametrize("pieces", ["pack-star-cells", "pack-coordinates"])
+def test_two_ells_tile_a_box_in_two_ways(pieces):
+    assert packed("box-3x2", pieces, count=True).count == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "shapes"),
+    [
+        ("A x2\nXX\nX.", [("A", 2, ELL)]),
+        ("A x2\r\nx x\r\nx .\r\n", [("A", 2, ELL)]),
+        ("My pieces\n\nA,x2\n*,*\n*,\n,\n", [("A", 2, ELL)]),
+        ("* *\n*\n\n *\n***\n *", [("P1", 1, ELL), ("P2", 1, CROSS)]),
+        ("L\nXX\nX\n\nX\n.X.\nXXX\n.X.", [("L", 1, ELL), ("X", 1, CROSS)]),
+        ("X\n_*_\n***\n_*_", [("X", 1, CROSS)]),
+        ("X\n..\n.#", [("X", 1, ELL)]),
+        ("T\n1 1 2\n*\n*", [("T", 1, {(0, 0, 0), (0, 0, 1)})]),
+        ("A x2 red: (0,0), (1,0), (0,1)", [("A", 2, ELL)]),
+        ("A = [(5, -1, 2), (6, -1, 2), (5, 0, 2)]", [("A", 1, ELL)]),
+        ("A 0 0 1 0 0 1", [("A", 1, ELL)]),
+        ("x,y,z\nA x2\n0,0,0\n1,0,0\n0,1,0\nB\n0,0,0", [("A", 2, ELL), ("B", 1, {(0, 0, 0)})]),
+        ("0 0\n1 0\n0 1\n\n0 0\n1 0\n0 1", [("P1", 1, ELL), ("P2", 1, ELL)]),
+        ("Brick\n2 1 1", [("Brick", 1, {(0, 0, 0), (1, 0, 0)})]),
+    ],
+)
+def test_pieces_are_read_as_other_programs_have_them(text, shapes):
+    assert read(text) == shapes
+
+
+def drawn(name, cells, cube, none):
+    cells = cornered(cells)
+    width, depth, height = extent(cells)
+    rows = (
+        "".join(cube if (x, y, z) in cells else none for x in range(width))
+        for z, y in product(range(height), range(depth))
+    )
+    return "\n".join([name, f"{width} {depth} {height}", *rows])
+
+
+@given(st.lists(polycubes(), min_size=1, max_size=4))
+def test_pieces_read_back_in_every_form(pieces):
+    named = {f"P{number}": cells for number, cells in enumerate(pieces, 1)}
+    forms = [
+        "\n\n".join(drawn(name, cells, *signs) for name, cells in named.items())
+        for signs in (".#", "*.", "X.", "*_")
+    ]
+    forms += [json.dumps(pieces), "\n".join(f"{name}: {cells}" for name, cells in named.items())]
+    for text in forms:
+        assert read(text) == [(name, 1, set(cornered(cells))) for name, cells in named.items()], (
+            text
+        )
+
+
+@settings(max_examples=300)
+@given(st.text("AX*.#x 012\n\n,:()[]-", max_size=40) | st.text(max_size=20))
+def test_any_text_is_pieces_and_a_board_or_is_refused_with_a_reason(text):
+    for reader in (reading.pieces, reading.board):
+        try:
+            assert reader(text)
+        except Problem as refusal:
+            assert refusal.exit_status == 2 and len(str(refusal)) > 20
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "reason"),
+    [
+        ("3 2", (INPUTS / "pack-hash-cells.txt").read_text(), "# and . seem exchanged"),
+        ("3 2", "A x3\n##", "no cell.*# and . seem exchanged"),
+        ("5 1", "X\n.#.\n###\n.#.", "not in one piece.*# and . seem exchanged"),
+        ("3 2\n###\n#..", "L\n...\n.##", "4 blocked ones. Perhaps its # and . are exchanged"),
+        ("3 2", "0 0 0  1 0 0  0 1", "line 1"),
+        ("3 2", "0 0 0 1 0 0 0", "line 1 has 7 numbers"),
+        ("3 2", "(0,0) (1,0) (1,0)", "listed twice"),
+        ("3 2", "(0,0) (2,0)", "not in one piece"),
+    ],
+)
+def test_a_fault_in_such_a_file_is_named(board, pieces, reason):
+    with pytest.raises(Problem, match=reason):
+        solve(PackRequest(input=board, pieces=pieces))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_cells_may_stay_empty(engine):
+    answer = packed("box-5x2", "pack-spare-room", gaps=True, all=True, engine=engine)
+    assert answer.count == len(answer.solutions) == 4
+    for (rows,), gaps in zip(answer.solutions, answer.gaps, strict=True):
+        empty = {(x, y, 0) for y, row in enumerate(rows) for x, name in enumerate(row) if not name}
+        assert set(gaps) == empty and len(gaps) == 2
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_piece_of_one_cube_is_no_gap(engine):
+    request = PackRequest(input="3 3", pieces="A x2\n.", gaps=True, count=True, engine=engine)
+    assert solve(request).count == len(list(combinations(range(9), 2)))
+    assert solve(request.model_copy(update={"distinct": True})).count == 8
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_pieces_may_be_kept_face_up(engine):
+    assert packed("board-z", "pack-one-sided", engine=engine).may_flip == ["S"]
+    face_up = {"no_flip": True, "engine": engine}
+    assert packed("board-z", "pack-one-sided", count=True, distinct=True, **face_up).count == 0
+    with pytest.raises(Problem, match="if none is turned over") as refusal:
+        packed("board-z", "pack-one-sided", **face_up)
+    assert refusal.value.exit_status == 1
+    ells = {"input": "4 2", "pieces": "L x2\n...\n.##", "count": True}
+    assert (solve(PackRequest(**ells)).count, solve(PackRequest(**ells, **face_up)).count) == (2, 1)
+
+
+def test_the_command_suggests_gaps_and_no_flip():
+    spare_room = (
+        "pack",
+        "solve",
+        INPUTS / "box-5x2.txt",
+        "--pieces",
+        INPUTS / "pack-spare-room.txt",
+    )
+    run = puzzlebus(*spare_room)
+    assert run.returncode == 2 and "--gaps" in run.stderr
+    assert puzzlebus(*spare_room, "--gaps").stdout.count(".") == 2
+    run = puzzlebus(
+        "pack", "solve", INPUTS / "board-z.txt", "--pieces", INPUTS / "pack-one-sided.txt"
+    )
+    assert run.returncode == 0 and "--no-flip" in run.stderr
