@@ -31,5 +31,6 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def deployment(tmp_path):
-    with Deployment(tmp_path, redelivery_seconds=2) as deployment:
+    """Its services are forked. Those of `server`, and of `puzzlebus serve`, start from nothing."""
+    with Deployment(tmp_path, forks=True, redelivery_seconds=2) as deployment:
         yield deployment

@@ -1,6 +1,7 @@
 """Real brokers and real service processes, on loopback, for tests and benchmarks."""
 
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -8,7 +9,7 @@ import sys
 import time
 import urllib.error
 import urllib.request
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import nats
@@ -115,10 +116,56 @@ class Process:
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.popen.pid)])) / 1024
 
 
-class Deployment:
-    """Starts only what it is asked to, and ends all of it on leaving."""
+def _run_forked(command, environment, log):
+    with log.open("ab") as file:
+        for stream in (1, 2):
+            os.dup2(file.fileno(), stream)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = command[2:]
+    exec(altered("")[2] if command[:3] == PUZZLEBUS else command[2], {"__name__": "__main__"})
 
-    def __init__(self, folder, **settings):
+
+class _Fork:
+    """As much of `Popen` as the tests use."""
+
+    def __init__(self, *arguments):
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["tests.system.preloaded"])
+        self._process = context.Process(target=_run_forked, args=arguments)
+        self._process.start()
+        self.pid = self._process.pid
+
+    def poll(self):
+        return self._process.exitcode
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, number)
+
+    def wait(self, seconds):
+        self._process.join(seconds)
+        assert self.poll() is not None, "waited in vain"
+        return self.poll()
+
+
+class ForkedProcess(Process):
+    """The command in a process of its own, which is spared a second or two of imports."""
+
+    def start(self):
+        self.log.touch()
+        self.popen = _Fork(self.command, self.environment, self.log)
+
+
+class Deployment:
+    """Starts only what it is asked to, and ends all of it on leaving.
+
+    With `forks`, its workers and gateways start sooner, but their memory is not a real one's.
+    """
+
+    def __init__(self, folder, *, forks=False, **settings):
+        self.forks = forks
         self.folder, self.processes, self.nats_port = Path(folder), [], free_port()
         self.nats_url = f"nats://127.0.0.1:{self.nats_port}"
         self.environment = os.environ | {"PUZZLEBUS_NATS_URL": self.nats_url}
@@ -134,10 +181,16 @@ class Deployment:
     def configure(self, **settings):
         self.environment |= {f"PUZZLEBUS_{name.upper()}": str(v) for name, v in settings.items()}
 
-    def start(self, *command):
+    def start(self, *command, kind=Process):
         log = self.folder / f"{len(self.processes)}.log"
-        self.processes.append(Process(list(map(str, command)), dict(self.environment), log))
+        self.processes.append(kind(list(map(str, command)), dict(self.environment), log))
         return self.processes[-1]
+
+    def _service(self, program, *arguments):
+        """A fork has imported this source already, so it cannot run another copy."""
+        has_our_path = self.environment.get("PYTHONPATH") == os.environ.get("PYTHONPATH")
+        can_fork = self.forks and has_our_path and "sys.path" not in program[-1]
+        return self.start(*program, *arguments, kind=ForkedProcess if can_fork else Process)
 
     def broker(self, *flags, port=None):
         port = port or self.nats_port
@@ -168,12 +221,12 @@ class Deployment:
         ]
 
     def worker(self, service, wait=True, program=PUZZLEBUS):
-        worker = self.start(*program, "worker", service)
+        worker = self._service(program, "worker", service)
         return worker.wait_for("worker ready") if wait else worker
 
     def gateway(self, wait=True, program=PUZZLEBUS):
         port = free_port()
-        gateway = self.start(*program, "gateway", "--port", port)
+        gateway = self._service(program, "gateway", "--port", port)
         gateway.url = self.url = f"http://127.0.0.1:{port}"
         if wait:
             wait_until(lambda: is_ready(gateway.url))
