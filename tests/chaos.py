@@ -11,6 +11,7 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
+from functools import cache
 
 from puzzlebus import Client, solve
 from puzzlebus.messages import CubeRequest, EdgesGenerateRequest, EdgesRequest, MosaicRequest
@@ -36,6 +37,11 @@ JOBS = {
     "slices": (EdgesRequest(input=LARGE, seconds=6), None, None),
 }
 """Each request, its picture, and the field of its result that no crash may change."""
+
+
+@cache
+def undisturbed_results():
+    return {n: solve(r, picture=p).model_dump() for n, (r, p, _) in JOBS.items() if n != "slices"}
 
 
 def matching_edges(result):
@@ -119,9 +125,7 @@ async def ends_stored(deployment):
 
 async def run(deployment, kills, seed, cluster=False):
     """Returns the number of jobs that were finished."""
-    expected = {
-        n: solve(r, picture=p).model_dump() for n, (r, p, _) in JOBS.items() if n != "slices"
-    }
+    expected = undisturbed_results()
     deployment.configure(redelivery_seconds=2)
     brokers = deployment.cluster() if cluster else [deployment.broker()]
     victims = [deployment.worker(s, wait=False) for s in ("image", "cube", "cube", "tiling")]

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+from pypdf import PageObject
 
 from tests.harness import ROOT, Deployment
 
@@ -13,6 +14,21 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None
 )
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _read_each_pdf_form_once():
+    """A guide draws a few forms a thousand times, and pypdf would parse them anew each time."""
+    usual = PageObject.extract_xform_text
+
+    def remembered(page, form, orientations, space_width, *visitors, **options):
+        if any(visitors) or not hasattr(form, "text_read"):
+            form.text_read = usual(page, form, orientations, space_width, *visitors, **options)
+        return form.text_read
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(PageObject, "extract_xform_text", remembered)
+        yield
 
 
 @pytest.fixture(scope="session")
