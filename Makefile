@@ -14,8 +14,11 @@ need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
 
+# Three workers fill two cores, for many tests wait. tests/conftest.py orders the files.
+# Without bytecode, each of the hundreds of processes that tests start would compile the source.
 test: .venv/dev-installed broker browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 \
+		$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 quick: .venv/dev-installed
 	$(BIN)/pytest --numprocesses 2 --ignore tests/system --ignore tests/browser -m "not slow" $(ARGS)

@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from pathlib import Path
 
 import hypothesis
@@ -14,6 +15,30 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None
 )
 hypothesis.settings.load_profile("seeded")
+
+FIRST_FILES = (
+    # These compile the kernels and build the tables, which tests with deadlines then find ready.
+    "tests/cube/test_whole_cubes.py",
+    "tests/tiling/test_edges.py",
+    "tests/cube/test_searching_patterns.py",
+    "tests/tiling/test_packing.py",
+    "tests/tiling/test_sliding.py",
+    "tests/image/test_two_pictures.py",
+    # These take long, and would run on alone at the end.
+    "tests/system/test_endings.py",
+    "tests/runtime/test_protocol.py",
+    "tests/system/test_taking_turns.py",
+    "tests/browser/test_building_day.py",
+    "tests/system/test_faults.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """After the first files, those with the most tests go first. A file keeps its own order."""
+    files = {item: item.nodeid.partition("::")[0] for item in items}
+    by_size = [file for file, _ in Counter(files.values()).most_common()]
+    order = [*FIRST_FILES, *by_size]
+    items.sort(key=lambda item: order.index(files[item]))
 
 
 @pytest.fixture(scope="session", autouse=True)
