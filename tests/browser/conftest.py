@@ -14,6 +14,17 @@ NOT_FOR_VISITORS = re.compile(
     r"(^|\s)--(?!lan\b)[a-z]|cube[-_]mm|Input should|\b1 (cube|move|turn)s|undefined|NaN|\[object|has the id"
 )
 
+FEATURES_OFF = (
+    # Each context would render its address bar's popups, which cost more than most of our pages.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    # Playwright's own list, which this one replaces.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,DialMediaRouteProvider,"
+    "GlobalMediaControls,HttpsUpgrades,LensOverlay,MediaRouter,PaintHolding,"
+    "ThirdPartyStoragePartitioning,BlockOriginHeaderModificationOnRedirect,"
+    "AvoidCorsURLLoaderRestartOnRedirect,Translate,AutoDeElevate,OptimizationHints,"
+    "NetworkTimeServiceQuerying,AimEnabled"
+)
+
 
 @pytest.fixture(scope="module")
 def launch():
@@ -26,7 +37,9 @@ def launch():
             browsers[name] = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
         elif name not in browsers:
             path = os.environ.get("PUZZLEBUS_CHROMIUM") or shutil.which("chromium")
-            browsers[name] = playwright.chromium.launch(executable_path=path)
+            browsers[name] = playwright.chromium.launch(
+                executable_path=path, args=[f"--disable-features={FEATURES_OFF}"]
+            )
         return browsers[name]
 
     with sync_playwright() as playwright:
