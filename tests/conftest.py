@@ -5,6 +5,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 from pypdf import PageObject
+from xdist.scheduler import LoadFileScheduling
 
 from tests.harness import ROOT, Deployment
 
@@ -31,6 +32,17 @@ FIRST_FILES = (
     "tests/browser/test_building_day.py",
     "tests/system/test_faults.py",
 )
+
+
+class _ByFileOrFirefox(LoadFileScheduling):
+    """Firefox takes longer to start than its tests take to run, so they all go to one worker."""
+
+    def _split_scope(self, nodeid):
+        return "firefox" if nodeid.endswith("[firefox]") else super()._split_scope(nodeid)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return _ByFileOrFirefox(config, log) if config.getvalue("dist") == "loadfile" else None
 
 
 def pytest_collection_modifyitems(items):

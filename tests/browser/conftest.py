@@ -26,9 +26,9 @@ FEATURES_OFF = (
 )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def launch():
-    """By module: Playwright's event loop must be gone before an asyncio test starts."""
+    """Until a test from another folder: Playwright's event loop must be gone before asyncio's."""
     browsers = {}
 
     def launch(name):
