@@ -43,11 +43,11 @@ class Restart:
         search, size, due = self._search, self._puzzle.size, BOARD_PLACEMENTS
         grace = min(GRACE, self._loss[-1] / 4)
         share = (self._loss - grace) / max(self._loss[-1] - grace, 1e-9)
-        for number, words in enumerate(self._openings, 1):
+        for number, tiles in enumerate(self._openings, 1):
             search.state.allowed[:] = np.ceil(share.clip(0) * self.mismatches)
-            search.start_after(words)
+            search.start_after(tiles)
             search.advance(OPENING_PLACEMENTS)
-            is_full, is_last = len(search.deepest) == size, number == len(self._openings)
+            is_full, is_last = search.state.at[RECORD] == size, number == len(self._openings)
             if is_full or is_last or self.placements > due:
                 yield repair.repaired(self._puzzle, self.order, search.deepest, self._rng)
                 search.state.at[RECORD], due = 0, self.placements + BOARD_PLACEMENTS

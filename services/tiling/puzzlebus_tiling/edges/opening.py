@@ -24,38 +24,49 @@ NO_PARTNER = 99
 def openings(
     puzzle: Puzzle, order: list[int], plan: Plan, length: int, width: int, rng: np.random.Generator
 ) -> Ints:
-    """[opening, depth] of candidates' words, best first. They are shorter if no board gets that far."""
+    """[opening, depth] of tiles, best first. They are shorter if no board gets that far."""
     sides = np.bincount(puzzle.colours[::4].ravel())
     cost_of, taste = _costs(sides.max()), rng.normal(0, TASTE, puzzle.size)
     # The beam has a row for each board, and starts with the empty one.
     left = sides[None].astype(np.int16)  # [board, colour]: sides not yet paired
-    colours = np.zeros((1, puzzle.size + 1, 4), np.uint8)  # [board, depth, side]
-    used = np.zeros((1, puzzle.size + 1), np.bool_)  # [board, piece]
-    used[:, -1] = True  # This extra piece stands for the padding of the plan's lists.
+    colours = np.zeros((1, _memory(plan, length) + 1, 4), np.uint8)  # [board, slot, side]
+    used = np.zeros((1, puzzle.size), np.bool_)  # [board, piece]
     cost = np.zeros(1)
     history: list[tuple[Ints, Ints]] = []
     for depth, square in enumerate(order[:length]):
-        parent, word = _matches(plan, depth, colours)
-        piece = np.minimum((word >> TILE_SHIFT) // 4, puzzle.size)
+        parent, tile = _matches(plan, depth, colours)
+        piece = tile // 4
         free = np.flatnonzero(~used[parent, piece])
         if not len(free):  # A dead end: leave the last two rows to the backtracker.
             return _traced(history)[:, : max(0, depth - 2 * puzzle.width)]
-        parent, word, piece = parent[free], word[free], piece[free]
+        parent, tile, piece = parent[free], tile[free], piece[free]
 
-        laid = puzzle.colours[word >> TILE_SHIFT]
-        shown = laid[:, _open_sides(puzzle, plan, depth, square)]
-        loss = cost_of[left[parent[:, None], shown].clip(0)].sum(axis=1)
-        cost = cost[parent] + taste[piece] + loss
-        kept = np.argsort(cost - rng.gumbel(0, NOISE, len(cost)))[:width]
+        shown = [puzzle.colours[tile, side] for side in _open_sides(puzzle, plan, depth, square)]
+        cost = cost[parent] + taste[piece]
+        for colour in shown:
+            cost += cost_of.take(left.take(parent * len(sides) + colour), mode="clip")
+        luck = NOISE * np.log(rng.standard_exponential(len(cost), np.float32) + 1e-30)  # Gumbel's
+        kept = _least(cost + luck, width, in_order=depth == length - 1)
 
         parent, cost, boards = parent[kept], cost[kept], np.arange(len(kept))
-        left, colours, used = left[parent], colours[parent], used[parent]
-        colours[:, depth] = laid[kept]
+        left, colours, used = left.take(parent, 0), colours.take(parent, 0), used.take(parent, 0)
+        colours[:, depth % (colours.shape[1] - 1)] = puzzle.colours.take(tile[kept], axis=0)
         used[boards, piece[kept]] = True
-        for colour in shown[kept].T:
-            left[boards, colour] -= 2  # The side, and the one that must meet it.
-        history.append((parent, word[kept]))
+        for colour in shown:
+            left[boards, colour[kept]] -= 2  # The side, and the one that must meet it.
+        history.append((parent, tile[kept]))
     return _traced(history)
+
+
+def _memory(plan: Plan, length: int) -> int:
+    """How many of its last squares a board must keep. They take turns in so many slots."""
+    return int((np.arange(length)[:, None] - plan.source[:length, :2] // 4).max(initial=1))
+
+
+def _least(values: NDArray[np.float64], count: int, in_order: bool) -> Ints:
+    if in_order or len(values) <= count:
+        return np.argsort(values)[:count]
+    return np.argpartition(values, count)[:count]
 
 
 def _costs(most: int) -> NDArray[np.float64]:
@@ -65,13 +76,16 @@ def _costs(most: int) -> NDArray[np.float64]:
 
 
 def _matches(plan: Plan, depth: int, colours: NDArray[np.uint8]) -> tuple[Ints, Ints]:
-    """Each board, paired with each word on the list for the two colours that face its square."""
-    source_depth, source_side = np.divmod(plan.source[:2, depth], 8)
-    first, second = colours[:, source_depth, source_side].astype(np.int64).T
-    at = 2 * (plan.first_list[depth] + first * plan.colours + second)
-    start, end = plan.lists[at + 1].astype(np.int64), plan.lists[at + 2].astype(np.int64)
+    """Each board, paired with each tile on the list for the two colours that face its square."""
+    source_depth, source_side = np.divmod(plan.source[depth, :2].astype(np.int64), 4)
+    slots = np.where(
+        source_depth < depth, source_depth % (colours.shape[1] - 1), -1
+    )  # The last is 0.
+    first, second = colours[:, slots, source_side].astype(np.int64).T
+    at = 2 * ((plan.lookups[depth] >> 32) + first * plan.colours + second)
+    start, end = plan.lists[at].astype(np.int64), plan.lists[at + 1].astype(np.int64)
     board, candidate = unrolled(start, end - start)
-    return board, plan.candidates[candidate]
+    return board, plan.candidates[candidate] >> TILE_SHIFT
 
 
 def _open_sides(puzzle: Puzzle, plan: Plan, depth: int, square: int) -> list[int]:
@@ -85,10 +99,10 @@ def _open_sides(puzzle: Puzzle, plan: Plan, depth: int, square: int) -> list[int
 
 
 def _traced(history: list[tuple[Ints, Ints]]) -> Ints:
-    """The words of each board in the last beam, found by going from parent to parent."""
+    """The tiles of each board in the last beam, found by going from parent to parent."""
     boards = np.arange(len(history[-1][0]) if history else 1)
     found = np.empty((len(boards), len(history)), np.int64)
-    for depth, (parents, words) in reversed(list(enumerate(history))):
-        found[:, depth] = words[boards]
+    for depth, (parents, tiles) in reversed(list(enumerate(history))):
+        found[:, depth] = tiles[boards]
         boards = parents[boards]
     return found

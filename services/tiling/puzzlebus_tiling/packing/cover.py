@@ -22,8 +22,10 @@ Ints = NDArray[np.int64]
 
 MAX_PLACED_CUBES = 5_000_000
 BATCH_NUMBERS = 3_000_000
-SMALL_BOARD = 128
+SMALL_BOARD = 64
 """On a larger one, any piece leaves the others about as much room."""
+BLOCKING = 1.4
+"""Fewer placements make fewer nodes, and also cheaper ones. It is fitted to the built-in sets."""
 
 
 class Kind(NamedTuple):
@@ -156,27 +158,26 @@ class Cover:
         """One placement from each symmetry class of a single piece. Empty if that saves nothing.
 
         Every tiling is the image of one that holds an anchor. The best piece has few classes, and
-        is in the others' way: for the pentominoes in 3x4x5, the X leaves a third of the I's work.
+        is in the others' way: for the pentominoes in 3x4x5, the X leaves half of the I's work.
         """
         choices = []
         for kind in np.flatnonzero((self.least == 1) & (self.counts == 1) & (self.places > 0)):
             images = self.symmetries[:, np.argmax(self.kind == kind)]
             if np.count_nonzero(self.kind[images] == kind) > 1:
                 choices.append(np.unique(self._classes[self.kind == kind]).tolist())
-        if len(self.cells) > SMALL_BOARD:
-            return min(choices, key=len, default=[])
-        return min(sorted(choices, key=len)[:3], key=self._ways_after, default=[])
+        is_small = len(self.cells) <= SMALL_BOARD
+        return min(choices, key=self._work_after if is_small else len, default=[])
 
-    def _ways_after(self, anchors: list[int]) -> float:
-        """The log of the ways to lay the other pieces, each clear of an anchor but not of the rest."""
-        logs = []
-        for anchor in anchors:
-            is_taken = np.isin(range(len(self.cells) + 1), self.covered[anchor])
-            is_taken[-1] = False
-            is_clear = ~is_taken[self.covered].any(axis=1)
-            shares = np.bincount(self.kind, is_clear, len(self.kinds)) / self.places.clip(1)
-            logs.append(np.delete(self.counts * np.log(shares + 1e-9), self.kind[anchor]).sum())
-        return float(np.logaddexp.reduce(logs))
+    def _work_after(self, anchors: list[int]) -> float:
+        """A guess at its log, from the share of each other kind's placements that stay clear."""
+        covers = np.zeros((len(self.kind), len(self.cells) + 1), np.float32)
+        np.put_along_axis(covers, self.covered, 1, axis=1)
+        is_clear = covers[anchors, :-1] @ covers[:, :-1].T == 0
+        shares = (
+            is_clear @ np.eye(len(self.kinds), dtype=np.float32)[self.kind] / self.places.clip(1)
+        )
+        others = np.where(np.arange(len(self.kinds)) == self.kind[anchors[0]], 0, self.counts)
+        return float(np.logaddexp.reduce(BLOCKING * np.log(shares + 1e-9) @ others))
 
     def set_of(self, tiling: list[int]) -> Ints:
         """How many of each kind it uses."""
