@@ -13,6 +13,7 @@ NAMES = [
     "counts",
     "edges",
     "sliding",
+    "release",
     "scale",
 ]
 

@@ -19,6 +19,7 @@ hypothesis.settings.load_profile("seeded")
 
 FIRST_FILES = (
     # These compile the kernels and build the tables, which tests with deadlines then find ready.
+    "tests/system/test_preparing.py",
     "tests/cube/test_whole_cubes.py",
     "tests/tiling/test_edges.py",
     "tests/cube/test_searching_patterns.py",

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from puzzlebus.runtime import starting
 from puzzlebus.runtime.problems import Problem
 
 COMMANDS = {
@@ -29,6 +30,7 @@ COMMANDS = {
     "walls": "walls.walls",
 }
 """Each one's module, and its function or its group of commands."""
+_HELP = ["-h", "--help"]
 
 
 def _app(first_word: str) -> typer.Typer:
@@ -37,7 +39,7 @@ def _app(first_word: str) -> typer.Typer:
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+        context_settings={"help_option_names": _HELP, "token_normalize_func": str.lower},
     )
     app.callback()(_root)
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
@@ -73,12 +75,17 @@ def main() -> None:
     # The arrays here are small, and a pool of BLAS threads only slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading Numba makes a great many objects that live to the end: do not keep searching them.
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     # Damaged EXIF does not harm a picture, and there is nothing for the user to do about it.
     warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
+    # Pydantic would search every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    command = "".join(sys.argv[1:2])
+    asks_for_help = any(word.lower() in _HELP for word in sys.argv)
+    starting.describes_fields = asks_for_help or command.lower() == "gateway"
     try:
-        _app("".join(sys.argv[1:2]))(prog_name="puzzlebus")
+        _app(command)(prog_name="puzzlebus")
     except (Problem, OSError) as error:
         option = error.extensions.get("suggests") if isinstance(error, Problem) else None
         print(f"puzzlebus: {error}{f', with --{option}' if option else ''}", file=sys.stderr)

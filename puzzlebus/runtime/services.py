@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, distribution
 from typing import Any, Generic, TypeVar, get_type_hints
 
 from puzzlebus.runtime import preparing
 from puzzlebus.runtime.problems import NotFound, Problem
 from puzzlebus.runtime.work import Context, Data, Model, Outcome, Request, SelfRunning, Step
-
-GROUP = "puzzlebus.services"
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -104,13 +102,18 @@ class Service:
         return {what: do for offer in self._offers() for what, do in offer.preparations.items()}
 
 
+@cache
+def _entry_points() -> EntryPoints:
+    return distribution("puzzlebus").entry_points.select(group="puzzlebus.services")
+
+
 def names() -> list[str]:
-    return sorted(entry_points(group=GROUP).names)
+    return sorted(_entry_points().names)
 
 
 @cache
 def load(name: str) -> Service:
-    service: Service = entry_points(group=GROUP)[name].load()
+    service: Service = _entry_points()[name].load()
     return service
 
 

@@ -17,6 +17,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from puzzlebus.runtime import starting
 from puzzlebus.runtime.problems import explain
 
 Data = dict[str, Any]
@@ -32,7 +33,10 @@ Text = Annotated[
 
 class Model(BaseModel):
     model_config = ConfigDict(
-        frozen=True, defer_build=True, use_attribute_docstrings=True, allow_inf_nan=False
+        frozen=True,
+        defer_build=True,
+        use_attribute_docstrings=starting.describes_fields,
+        allow_inf_nan=False,
     )
 
     @classmethod

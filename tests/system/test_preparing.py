@@ -43,6 +43,7 @@ def test_compiling_yields_to_ctrl_c_and_then_takes_none_of_the_seconds(tmp_path,
 async def test_a_worker_tells_the_stage_can_be_cancelled_in_it_and_keeps_it_off_the_clock(
     deployment, tmp_path
 ):
+    deployment.forks = False  # A fork would have Numba's settings already.
     deployment.environment["NUMBA_CACHE_DIR"] = str(tmp_path / "kernels")
     deployment.broker()
     deployment.gateway()

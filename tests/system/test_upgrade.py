@@ -10,10 +10,10 @@ import pytest
 from puzzlebus import Client, solve
 from puzzlebus.messages import EdgesRequest, MosaicRequest
 from puzzlebus.runtime.jetstream.layout import TASKS
-from tests.harness import EXAMPLES, ROOT, altered
+from tests.harness import EXAMPLES, altered
+from tests.release import RELEASE, unpacked
 from tests.walls import assert_replays, random_wall
 
-RELEASE = "7be93c8"
 PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
 COUNT = EdgesRequest(input=(EXAMPLES / "edges.txt").read_text(), count=True)
 STOPS_AFTER_TWO_PARTS = """
@@ -27,12 +27,8 @@ Attempt._record_part = lambda *given: usual(*given) if next(parts) < 2 else os._
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     """Makes the released command, with some Python run first."""
-    folder = tmp_path_factory.mktemp("release")
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
-    if archive.returncode:
+    if not (paths := unpacked(tmp_path_factory.mktemp("release"))):
         pytest.skip(f"this copy has no history, and so no {RELEASE}")
-    subprocess.run(["tar", "x"], input=archive.stdout, cwd=folder, check=True)
-    paths = [str(path) for path in (folder, *folder.glob("services/*"))]
     return lambda source="": altered(f"import sys; sys.path[:0] = {paths}\n{source}")
 
 

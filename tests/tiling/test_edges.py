@@ -192,7 +192,7 @@ def test_a_piece_file_is_read_however_it_was_saved(saved):
 
 
 def test_an_order_of_sides_that_the_pieces_cannot_tell_is_asked_for():
-    either = "3 3\n" + "0 1 1 0\n" * 4 + "0 1 1 1\n" * 4 + "1 1 1 1\n"
+    either = "1 0 0 2\n2 0 0 3\n3 0 0 4\n4 0 0 1"
     with pytest.raises(Problem, match="sides: the colours could run"):
         matched(either)
     assert matched(either, sides="nswe").solved

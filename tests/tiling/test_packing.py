@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from puzzlebus import solve
 from puzzlebus.messages import PackRequest, Problem
-from puzzlebus.runtime import rounds
-from puzzlebus_tiling.packing import bitboard, checker, dlx, reading, solving
+from puzzlebus.runtime import preparing, rounds
+from puzzlebus.runtime.frontier import Frontier
+from puzzlebus_tiling.packing import bitboard, checker, dlx, reading, searching, sieve, solving
 from puzzlebus_tiling.packing.shapes import Puzzle
 from tests import published
-from tests.handlers import cancelled_at, events_of
+from tests.handlers import Bystander, cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
 from tests.packings import known_board
 
@@ -185,3 +186,46 @@ def test_the_command_prints_layers_and_reads_a_file_of_pieces(tmp_path):
     assert (run.returncode, run.stdout) == (0, "0 solutions\n")
     run = puzzlebus("pack", "solve", "-", "--pieces", tmp_path / "mine.txt", stdin="5 2")
     assert run.returncode == 2 and "cannot read" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces"),
+    [(BOARD, FOUR), ("3 3 3", "soma"), ("5 2", "I L"), ("6 4", "D x12\n.."), ("5 4", "L Y P U")],
+)
+@pytest.mark.parametrize("options", [{"count": True}, {"all": True, "distinct": True}])
+def test_plain_python_and_the_sieve_agree_with_dlx(board, pieces, options, monkeypatch):
+    options = options | {"count": True}
+    expected = pack(board, pieces, engine="dlx", **options)
+    with monkeypatch.context() as patch:
+        patch.setattr(searching, "NARROW", 0)
+        assert pack(board, pieces, **options) == expected
+    monkeypatch.setattr(preparing, "is_numba_loaded", lambda: False)
+    monkeypatch.setattr(searching, "stretch", None)
+    assert pack(board, pieces, **options) == expected
+
+
+def test_a_thick_board_is_sifted_in_parts_to_the_published_count(monkeypatch):
+    monkeypatch.setattr(rounds, "PART_SECONDS", 0)
+    monkeypatch.setattr(sieve, "POLL_NODES", 2000)
+    monkeypatch.setattr(searching, "NARROW", 0)
+    events = events_of(PackRequest(input="10 6", pieces="pentominoes", count=True))
+    assert sum(event.type == "part" for event in events) > 64
+    assert events[-1].data["result"]["count"] == 9356
+
+
+def test_a_small_puzzle_does_not_wait_for_numba():
+    run = puzzlebus("pack", "solve", "-", "--pieces", "soma", stdin="3 3 3", PYTHONVERBOSE="1")
+    assert "Layer 3" in run.stdout and "import 'numpy'" in run.stderr
+    assert "import 'numba'" not in run.stderr
+
+
+def test_a_stored_count_adds_up_whichever_piece_it_was_anchored_by():
+    """An earlier release chose another piece, and its frontiers may still be in the store."""
+    request, cover = (
+        PackRequest(input="3 3 3", pieces="soma", count=True),
+        solving._cover("3 3 3", "soma"),
+    )
+    for kind in range(len(cover.kinds)):
+        anchors = np.unique(cover._classes[cover.kind == kind]).tolist()
+        part = solving.PackPart(request=request, frontier=Frontier.of(anchors))
+        assert part.go_on(Bystander(), 60).weight == 11520

@@ -1,5 +1,6 @@
 """The cube as pieces: which cubie is in each slot, and how it is turned there."""
 
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -41,11 +42,17 @@ class Pieces(NamedTuple):
         return sum(a > b for a, b in combinations(self.cubies, 2)) % 2 == 1
 
 
-def read(stickers: Bytes, slots: Bytes) -> Pieces:
-    known = {
-        tuple(np.roll(SOLVED[home], twist)): (cubie, twist)
-        for cubie, home in enumerate(slots)
-        for twist in range(len(home))
+@cache
+def _looks() -> dict[tuple[int, ...], tuple[int, int]]:
+    """From the faces of a slot's stickers to its cubie and its twist."""
+    return {
+        tuple(faces[-twist:] + faces[:-twist]): (cubie, twist)
+        for slots in (CORNERS, EDGES)
+        for cubie, faces in enumerate(SOLVED[slots].tolist())
+        for twist in range(len(faces))
     }
-    found = [known.get(tuple(stickers[slot]), (-1, 0)) for slot in slots]
+
+
+def read(stickers: Bytes, slots: Bytes) -> Pieces:
+    found = [_looks().get(tuple(faces), (-1, 0)) for faces in stickers[slots].tolist()]
     return Pieces([cubie for cubie, _ in found], [twist for _, twist in found])

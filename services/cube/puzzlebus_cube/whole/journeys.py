@@ -5,14 +5,15 @@ import numpy as np
 from puzzlebus.colours import NAMES
 from puzzlebus.messages.cube import CubeRequest
 from puzzlebus.runtime.problems import BadInput, Unsolvable
+from puzzlebus.schemes import WESTERN
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES
-from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, Bytes, F, U
-from puzzlebus_cube.grips import COLOURS, GRIPS, STICKERS, spell
+from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, SYMMETRIES, Bytes, F, U
 from puzzlebus_cube.whole import legality, reading
 from puzzlebus_cube.whole.reading import Cube
 
-_USUAL_CENTRES = {spell(stickers[CENTRES]) for stickers in STICKERS}
+_ROTATIONS = [symmetry for symmetry in SYMMETRIES if not symmetry.mirrors]
+_USUAL_CENTRES = {"".join(WESTERN[face] for face in rotation.faces) for rotation in _ROTATIONS}
 
 
 def start_of(request: CubeRequest) -> Cube:
@@ -25,19 +26,21 @@ def goal_of(request: CubeRequest, start: Cube) -> Cube:
     if not request.goal or request.goal.isspace():
         return Cube(reading.solved(start.colours), [])
     try:
-        goal = reading.either(request.goal, COLOURS if centres in _USUAL_CENTRES else centres)
+        goal = reading.either(request.goal, WESTERN if centres in _USUAL_CENTRES else centres)
         return _held_with(centres, goal.checked())
     except (BadInput, Unsolvable) as fault:
         raise type(fault)(f"goal: {str(fault).removeprefix('scramble: ')}") from None
 
 
 def _held_with(centres: str, goal: Cube) -> Cube:
-    for grip in GRIPS:
-        colours = "".join(goal.colours[facelet] for facelet in grip.permutation)
+    for rotation in _ROTATIONS:
+        colours = "".join(goal.colours[facelet] for facelet in rotation.permutation)
         if colours[4::9] == centres:
             front, top = (NAMES[goal.colours[CENTRES[face]]] for face in (F, U))
             regrip = f"To see the goal as it was given, end with {front} in front and {top} on top."
-            return Cube(colours, [*goal.notes, regrip] if grip.rotations else goal.notes)
+            return Cube(
+                colours, [*goal.notes, regrip] if goal.colours[4::9] != centres else goal.notes
+            )
     raise BadInput(
         f"its centres are {goal.colours[4::9]} in URFDLB order, and the cube's are {centres}, "
         "which is another colour scheme"

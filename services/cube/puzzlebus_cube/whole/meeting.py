@@ -10,7 +10,7 @@ from puzzlebus_cube.geometry import INVERSE, NO_TURN, Bytes
 from puzzlebus_cube.whole.positions import DESTINATION, HOME, successors
 
 REACH = 10
-_MULTIPLIERS = np.random.default_rng(0).integers(1 << 32, size=5, dtype=np.uint32) | 1
+_MULTIPLIERS = np.array([pow(0x9E3779B1, power, 1 << 32) for power in range(1, 6)], np.uint32)
 
 
 class Level(NamedTuple):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from puzzlebus.messages.cube import Form, GivenCube
 from puzzlebus.runtime.problems import BadInput, Unsolvable
+from puzzlebus.schemes import WESTERN
 from puzzlebus_cube.geometry import FACES, SOLVED
-from puzzlebus_cube.grips import COLOURS
 from puzzlebus_cube.whole import face_order, legality, notation
 
 _NET_WIDTHS = [3] * 3 + [12] * 3 + [3] * 3
@@ -44,7 +44,7 @@ def form_of(text: str) -> Form:
         unturned = "".join(row for row in rows if set(row) <= set(FACES))
         has_a_plain_face = any(re.search(r"([A-Za-z])\1{8}", line) for line in lines)
         return "input" if len(unturned) > _LONGEST_UNTURNED or has_a_plain_face else "scramble"
-    stickers = "".join(row for row in rows if set(row) <= set(FACES + COLOURS))
+    stickers = "".join(row for row in rows if set(row) <= set(FACES + WESTERN))
     is_like_a_cube = len(stickers) > _LONGEST_UNTURNED or re.search("[OG]", stickers)
     return "input" if is_like_a_cube or _reads(GivenCube(input=text)) else "scramble"
 
@@ -61,12 +61,12 @@ def solved(colours: str) -> str:
     return "".join(9 * centre for centre in colours[4::9])
 
 
-def either(text: str, scheme: str = COLOURS) -> Cube:
+def either(text: str, scheme: str = WESTERN) -> Cube:
     """From stickers or from a scramble."""
     return cube(GivenCube.parse({form_of(text): text}), scheme)
 
 
-def cube(given: GivenCube, scheme: str = COLOURS) -> Cube:
+def cube(given: GivenCube, scheme: str = WESTERN) -> Cube:
     if given.input is None:
         permutation, notes = notation.read(given.scramble or "")
         return Cube("".join(scheme[face] for face in SOLVED[permutation]), notes)
@@ -80,7 +80,7 @@ def cube(given: GivenCube, scheme: str = COLOURS) -> Cube:
 
 
 def _as_colours(letters: str, scheme: str) -> str:
-    if set(letters) <= set(COLOURS):
+    if set(letters) <= set(WESTERN):
         return letters
     if set(letters) <= set(FACES):
         return letters.translate(str.maketrans(FACES, scheme))
@@ -97,7 +97,7 @@ def _rows(text: str) -> dict[int, str]:
     left, at_top = sum(map(len, rows.values())), True
     for number, row in list(rows.items()):
         left -= len(row)
-        strange = [letter for letter in row if letter not in FACES + COLOURS]
+        strange = [letter for letter in row if letter not in FACES + WESTERN]
         if strange:
             is_title = at_top and left >= 54
             if not is_title:

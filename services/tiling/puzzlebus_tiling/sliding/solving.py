@@ -19,7 +19,7 @@ from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import OutOfTime, Unsolvable
 from puzzlebus.runtime.rounds import PARTS, Finding, Part, Search
 from puzzlebus.runtime.work import Context, Data, Done, Outcome, Round
-from puzzlebus_tiling.sliding import astar, checker, heuristics, quick, reading
+from puzzlebus_tiling.sliding import astar, checker, heuristics, reading
 from puzzlebus_tiling.sliding.puzzle import Puzzle
 
 ASTAR_CELLS = 9
@@ -76,6 +76,8 @@ class NextBound(Search[Paths]):
         elif all(finding.is_over for finding in findings):
             learnt["bound"] = self.bound + 2  # Every solution has the same parity.
         elif self.known is None:
+            from puzzlebus_tiling.sliding import quick  # A small board does without NumPy.
+
             context.progress("finding a quick solution")
             learnt["known"] = quick.solve(_puzzle(self.request), lambda: context.stopped)
         return self.model_copy(update=learnt)
