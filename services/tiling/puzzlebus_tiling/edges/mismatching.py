@@ -6,8 +6,10 @@ in step with that loss, and each full board lowers their number for the next.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from puzzlebus_tiling.edges import opening, orders, plan, repair
 from puzzlebus_tiling.edges.backtracker import PLACEMENTS, RECORD, Backtracker
@@ -19,12 +21,18 @@ GRACE = 6.0
 """The log of the loss that the search can bear before its first mismatch."""
 
 
+@lru_cache(4)
+def _outlook(puzzle: Puzzle) -> tuple[list[int], NDArray[np.float64]]:
+    """The order of squares, and the log of how many boards should reach each depth."""
+    order = orders.for_scoring(puzzle)
+    return order, plan.branching(puzzle, order).cumsum()
+
+
 class Restart:
     def __init__(self, puzzle: Puzzle, seed: int, beam: int = BEAM) -> None:
         self._puzzle, self._rng = puzzle, np.random.default_rng(seed)
-        self.order = orders.for_scoring(puzzle)
+        self.order, growth = _outlook(puzzle)
         index = plan.make(puzzle, self.order, seed, slips=True)
-        growth = plan.branching(puzzle, self.order, index).cumsum()
         peak = int(growth.argmax())
         past_peak = np.arange(len(growth)) > peak
         self._loss = np.maximum.accumulate(np.where(past_peak, growth[peak] - growth, 0))

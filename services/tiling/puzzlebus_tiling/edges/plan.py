@@ -139,18 +139,19 @@ def _entries(facing: Ints, colours: int, slips: bool) -> tuple[Ints, Ints]:
     return np.concatenate(keys), np.concatenate(members)
 
 
-def branching(puzzle: Puzzle, order: list[int], plan: Plan) -> NDArray[np.float64]:
+def branching(puzzle: Puzzle, order: list[int]) -> NDArray[np.float64]:
     """The log of how many tiles should fit at each depth, if colours fell at random."""
-    logs, taken = [], np.zeros(puzzle.size)
+    _, sides, known = _known_sides(puzzle, order)
+    logs, taken, colours = [], np.zeros(puzzle.size), int(puzzle.colours.max()) + 1
     for depth, square in enumerate(order):
         (tiles,) = np.nonzero(puzzle.fits[square])
         left = (1 - taken[tiles // 4]).clip(0)
         expected = max(left.sum(), 1e-9)
         np.add.at(taken, tiles // 4, left / expected)
-        for side in plan.side[depth, : plan.known[depth]]:
+        for side in sides[depth, : known[depth]]:
             theirs = puzzle.colours[puzzle.fits[puzzle.neighbours[square, side]], side ^ 2]
             ours = puzzle.colours[tiles, side]
-            shares = [np.bincount(c, minlength=plan.colours) / len(c) for c in (ours, theirs)]
+            shares = [np.bincount(c, minlength=colours) / len(c) for c in (ours, theirs)]
             expected *= max(float(shares[0] @ shares[1]), 1e-9)
         logs.append(np.log(expected))
     return np.array(logs)

@@ -66,6 +66,12 @@ class Puzzle:
             fits[square, tiles] = True
         return np.asarray(fits)
 
+    def matches(self, tiles: Ints) -> int:
+        """How many inner edges match, on a board with these tiles by square."""
+        sides = self.colours[tiles].reshape(self.height, self.width, 4)
+        across, down = sides[:, :-1, 1] == sides[:, 1:, 3], sides[:-1, :, 2] == sides[1:, :, 0]
+        return int(across.sum() + down.sum())
+
     def colour_name(self, colour: int) -> str:
         return self.colour_names[colour][:20] if self.colour_names else str(colour)
 

@@ -16,6 +16,8 @@ from puzzlebus_tiling.edges.puzzle import Ints, Puzzle
 class Table(NamedTuple):
     board: Ints
     """[square]: its tile."""
+    is_flawed: NDArray[np.bool_]
+    """[square]: it has a mismatch."""
     colours: Ints
     neighbours: Ints
     fits: NDArray[np.bool_]
@@ -27,7 +29,9 @@ def repaired(puzzle: Puzzle, order: list[int], tiles: Ints, rng: np.random.Gener
     for square in order[len(tiles) :]:
         board[square] = tile = np.argmax(puzzle.fits[square] & free.ravel())
         free[tile // 4] = False
-    table = Table(board, puzzle.colours, puzzle.neighbours, puzzle.fits)
+    table = Table(
+        board, np.zeros(puzzle.size, np.bool_), puzzle.colours, puzzle.neighbours, puzzle.fits
+    )
     _mend(table, rng.integers(puzzle.size, size=(60 * puzzle.size, 2)))
     return board
 
@@ -35,17 +39,39 @@ def repaired(puzzle: Puzzle, order: list[int], tiles: Ints, rng: np.random.Gener
 @kernel
 def _mend(table: Table, draws: Ints) -> None:
     board = table.board
-    for one, other in draws:
-        for _ in range(len(board)):
-            if _mismatches(table, one, -1):
-                break
-            one = (one + 1) % len(board)
-        else:
+    for square in range(len(board)):
+        _mark_around(table, square)
+    for start, other in draws:
+        one = _next_flawed(table, start)
+        if one < 0:
             return
         before, tiles = _both(table, one, other), (board[one], board[other])
         board[one], board[other] = tiles[1], tiles[0]
-        if not (_turn(table, one) and _turn(table, other) and _both(table, one, other) <= before):
+        if _turn(table, one) and _turn(table, other) and _both(table, one, other) <= before:
+            _mark_around(table, one)
+            _mark_around(table, other)
+        else:
             board[one], board[other] = tiles
+
+
+@inlined
+def _next_flawed(table: Table, start: int) -> int:
+    """From this square on, and round again. -1 if the board has no mismatch."""
+    for square in range(start, len(table.board)):
+        if table.is_flawed[square]:
+            return square
+    for square in range(start):
+        if table.is_flawed[square]:
+            return square
+    return -1
+
+
+@inlined
+def _mark_around(table: Table, square: int) -> None:
+    table.is_flawed[square] = _mismatches(table, square, -1) > 0
+    for beside in table.neighbours[square]:
+        if beside >= 0:
+            table.is_flawed[beside] = _mismatches(table, beside, -1) > 0
 
 
 @inlined

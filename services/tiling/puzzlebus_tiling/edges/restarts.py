@@ -1,5 +1,7 @@
 """The best score over workers: each part restarts the search again and again, until it is stopped."""
 
+import time
+
 import numpy as np
 
 from puzzlebus.messages.edges import EdgesRequest
@@ -7,6 +9,8 @@ from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
 from puzzlebus_tiling.edges import reading, results
 
 PARTS, QUICK_BEAM = 32, 300
+LAST_START_SECONDS = 0.5
+"""A later restart would pay for its openings, and lose most of them when the slice ends."""
 
 
 class Restarts(Step):
@@ -42,7 +46,8 @@ def begin(request: EdgesRequest, placements: int, context: Context) -> Outcome:
 
 def keep_trying(part: Restarts, context: Context) -> Outcome:
     """Never done until it is stopped, or finds a solution after all."""
-    while context.running:
+    last_start = time.monotonic() + LAST_START_SECONDS
+    while context.running and time.monotonic() < last_start:
         placements, solved = _restart(part, context)
         part = Restarts(
             request=part.request, seed=part.seed + 1, placements=part.placements + placements
@@ -62,12 +67,12 @@ def _restart(part: Restarts, context: Context, quick: bool = False) -> tuple[int
     # A repair may gain an edge or two, so the best board's mismatches are worth allowing too.
     restart.mismatches = min(restart.mismatches, puzzle.edges - best + part.seed % 3 - 1)
     for tiles in restart.boards():
-        result = results.result(puzzle, tiles.tolist(), restart.order, restart.placements)
-        if result.score > best:
+        if (score := puzzle.matches(tiles)) > best:
+            result = results.result(puzzle, tiles.tolist(), restart.order, restart.placements)
             best = result.score
             context.best(result, best, f"{best} of {puzzle.edges} edges")
-        restart.mismatches = min(restart.mismatches, puzzle.edges - result.score - 1)
-        if quick or result.solved or not context.running:
+        restart.mismatches = min(restart.mismatches, puzzle.edges - score - 1)
+        if quick or score == puzzle.edges or not context.running:
             break
     return restart.placements, best == puzzle.edges
 

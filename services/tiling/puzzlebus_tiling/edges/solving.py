@@ -160,8 +160,7 @@ def solve(request: EdgesRequest, context: Context) -> Outcome:
 
 
 def _is_hopeless(request: EdgesRequest, puzzle: Puzzle, order: list[int]) -> bool:
-    index = _plan(puzzle, tuple(order), (), request.seed)
-    log_boards = plan.branching(puzzle, order, index).cumsum()
+    log_boards = plan.branching(puzzle, order).cumsum()
     log_needed = np.logaddexp.reduce(log_boards) - max(log_boards[-1], 0)
     return bool(log_needed > np.log(HOPE * (request.seconds or ENDLESS_SECONDS)))
 

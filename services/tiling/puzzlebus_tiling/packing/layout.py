@@ -1,6 +1,8 @@
 """From tilings to checked grids of names."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -22,23 +24,30 @@ def names_of(cover: Cover, counts: Sequence[int]) -> list[str]:
 
 def grids(cover: Cover, tilings: Ints) -> Grids:
     """The tilings may be padded with -1."""
-    shape = len(tilings), *cover.board.size[::-1]
-    names, copies = np.empty(shape, object), np.empty(shape, object)
+    pieces = [(kind, n) for kind, each in enumerate(cover.kinds) for n in range(len(each.names))]
+    names = names_of(cover, [len(kind.names) for kind in cover.kinds])
+    copies = _earlier_namesakes(names)
     kinds = np.append(cover.kind, len(cover.kinds))[tilings]  # The padding comes last.
     order = kinds.argsort(kind="stable")
     by_kind, kinds = np.take_along_axis(tilings, order, 1), np.take_along_axis(kinds, order, 1)
+    grid = np.empty((len(tilings), *cover.board.size[::-1]), np.int64)
     has_repeats = False
     for alike in _alike(kinds):
-        used = names_of(cover, cover.set_of(tilings[alike[0]].tolist()).tolist())
-        grid = _checked(cover, by_kind[alike, : len(used)], used)
-        numbers = [number - used.index(name) for number, name in enumerate(used)]
-        names[alike], has_repeats = (
-            np.array([*used, None], object)[grid],
-            has_repeats or any(numbers),
-        )
-        copies[alike] = np.array([*numbers, None], object)[grid]
-    gaps = _gaps(cover, tilings) if cover.board.optional else None
-    return Grids(names.tolist(), copies.tolist() if has_repeats else None, gaps)
+        counts = cover.set_of(tilings[alike[0]].tolist())
+        used = [number for number, (kind, n) in enumerate(pieces) if n < counts[kind]]
+        places = _checked(cover, by_kind[alike, : len(used)], [names[n] for n in used])
+        grid[alike] = np.array([*used, -1])[places]
+        has_repeats = has_repeats or any(copies[n] for n in used)
+    return Grids(
+        np.array([*names, None], object)[grid].tolist(),
+        np.array([*copies, None], object)[grid].tolist() if has_repeats else None,
+        _gaps(cover, tilings) if cover.board.optional else None,
+    )
+
+
+def _earlier_namesakes(names: list[str]) -> list[int]:
+    counters = defaultdict[str, Iterator[int]](count)
+    return [next(counters[name]) for name in names]
 
 
 def _alike(kinds: Ints) -> list[list[int]]:
