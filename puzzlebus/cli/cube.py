@@ -1,4 +1,5 @@
 import sys
+from select import select
 from typing import Annotated
 
 import typer
@@ -8,6 +9,9 @@ from puzzlebus.cli.flags import Order
 from puzzlebus.cli.text_files import read_text, typed_or_read
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.cube import CubeRequest
+
+PIPE_SECONDS = 1
+NOTHING_PIPED = "The start is a solved cube. To wait for one on standard input, give - as the FILE."
 
 
 @flags.of(CubeRequest)
@@ -24,7 +28,7 @@ def cube(
     texts = {"goal": typed_or_read(order.given["goal"])} if "goal" in order.given else {}
     if file:
         texts["input"] = _read_cube(file)
-    elif not ("scramble" in order.given or order.given.get("goal") == "-" or sys.stdin.isatty()):
+    elif "scramble" not in order.given and _may_be_piped(order.given.get("goal")):
         piped = read_text("-")
         texts |= {"input": piped} if piped or not texts else {}
     request = order.request(**texts)
@@ -42,6 +46,16 @@ def cube(
         print(answer["moves"])
         unit = "face turn" if answer["metric"] == "htm" else "quarter turn"
         print(f"{terminal.counted(answer['length'], unit)}, {terminal.proof(answer)}.")
+
+
+def _may_be_piped(goal: str | None) -> bool:
+    """A goal needs no cube, and a script may leave standard input open and silent."""
+    if goal == "-" or sys.stdin.isatty():
+        return False
+    if goal is None or select([sys.stdin], [], [], PIPE_SECONDS)[0]:
+        return True
+    terminal.tell_notes({"notes": [NOTHING_PIPED]})
+    return False
 
 
 def _read_cube(argument: str) -> str:

@@ -13,9 +13,8 @@ from puzzlebus.runtime.work import Data
 
 def _board(argument: str) -> str:
     """It may stand on the command line in place of its file."""
-    return (
-        typed_or_read(argument) if len(re.findall("[0-9]", argument)) > 2 else read_text(argument)
-    )
+    is_a_name = len(re.findall("[0-9]", argument)) < 3 or re.fullmatch(r"[A-Za-z]{2}\S*", argument)
+    return read_text(argument) if is_a_name else typed_or_read(argument)
 
 
 def _goal(given: Data) -> Data:

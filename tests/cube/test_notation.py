@@ -1,4 +1,5 @@
 import json
+from subprocess import PIPE, Popen
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +9,7 @@ from puzzlebus import solve
 from puzzlebus.messages import CubeRequest, PatternRequest, Problem
 from puzzlebus_cube.whole import reading
 from tests.cubes import scramble, simulated
-from tests.harness import puzzlebus
+from tests.harness import PUZZLEBUS, puzzlebus
 
 TURNS = st.lists(
     st.sampled_from([face + amount for face in "URFDLB" for amount in ("", "2", "'")]), max_size=9
@@ -30,6 +31,10 @@ def read(moves):
         ('["R", "U"]', "R U", None),
         ("\u201cR U F\u2019\u201d", "R U F'", None),
         ("[R, U]", SEXY, "as a commutator"),
+        ('[R, U] // also ("sexy", "trigger")', SEXY, "as a commutator"),
+        ('["F", "B"] [R U, F]', "F B R U F U' R' F'", None),
+        ("'(R U)2 F''", "R U R U F'", None),
+        ("(R U)'x2", "U' R' X2", "as a rotation"),
         ("[R U, F]", "R U F U' R' F'", None),
         ("[F: R, U]", f"F {SEXY}F'", "[A: [B, C]]"),
         ("[U/R]", "U R U2 R' U", None),
@@ -132,6 +137,7 @@ def test_a_goal_whose_centres_have_moved_says_how_to_hold_the_cube():
 def test_a_goal_in_moves_suits_any_scheme_and_a_bad_goal_is_named():
     japanese = simulated("R").translate(str.maketrans("YB", "BY"))
     assert solve(CubeRequest(input=japanese, goal="R U")).moves == "U"
+    assert solve(CubeRequest(goal=japanese)).moves == "R"
     for goal, reason in (("R Q", "goal: 'Q' is not"), (japanese, "goal: its centres are")):
         with pytest.raises(Problem, match=reason):
             solve(CubeRequest(scramble="R", goal=goal))
@@ -143,6 +149,13 @@ def test_the_command_takes_a_goal_and_tells_its_doubts_apart_from_the_answer(tmp
     assert run.stdout.startswith("F\n") and "as a list" in run.stderr
     assert puzzlebus("cube", "--goal", "[U/R]", stdin="").stdout.startswith("U R U2 R' U\n")
     assert "cannot read" in puzzlebus("cube", "--goal", tmp_path / "other.txt").stderr
+
+
+def test_a_goal_starts_from_a_piped_cube_and_does_not_wait_on_a_silent_pipe():
+    assert puzzlebus("cube", "--goal", "R U", stdin=simulated("R")).stdout.startswith("U\n")
+    with Popen([*PUZZLEBUS, "cube", "--goal", "R U"], stdin=PIPE, stdout=PIPE, stderr=PIPE) as run:
+        assert run.wait(60) == 0
+        assert run.stdout.readline() == b"R U\n" and b"a solved cube" in run.stderr.read()
 
 
 def test_a_patterns_start_is_read_with_the_same_doubts():

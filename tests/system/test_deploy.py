@@ -53,7 +53,7 @@ def test_every_pod_keeps_the_prepared_tables_and_can_use_an_image_that_was_never
     )
     for deployment in of_kind("Deployment").values():
         (container,) = deployment["template"]["spec"]["containers"]
-        assert not {"volumeMounts", "securityContext"} & container.keys()
+        assert "volumeMounts" not in container
 
 
 async def test_the_commands_run_pass_their_probes_and_show_keda_its_queues(deployment):

@@ -64,6 +64,7 @@ def test_a_file_may_have_several_problems():
         ({'count="2"': 'count="3"'}, {}, "9 cubes, but the board has 6"),
         ({"</puzzle>": ""}, {}, "damaged"),
         ({"<puzzle ": '<!DOCTYPE p [<!ENTITY a "b">]><puzzle '}, {}, "DOCTYPE"),
+        ({"<puzzle ": "<!DOC<comment></comment>TYPE p []><puzzle "}, {}, "DOCTYPE"),
         ({}, {"problem": 2}, "no problem 2"),
         ({}, {"pieces": "soma"}, "has its own"),
     ],
@@ -79,6 +80,12 @@ def test_what_cannot_be_solved_is_refused_by_name(changes, options, reason):
 
 def test_a_colour_that_forbids_nothing_is_ignored():
     assert counted(TWO_ELLS.replace("###_", "#1#12#_")).count == 2
+
+
+def test_no_shape_has_more_spare_copies_than_a_board_has_cells():
+    many = TWO_ELLS.replace('count="2"', 'min="0" max="4000"/><shape id="0" min="2" max="4000"')
+    (shape,) = burrtools.read(many, 1).shapes
+    assert (shape.least, shape.count) == (2, 4096)
 
 
 def test_a_piece_keeps_its_handedness():

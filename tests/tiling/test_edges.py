@@ -9,7 +9,7 @@ from PIL import Image
 
 from puzzlebus import solve
 from puzzlebus.messages import EdgesAnalyseRequest, EdgesGenerateRequest, EdgesRequest, Problem
-from puzzlebus_tiling.edges import checker, files, orders, reading, results, solving
+from puzzlebus_tiling.edges import checker, files, orders, reading, repair, results, solving
 from tests.handlers import Bystander, cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
 
@@ -95,6 +95,15 @@ def test_the_scorer_gives_the_records_their_scores(data):
     pieces = dict(enumerate(reading.piece_file(data("e2-pieces.txt"), None).puzzle.pieces, 1))
     ours = results.link(checker.laid_out(pieces, board))
     assert ours.partition("&")[2] in record["url"]
+
+
+def test_a_repair_improves_a_board_and_the_search_scores_it_as_the_checker_does():
+    puzzle = reading.piece_file(made("7x5", seed=3).input, None).puzzle
+    order, rng = orders.for_scoring(puzzle), np.random.default_rng(0)
+    boards = [repair.repaired(puzzle, order, np.zeros(0, np.int64), rng) for _ in range(5)]
+    for tiles in boards:
+        checked = results.result(puzzle, tiles.tolist(), order, 0).score
+        assert puzzle.edges / 2 < puzzle.matches(tiles) == checked
 
 
 def test_eternity_ii_is_analysed(data):

@@ -48,6 +48,7 @@ def test_colours_may_be_letters_or_words(saved):
         (LETTERS.replace("XDAX", "XDEX"), "colour A occurs an odd number"),
         (LETTERS.replace("XBCX", "XBC"), "line 2: 'XBC' is no piece"),
         (LETTERS.replace("XBCX", "XbCX"), "'b' is written in both"),
+        ("ZBBA ZAAZ BBDA AZZA AACZ CAZZ DZAB ZZDB DAZA".replace(" ", "\n"), "either 'A' or 'Z'"),
         ("PPQQ\n" * 4, "either 'P' or 'Q' could be the rim"),
     ],
 )
@@ -64,6 +65,16 @@ def test_a_generated_puzzle_reads_back_in_numbers_and_in_letters(width, height, 
     lettered = [separator.join(ascii_lowercase[colour] for colour in piece) for piece in pieces]
     for saved in (text, "\n".join([size, *lettered])):
         assert edges.piece_file(saved, None).puzzle.pieces == pieces
+
+
+@given(st.integers(3, 5), st.integers(3, 5), st.integers(0, 999), st.permutations("ABCDEFGHIJZ"))
+def test_the_rim_is_found_by_its_place_whatever_its_letter(width, height, seed, letters):
+    text = solve(EdgesGenerateRequest(size=f"{width}x{height}", seed=seed)).input
+    rows = ("".join(letters[int(n)] for n in row.split()) for row in text.splitlines()[1:])
+    try:
+        assert edges.piece_file("\n".join(rows), "nesw").puzzle.colour_names[0] == letters[0]
+    except Problem as refusal:
+        assert f"'{letters[0]}'" in str(refusal) and "could be the rim" in str(refusal)
 
 
 def test_only_a_board_that_the_viewer_can_draw_has_a_link():
@@ -91,6 +102,13 @@ def test_a_board_that_cannot_reach_its_goal_is_told_of_those_that_it_can():
         ("3x3\n123\n4X5\n786", "1 2 3 4 0 5 7 8 6"),
         ("3 x 3\n1 2 3\n4 0 5\n7 8 6", "1 2 3 4 0 5 7 8 6"),
         ("1 2 3 / 4 * 5 / 7 8 6", "1 2 3 4 0 5 7 8 6"),
+        ("12. / 345 / 678", "1 2 0 3 4 5 6 7 8"),
+        ("1.\n23", "1 0 2 3"),
+        ("1 x 2\n3 4 5\n6 7 8\n9 10 11", "1 0 2 / 3 4 5 / 6 7 8 / 9 10 11"),
+        *(
+            (f"{title}\n1 2\n3 0", "1 2 3 0")
+            for title in ("Puzzle 2 x 2", "2 x 2 board", "Puzzle - 12", "* * *\nMine\n* * *")
+        ),
         (f"1 {KORF_1}", KORF_1),
         (f" 16.  {KORF_1}\n", KORF_1),
         (f"16\t{KORF_1}\t41\t57", KORF_1),
@@ -108,6 +126,7 @@ def test_a_board_is_read_as_lists_have_it(written, plain):
         (["1 2 3 4 5 6 7 0 8", "--goal", "spirl"], "'spirl' is unknown.*spiral"),
         ([f"1 {KORF_1}\n2 {KORF_1}"], "a list of 2 boards"),
         (["boards/1234.txt"], "No such file"),
+        (["board123"], "No such file"),
     ],
 )
 def test_the_command_tells_a_mistyped_board_from_a_missing_file(arguments, reason):

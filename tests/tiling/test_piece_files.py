@@ -49,11 +49,29 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("A 0 0 1 0 0 1", [("A", 1, ELL)]),
         ("x,y,z\nA x2\n0,0,0\n1,0,0\n0,1,0\nB\n0,0,0", [("A", 2, ELL), ("B", 1, {(0, 0, 0)})]),
         ("0 0\n1 0\n0 1\n\n0 0\n1 0\n0 1", [("P1", 1, ELL), ("P2", 1, ELL)]),
+        ("X X\nX", [("P1", 1, ELL)]),
+        ("X,,\n.,.,\n.,#,", [("X", 1, ELL)]),
+        ('"X"\nLayer 1\n.', [("X", 1, {(0, 0, 0)})]),
+        ("Box 1 2 3 4\nA\n1 1 1", [("A", 1, {(0, 0, 0)})]),
         ("Brick\n2 1 1", [("Brick", 1, {(0, 0, 0), (1, 0, 0)})]),
     ],
 )
 def test_pieces_are_read_as_other_programs_have_them(text, shapes):
     assert read(text) == shapes
+
+
+@pytest.mark.parametrize(
+    ("text", "names"), [("X X", "XX"), ("x,x,x", "XXX"), ("F\nI\nX\nY\n", "FIXY"), ("X", "X")]
+)
+def test_an_x_among_names_is_the_pentomino(text, names):
+    assert "".join(name * count for name, count, _ in read(text)) == names
+    assert CROSS in [cells for *_, cells in read(text)]
+
+
+@pytest.mark.parametrize("text", ["999999999 1 1\n*\n*", "*" * 9000 + "\n*" * 9000])
+def test_a_drawing_past_the_limit_is_refused_before_it_is_filled_out(text):
+    with pytest.raises(Problem, match="more than the limit of 4,096 cells"):
+        read(text)
 
 
 def drawn(name, cells, cube, none):

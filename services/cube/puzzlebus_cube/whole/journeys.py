@@ -1,5 +1,7 @@
 """From one cube to another. The turns that do so also solve a third, which the searches are given."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from puzzlebus.colours import NAMES
@@ -17,6 +19,12 @@ _USUAL_CENTRES = {"".join(WESTERN[face] for face in rotation.faces) for rotation
 
 
 def start_of(request: CubeRequest) -> Cube:
+    """With only a goal, it is the solved cube of the goal's colour scheme."""
+    if request.goal and request.input is None and not request.scramble:
+        with suppress(BadInput):  # `goal_of` names the fault.
+            colours = reading.either(request.goal).colours
+            if colours[4::9] not in _USUAL_CENTRES and len(set(colours[4::9])) == len(CENTRES):
+                return Cube(reading.solved(colours), [])
     return reading.cube(request).checked()
 
 

@@ -43,10 +43,13 @@ _AS_TYPED = str.maketrans(
 )  # fmt: skip
 _CLOSERS = {"(": ")", "[": "]"}
 _QUOTED_ITEM = re.compile(
-    r"""(?:^|(?<=[\[(,]))[ \t]*(['"])([^,"]{0,2000}?)\1(?=\s*(?:[,\])]|$))""", re.M
+    r"""(?: ^ | (?<=[\[(,]) ) [ \t]*
+        (?: " ([^,"]*) " | ' ((?: [^,"\n(\[] | [(\[](?![ \t]*') )*?) ' )  # A prime may be inside.
+        (?: \s*, | (?=\s*[\])] | [ \t\r]*$) )""",
+    re.VERBOSE | re.MULTILINE,
 )
 _TOKEN = re.compile(
-    r"""(?P<remark> (?://|\#).* | ^[ \t]*(?i:scramble|setup)\ *: | ^[ \t]*\d+[.)] | [.;]
+    r"""(?P<remark> ^[ \t]*(?i:scramble|setup)\ *: | ^[ \t]*\d+[.)] | [.;]
                   | \(\ ?\d+\ ?(?i:[fqs]|[hqs]tm|moves?|turns?)\*?\ ?\) )
       | (?P<name> [URFDLB][wW]? | [urfdlb]w? | [MESmesxyzXYZ)\]] )
         (?: (?<=[)\]]) (?P<by> [xX] | \ +[xX]\ ?(?=[4-9]|[1-9][0-9]) ) (?P<repeats>[0-9]{1,4}) (?![0-9'i-])
@@ -55,7 +58,7 @@ _TOKEN = re.compile(
       | \S""",
     re.VERBOSE | re.MULTILINE,
 )
-_ROTATION_OR_REPEAT = re.compile(r"[ \t]+([xX][23])(?![0-9'i-])")
+_ROTATION_OR_REPEAT = re.compile(r"([ \t]*)([xX][23])(?![0-9'i-])")
 
 
 class Scramble(NamedTuple):
@@ -148,8 +151,8 @@ def read(scramble: str) -> Scramble:
 
 def unquoted(scramble: str) -> str:
     """Items in quotes are a program's list, so its commas make no commutator."""
-    bare, items = _QUOTED_ITEM.subn(r" \2 ", scramble.translate(_AS_TYPED).replace("\\'", "'"))
-    return bare.replace(",", " ") if items > 1 else bare
+    uncommented = re.sub("(//|#).*", "", scramble).translate(_AS_TYPED).replace("\\'", "'")
+    return _QUOTED_ITEM.sub(r" \1\2 ", uncommented)
 
 
 def _read(text: str) -> Scramble:
@@ -190,9 +193,10 @@ def _doubts(token: re.Match[str], group: _Group) -> dict[str, str]:
         repeat = token[0][1:].strip()
         notes["repeat"] = f"{repeat} after a bracket was read as a repeat, not as a rotation."
     elif rotation := _ROTATION_OR_REPEAT.match(text, token.end()):
+        space, name = rotation.groups()
         notes["rotation"] = (
-            f"{rotation[1]} after a space was read as a rotation. "
-            "To repeat the bracket, leave the space out."
+            f"{name} after {'a space' if space else token[0]} was read as a rotation. "
+            f"To repeat the bracket, write ){name}."
         )
     written = " ".join(text[group.start : min(token.start() + 1, group.start + 40)].split())
     if pair := re.fullmatch(r"\[ ?([^ ,]+) ?, ?([^ ,]+) ?\]", written):
@@ -201,7 +205,7 @@ def _doubts(token: re.Match[str], group: _Group) -> dict[str, str]:
             f"For a list of two, write {pair[1]} {pair[2]}."
         )
     elif group.is_a_list and group.marks:
-        notes["list"] = "Three or more items in brackets were read as a list, not as a commutator."
+        notes["list"] = "Brackets with several commas were read as a list, not as a commutator."
     elif group.marks == ":,":
         notes["nested"] = "[A: B, C] was read as [A: [B, C]]."
     return notes

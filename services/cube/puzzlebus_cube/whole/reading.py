@@ -38,7 +38,7 @@ class Cube(NamedTuple):
 
 def form_of(text: str) -> Form:
     """Whether text is meant as stickers or as a scramble, even if it has a mistake."""
-    lines = re.sub(r"(#|//).*", "", notation.unquoted(text)).splitlines()
+    lines = notation.unquoted(text).splitlines()
     rows = [re.sub(r"[\s,;|/+\[\]-]", "", line).upper() for line in lines]
     if _reads(GivenCube(scramble=text)):
         unturned = "".join(row for row in rows if set(row) <= set(FACES))

@@ -1,13 +1,14 @@
 """Piece files whose colours are letters or words, such as `XABX` or `grey red blue grey`."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from math import isqrt
 from typing import NamedTuple
 
 from puzzlebus.runtime.problems import BadInput
 
-USUAL_RIMS = ("0", "x", "*", "-", "grey", "gray", "a")
-"""They settle a tie. The viewer at e2.bucas.name has `a`."""
+USUAL_RIMS = ("0", "x", "*", "-", ".", "grey", "gray", "edge", "rim", "border", "a")
+"""They settle a tie. The viewer at e2.bucas.name has `a`, but a capital A is just a colour."""
 ALPHABET = 26
 
 
@@ -76,20 +77,28 @@ def _check_case(names: list[str]) -> None:
 
 
 def _rim(pieces: list[list[str]]) -> str:
-    """The colour that is twice on four corners, and on as many sides as some rectangle has."""
-    count = len(pieces)
-    perimeters = [2 * (side + count // side) for side in range(1, count + 1) if count % side == 0]
-    sides = Counter(name for piece in pieces for name in piece)
-    corners = Counter(name for piece in pieces for name in set(piece) if piece.count(name) > 1)
+    """The colour that is on the pieces as a rectangle's rim is: twice on each corner, and so on."""
+    count, tallies = len(pieces), defaultdict[str, Counter[int]](Counter)
+    for piece in pieces:
+        for name in set(piece):
+            tallies[name][piece.count(name)] += 1
+    rims = [_tally(side, count // side) for side in range(1, isqrt(count) + 1) if count % side == 0]
 
     def doubt(name: str) -> tuple[int, int]:
-        misses = min(abs(sides[name] - perimeter) for perimeter in perimeters)
-        usual = USUAL_RIMS.index(name.lower()) if name.lower() in USUAL_RIMS else len(USUAL_RIMS)
-        return misses + abs(corners[name] - 4), usual
+        misses = min(((tallies[name] - rim) + (rim - tallies[name])).total() for rim in rims)
+        word = name if name == "A" else name.lower()
+        return misses, USUAL_RIMS.index(word) if word in USUAL_RIMS else len(USUAL_RIMS)
 
-    likeliest, *others = sorted(sides, key=doubt)
+    likeliest, *others = sorted(sorted(tallies), key=doubt)
     if others and doubt(others[0]) == doubt(likeliest):
         raise BadInput(
             f"either {likeliest[:20]!r} or {others[0][:20]!r} could be the rim; write the rim as 0"
         )
     return likeliest
+
+
+def _tally(short: int, long: int) -> Counter[int]:
+    """How many of a rectangle's pieces have each number of sides on the rim."""
+    if short == 1:
+        return Counter({4: 1} if long == 1 else {3: 2, 2: long - 2})
+    return Counter({2: 4, 1: 2 * (short + long - 4)})

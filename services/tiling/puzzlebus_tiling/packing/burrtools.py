@@ -61,10 +61,11 @@ def read(text: str, number: int | None) -> Puzzle:
 
 
 def _parsed(text: str) -> Element:
+    text = xmpuzzle.essence(text)
     if "<!DOCTYPE" in text:
         raise BadInput("this is no BurrTools file: it has a DOCTYPE")
     try:
-        root = ElementTree.fromstring(xmpuzzle.essence(text))
+        root = ElementTree.fromstring(text)
     except (ElementTree.ParseError, ValueError) as error:
         raise BadInput(f"this BurrTools file is damaged: {error}") from None
     if root.tag != "puzzle":
@@ -130,7 +131,7 @@ def _shapes(problem: Element, voxels: Sequence[Element]) -> list[Shape]:
         if index >= len(voxels) or fewest > count:
             raise BadInput(f"this BurrTools file is damaged: its piece S{index + 1} cannot exist")
         least[index] += fewest
-        most[index] += min(count, max(fewest, MAX_CELLS))
+        most[index] = min(most[index] + count, max(least[index], MAX_CELLS))
     used = list(+most)
     if not 0 < len(used) <= MAX_SHAPES:
         fault = TooLarge if used else BadInput

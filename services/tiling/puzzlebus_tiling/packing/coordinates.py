@@ -30,12 +30,12 @@ class Listing:
 
 def are_used(text: str) -> bool:
     """Two or three numbers alone are a drawing's size, but no size has a 0."""
-    lines = [_split(line)[1] for line in text.splitlines()]
-    has_rows = re.search(r'^[\s,;"]*[.#][.#\s,;"]*$', text[:20_000], re.MULTILINE)
-    numbers = [_NUMBER.findall(line) for line in lines]
-    return not has_rows and any(
-        len(each) > 3 or (len(each) > 1 and "0" in each) for each in numbers
-    )
+    lines = list(filter(None, map(drawings.trimmed, text.splitlines())))
+    if any(re.fullmatch(r'[.#\s,;"]+', line) for line in lines):
+        return False
+    has_a_title = any(map(drawings.size_of, lines)) and _split(lines[0])[0]
+    numbers = [_NUMBER.findall(_split(line)[1]) for line in lines[bool(has_a_title) :]]
+    return any(len(each) > 3 or (len(each) > 1 and "0" in each) for each in numbers)
 
 
 def _split(line: str) -> tuple[str, str]:

@@ -91,10 +91,17 @@ class Cover:
     def _laid(self, kind: Kind) -> Ints:
         """The cells of each of its placements."""
         turned = np.array(kind.orientations)
-        turned = turned[(turned.max(axis=1) < self.board.size).all(axis=1)]
         starts = self.cells if kind.names else np.array(self.board.optional)
-        batches = np.array_split(starts, 1 + len(starts) * turned.size // BATCH_NUMBERS)
-        tried = (self._number(batch[:, None, None] + turned - turned[:, :1]) for batch in batches)
+        corners = starts[:, None] - turned[:, 0]
+        is_inside = ((corners >= 0) & (corners + turned.max(axis=1) < self.board.size)).all(axis=2)
+        strides = np.array(self._numbers.strides) // self._numbers.itemsize
+        origins, offsets = corners @ strides, turned @ strides
+        pairs = np.argwhere(is_inside)
+        batches = np.array_split(pairs, 1 + len(pairs) * kind.volume // BATCH_NUMBERS)
+        tried = (
+            self._numbers.take(origins[start, turn, None] + offsets[turn])
+            for start, turn in map(np.transpose, batches)
+        )
         return np.sort(np.concatenate([laid[(laid >= 0).all(axis=-1)] for laid in tried]))
 
     def _placements(self) -> tuple[Ints, Ints]:

@@ -2,50 +2,52 @@
 
 import re
 
+from puzzlebus.runtime.problems import TooLarge
 from puzzlebus_tiling.packing import drawings
 from puzzlebus_tiling.packing.drawings import Drawing
+from puzzlebus_tiling.packing.shapes import MAX_CELLS
 
 _ROW = re.compile(r'[*Xx.#_\s,;"-]+')
 _MARK = re.compile("[*Xx]")
 
 
 def are_used(text: str) -> bool:
-    """An X may also be a piece's name, above a drawing in dots."""
+    """Beyond doubt, that is. Lines of nothing but X could also be names."""
+    marked = _marked_rows(text)
+    is_only_a_drawing = len(marked) > 1 and max(map(len, marked)) > 1 and _ROW.fullmatch(text)
+    return any(row.strip("Xx") for row in marked) or bool(is_only_a_drawing and "." not in text)
+
+
+def may_be_used(text: str) -> bool:
+    return bool(_marked_rows(text))
+
+
+def _marked_rows(text: str) -> list[str]:
     rows = [re.sub(r'[\s,;"]', "", line) for line in text.splitlines() if _ROW.fullmatch(line)]
-    if any("#" in row for row in rows):
-        return False
-    marked = [row for row in rows if _MARK.search(row)]
-    if any(row.strip("Xx") for row in marked):
-        return True
-    # Each could be a name. It is, if a drawing in dots or a list of cubes follows every one.
-    below = re.findall(r"(?m)^[ \t]*[Xx]+[ \t]*(?=\r?$\s*(.*))", text)
-    are_names = all(re.match(r"[.(\[]|\d", line) for line in below) and len(below) == len(marked)
-    is_one_sign = "".join(text.split()) in ("X", "x")
-    return bool(marked) and not (is_one_sign or (are_names and len(set(marked)) == len(marked)))
+    return [] if any("#" in row for row in rows) else list(filter(_MARK.search, rows))
 
 
 def drawn(text: str) -> list[Drawing]:
-    """In dots and hashes. Where pieces have no names, an empty line parts them."""
+    """Where pieces have no names, an empty line parts them."""
     lines, found, is_parted = text.splitlines(), list[Drawing](), True
     for number, line in enumerate(lines, 1):
         words, last = drawings.trimmed(line), found[-1] if found else None
         if not words or drawings.is_a_caption(words):
             is_parted = not words
             continue
+        below = lines[number : number + 2]
         if size := drawings.size_of(words):
             if not last or not last.is_empty:
                 found.append(Drawing(number))
             found[-1].size = size
-        elif not _ROW.fullmatch(line) or _is_the_name_x(
-            words, found, is_parted, lines[number:][:2]
-        ):
+        elif not _ROW.fullmatch(line) or _is_the_name_x(words, found, is_parted, below):
             found.append(Drawing(number, words))
         else:
             if not last or (is_parted and last.rows and not (last.heading or last.size)):
                 found.append(Drawing(number))
             found[-1].rows[number] = line
         is_parted = False
-    return [_in_dots(drawing) for drawing in drawings.without_titles(found)]
+    return drawings.without_titles(found)
 
 
 def _is_the_name_x(words: str, found: list[Drawing], is_parted: bool, below: list[str]) -> bool:
@@ -55,9 +57,14 @@ def _is_the_name_x(words: str, found: list[Drawing], is_parted: bool, below: lis
     return words in "Xx" and begins_a_piece and following.lstrip('"')[0] not in "Xx"
 
 
-def _in_dots(drawing: Drawing) -> Drawing:
+def in_dots(drawing: Drawing) -> Drawing:
     squares = _squares([row.rstrip().replace('"', "") for row in drawing.rows.values()])
     width = drawing.size[0] if drawing.size else max(map(len, squares), default=0)
+    if width * len(squares) > MAX_CELLS:
+        raise TooLarge(
+            f"line {drawing.line}: {len(squares):,} rows of {width:,} cells "
+            f"are more than the limit of {MAX_CELLS:,} cells"
+        )
     rows = ("".join("." if _MARK.fullmatch(square) else "#" for square in row) for row in squares)
     drawing.rows = {n: row.ljust(width, "#") for n, row in zip(drawing.rows, rows, strict=True)}
     return drawing

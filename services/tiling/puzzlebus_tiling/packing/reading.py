@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -48,18 +49,25 @@ def board(text: str) -> Board:
 def pieces(text: str) -> list[Shape]:
     """From a set's name, a list of names, drawings or coordinates."""
     try:
-        if marks.are_used(text):
-            return _shapes(marks.drawn(text), _drawn_cells)
-        if coordinates.are_used(text):
-            return _shapes(coordinates.listed(text), coordinates.cells)
-        if _is_in_dots(text):
-            return _shapes(drawings.of(text), _drawn_cells)
-        key = text.strip().lower().replace("_", "-").replace(" ", "-")
-        name = {"ubongo": _UBONGO, "ubongo-3d": _UBONGO, "pentomino": _PENTOMINOES}.get(key, key)
-        return _built_in(name) if name in SETS else _named(text)
+        if not marks.may_be_used(text):
+            return _unmarked(text)
+        if not marks.are_used(text):
+            with suppress(BadInput):  # An X is a name, if the whole text can be read so.
+                return _unmarked(text)
+        return _shapes(marks.drawn(text), lambda drawing: _drawn_cells(marks.in_dots(drawing)))
     except (BadInput, TooLarge) as fault:
         hint = f". {EXCHANGED}" if seem_exchanged(text) else ""
         raise type(fault)(f"pieces: {fault}{hint}") from None
+
+
+def _unmarked(text: str) -> list[Shape]:
+    if coordinates.are_used(text):
+        return _shapes(coordinates.listed(text), coordinates.cells)
+    if _is_in_dots(text):
+        return _shapes(drawings.of(text), _drawn_cells)
+    key = text.strip().lower().replace("_", "-").replace(" ", "-")
+    name = {"ubongo": _UBONGO, "ubongo-3d": _UBONGO, "pentomino": _PENTOMINOES}.get(key, key)
+    return _built_in(name) if name in SETS else _named(text)
 
 
 def _is_in_dots(text: str) -> bool:

@@ -11,10 +11,11 @@ from puzzlebus.runtime.problems import BadInput, TooLarge, Unsolvable
 from puzzlebus_tiling.sliding.puzzle import Puzzle, distances
 from puzzlebus_tiling.spiral import spiral
 
-_BLANKS = ("_", "__", ".", "x", "X", "*", "-", "None")
+_ALSO_IN_TITLES = ("x", "X", "*", "-")
+_BLANKS = ("_", "__", ".", "None", *_ALSO_IN_TITLES)
 _ALSO_CALLED = {"snail": "spiral"}
-_SIZE_LINE = re.compile(r"[0-9]{1,2} ?[xX] ?[0-9]{1,2}[ \t]*[\r\n]")
-_LABEL = re.compile(r"\A[0-9]+[.:)]\s(?=.*\Z)")
+_SIZE_OR_RULE = re.compile(r"[0-9]{1,2} ?[xX*] ?[0-9]{1,2}|[xX* -]+")
+_LABEL = re.compile(r"\A[0-9]+[.:)][ \t]+(?=\[*\w{1,3}[ \t,].*\Z)")
 MAX_FIGURES = 3
 """After a board in a list: perhaps an estimate, the length and the nodes."""
 
@@ -79,18 +80,18 @@ def _listed_board(line: list[int]) -> list[int] | None:
 def _rows(text: str, what: str) -> Rows:
     text = re.sub(r"#.*|^[^\[\n]*[=(]\s*(?=\[)", "", text, flags=re.MULTILINE).strip()
     text = _LABEL.sub("", text)
-    if (size := _SIZE_LINE.match(text)) and re.search("[0_.xX*-]", text[size.end() :]):
-        text = text[size.end() :]  # Otherwise it is a row, and its x is the blank.
     if "\n" not in text and re.search(r"\d[ ,]+\d", text):
         text = text.replace(";", "\n")
     rows: Rows = []
+    doubtful = 0  # So many first rows may be a size or a rule, if the others have the blank.
     is_small = len(re.findall("[0-9]", text)) < 20
     for line in re.split(r"[\r\n/\])]", text):
         words = re.findall(r"""[^\s,;|\[("']+""", line)
         if len(words) == 1 and re.fullmatch(r"[0-9_.xX]{2,9}", words[0]) and is_small:
             words = list(words[0])  # digits with nothing between them
         strange = [w for w in words if w not in _BLANKS and not re.fullmatch("[0-9]{1,9}", w)]
-        is_title = not rows and 2 * len(strange) >= len(words)
+        wordy = len(strange) + sum(word in _ALSO_IN_TITLES for word in words)
+        is_title = len(rows) == doubtful and 2 * wordy >= len(words)
         if not set(line.strip()) - set("+-| "):  # a rule, or an empty line
             continue
         if strange and not is_title:
@@ -98,10 +99,11 @@ def _rows(text: str, what: str) -> Rows:
                 f"{what} has {strange[0][:20]!r}; use numbers, and 0, _, . or x for the blank"
             )
         if words and not strange:
+            doubtful += len(rows) == doubtful and bool(_SIZE_OR_RULE.fullmatch(line.strip()))
             rows.append([0 if word in _BLANKS else int(word) for word in words])
     if not rows:
         raise BadInput(f"{what} has no numbers")
-    return rows
+    return rows[doubtful:] if 0 in flat(rows[doubtful:]) else rows
 
 
 def _check_tiles(tiles: list[int], what: str) -> None:
