@@ -59,8 +59,9 @@ def _may_be_piped(goal: str | None) -> bool:
 
 
 def _read_cube(argument: str) -> str:
-    """A file's text, or the letters themselves."""
-    return typed_or_read(argument) if len(argument) > 40 else read_text(argument)
+    """A file's text, or the letters themselves, or moves that are in the wrong place."""
+    may_be_typed = len(argument) > 40 or " " in argument
+    return typed_or_read(argument) if may_be_typed else read_text(argument)
 
 
 def _net(colours: str) -> str:

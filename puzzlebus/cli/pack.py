@@ -7,7 +7,7 @@ import typer
 
 from puzzlebus.cli import flags, terminal
 from puzzlebus.cli.flags import Order
-from puzzlebus.cli.text_files import read_board, read_text
+from puzzlebus.cli.text_files import read_board
 from puzzlebus.messages.packing import (
     MAX_CARDS,
     SETS,
@@ -35,7 +35,7 @@ def _texts(file: str, given: Data) -> Data:
     texts, name = {"input": read_board(file)}, given.get("pieces", SETS[0])
     may_be_a_file = name not in SETS and "\n" not in name
     if may_be_a_file and (name == "-" or "." in name or Path(name[:200]).is_file()):
-        texts["pieces"] = read_text(name) + "\n"  # A line end tells a drawing from a list of names.
+        texts["pieces"] = read_board(name) + "\n"  # A line end tells a drawing from names.
     return texts
 
 

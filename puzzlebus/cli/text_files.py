@@ -45,6 +45,8 @@ def read_board(name: str) -> str:
 
 def _content(name: str, limit: int) -> bytes:
     """It stops just past the limit."""
+    if name == "-" and sys.stdin.closed:
+        raise BadInput("standard input can stand for only one file; give - once")
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             return file.read(limit + 1)

@@ -130,9 +130,14 @@ def test_a_burrtools_file_is_opened_solved_and_exported(packing, tmp_path):
     expect(packing.locator("#count")).to_have_text("2 solutions.")
     packing.reload()
     expect(packing.locator("#notes")).to_contain_text("comes apart")
+    (tmp_path / "round.xmpuzzle").write_text('<puzzle><gridType type="2"/></puzzle>')
+    packing.locator("#file").set_input_files(tmp_path / "round.xmpuzzle")
+    expect(packing.locator("#file-fault")).to_contain_text("spheres")
+    expect(packing.locator("#which-problem")).to_be_hidden()
     press(packing, "Close this file")
-    press(packing, "Export for BurrTools")
-    exported = gzip.decompress(downloaded(packing, "puzzle.xmpuzzle")).decode()
+    with packing.expect_download() as download:
+        press(packing, "Export for BurrTools")
+    exported = gzip.decompress(download.value.path().read_bytes()).decode()
     assert solve({"kind": "pack", "input": exported, "count": True}).count == 2
 
 

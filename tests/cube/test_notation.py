@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from puzzlebus import solve
 from puzzlebus.messages import CubeRequest, PatternRequest, Problem
-from puzzlebus_cube.whole import reading
+from puzzlebus_cube.whole import face_order, reading
 from tests.cubes import scramble, simulated
 from tests.harness import PUZZLEBUS, puzzlebus
 
@@ -40,6 +40,9 @@ def read(moves):
         ("[U/R]", "U R U2 R' U", None),
         ("(R U R' U')x2", SEXY * 2, "as a repeat"),
         ("[R U, F]X2", "R U F U' R' F' " * 2, "as a repeat"),
+        ("(R U R' U')3x", SEXY * 3, "as a repeat"),
+        ("(R U R' U') 2x F", SEXY * 2 + "F", "as a repeat"),
+        ("1. 12.34   R\u200b U /* so, far */ F (3q*, 3f)", "R U F", None),
         ("(R U R' U')*2", SEXY * 2, None),
         ("(R U R' U') \u00d7 3", SEXY * 3, None),
         ("(R U R' U')^2", SEXY * 2, None),
@@ -98,6 +101,20 @@ def test_54_letters_are_read_in_either_order_of_faces(length, seed, grip):
         assert reading.either(letters) == (cube, [])
         colours, (note,) = reading.either(as_a_net_is_read(letters))
         assert colours == cube and "ULFRBD" in note
+
+
+@pytest.mark.parametrize("order", face_order.RARER_ORDERS)
+def test_a_rarer_order_of_faces_is_read_and_named(order):
+    for cube in (simulated("R U"), simulated(scramble(20, 5))):
+        letters = "".join(cube[9 * "URFDLB".index(face) :][:9] for face in order)
+        colours, (note,) = reading.either(letters)
+        assert colours == cube and order in note
+
+
+def test_stickers_and_moves_in_each_other_s_place_are_told():
+    letters = simulated("R U F'").translate(str.maketrans("WRGYOB", "URFDLB"))
+    assert "54 letters are stickers" in puzzlebus("cube", "--scramble", letters).stderr
+    assert "with --scramble" in puzzlebus("cube", "R U F'").stderr
 
 
 def test_another_scheme_is_read_in_either_order_and_a_fault_names_the_order():

@@ -1,11 +1,13 @@
 """Edge-matching and sliding puzzles, as other programs have them."""
 
 import re
+from io import BytesIO
 from string import ascii_lowercase
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from puzzlebus import solve
 from puzzlebus.messages import (
@@ -15,8 +17,8 @@ from puzzlebus.messages import (
     SlideRequest,
     SlideShuffleRequest,
 )
+from puzzlebus_tiling.edges import files, results
 from puzzlebus_tiling.edges import reading as edges
-from puzzlebus_tiling.edges import results
 from puzzlebus_tiling.sliding import reading as sliding
 from tests.harness import puzzlebus
 from tests.packings import INPUTS
@@ -77,6 +79,12 @@ def test_the_rim_is_found_by_its_place_whatever_its_letter(width, height, seed, 
         assert f"'{letters[0]}'" in str(refusal) and "could be the rim" in str(refusal)
 
 
+def test_a_colour_that_is_named_red_is_painted_red():
+    picture = Image.open(BytesIO(files.picture([[(0, 0, 1, 0)]], ["x", "Red"])))
+    red, green, blue = picture.getpixel((15, 68))
+    assert red == 255 and green == blue < 128
+
+
 def test_only_a_board_that_the_viewer_can_draw_has_a_link():
     def link(colours):
         return results.link([[(0, colour, 0, 0) for colour in colours]])
@@ -126,6 +134,8 @@ def test_a_board_is_read_as_lists_have_it(written, plain):
         (["1 2 3 4 5 6 7 0 8", "--goal", "spirl"], "'spirl' is unknown.*spiral"),
         ([f"1 {KORF_1}\n2 {KORF_1}"], "a list of 2 boards"),
         (["boards/1234.txt"], "No such file"),
+        (["1 2 3 4 5 6 7 8"], "add the blank"),
+        ([",2,3\n4,0,6\n7,5,8"], "row 1 of the board has 2 numbers"),
         (["board123"], "No such file"),
     ],
 )

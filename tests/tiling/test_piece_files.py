@@ -49,6 +49,12 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("A 0 0 1 0 0 1", [("A", 1, ELL)]),
         ("x,y,z\nA x2\n0,0,0\n1,0,0\n0,1,0\nB\n0,0,0", [("A", 2, ELL), ("B", 1, {(0, 0, 0)})]),
         ("0 0\n1 0\n0 1\n\n0 0\n1 0\n0 1", [("P1", 1, ELL), ("P2", 1, ELL)]),
+        ("A\n1 1 1\n2 1 1\n1 2 1\nB\n1 1\n2 1\n1 2", [("A", 1, ELL), ("B", 1, ELL)]),
+        ("1 1 1\n1 1 2", [("P1", 1, {(0, 0, 0)}), ("P2", 1, {(0, 0, 0), (0, 0, 1)})]),
+        ("A,0,0\nA,1,0\nA,0,1\nB,0,0", [("A", 1, ELL), ("B", 1, {(0, 0, 0)})]),
+        ("..\n.#\n\n..\n.#", [("P1", 1, ELL), ("P2", 1, ELL)]),
+        ("A\n..\n\n.#", [("A", 1, ELL)]),
+        ("**\n*\n---\n\u2588\u2588\n\u2588", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("X X\nX", [("P1", 1, ELL)]),
         ("X,,\n.,.,\n.,#,", [("X", 1, ELL)]),
         ('"X"\nLayer 1\n.', [("X", 1, {(0, 0, 0)})]),
@@ -112,6 +118,11 @@ def test_any_text_is_pieces_and_a_board_or_is_refused_with_a_reason(text):
     ("board", "pieces", "reason"),
     [
         ("3 2", (INPUTS / "pack-hash-cells.txt").read_text(), "# and . seem exchanged"),
+        ("3 2", "A x2\n##\n#", "has 1 cell, .*# and . seem exchanged"),
+        ("3 2", "A\n1 1\n1 0\n\nB\n1 1\n1 0", "drawn in 1 and 0"),
+        ("3 2", "A\n1 1 1\n0 1 0", "drawn in 1 and 0"),
+        ("3 2", "A\nOO\nO", "with . for a cell"),
+        ("3 2", "<puzzle/>", "a BurrTools file"),
         ("3 2", "A x3\n##", "no cell.*# and . seem exchanged"),
         ("5 1", "X\n.#.\n###\n.#.", "not in one piece.*# and . seem exchanged"),
         ("3 2\n###\n#..", "L\n...\n.##", "4 blocked ones. Perhaps its # and . are exchanged"),
@@ -152,6 +163,13 @@ def test_pieces_may_be_kept_face_up(engine):
     assert refusal.value.exit_status == 1
     ells = {"input": "4 2", "pieces": "L x2\n...\n.##", "count": True}
     assert (solve(PackRequest(**ells)).count, solve(PackRequest(**ells, **face_up)).count) == (2, 1)
+
+
+def test_an_export_is_checked_too_and_standard_input_is_one_file():
+    pieces = "--pieces", INPUTS / "pack-hash-cells.txt"
+    assert "seem exchanged" in puzzlebus("pack", "export", "-", *pieces, stdin="3 2").stderr
+    run = puzzlebus("pack", "solve", "-", "--pieces", "-", stdin="3 2")
+    assert run.returncode == 2 and "give - once" in run.stderr
 
 
 def test_the_command_suggests_gaps_and_no_flip():

@@ -1,4 +1,4 @@
-"""54 letters come in two orders of faces: Kociemba's, and that of a net read from left to right."""
+"""54 letters come in several orders of faces: Kociemba's, a net's from left to right, and rarer ones."""
 
 import numpy as np
 
@@ -7,22 +7,34 @@ from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES
 from puzzlebus_cube.geometry import FACES
 
-OTHER_ORDER = "ULFRBD"
+NET_ORDER = "ULFRBD"
+RARER_ORDERS = ("UDFBLR", "UDLRFB", "UFRBLD", "FRBLUD", "FBUDLR", "FBLRUD")
 FEW_MISFITS = 3
 """A sticker or two may be misread, and the order is still plain."""
 _OPPOSITES = [set(WESTERN[face::3]) for face in range(3)]
 
 
-def reordered(colours: str) -> str | None:
-    """In URFDLB order, if they seem to be in the other."""
-    other = "".join(colours[9 * OTHER_ORDER.index(face) :][:9] for face in FACES)
+def other(colours: str) -> str | None:
+    """The order that they seem to be in, unless that is URFDLB."""
     if _has_usual_opposites(colours) or len(set(colours[4::9])) < 6:
         return None
-    if _has_usual_opposites(other):
-        is_likelier = _misfits(other) <= min(FEW_MISFITS, _misfits(colours))
-    else:
-        is_likelier = _misfits(other) == 0 and _misfits(colours) > FEW_MISFITS
-    return other if is_likelier else None
+    own_misfits = _misfits(colours)
+
+    def is_likelier(order: str) -> bool:
+        cube = reordered(colours, order)
+        if not _has_usual_opposites(cube):
+            return order == NET_ORDER and _misfits(cube) == 0 and own_misfits > FEW_MISFITS
+        is_worth_trying = order == NET_ORDER or own_misfits > FEW_MISFITS
+        return is_worth_trying and _misfits(cube) <= min(FEW_MISFITS, own_misfits)
+
+    orders = list(filter(is_likelier, [NET_ORDER, *RARER_ORDERS]))
+    held_as_usual = [order for order in orders if reordered(colours, order)[4::9] == WESTERN]
+    return next(iter(held_as_usual or orders), None)
+
+
+def reordered(colours: str, order: str) -> str:
+    """From this order to URFDLB."""
+    return "".join(colours[9 * order.index(face) :][:9] for face in FACES)
 
 
 def _has_usual_opposites(colours: str) -> bool:

@@ -25,7 +25,13 @@ def start_of(request: CubeRequest) -> Cube:
             colours = reading.either(request.goal).colours
             if colours[4::9] not in _USUAL_CENTRES and len(set(colours[4::9])) == len(CENTRES):
                 return Cube(reading.solved(colours), [])
-    return reading.cube(request).checked()
+    try:
+        return reading.cube(request).checked()
+    except BadInput as fault:
+        if not reading.are_moves(request.input or ""):
+            raise
+        advice = f"{fault}. If these are moves, give them as a scramble"
+        raise BadInput(advice, suggests="scramble") from None
 
 
 def goal_of(request: CubeRequest, start: Cube) -> Cube:

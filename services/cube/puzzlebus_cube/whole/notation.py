@@ -2,7 +2,7 @@
 
 Moves are face turns, wide moves, slices and rotations. Brackets make these:
 
-(A)3, (A)x3, (A)*3   A A A
+(A)3, (A)x3, (A)*3   A A A, as is (A)3x
 [A, B]               A B A' B'
 [A: B]               A B A'
 [A: B, C]            [A: [B, C]]
@@ -37,11 +37,17 @@ _MOVES = {
     **{name: (face, MIDDLE) for name, face in zip("MESmes", "LDF" * 2, strict=True)},
     **{name: (face, WHOLE) for name, face in zip("xyzXYZ", "RUF" * 2, strict=True)},
 }
-_AS_TYPED = str.maketrans(
-    "`\u2019\u2018\u2032\u00b4\u02bc" "\u2212\u2013\u207b" "\u00b9\u00b2\u00b3" "\u201c\u201d" "\u00d7_",
-    "''''''" "---" "123" '""' "* ",
-)  # fmt: skip
+_LOOKALIKES = {
+    "'": "`\u2019\u2018\u2032\u00b4\u02bc",
+    '"': "\u201c\u201d",
+    "-": "\u2212\u2013\u207b",
+    "*": "\u00d7",
+    " ": "_\u200b",
+    **dict(zip("123", "\u00b9\u00b2\u00b3", strict=True)),
+}
+_AS_TYPED = {ord(sign): plain for plain, signs in _LOOKALIKES.items() for sign in signs}
 _CLOSERS = {"(": ")", "[": "]"}
+_COMMENT = re.compile(r"(//|#).*|/\*[\s\S]*?(\*/|\Z)")
 _QUOTED_ITEM = re.compile(
     r"""(?: ^ | (?<=[\[(,]) ) [ \t]*
         (?: " ([^,"]*) " | ' ((?: [^,"\n(\[] | [(\[](?![ \t]*') )*?) ' )  # A prime may be inside.
@@ -49,10 +55,12 @@ _QUOTED_ITEM = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _TOKEN = re.compile(
-    r"""(?P<remark> ^[ \t]*(?i:scramble|setup)\ *: | ^[ \t]*\d+[.)] | [.;]
-                  | \(\ ?\d+\ ?(?i:[fqs]|[hqs]tm|moves?|turns?)\*?\ ?\) )
+    r"""(?P<remark> ^[ \t]*(?i:scramble|setup)\ *: | [.;]
+                  | ^[ \t]*\d+[.)] (?:\ +[\d:]+\.\d+\+?)?  # A timer's list has a number and a time.
+                  | \( (?:\ ?\d+\ ?(?i:[fqs]|[hqs]tm|moves?|turns?)\*?,?)+ \ ?\) )
       | (?P<name> [URFDLB][wW]? | [urfdlb]w? | [MESmesxyzXYZ)\]] )
-        (?: (?<=[)\]]) (?P<by> [xX] | \ +[xX]\ ?(?=[4-9]|[1-9][0-9]) ) (?P<repeats>[0-9]{1,4}) (?![0-9'i-])
+        (?: (?<=[)\]]) (?P<repeats> [xX][0-9]{1,4} | \ +[xX]\ ?(?=[4-9]|[1-9][0-9])[0-9]{1,4}
+                                  | \ *[0-9]{1,4}[xX] ) (?![0-9'i-])
           | (?P<amount> \^?['i-][0-9]{0,4} | \^?[0-9]{1,4}['i-]? | \+ )? )
         (?: \ *\*\ *(?P<factor>[0-9]{1,4}) )?
       | \S""",
@@ -127,7 +135,7 @@ def _times(token: re.Match[str]) -> int:
     """Negative for the inverse."""
     amount = token["repeats"] or token["amount"] or ""
     sign = -1 if re.search("['i-]", amount) else 1
-    return sign * int(amount.strip("^+'i-") or 1) * int(token["factor"] or 1)
+    return sign * int(amount.strip("^+'i-xX ") or 1) * int(token["factor"] or 1)
 
 
 def undone(scramble: str) -> list[int] | None:
@@ -151,7 +159,7 @@ def read(scramble: str) -> Scramble:
 
 def unquoted(scramble: str) -> str:
     """Items in quotes are a program's list, so its commas make no commutator."""
-    uncommented = re.sub("(//|#).*", "", scramble).translate(_AS_TYPED).replace("\\'", "'")
+    uncommented = _COMMENT.sub(" ", scramble).translate(_AS_TYPED).replace("\\'", "'")
     return _QUOTED_ITEM.sub(r" \1\2 ", uncommented)
 
 
@@ -171,7 +179,7 @@ def _read(text: str) -> Scramble:
             group.marks += word
         elif not token["remark"] and word != ",":
             before, after = text[: token.start() + 1], text[token.start() :]
-            around = before.split()[-1][-10:-1] + after.split()[0][:10]
+            around = before.split()[-1][-10:-1] + after.split()[0][:20]
             raise BadInput(f"{around!r} is not a move; write moves such as R U' F2 Rw r M x")
     if len(groups) > 1:
         raise BadInput(f"a closing {groups[-1].closer!r} is missing")
@@ -190,7 +198,7 @@ def _doubts(token: re.Match[str], group: _Group) -> dict[str, str]:
     if token["name"] != group.closer:
         return notes
     if token["repeats"]:
-        repeat = token[0][1:].strip()
+        repeat = token["repeats"].strip()
         notes["repeat"] = f"{repeat} after a bracket was read as a repeat, not as a rotation."
     elif rotation := _ROTATION_OR_REPEAT.match(text, token.end()):
         space, name = rotation.groups()

@@ -57,6 +57,10 @@ def _reads(given: GivenCube) -> bool:
     return True
 
 
+def are_moves(text: str) -> bool:
+    return bool(text.strip()) and form_of(text) == "scramble" and _reads(GivenCube(scramble=text))
+
+
 def solved(colours: str) -> str:
     return "".join(9 * centre for centre in colours[4::9])
 
@@ -68,14 +72,16 @@ def either(text: str, scheme: str = WESTERN) -> Cube:
 
 def cube(given: GivenCube, scheme: str = WESTERN) -> Cube:
     if given.input is None:
+        if sorted("".join((given.scramble or "").split())) == sorted(9 * FACES):
+            raise BadInput("scramble: these 54 letters are stickers, so give them as the cube")
         permutation, notes = notation.read(given.scramble or "")
         return Cube("".join(scheme[face] for face in SOLVED[permutation]), notes)
     rows = _rows(given.input)
     colours = _as_colours(_in_order(rows), scheme)
     is_a_net = len(rows) == len(_NET_WIDTHS)
-    if not is_a_net and (reordered := face_order.reordered(colours)):
-        note = f"The faces were read in {face_order.OTHER_ORDER} order, which fits their stickers."
-        return Cube(reordered, [note])
+    if not is_a_net and (order := face_order.other(colours)):
+        note = f"The faces were read in {order} order, which fits their stickers."
+        return Cube(face_order.reordered(colours, order), [note])
     return Cube(colours, [])
 
 

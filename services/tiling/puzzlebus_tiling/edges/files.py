@@ -12,7 +12,7 @@ from puzzlebus_tiling.edges import checker, reading
 from puzzlebus_tiling.edges.checker import Square
 from puzzlebus_tiling.edges.puzzle import GREY
 
-SQUARE = 72
+SQUARE, LABEL_LETTERS = 72, 6
 
 
 def of_board(_: EdgesRequest, result: Data, name: str, __: Context) -> bytes:
@@ -31,8 +31,12 @@ def of_puzzle(_: EdgesGenerateRequest, result: Data, name: str, __: Context) -> 
     return str(result["input"] if name == "pieces.txt" else board_text(result["solution"])).encode()
 
 
-def _paint(colour: int) -> tuple[int, ...]:
-    """Steps of the golden angle keep hues apart. The numbers tell the rest."""
+def _paint(colour: int, name: str) -> tuple[int, ...]:
+    """A name such as `red` is heeded. Otherwise steps of the golden angle keep hues apart."""
+    from PIL import ImageColor
+
+    if colour != GREY and name.lower() in ImageColor.colormap:
+        return tuple(round(0.6 * part + 0.4 * 255) for part in ImageColor.getrgb(name))
     shade = hsv_to_rgb(colour * 0.382 % 1, (0.3, 0.5, 0.7)[colour % 3], 0.97)
     return (150, 150, 150) if colour == GREY else tuple(int(255 * part) for part in shade)
 
@@ -42,19 +46,20 @@ def picture(rows: list[list[Square]], names: list[str] | None = None) -> bytes:
     from PIL import Image, ImageDraw, ImageFont
 
     image = Image.new("RGB", (SQUARE * len(rows[0]) + 1, SQUARE * len(rows) + 1))
-    draw, font, bars = ImageDraw.Draw(image), ImageFont.load_default(SQUARE / 5.5), []
+    longest = max(map(len, names[1:]), default=1) if names else 1
+    font = ImageFont.load_default(SQUARE / 5.5 if longest < 4 else SQUARE / 8)
+    draw, bars = ImageDraw.Draw(image), []
     for y, row in enumerate(rows):
         for x, square in enumerate(row):
             corners = SQUARE * np.array([(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)])
             centre = corners.mean(axis=0)
             for side, colour in enumerate(square):
                 ends = corners[[side, (side + 1) % 4]]
-                draw.polygon([*ends.ravel().tolist(), *centre], _paint(colour))
+                name = names[colour] if names else str(colour)
+                draw.polygon([*ends.ravel().tolist(), *centre], _paint(colour, name))
                 label = tuple(0.4 * centre + 0.6 * ends.mean(axis=0))
                 if colour != GREY:
-                    draw.text(
-                        label, names[colour][:4] if names else str(colour), "black", font, "mm"
-                    )
+                    draw.text(label, name[:LABEL_LETTERS], "black", font, "mm")
                 facing = rows[y - 1][x][2] if side == 0 else row[x - 1][1]
                 if side in (0, 3) and colour != GREY and colour != facing:
                     bars.append(ends.ravel().tolist())

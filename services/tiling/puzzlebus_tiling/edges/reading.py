@@ -68,7 +68,10 @@ def _rows(lines: list[list[str]]) -> dict[int, Piece]:
         if words and not strange:
             rows[number] = tuple(map(int, words))
     if not rows:
-        raise BadInput("the file has no pieces; each is a line of four colours, with 0 for the rim")
+        raise BadInput(
+            "the file has no pieces; each is a line of its own, with perhaps a number, "
+            "then four colours such as `0 1 2 0` or `XABX`, and nothing else"
+        )
     return rows
 
 

@@ -11,7 +11,7 @@ from puzzlebus.runtime.problems import BadInput
 from puzzlebus_tiling.packing import drawings
 from puzzlebus_tiling.packing.shapes import Cells, cornered, is_connected
 
-_NUMBER = re.compile("-?[0-9]{1,9}")
+_NUMBER = re.compile("-?[0-9]{1,18}")
 _LINE = re.compile(
     r'(?:(?P<heading>[^:=]*)[:=]|(?P<name>[^\W\d]\w*)\b)?(?P<cubes>[-0-9\s,;"()\[\]{}]*)'
 )
@@ -35,7 +35,18 @@ def are_used(text: str) -> bool:
         return False
     has_a_title = any(map(drawings.size_of, lines)) and _split(lines[0])[0]
     numbers = [_NUMBER.findall(_split(line)[1]) for line in lines[bool(has_a_title) :]]
-    return any(len(each) > 3 or (len(each) > 1 and "0" in each) for each in numbers)
+    is_no_size = any(len(each) > 3 or (len(each) > 1 and "0" in each) for each in numbers)
+    return is_no_size or _are_counted_from_one(listed(text))
+
+
+def _are_counted_from_one(listings: list[Listing]) -> bool:
+    """Each line could be a box's size. It is a cube, if the lines under each name hang together."""
+    if not any(len(each.runs) > 1 and (each.heading or len(listings) > 1) for each in listings):
+        return False
+    try:
+        return all(each.runs and is_connected(cells(each)) for each in listings)
+    except BadInput:
+        return False
 
 
 def _split(line: str) -> tuple[str, str]:
@@ -50,7 +61,7 @@ def listed(text: str) -> list[Listing]:
     found, is_open = list[Listing](), False
     for number, line in enumerate(text.splitlines(), 1):
         heading, cubes = _split(line)
-        if heading:
+        if heading and not (is_open and heading == found[-1].heading):  # A table repeats the name.
             found.append(Listing(number, heading))
         for part in _PIECE_END.split(cubes):
             is_open &= not _PIECE_START.search(part)
@@ -73,6 +84,11 @@ def cells(listing: Listing) -> Cells:
     if not readings:
         raise BadInput(f"line {listing.line} has {len(numbers)} numbers, and a cube has 2 or 3")
     whole = [cubes for cubes in readings if len(set(cubes)) == len(cubes) and is_connected(cubes)]
+    if _is_like_a_drawing(listing.runs, bool(whole)):
+        raise BadInput(
+            f"line {listing.line}: this seems to be drawn in 1 and 0; draw with * for a cube "
+            "and . for none, or give coordinates that start at 0 0"
+        )
     if len(whole) > 1:
         raise BadInput(
             f"line {listing.line}: its cubes could have 2 numbers each, or 3; put each in brackets"
@@ -81,6 +97,14 @@ def cells(listing: Listing) -> Cells:
     if len(set(cubes)) < len(cubes):
         raise BadInput(f"line {listing.line}: a cube is listed twice")
     return cubes
+
+
+def _is_like_a_drawing(runs: list[list[int]], is_whole: bool) -> bool:
+    """Coordinates of only 0 and 1 would start at 0 on every axis."""
+    if {n for run in runs for n in run} != {0, 1} or len(runs) < 2 or not all(map(any, runs)):
+        return False
+    axes = list(zip(*runs, strict=False))
+    return all(map(any, axes)) and (not is_whole or any(map(all, axes)))
 
 
 def _in_groups(numbers: list[int], width: int) -> Cells:

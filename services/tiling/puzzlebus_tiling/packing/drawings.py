@@ -29,8 +29,15 @@ class Drawing:
     def is_empty(self) -> bool:
         return not (self.size or self.rows)
 
+    @property
+    def ends_at_a_break(self) -> bool:
+        """With a name or a size, it goes on to the next."""
+        return bool(self.rows) and not (self.heading or self.size)
+
     def exchanged(self) -> "Drawing":
-        rows = {number: row.translate(_EXCHANGE) for number, row in self.rows.items()}
+        """Who draws in `#` may leave a row short."""
+        width = min(max(map(len, self.rows.values())), MAX_CELLS // len(self.rows))
+        rows = {n: row.translate(_EXCHANGE).ljust(width, "#") for n, row in self.rows.items()}
         return replace(self, rows=rows)
 
 
@@ -43,29 +50,35 @@ def is_a_caption(line: str) -> bool:
     return bool(re.fullmatch(r"(?i)(layer|level) ?\d+:?|[-=]+", line))
 
 
+def is_a_break(line: str) -> bool:
+    return not line.strip("-=")
+
+
 def size_of(line: str) -> Cell | None:
     size = SIZE.fullmatch(line)
     return (int(size[1]), int(size[2]), int(size[3] or 1)) if size else None
 
 
 def of(text: str) -> list[Drawing]:
-    found: list[Drawing] = []
+    found, is_parted = list[Drawing](), False
     for number, line in enumerate(map(trimmed, text.splitlines()), 1):
         row, last = re.sub(r'[\s,;"]', "", line), found[-1] if found else None
         if not row or is_a_caption(line):
+            is_parted = is_a_break(row)
             continue
         if size := size_of(line):
             if not last or not last.is_empty:
                 found.append(Drawing(number))
             found[-1].size = size
         elif not row.strip(".#"):
-            if not last:
+            if not last or (is_parted and last.ends_at_a_break):
                 found.append(Drawing(number))
             found[-1].rows[number] = row
         elif last and not last.is_empty and _is_like_a_row(row):
             raise BadInput(f"line {number}: {row.strip('.#')[0]!r} is in a row; {LEGEND}")
         else:
             found.append(Drawing(number, line))
+        is_parted = False
     return without_titles(found)
 
 
@@ -90,7 +103,8 @@ def cells(drawing: Drawing) -> Board:
         )
     for number, row in drawing.rows.items():
         if len(row) != width:
-            raise BadInput(f"line {number} has {len(row)} cells, but the width is {width}")
+            found = "1 cell" if len(row) == 1 else f"{len(row)} cells"
+            raise BadInput(f"line {number} has {found}, but the width is {width}")
     if len(rows) not in (0, depth, depth * height):
         layered = f", or {depth * height} for every layer" if height > 1 else ""
         raise BadInput(

@@ -32,7 +32,7 @@ def read(call: ReadPacking, _: Context) -> PackingRead:
 
 
 def _puzzle(request: PackExportRequest) -> Puzzle:
-    return puzzles.given(request.input, request.pieces, request.problem, request.gaps)
+    return puzzles.checked(request.input, request.pieces, request.problem, request.gaps)
 
 
 def check(request: PackExportRequest, _: Context) -> None:

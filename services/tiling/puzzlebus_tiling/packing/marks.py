@@ -7,8 +7,8 @@ from puzzlebus_tiling.packing import drawings
 from puzzlebus_tiling.packing.drawings import Drawing
 from puzzlebus_tiling.packing.shapes import MAX_CELLS
 
-_ROW = re.compile(r'[*Xx.#_\s,;"-]+')
-_MARK = re.compile("[*Xx]")
+_ROW = re.compile(r'[*Xx@\u2588\u25a0.#_\s,;"-]+')
+_MARK = re.compile("[*Xx@\u2588\u25a0]")
 
 
 def are_used(text: str) -> bool:
@@ -33,7 +33,7 @@ def drawn(text: str) -> list[Drawing]:
     for number, line in enumerate(lines, 1):
         words, last = drawings.trimmed(line), found[-1] if found else None
         if not words or drawings.is_a_caption(words):
-            is_parted = not words
+            is_parted = drawings.is_a_break(words)
             continue
         below = lines[number : number + 2]
         if size := drawings.size_of(words):
@@ -43,7 +43,7 @@ def drawn(text: str) -> list[Drawing]:
         elif not _ROW.fullmatch(line) or _is_the_name_x(words, found, is_parted, below):
             found.append(Drawing(number, words))
         else:
-            if not last or (is_parted and last.rows and not (last.heading or last.size)):
+            if not last or (is_parted and last.ends_at_a_break):
                 found.append(Drawing(number))
             found[-1].rows[number] = line
         is_parted = False

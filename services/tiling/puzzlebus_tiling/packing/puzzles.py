@@ -28,7 +28,13 @@ def given(board: str, pieces: str, problem: int | None = None, gaps: bool = Fals
     return puzzle
 
 
-def check_volumes(puzzle: Puzzle, is_the_whole_box: bool) -> None:
+def checked(board: str, pieces: str, problem: int | None, gaps: bool) -> Puzzle:
+    puzzle = given(board, pieces, problem, gaps)
+    _check_volumes(puzzle, is_the_whole_box=pieces == SETS[0] and not xmpuzzle.is_one(board))
+    return puzzle
+
+
+def _check_volumes(puzzle: Puzzle, is_the_whole_box: bool) -> None:
     (least, most), board = puzzle.volumes, puzzle.board
     cells, required = len(board.cells), len(board.cells) - len(board.optional)
     if least <= cells and required <= most:

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+from puzzlebus import xmpuzzle
 from puzzlebus.messages.packing import SETS, Shape
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.packing import coordinates, drawings, marks
@@ -29,6 +30,7 @@ Sketch = TypeVar("Sketch", Drawing, Listing)
 
 EXCHANGED = "# and . seem exchanged"
 _UBONGO, _PENTOMINOES = SETS[:2]
+_FORMS = f"{LEGEND}, or with * for a cell, or list each piece as in `L: (0,0) (1,0) (0,1)`"
 _HEADING = re.compile(
     rf"(?P<name>{NAME}):?(?:\W+[x\xd7]?(?P<count>\d{{1,4}}))?"
     rf"(?:[\s,;]+(?P<colour>#[0-9a-f]{{6}}|{'|'.join(COLOURS)}))?",
@@ -48,6 +50,8 @@ def board(text: str) -> Board:
 
 def pieces(text: str) -> list[Shape]:
     """From a set's name, a list of names, drawings or coordinates."""
+    if xmpuzzle.is_one(text):
+        raise BadInput("pieces: this is a BurrTools file; give it in place of the board")
     try:
         if not marks.may_be_used(text):
             return _unmarked(text)
@@ -107,14 +111,14 @@ def _named(text: str) -> list[Shape]:
         repeated = re.fullmatch(r"(.+)[x*\xd7]([1-9]\d{0,3})", word)
         wanted[(repeated[1] if repeated else word).upper()] += int(repeated[2]) if repeated else 1
     if not wanted or (prefix and prefix.strip() not in SETS):
-        raise BadInput(f"give names, a file of drawings, or a set: {', '.join(SETS)}")
+        raise BadInput(f"give names, or a set ({', '.join(SETS)}), or {_FORMS}")
     are_letters = all(len(name) == 1 for name in wanted)
     source = prefix.strip() or (_PENTOMINOES if are_letters else _UBONGO)
     known = {shape.name: shape for shape in _built_in(source)}
     if unknown := [name for name in wanted if name not in known]:
         raise BadInput(
             f"{unknown[0][:30]!r} is unknown; {source} has {' '.join(known)}, "
-            f"and the sets are {', '.join(SETS)}"
+            f"and the sets are {', '.join(SETS)}" + f". Or {_FORMS}" * ("\n" in text.strip())
         )
     return [known[name].model_copy(update={"count": count}) for name, count in wanted.items()]
 
@@ -125,14 +129,17 @@ def _drawn_cells(drawing: Drawing) -> Cells:
 
 def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> list[Shape]:
     if not sketches:
-        raise BadInput(f"none is drawn; {LEGEND}")
+        raise BadInput(f"none is drawn; {_FORMS}")
     if len(sketches) > MAX_SHAPES:
         raise BadInput(f"{len(sketches)} are drawn, and there may be 1 to {MAX_SHAPES}")
     shapes: dict[str, Shape] = {}
     for number, sketch in enumerate(sketches):
         shape = _shape(sketch, cells_of(sketch), number)
         if shapes.setdefault(shape.name, shape) is not shape:
-            raise BadInput(f"line {sketch.line}: {shape.name} is drawn twice; write x2")
+            raise BadInput(
+                f"line {sketch.line}: {shape.name} is drawn twice; write x2, "
+                "or give each shape its own name, with no space in it"
+            )
     return list(shapes.values())
 
 

@@ -6,8 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from puzzlebus import xmpuzzle
-from puzzlebus.messages.packing import MAX_SOLUTIONS, SETS, PackRequest, PackResult
+from puzzlebus.messages.packing import MAX_SOLUTIONS, PackRequest, PackResult
 from puzzlebus.runtime import rounds
 from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
@@ -130,10 +129,9 @@ def _distinct(tilings: list[list[int]]) -> list[list[int]]:
 def _cover(
     board: str, pieces: str, problem: int | None = None, gaps: bool = False, flips: bool = True
 ) -> Cover:
-    puzzle = puzzles.given(board, pieces, problem, gaps)
-    puzzles.check_volumes(puzzle, is_the_whole_box=pieces == SETS[0] and not xmpuzzle.is_one(board))
+    puzzle = puzzles.checked(board, pieces, problem, gaps)
     if not flips and puzzle.board.size[2] > 1:
-        raise BadInput("no-flip: it is for a board of one layer; on this one, pieces can stand up")
+        raise BadInput("no-flip: pieces can be kept face up only on a board of one layer")
     cover = Cover(puzzle._replace(flips=flips))
     misfits = np.flatnonzero((cover.places == 0) & (cover.least > 0))
     if len(misfits) and not flips:

@@ -37,7 +37,7 @@ def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
         raise BadInput(f"{what} is a list of {len(rows)} boards, a line each; give one of them")
     width = Counter(map(len, rows)).most_common(1)[0][0]
     size_lines = [width], [width, len(rows) - 1], [len(rows) - 1, width]
-    if rows[0] in size_lines and len(rows[0]) != width:
+    if rows[0] in size_lines and len(rows[0]) != width and set(rows[0]) & set(flat(rows[1:])):
         del rows[0]
     for number, row in enumerate(rows, 1):
         if len(row) != width:
@@ -57,7 +57,9 @@ def _folded(line: list[int], what: str, width: int | None) -> Rows:
     if not width or len(tiles) % width:
         width = isqrt(len(tiles))
         if width**2 != len(tiles):
-            raise BadInput(f"{what} is one line of {len(tiles)} numbers; write it in rows")
+            lacks_a_blank = (width + 1) ** 2 == len(tiles) + 1 and 0 not in tiles
+            advice = "add the blank, as 0, _, . or x" if lacks_a_blank else "write it in rows"
+            raise BadInput(f"{what} is one line of {len(tiles)} numbers; {advice}")
     return in_rows(tiles, width)
 
 
@@ -148,6 +150,7 @@ def solvable(text: str, goal_text: str) -> tuple[Rows, Rows, Puzzle]:
         raise Unsolvable(
             f"this board cannot reach its goal, for their parities differ; "
             f"swapping tiles {first} and {second} would make it solvable{offer}",
+            **({"suggests": "goal"} if others else {}),
             goals=others,
             swap=[first, second],
             board=rows,

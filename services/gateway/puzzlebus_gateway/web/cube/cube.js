@@ -97,7 +97,8 @@ function draw() {
   showBrush(state.brush);
   const advice = blamed.length ? " The stickers to check are ringed." : "";
   say($("#fault"), problem ? explained(problem) : fault && sentence(fault) + advice);
-  say($("#notes"), (answer?.notes ?? notes).join(" "));
+  say($("#notes"), notes.join(" "));
+  say($("#advice"), answer?.notes?.filter((note) => !notes.includes(note)).join(" "));
   // Every cube has uneven colours while it is being painted, which is no cause for alarm.
   $("#fault").className = PAINTED.test(state.text) && !hasNineOfEach(colours) ? "" : "fault";
   $("#solve").disabled = Boolean(problem ?? fault);

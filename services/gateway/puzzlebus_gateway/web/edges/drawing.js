@@ -9,12 +9,23 @@ const shade = (colour) => (colour ? `hsl(${colour * 137.5} ${[70, 75, 85][colour
 const outline = (fill) => svg("rect", { width: 10, height: 10, fill, stroke: "#222", "stroke-width": 0.2 });
 const at = (x, y, ...shapes) => svg("g", { transform: `translate(${x} ${y})` }, ...shapes);
 
+const isAColour = (name) => /^[a-z]+$/i.test(name) && CSS.supports("color", name);
+
+/** A word runs along its side, and is as small as it must be. */
+function lettering(name, x, y, side) {
+  const word = name.slice(0, 12);
+  const turn = word.length > 2 && side % 2 ? -90 : 0;
+  return svg("text", { x, y, "font-size": Math.min(2.2, 7.5 / word.length), transform: `rotate(${turn} ${x} ${y})` }, word);
+}
+
 /** Each side has its colour's number too, or its name. */
 function piece(sides, names) {
   const triangles = sides.flatMap((colour, side) => {
     const [from, to] = endsOf(side);
     const [x, y] = [0, 1].map((axis) => 2 + 0.3 * (from[axis] + to[axis]));
-    return [svg("polygon", { points: [from, to, [5, 5]], fill: shade(colour) }), svg("text", { x, y, "font-size": 2.2 }, colour ? names?.[colour].slice(0, 4) ?? colour : "")];
+    const name = colour ? names?.[colour] ?? String(colour) : "";
+    const fill = isAColour(name) ? `color-mix(in srgb, ${name} 60%, white)` : shade(colour);
+    return [svg("polygon", { points: [from, to, [5, 5]], fill }), lettering(name, x, y, side)];
   });
   return [...triangles, outline("none")];
 }

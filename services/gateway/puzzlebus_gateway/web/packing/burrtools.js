@@ -28,11 +28,13 @@ async function unpacked(file) {
   throw new Error(`That file, unpacked, is larger than the limit of ${XMPUZZLE.maxUnpacked / 1e6} MB`);
 }
 
-onFile($("#xmpuzzle"), guarded(async (file) => {
+export async function openFile(file) {
   const xml = (await unpacked(file)).replace(new RegExp(XMPUZZLE.unneeded, "g"), "").trim();
   if (!xml.startsWith("<")) throw new Error("That is no BurrTools file; those end in .xmpuzzle");
   replace({ xml: withinLimit(xml), problem: 1 });
-}));
+}
+
+onFile($("#xmpuzzle"), guarded(openFile));
 $("#close").onclick = () => replace({ xml: "", problem: 1 });
 $("#which-problem").onchange = ({ target }) => update({ problem: Number(target.value) });
 
@@ -46,7 +48,7 @@ export function draw() {
   $("#opened").hidden = !state.xml;
   if (!state.xml) return;
   const { value, problem } = reading.to(question());
-  const names = (value ?? problem)?.problems;
+  const names = problem ? problem.problems ?? [] : value?.problems;
   if (names) fill($("#which-problem"), [String(names)], () => names.map((name, index) => el("option", { value: index + 1 }, name)));
   $("#which-problem").value = state.problem;
   $("#which-problem").parentElement.hidden = (names ?? $("#which-problem").options).length < 2;

@@ -1,10 +1,11 @@
 import { FILES } from "/facts.js";
 import { checkpoint } from "../shared/address.js";
-import { $, button, clamp, el, fill, reveal, same, say } from "../shared/dom.js";
+import { $, button, clamp, el, fill, onFile, reveal, same, say } from "../shared/dom.js";
 import { fileLink } from "../shared/downloads.js";
 import { Job } from "../shared/job.js";
+import { guarded } from "../shared/notices.js";
 import { open, pick, replace, state, update } from "../shared/page.js";
-import { onTextFile } from "../shared/text-files.js";
+import { textOf } from "../shared/text-files.js";
 import { counted, figure, solutions } from "../shared/words.js";
 import * as board from "./board.js";
 import * as burrtools from "./burrtools.js";
@@ -36,6 +37,7 @@ const inventing = new Job({
   question: () => ({ kind: "pack-generate", input: board.text(), pieces: pieces.box(), ...pick(...WISHES) }),
 });
 
+const exportedFile = () => fileLink(exporting.id, FILES["pack-export"][0]);
 const isPicked = (invented) => !state.xml && same(invented.pieces, state.picked);
 
 /** The one that was asked for, or else that of the invented puzzle whose pieces are picked. */
@@ -102,7 +104,7 @@ function draw() {
   for (const action of document.querySelectorAll("form button:not([type])")) action.disabled = !isReady;
   $("#usual-board").disabled = !state.drawn;
   $("#clear").hidden = Boolean(state.xml);
-  fill($("#exported"), [exporting.answer], () => (exporting.answer ? [fileLink(exporting.id, FILES["pack-export"][0])] : []));
+  fill($("#exported"), [exporting.answer], () => (exporting.answer ? [exportedFile()] : []));
   drawAnswer();
   drawInvented();
 }
@@ -121,7 +123,7 @@ async function onSubmit(action) {
     return;
   }
   if (!state.xml && !pieces.picked().length) throw new Error("pick the pieces first, or press Invent");
-  if (action === "export") return exporting.start();
+  if (action === "export") return (await exporting.start()) && exportedFile().click();
   const answer = await solving.start({ count: action === "count", all: action === "all", ...pick("seconds") });
   if (answer && action === "all") update({ step: solution.length(shownSolution()) }); // Whoever lists them wants no hints.
   reveal($(answer ? "#answer" : "#status"));
@@ -129,6 +131,6 @@ async function onSubmit(action) {
 
 $("#clear").onclick = () => replace({ picked: [] });
 $("#usual-board").onclick = () => replace(board.USUAL[state.set]);
-onTextFile($("#file"), (text) => replace({ pieces: text, picked: null }));
+onFile($("#file"), guarded(async (file) => (/\.xmpuzzle$/i.test(file.name) ? burrtools.openFile(file) : replace({ pieces: await textOf(file), picked: null }))));
 const { blocked, drawn } = board.USUAL.ubongo3d;
 open({ kept: { blocked, drawn, picked: null, xml: "", problem: 1, job: "", invention: "", step: 0 }, passing: { view: USUAL_VIEW }, draw, onInput, onSubmit });

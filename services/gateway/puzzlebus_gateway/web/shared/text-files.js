@@ -11,12 +11,12 @@ export function withinLimit(text) {
   return text;
 }
 
-/** Gives `take` the text of each file that is chosen, with its line ends as a textarea has them. */
-export function onTextFile(input, take) {
-  onFile(input, guarded(async (file) => {
-    if (file.size > LONGEST) throw tooLarge();
-    const text = await file.text();
-    if (/[\0\ufffd]/.test(text)) throw new Error("That file is not UTF-8 text; save it as UTF-8");
-    take(text.replace(/\r\n?/g, "\n"));
-  }));
+/** With its line ends as a textarea has them. */
+export async function textOf(file) {
+  if (file.size > LONGEST) throw tooLarge();
+  const text = await file.text();
+  if (/[\0\ufffd]/.test(text)) throw new Error("That file is not UTF-8 text; save it as UTF-8");
+  return text.replace(/\r\n?/g, "\n");
 }
+
+export const onTextFile = (input, take) => onFile(input, guarded(async (file) => take(await textOf(file))));
