@@ -123,8 +123,20 @@ def printable(text: str) -> tuple[str, list[str]]:
     )
     visible = re.sub("[\ufffe\uffff]", "", visible)
     missing = _without_a_glyph(visible)
-    words = "".join(c for c in visible if c not in missing).split()
+    words = "".join(letter for letter in _letters(visible) if letter[0] not in missing).split()
+    words = ["".join(c for c in word if c not in missing) for word in words]
     return " ".join(word for word in words if word.strip(_JOINERS)), missing
+
+
+def _letters(text: str) -> list[str]:
+    """Each with its marks, which alone would be drawn on a dotted circle."""
+    letters: list[str] = []
+    for character in text:
+        if letters and unicodedata.category(character).startswith("M"):
+            letters[-1] += character
+        else:
+            letters.append(character)
+    return letters
 
 
 def _runs(text: str) -> list[tuple[str, str]]:
