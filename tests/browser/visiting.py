@@ -15,7 +15,8 @@ EXPIRED = f"{int(time.time()) - 8 * 24 * 3600:08x}{32 * '0'}"
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
-on_every_device = pytest.mark.parametrize("device", ["laptop", "phone", "firefox"])
+# Firefox has the laptop's screen, and every other test has it in Chromium.
+on_every_device = pytest.mark.parametrize("device", ["phone", "firefox"])
 on_a_phone = pytest.mark.parametrize("device", ["phone"])
 
 

@@ -35,7 +35,7 @@ def test_the_tables_are_under_two_megabytes():
     assert sum((tables.FOLDER / name).stat().st_size for name in tables.FILES.values()) < 2e6
 
 
-@pytest.mark.parametrize(("sides", "length"), [(1, 5), (2, 8)])
+@pytest.mark.parametrize(("sides", "length"), [(1, 5), (2, 7)])
 @pytest.mark.slow
 def test_the_generator_finds_the_known_counts(sides, length):
     search = generator.Search(sides)

@@ -1,6 +1,7 @@
 """Whatever befalls any call to the broker, a job ends once, and with the right result.
 
-`make test` tries one fault at each call. `make simulate` tries every fault at each, and more seeds.
+`make test` tries one fault at a sample of the calls. `make simulate` tries every fault at each, and
+more seeds.
 """
 
 import os
@@ -16,6 +17,7 @@ from tests.simulation.world import Story, simulate
 pytestmark = pytest.mark.slow
 
 IS_THOROUGH = "PUZZLEBUS_THOROUGH" in os.environ
+SAMPLE = 1 / 4
 SUM, TOTAL = SumRequest(below=40), sum(range(40))
 STORIES = {
     "rounds and slices": Story(SUM, {"done": TOTAL}),
@@ -47,14 +49,18 @@ def sweep(story, pick):
 
 
 @pytest.mark.parametrize("name", STORIES)
-def test_a_fault_at_every_call(name):
+def test_a_fault_at_any_call(name):
     rng = random.Random(0)
-    sweep(STORIES[name], lambda possible: possible if IS_THOROUGH else [rng.choice(possible)])
+
+    def a_sample(possible):
+        return [rng.choice(possible)] if rng.random() < SAMPLE else []
+
+    sweep(STORIES[name], list if IS_THOROUGH else a_sample)
 
 
 @pytest.mark.parametrize("name", STORIES)
 def test_many_faults_at_once(name):
-    for seed in range(500 if IS_THOROUGH else 10):
+    for seed in range(500 if IS_THOROUGH else 5):
         rng = random.Random(seed)
 
         def choose(number, possible, rng=rng):

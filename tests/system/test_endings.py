@@ -123,7 +123,7 @@ async def test_a_job_that_fills_the_store_fails_and_gives_its_room_back(
 
 
 @pytest.mark.parametrize(
-    ("setting", "config"), [({"store_bytes": 200_000}, ""), ({}, "max_file_store: 3MB")]
+    ("setting", "config"), [({"store_bytes": 200_000}, ""), ({}, "max_file_store: 1MB")]
 )
 async def test_every_job_of_a_full_store_can_be_cancelled(deployment, setting, config):
     deployment.configure(jobs_per_client=10_000, **setting)

@@ -93,7 +93,7 @@ def test_the_store_s_limit_leaves_room_whatever_it_already_holds(tmp_path, monke
 
 @pytest.mark.parametrize("command", [["serve"], ["gateway"], ["worker", "cube"]])
 def test_on_windows_the_server_commands_refuse_plainly(command):
-    program = altered("import sys, puzzlebus.cli; sys.platform = 'win32'")
+    program = altered("import sys, puzzlebus.cli.services; sys.platform = 'win32'")
     refusal = subprocess.run([*program, *command], capture_output=True, text=True, timeout=60)
     assert refusal.returncode == 3
     assert refusal.stderr.startswith("puzzlebus: the server does not run on Windows")
