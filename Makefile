@@ -9,7 +9,7 @@ need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 	elif command -v brew >/dev/null; then brew install $(3); \
 	else echo "Please install $(1), then run make again." >&2; exit 1; fi
 
-.PHONY: run test quick lint bench chaos simulate tables broker browser
+.PHONY: run test thorough quick lint bench chaos simulate tables broker browser
 
 run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
@@ -19,6 +19,9 @@ run: .venv/installed broker
 test: .venv/dev-installed broker browser
 	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 \
 		$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+thorough:
+	PUZZLEBUS_THOROUGH=1 $(MAKE) test ARGS="--timeout 0 $(ARGS)"
 
 quick: .venv/dev-installed
 	$(BIN)/pytest --numprocesses 2 --ignore tests/system --ignore tests/browser -m "not slow" $(ARGS)

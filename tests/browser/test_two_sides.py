@@ -7,6 +7,7 @@ from puzzlebus import solve
 from puzzlebus.colours import NAMES
 from puzzlebus.messages import MosaicRequest
 from tests.browser.visiting import EXPIRED, PHOTO, button, field, press, resize, solved
+from tests.effort import every
 from tests.harness import EXAMPLES
 from tests.walls import encoded, random_art, rows_of
 
@@ -29,7 +30,7 @@ def paint(page, colour, *keys):
         page.locator("#wall").press(key)
 
 
-@pytest.mark.parametrize("device", ["laptop", "phone"])
+@pytest.mark.parametrize("device", every(2, ["phone", "laptop"]))
 def test_each_side_keeps_its_own_settings_and_touch_ups(pair, server):
     expect(button(pair, "Back")).to_have_attribute("aria-pressed", "true")
     press(pair, "Rotate")

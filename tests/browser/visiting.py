@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.effort import IS_THOROUGH
 from tests.harness import EXAMPLES, wait_until
 
 PHOTO = EXAMPLES / "portrait.jpg"
@@ -16,7 +17,7 @@ LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
 # Firefox has the laptop's screen, and every other test has it in Chromium.
-on_every_device = pytest.mark.parametrize("device", ["phone", "firefox"])
+on_every_device = pytest.mark.parametrize("device", ["phone", "firefox", *["laptop"] * IS_THOROUGH])
 on_a_phone = pytest.mark.parametrize("device", ["phone"])
 
 

@@ -13,6 +13,7 @@ from puzzlebus_cube.pairs.few_turns import FOUR_BITS, FOUR_MASK, SYMMETRIES, TUR
 from puzzlebus_cube.pairs.goals import FACELETS, Goal
 from puzzlebus_cube.patterns import numbering, tables
 from puzzlebus_cube.patterns.numbering import HALF
+from tests.effort import every
 from tests.handlers import Bystander
 from tests.walls import turns
 
@@ -45,7 +46,7 @@ def test_the_generator_lists_every_pair_once(shallow, enumerated):
     assert 6 * pairs_in(shallow) == len(enumerated[0])
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", every(3, range(8)))
 def test_the_choice_is_the_cheapest_of_all(shallow, enumerated, seed):
     rng = np.random.default_rng(seed)
     spread, shades = rng.random((9, 9)) / 5, rng.normal(0, 0.3, (6, 3))

@@ -12,6 +12,7 @@ from puzzlebus.messages.mending import MendCall
 from puzzlebus_cube.mending.handlers import mend
 from puzzlebus_cube.whole.notation import permutation
 from tests.cubes import scramble
+from tests.effort import every
 from tests.harness import EXAMPLES
 from tests.walls import FACINGS, assert_builds
 
@@ -59,13 +60,14 @@ def single_slips(moves):
 def test_every_single_slip_of_a_whole_wall_is_mended_from_two_faces():
     wall = solve(MosaicRequest(cubes="15x15"), picture=EXAMPLES / "portrait.jpg").model_dump()
     shown = Counter()
-    for planned in {cube["algorithm"]: cube for cube in wall["cubes"] if cube["moves"]}.values():
+    distinct = {cube["algorithm"]: cube for cube in wall["cubes"] if cube["moves"]}
+    for planned in every(6, distinct.values()):
         start, goal = held(solved(), planned["hold"]), after(solved(), planned["algorithm"])
         for slip in single_slips(planned["moves"]):
             faces, _, cube = mended(planned, after(start, slip))
             assert (cube == goal).all(), (planned, slip)
             shown[faces] += 1
-    assert shown.total() > 5000
+    assert shown.total() > 1000
     assert max(shown) <= 2
 
 

@@ -11,6 +11,7 @@ from puzzlebus.messages import PatternRequest, Problem
 from puzzlebus_cube.geometry import NO_TURN
 from puzzlebus_cube.patterns import checker, generator, numbering, tables
 from tests import published
+from tests.effort import IS_THOROUGH
 from tests.walls import assert_replays
 
 COUNTS = {
@@ -35,7 +36,7 @@ def test_the_tables_are_under_two_megabytes():
     assert sum((tables.FOLDER / name).stat().st_size for name in tables.FILES.values()) < 2e6
 
 
-@pytest.mark.parametrize(("sides", "length"), [(1, 5), (2, 7)])
+@pytest.mark.parametrize(("sides", "length"), [(1, 5), (2, 8 if IS_THOROUGH else 5)])
 @pytest.mark.slow
 def test_the_generator_finds_the_known_counts(sides, length):
     search = generator.Search(sides)

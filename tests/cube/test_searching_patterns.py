@@ -14,6 +14,7 @@ from puzzlebus_cube.pairs.routes import Held
 from puzzlebus_cube.pairs.solving import Journey
 from tests import published
 from tests.cubes import scramble, simulated
+from tests.effort import every
 from tests.handlers import Bystander, cancelled_at
 from tests.harness import EXAMPLES, puzzlebus
 from tests.walls import FACINGS, assert_builds, simulate, turns
@@ -23,7 +24,7 @@ HARD = next(row for row in PROVEN if row["turns"] == "12")
 AMOUNTS = "", "'", "2"
 
 
-@pytest.mark.parametrize("row", PROVEN, ids=lambda row: row["front"])
+@pytest.mark.parametrize("row", every(3, PROVEN), ids=lambda row: row["front"])
 @pytest.mark.slow
 def test_proven_pairs_take_their_fewest_turns(row):
     cube = solve(PatternRequest(pattern=row["front"], back=row["back"]))

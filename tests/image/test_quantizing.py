@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from puzzlebus.messages import Problem
 from puzzlebus.messages.mosaic import PreviewCall
 from puzzlebus_image.framing import wall_size
+from tests.effort import every
 from tests.harness import EXAMPLES
 from tests.walls import BRIGHT, CLASSIC, encoded, random_art
 
@@ -149,7 +150,7 @@ def test_rotate_turns_the_picture_clockwise_before_the_crop(preview, degrees):
     assert preview(lying, rotate=degrees, crop="0,0,0.5,1").stickers == [row[:6] for row in rows]
 
 
-@pytest.mark.parametrize("cubes", ["1x3000", "3000x1"])
+@pytest.mark.parametrize("cubes", every(2, ["3000x1", "1x3000"]))
 @pytest.mark.parametrize("options", [{}, {"subject": "scene"}, {"style": "diffusion"}])
 @pytest.mark.slow
 def test_a_long_thin_wall_needs_memory_only_for_its_cubes(preview, cubes, options):

@@ -4,6 +4,7 @@ from PIL import Image
 
 from bench import looks
 from puzzlebus_image.variants import LOOK, VARIANTS, leaving_out
+from tests.effort import every
 from tests.harness import EXAMPLES
 from tests.walls import OPPOSITE
 
@@ -35,7 +36,7 @@ def test_one_ramp_gives_a_back_that_is_no_negative(preview):
     assert likeness_behind(OPTIONS["Good back too"]) > 0.85
 
 
-@pytest.mark.parametrize("without", ["R", "G", "WB", "ORG", "WYGB"])
+@pytest.mark.parametrize("without", every(2, ["R", "G", "WB", "ORG", "WYGB"]))
 def test_every_variant_keeps_out_the_colours_that_are_left_out(preview, without):
     for variant in leaving_out(without):
         stickers = "".join(preview(PORTRAIT, cubes="4x5", **variant.options).stickers)

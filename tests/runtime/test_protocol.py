@@ -4,20 +4,19 @@
 more seeds.
 """
 
-import os
 import random
 
 import pytest
 
 from puzzlebus.runtime.jetstream import watchdog
+from tests.effort import IS_THOROUGH
 from tests.simulation.network import FAULTS
 from tests.simulation.toys import HuntRequest, SumRequest
 from tests.simulation.world import Story, simulate
 
 pytestmark = pytest.mark.slow
 
-IS_THOROUGH = "PUZZLEBUS_THOROUGH" in os.environ
-SAMPLE = 1 / 4
+SAMPLE = 1 / 6
 SUM, TOTAL = SumRequest(below=40), sum(range(40))
 STORIES = {
     "rounds and slices": Story(SUM, {"done": TOTAL}),

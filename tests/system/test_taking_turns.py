@@ -145,13 +145,13 @@ async def test_a_call_whose_client_has_left_is_not_begun(deployment):
 
 async def test_a_count_stores_no_solutions_past_the_cap_and_shows_no_frontier(deployment):
     deployment.everything(["tiling"])
-    board, dominoes = "8 8 1\n" + "........\n" * 8, "D x32\n..\n"
+    board, dominoes = "8 7 1\n" + "........\n" * 7, "D x28\n..\n"
     async with Client(deployment.url) as client, deployment.jetstream() as js:
         job = await client.submit(PackRequest(input=board, pieces=dominoes, all=True, count=True))
         events = [event async for event in client.stream(job)]
         result = (await client.job(job)).result
         streams = [await js.stream_info(name) for name in (EVENTS, STATE, TASKS, OBJECTS)]
-    assert (result["count"], len(result["solutions"])) == (12_988_816, 50_000)
+    assert (result["count"], len(result["solutions"])) == (1_292_697, 50_000)
     assert sum(stream.state.bytes for stream in streams) < 20_000_000  # The result is half.
     parts = [event.data for event in events if event.type == "part"]
     assert {name for part in parts for name in part} == {

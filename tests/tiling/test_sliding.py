@@ -9,6 +9,7 @@ from puzzlebus.messages import Problem, SlideRequest, SlideShuffleRequest
 from puzzlebus_tiling.sliding import checker, databases, heuristics, ida, quick, reading, solving
 from puzzlebus_tiling.sliding.puzzle import Puzzle, neighbours
 from tests import published
+from tests.effort import every
 from tests.handlers import Bystander, cancelled_at, events_of
 from tests.harness import puzzlebus
 
@@ -35,7 +36,7 @@ def distances_from(goal):
     return found
 
 
-@pytest.mark.parametrize(("column", "home"), [("corner", 0), ("edge", 1), ("centre", 4)])
+@pytest.mark.parametrize(("column", "home"), every(2, [("corner", 0), ("edge", 1), ("centre", 4)]))
 def test_bfs_gives_the_published_distances_and_no_heuristic_exceeds_them(column, home):
     goal = Puzzle(3, 3, tuple(range(9)), home)
     exact = distances_from(goal)

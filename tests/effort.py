@@ -1,0 +1,10 @@
+"""`make test` tries some of a costly test's cases, and `make thorough` all of them."""
+
+import os
+
+IS_THOROUGH = "PUZZLEBUS_THOROUGH" in os.environ
+
+
+def every(step, cases):
+    """The first, and then one in so many."""
+    return list(cases)[:: 1 if IS_THOROUGH else step]
