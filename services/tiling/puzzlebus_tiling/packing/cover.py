@@ -175,14 +175,17 @@ class Cover:
         is_small = len(self.cells) <= SMALL_BOARD
         return min(choices, key=self._work_after if is_small else len, default=[])
 
+    @cached_property
+    def _masks(self) -> Ints:
+        """[placement]: a bit for each of its cells, on a small board."""
+        bits = np.append(1 << np.arange(len(self.cells)), 0)
+        return np.asarray(np.bitwise_or.reduce(bits[self.covered], axis=1))
+
     def _work_after(self, anchors: list[int]) -> float:
         """A guess at its log, from the share of each other kind's placements that stay clear."""
-        covers = np.zeros((len(self.kind), len(self.cells) + 1), np.float32)
-        np.put_along_axis(covers, self.covered, 1, axis=1)
-        is_clear = covers[anchors, :-1] @ covers[:, :-1].T == 0
-        shares = (
-            is_clear @ np.eye(len(self.kinds), dtype=np.float32)[self.kind] / self.places.clip(1)
-        )
+        taken = self._masks[anchors, None]
+        clear = [(taken & self._masks[self.kind == k] == 0).sum(1) for k in range(len(self.kinds))]
+        shares = np.column_stack(clear) / self.places.clip(1)
         others = np.where(np.arange(len(self.kinds)) == self.kind[anchors[0]], 0, self.counts)
         return float(np.logaddexp.reduce(BLOCKING * np.log(shares + 1e-9) @ others))
 
