@@ -123,13 +123,17 @@ def printable(text: str) -> tuple[str, list[str]]:
     )
     visible = re.sub("[\ufffe\uffff]", "", visible)
     missing = _without_a_glyph(visible)
-    words = "".join(letter for letter in _letters(visible) if letter[0] not in missing).split()
-    words = ["".join(c for c in word if c not in missing) for word in words]
+    words = "".join(_kept(letter, missing) for letter in _letters(visible)).split()
     return " ".join(word for word in words if word.strip(_JOINERS)), missing
 
 
+def _kept(letter: str, missing: list[str]) -> str:
+    """Its marks go with it, for alone they would be drawn on a dotted circle."""
+    return "" if letter[0] in missing else "".join(c for c in letter if c not in missing)
+
+
 def _letters(text: str) -> list[str]:
-    """Each with its marks, which alone would be drawn on a dotted circle."""
+    """Each with its marks."""
     letters: list[str] = []
     for character in text:
         if letters and unicodedata.category(character).startswith("M"):

@@ -6,6 +6,7 @@ import typer
 
 from puzzlebus.cli.progress import Bar, progress_bar
 from puzzlebus.runtime import preparing, services
+from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Context, Model
 
 
@@ -26,7 +27,7 @@ class _Ahead(Context):
         return None
 
     def _has_no_store(self, *_: object, **__: object) -> NoReturn:
-        raise NotImplementedError("a preparation has no job")
+        raise Problem("a preparation has no job, so it can neither read nor keep a file")
 
     upload = keep = kept = _has_no_store
 

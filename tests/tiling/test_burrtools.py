@@ -88,6 +88,15 @@ def test_no_shape_has_more_spare_copies_than_a_board_has_cells():
     assert (shape.least, shape.count) == (2, 4096)
 
 
+def test_a_spare_copy_has_its_own_number_beside_another_piece_of_its_shape():
+    cube = {"colour": nth_colour(0), "cells": [(0, 0, 0)]}
+    shapes = [Shape(name="A", count=2, least=1, **cube), Shape(name="B", count=1, **cube)]
+    row = Board((3, 1, 1), ((0, 0, 0), (1, 0, 0), (2, 0, 0)))
+    found = solve(PackRequest(input=burrtools.written(Puzzle(row, shapes))))
+    [[[names]]], [[[copies]]] = found.solutions, found.copies
+    assert sorted(zip(names, copies, strict=True)) == [("A", 0), ("A", 1), ("B", 0)]
+
+
 def test_a_piece_keeps_its_handedness():
     """BurrTools' y runs up the page, so its first row is our last."""
     (shape,) = burrtools.read(TWO_ELLS, 1).shapes

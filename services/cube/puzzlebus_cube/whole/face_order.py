@@ -18,23 +18,23 @@ def other(colours: str) -> str | None:
     """The order that they seem to be in, unless that is URFDLB."""
     if _has_usual_opposites(colours) or len(set(colours[4::9])) < 6:
         return None
-    own_misfits = _misfits(colours)
-
-    def is_likelier(order: str) -> bool:
-        cube = reordered(colours, order)
-        if not _has_usual_opposites(cube):
-            return order == NET_ORDER and _misfits(cube) == 0 and own_misfits > FEW_MISFITS
-        is_worth_trying = order == NET_ORDER or own_misfits > FEW_MISFITS
-        return is_worth_trying and _misfits(cube) <= min(FEW_MISFITS, own_misfits)
-
-    orders = list(filter(is_likelier, [NET_ORDER, *RARER_ORDERS]))
-    held_as_usual = [order for order in orders if reordered(colours, order)[4::9] == WESTERN]
-    return next(iter(held_as_usual or orders), None)
+    own_misfits, as_a_net = _misfits(colours), reordered(colours, NET_ORDER)
+    if own_misfits <= FEW_MISFITS:  # It may well be a cube of another colour scheme.
+        return NET_ORDER if _is_a_usual_cube(as_a_net, own_misfits) else None
+    cubes = {order: reordered(colours, order) for order in (NET_ORDER, *RARER_ORDERS)}
+    likely = [order for order, cube in cubes.items() if _is_a_usual_cube(cube, FEW_MISFITS)]
+    held_as_usual = [order for order in likely if cubes[order][4::9] == WESTERN]
+    faultless_net = [NET_ORDER] if _misfits(as_a_net) == 0 else []
+    return next(iter(held_as_usual or faultless_net or likely), None)
 
 
 def reordered(colours: str, order: str) -> str:
     """From this order to URFDLB."""
     return "".join(colours[9 * order.index(face) :][:9] for face in FACES)
+
+
+def _is_a_usual_cube(colours: str, most_misfits: int) -> bool:
+    return _has_usual_opposites(colours) and _misfits(colours) <= most_misfits
 
 
 def _has_usual_opposites(colours: str) -> bool:

@@ -1,7 +1,5 @@
 """From one cube to another. The turns that do so also solve a third, which the searches are given."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from puzzlebus.colours import NAMES
@@ -20,18 +18,23 @@ _USUAL_CENTRES = {"".join(WESTERN[face] for face in rotation.faces) for rotation
 
 def start_of(request: CubeRequest) -> Cube:
     """With only a goal, it is the solved cube of the goal's colour scheme."""
-    if request.goal and request.input is None and not request.scramble:
-        with suppress(BadInput):  # `goal_of` names the fault.
-            colours = reading.either(request.goal).colours
-            if colours[4::9] not in _USUAL_CENTRES and len(set(colours[4::9])) == len(CENTRES):
-                return Cube(reading.solved(colours), [])
+    is_given = request.input is not None or request.scramble
     try:
-        return reading.cube(request).checked()
+        return reading.cube(request, WESTERN if is_given else _scheme_of(request.goal)).checked()
     except BadInput as fault:
         if not reading.are_moves(request.input or ""):
             raise
         advice = f"{fault}. If these are moves, give them as a scramble"
         raise BadInput(advice, suggests="scramble") from None
+
+
+def _scheme_of(goal: str | None) -> str:
+    try:
+        centres = reading.either(goal or "").colours[4::9]
+    except BadInput:  # `goal_of` names the fault.
+        return WESTERN
+    is_another = centres not in _USUAL_CENTRES and len(set(centres)) == len(CENTRES)
+    return centres if is_another else WESTERN
 
 
 def goal_of(request: CubeRequest, start: Cube) -> Cube:

@@ -40,7 +40,7 @@ def repaired(puzzle: Puzzle, order: list[int], tiles: Ints, rng: np.random.Gener
 def _mend(table: Table, draws: Ints) -> None:
     board = table.board
     for square in range(len(board)):
-        _mark_around(table, square)
+        _mark(table, square)
     for start, other in draws:
         one = _next_flawed(table, start)
         if one < 0:
@@ -67,11 +67,16 @@ def _next_flawed(table: Table, start: int) -> int:
 
 
 @inlined
-def _mark_around(table: Table, square: int) -> None:
+def _mark(table: Table, square: int) -> None:
     table.is_flawed[square] = _mismatches(table, square, -1) > 0
+
+
+@inlined
+def _mark_around(table: Table, square: int) -> None:
+    _mark(table, square)
     for beside in table.neighbours[square]:
         if beside >= 0:
-            table.is_flawed[beside] = _mismatches(table, beside, -1) > 0
+            _mark(table, beside)
 
 
 @inlined
