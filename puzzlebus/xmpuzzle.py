@@ -8,7 +8,8 @@ UNNEEDED = r"<(solutions|assembler|comment)\b[^<>]*(?<!/)>[\s\S]*?(</\1>|$)"
 
 
 def is_one(text: str) -> bool:
-    return text.lstrip().startswith(("<?xml", "<puzzle", "<!"))
+    start = text.lstrip()
+    return start.startswith("<?xml") or (start.startswith("<") and "<puzzle" in text)
 
 
 def essence(text: str) -> str:

@@ -1,3 +1,4 @@
+import re
 import sys
 from select import select
 from typing import Annotated
@@ -60,7 +61,8 @@ def _may_be_piped(goal: str | None) -> bool:
 
 def _read_cube(argument: str) -> str:
     """A file's text, or the letters themselves, or moves that are in the wrong place."""
-    may_be_typed = len(argument) > 40 or " " in argument
+    may_be_moves = " " in argument and not re.search("[a-z]{3}", argument)
+    may_be_typed = may_be_moves or len(argument) > 40
     return typed_or_read(argument) if may_be_typed else read_text(argument)
 
 

@@ -27,6 +27,7 @@ def solve(order: Order[EdgesRequest], file: File, out: flags.Out = None) -> None
     answer = order.run(request, out)
     if order.as_json:
         return
+    terminal.tell_notes(answer)
     placements = terminal.counted(answer["placements"], "placement")
     if answer["board"]:
         print(board_text(answer["board"]) + "Each square is piece/clockwise turns.")

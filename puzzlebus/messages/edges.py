@@ -50,6 +50,8 @@ class EdgesResult(_InColours):
     """When each square is filled, from 0."""
     link: str | None
     """The board on e2.bucas.name, if it has no more than that viewer's 22 colours."""
+    notes: list[str] | None = if_any()
+    """Why a count is 0, where that is plain without a search."""
 
 
 def _clues(given: object) -> object:

@@ -113,7 +113,7 @@ def test_a_goal_is_reached_and_a_doubtful_scramble_is_explained(page, text):
     expect(page.locator("#notes")).to_contain_text("read as a list")
     page.locator("[name=goal]").fill("R U")
     press(page, "Solve")
-    expect(page.locator("#summary")).to_have_text("1 face turn, proven shortest.")
+    expect(page.locator("#summary")).to_have_text("1 face turn to the goal, proven shortest.")
     press(page, "Next")
     expect(page.locator("#next")).to_have_text("That is the goal.")
     expect_cube(page, simulated("R U"))

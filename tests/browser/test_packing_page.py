@@ -153,5 +153,6 @@ def test_cells_may_stay_empty_and_pieces_face_up(packing):
     expect(packing.locator("#count")).to_have_text("8 solutions.")
     expect(packing.locator("#layers .open")).to_have_count(5)
     packing.get_by_label("Keep flat pieces face up").check()
+    expect(packing.locator("#not-exported")).to_contain_text("cannot keep pieces face up")
     press(packing, "Count solutions")
     expect(packing.locator("#count")).to_have_text("4 solutions.")

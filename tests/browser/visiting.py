@@ -17,7 +17,8 @@ LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
 # Firefox has the laptop's screen, and every other test has it in Chromium.
-on_every_device = pytest.mark.parametrize("device", ["phone", "firefox", *["laptop"] * IS_THOROUGH])
+_DEVICES = ["phone", "firefox", "laptop"] if IS_THOROUGH else ["phone", "firefox"]
+on_every_device = pytest.mark.parametrize("device", _DEVICES)
 on_a_phone = pytest.mark.parametrize("device", ["phone"])
 
 

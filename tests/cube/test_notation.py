@@ -40,7 +40,11 @@ def read(moves):
         ("[U/R]", "U R U2 R' U", None),
         ("(R U R' U')x2", SEXY * 2, "as a repeat"),
         ("[R U, F]X2", "R U F U' R' F' " * 2, "as a repeat"),
-        ("(R U R' U')3x", SEXY * 3, "as a repeat"),
+        ("(RUR'U')2xRU", SEXY * 2 + "X R U", "as a rotation"),
+        ("""[["R", "U"], ('F', 'B')]""", "R U F B", None),
+        ("(R U R' U') (x2)", SEXY + "X2", "as a rotation"),
+        ("R U R' U' x3", SEXY + "X'", "as a rotation"),
+        ("R L U D F B " * 9, "R L U D F B " * 9, None),
         ("(R U R' U') 2x F", SEXY * 2 + "F", "as a repeat"),
         ("1. 12.34   R\u200b U /* so, far */ F (3q*, 3f)", "R U F", None),
         ("(R U R' U')*2", SEXY * 2, None),
@@ -111,10 +115,16 @@ def test_a_rarer_order_of_faces_is_read_and_named(order):
         assert colours == cube and order in note
 
 
+def test_a_net_s_order_wins_where_a_rarer_one_fits_too():
+    cube = simulated("Y U")
+    assert reading.either(as_a_net_is_read(cube)).colours == cube
+
+
 def test_stickers_and_moves_in_each_other_s_place_are_told():
     letters = simulated("R U F'").translate(str.maketrans("WRGYOB", "URFDLB"))
     assert "54 letters are stickers" in puzzlebus("cube", "--scramble", letters).stderr
     assert "with --scramble" in puzzlebus("cube", "R U F'").stderr
+    assert "No such file" in puzzlebus("cube", "my cube").stderr
 
 
 def test_another_scheme_is_read_in_either_order_and_a_fault_names_the_order():

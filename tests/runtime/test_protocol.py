@@ -5,6 +5,7 @@ more seeds.
 """
 
 import random
+from itertools import count
 
 import pytest
 
@@ -16,7 +17,7 @@ from tests.simulation.world import Story, simulate
 
 pytestmark = pytest.mark.slow
 
-SAMPLE = 1 / 6
+STRIDE = 6
 SUM, TOTAL = SumRequest(below=40), sum(range(40))
 STORIES = {
     "rounds and slices": Story(SUM, {"done": TOTAL}),
@@ -49,10 +50,11 @@ def sweep(story, pick):
 
 @pytest.mark.parametrize("name", STORIES)
 def test_a_fault_at_any_call(name):
-    rng = random.Random(0)
+    """The stories open alike, and each samples other calls, so together they spoil all of those."""
+    rng, turns = random.Random(name), count(list(STORIES).index(name))
 
     def a_sample(possible):
-        return [rng.choice(possible)] if rng.random() < SAMPLE else []
+        return [rng.choice(possible)] if next(turns) % STRIDE == 0 else []
 
     sweep(STORIES[name], list if IS_THOROUGH else a_sample)
 

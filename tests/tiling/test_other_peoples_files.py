@@ -52,11 +52,23 @@ def test_colours_may_be_letters_or_words(saved):
         (LETTERS.replace("XBCX", "XbCX"), "'b' is written in both"),
         ("ZBBA ZAAZ BBDA AZZA AACZ CAZZ DZAB ZZDB DAZA".replace(" ", "\n"), "either 'A' or 'Z'"),
         ("PPQQ\n" * 4, "either 'P' or 'Q' could be the rim"),
+        ("".join(f"a{n},a{n + 1},b,c\n" for n in range(300)), "302 colours, and the limit"),
     ],
 )
 def test_a_fault_among_letters_is_named_in_letters(text, reason):
     with pytest.raises(Problem, match=reason):
         solve(EdgesRequest(input=text))
+
+
+def test_a_count_of_none_names_a_mistyped_colour():
+    run = puzzlebus("edges", "solve", "-", "--count", stdin=LETTERS.replace("XDAX", "XDEX"))
+    assert run.stdout.startswith("0 solutions") and "colour A occurs an odd" in run.stderr
+
+
+def test_a_colour_in_a_spreadsheet_may_have_two_words():
+    saved = "\n".join(map(",".join, LETTERS.split())).replace("B", "light blue")
+    answer = solve(EdgesRequest(input=saved, count=True))
+    assert answer.count == 4 and "light-blue" in answer.colour_names
 
 
 @given(st.integers(3, 7), st.integers(3, 7), st.integers(0, 99), st.sampled_from(["", " ", ";"]))
@@ -98,6 +110,7 @@ def test_a_board_that_cannot_reach_its_goal_is_told_of_those_that_it_can():
         solve(SlideRequest(input=SPIRAL))
     assert refusal.value.extensions["goals"] == ["spiral"]
     assert solve(SlideRequest(input=SPIRAL, goal="Snail")).tiles == [8]
+    assert solve(SlideRequest(input=f"Goal: snail\n{SPIRAL}", goal="spiral")).tiles == [8]
     with pytest.raises(Problem, match="it can reach the goal blank-first"):
         solve(SlideRequest(input=f"1 {KORF_1}"))
 
@@ -117,7 +130,12 @@ def test_a_board_that_cannot_reach_its_goal_is_told_of_those_that_it_can():
             (f"{title}\n1 2\n3 0", "1 2 3 0")
             for title in ("Puzzle 2 x 2", "2 x 2 board", "Puzzle - 12", "* * *\nMine\n* * *")
         ),
+        *(
+            (f"{title}\n1,2,3\n4,0,5\n7,8,6", "1 2 3 4 0 5 7 8 6")
+            for title in ("3x3,,", '"3x3"', "(3x3)", "[3x3]", "3x3;", "- 1 -", "* 1 *")
+        ),
         (f"1 {KORF_1}", KORF_1),
+        (f"Start: {KORF_1}", KORF_1),
         (f" 16.  {KORF_1}\n", KORF_1),
         (f"16\t{KORF_1}\t41\t57", KORF_1),
     ],
@@ -133,6 +151,9 @@ def test_a_board_is_read_as_lists_have_it(written, plain):
         (["1 2 3 / 4 5 6 / 7 8 o"], "has 'o'"),
         (["1 2 3 4 5 6 7 0 8", "--goal", "spirl"], "'spirl' is unknown.*spiral"),
         ([f"1 {KORF_1}\n2 {KORF_1}"], "a list of 2 boards"),
+        (["Goal: blank first\n1 0\n2 3"], "names the goal blank-first.*--goal"),
+        (["Start:\n1 0\n2 3\nGoal:\n0 1\n2 3"], "a goal below it.*--goal"),
+        (["1 0\n2 3\n\n0 1\n2 3"], "seems to be 2 boards"),
         (["boards/1234.txt"], "No such file"),
         (["1 2 3 4 5 6 7 8"], "add the blank"),
         ([",2,3\n4,0,6\n7,5,8"], "row 1 of the board has 2 numbers"),

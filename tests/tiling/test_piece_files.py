@@ -4,7 +4,7 @@ import json
 from itertools import combinations, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from puzzlebus import solve
@@ -49,7 +49,23 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("A 0 0 1 0 0 1", [("A", 1, ELL)]),
         ("x,y,z\nA x2\n0,0,0\n1,0,0\n0,1,0\nB\n0,0,0", [("A", 2, ELL), ("B", 1, {(0, 0, 0)})]),
         ("0 0\n1 0\n0 1\n\n0 0\n1 0\n0 1", [("P1", 1, ELL), ("P2", 1, ELL)]),
-        ("A\n1 1 1\n2 1 1\n1 2 1\nB\n1 1\n2 1\n1 2", [("A", 1, ELL), ("B", 1, ELL)]),
+        ("A\n(1,1,1)\n(2,1,1)\n(1,2,1)\nB,1,1\nB,2,1\nB,1,2", [("A", 1, ELL), ("B", 1, ELL)]),
+        ("A: (0,0,1) (1,0,1) (0,1,1)", [("A", 1, ELL)]),
+        ("Set 2 3\n\nA\n1 1", [("A", 1, {(0, 0, 0)})]),
+        ("Trominoes\n\n**\n*\n\n**\n*", [("P1", 1, ELL), ("P2", 1, ELL)]),
+        ("..\r\r\n.#\r\r\n", [("P1", 1, ELL)]),
+        ("L\n\n**\n\n*", [("L", 1, ELL)]),
+        ("L\nX X\nX\n\nT\nX,X\nX,", [("L", 1, ELL), ("T", 1, ELL)]),
+        ("*****\nConway\n*****\nA x3\n1 1 1", [("A", 3, {(0, 0, 0)})]),
+        ("* * *\nA\n.", [("A", 1, {(0, 0, 0)})]),
+        ("I\n***\n...", [("I", 1, {(0, 0, 0), (1, 0, 0), (2, 0, 0)})]),
+        ("X\nXX\nX.\n\nY\nXX\nX.", [("X", 1, ELL), ("Y", 1, ELL)]),
+        ("W\nXX\nX\n\nX\nXX\nX", [("W", 1, ELL), ("X", 1, ELL)]),
+        ("W\nXX\nX\nX\n.X.\nXXX\n.X.", [("W", 1, ELL), ("X", 1, CROSS)]),
+        (" X\n X\n\nXX\nX", [("P1", 1, {(0, 0, 0), (0, 1, 0)}), ("P2", 1, ELL)]),
+        ("Piece W\n**\n*\n# X\n**\n*", [("W", 1, ELL), ("X", 1, ELL)]),
+        ("Piece x2\n..\n.#", [("Piece", 2, ELL)]),
+        ("<!-- mine -->\nA\n.", [("A", 1, {(0, 0, 0)})]),
         ("1 1 1\n1 1 2", [("P1", 1, {(0, 0, 0)}), ("P2", 1, {(0, 0, 0), (0, 0, 1)})]),
         ("A,0,0\nA,1,0\nA,0,1\nB,0,0", [("A", 1, ELL), ("B", 1, {(0, 0, 0)})]),
         ("..\n.#\n\n..\n.#", [("P1", 1, ELL), ("P2", 1, ELL)]),
@@ -104,6 +120,15 @@ def test_pieces_read_back_in_every_form(pieces):
         )
 
 
+@given(st.lists(polycubes(), min_size=2, max_size=4), st.sampled_from(["X.", "X ", "* ", ".#"]))
+def test_flat_pieces_read_back_with_no_size_whether_or_not_one_is_named_x(pieces, signs):
+    flat = [cornered({(x, y, 0) for x, y, _ in cells}) for cells in pieces]
+    bodies = ["\n".join(drawn("", cells, *signs).splitlines()[2:]) for cells in flat]
+    text = "\n\n".join(f"{name}\n{body}" for name, body in zip("WXYZ", bodies, strict=False))
+    assume(any(len(cells) > 1 and extent(cells)[0] > 1 for cells in flat))  # Or all could be names.
+    assert read(text) == [(n, 1, set(cells)) for n, cells in zip("WXYZ", flat, strict=False)], text
+
+
 @settings(max_examples=300)
 @given(st.text("AX*.#x 012\n\n,:()[]-", max_size=40) | st.text(max_size=20))
 def test_any_text_is_pieces_and_a_board_or_is_refused_with_a_reason(text):
@@ -121,6 +146,15 @@ def test_any_text_is_pieces_and_a_board_or_is_refused_with_a_reason(text):
         ("3 2", "A x2\n##\n#", "has 1 cell, .*# and . seem exchanged"),
         ("3 2", "A\n1 1\n1 0\n\nB\n1 1\n1 0", "drawn in 1 and 0"),
         ("3 2", "A\n1 1 1\n0 1 0", "drawn in 1 and 0"),
+        ("3 2", "S\n0 1\n1 1\n1 0", "drawn in 1 and 0"),
+        ("3 2", "I\n1 1 1 1\n1 0 0 0", "drawn in 1 and 0"),
+        ("3 2", "A\n1 1\n2 1\n1 2\nB\n1 1\n2 1\n1 2", "10 cubes.*put coordinates in brackets"),
+        ("3 2", "Ells\n**\n*\n\n**\n*", "fits nowhere.*Line 5 was read as more"),
+        ("2 2 1", "A\nLayer 1\n..\n.#\nLayer 2\n#.\n##", "not in one piece.*several layers"),
+        ("3 2", "011\n110\n010", "drawn in 1 and 0"),
+        ("3 2", "I\n1 1 1\n\nX\n0 1 0\n1 1 1\n0 1 0", "drawn in 1 and 0"),
+        ("3 2", "I\n1 1 1\nD\n1 1", "2 cubes.*read as a box's size"),
+        ("3 2", "A\n..\n.X\nB\n..\n.X", "2 cubes.*each dot as none"),
         ("3 2", "A\nOO\nO", "with . for a cell"),
         ("3 2", "<puzzle/>", "a BurrTools file"),
         ("3 2", "A x3\n##", "no cell.*# and . seem exchanged"),
@@ -135,6 +169,18 @@ def test_any_text_is_pieces_and_a_board_or_is_refused_with_a_reason(text):
 def test_a_fault_in_such_a_file_is_named(board, pieces, reason):
     with pytest.raises(Problem, match=reason):
         solve(PackRequest(input=board, pieces=pieces))
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "count", "doubt"),
+    [
+        ("5 2", "Rods\n1 1\n2 1\n3 1\n4 1", 16, "read as a box's size"),
+        ("3 2", "...\n\n...", 1, "Line 3 was read as more"),
+    ],
+)
+def test_a_file_that_could_mean_two_things_is_solved_with_a_note(board, pieces, count, doubt):
+    answer = solve(PackRequest(input=board, pieces=pieces, count=True))
+    assert answer.count == count and [doubt in note for note in answer.notes] == [True]
 
 
 @pytest.mark.parametrize("engine", ENGINES)

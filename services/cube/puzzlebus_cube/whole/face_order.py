@@ -21,11 +21,14 @@ def other(colours: str) -> str | None:
     own_misfits, as_a_net = _misfits(colours), reordered(colours, NET_ORDER)
     if own_misfits <= FEW_MISFITS:  # It may well be a cube of another colour scheme.
         return NET_ORDER if _is_a_usual_cube(as_a_net, own_misfits) else None
+    if _is_a_usual_cube(as_a_net, 0):
+        return NET_ORDER
     cubes = {order: reordered(colours, order) for order in (NET_ORDER, *RARER_ORDERS)}
     likely = [order for order, cube in cubes.items() if _is_a_usual_cube(cube, FEW_MISFITS)]
-    held_as_usual = [order for order in likely if cubes[order][4::9] == WESTERN]
-    faultless_net = [NET_ORDER] if _misfits(as_a_net) == 0 else []
-    return next(iter(held_as_usual or faultless_net or likely), None)
+    for order in likely:
+        if cubes[order][4::9] == WESTERN:
+            return order
+    return NET_ORDER if _misfits(as_a_net) == 0 else next(iter(likely), None)
 
 
 def reordered(colours: str, order: str) -> str:

@@ -2,7 +2,7 @@
 
 Moves are face turns, wide moves, slices and rotations. Brackets make these:
 
-(A)3, (A)x3, (A)*3   A A A, as is (A)3x
+(A)3, (A)x3, (A)*3   A A A, as is (A) 3x
 [A, B]               A B A' B'
 [A: B]               A B A'
 [A: B, C]            [A: [B, C]]
@@ -51,7 +51,8 @@ _COMMENT = re.compile(r"(//|#).*|/\*[\s\S]*?(\*/|\Z)")
 _QUOTED_ITEM = re.compile(
     r"""(?: ^ | (?<=[\[(,]) ) [ \t]*
         (?: " ([^,"]*) " | ' ((?: [^,"\n(\[] | [(\[](?![ \t]*') )*?) ' )  # A prime may be inside.
-        (?: \s*, | (?=\s*[\])] | [ \t\r]*$) )""",
+        (?: ([\s\])]*) , | (?=\s*[\])] | [ \t\r]*$) )  # The comma may follow an inner list.
+    """,
     re.VERBOSE | re.MULTILINE,
 )
 _TOKEN = re.compile(
@@ -60,13 +61,14 @@ _TOKEN = re.compile(
                   | \( (?:\ ?\d+\ ?(?i:[fqs]|[hqs]tm|moves?|turns?)\*?,?)+ \ ?\) )
       | (?P<name> [URFDLB][wW]? | [urfdlb]w? | [MESmesxyzXYZ)\]] )
         (?: (?<=[)\]]) (?P<repeats> [xX][0-9]{1,4} | \ +[xX]\ ?(?=[4-9]|[1-9][0-9])[0-9]{1,4}
-                                  | \ *[0-9]{1,4}[xX] ) (?![0-9'i-])
+                                  | \ +[0-9]{1,4}[xX] ) (?![0-9'i-])
           | (?P<amount> \^?['i-][0-9]{0,4} | \^?[0-9]{1,4}['i-]? | \+ )? )
         (?: \ *\*\ *(?P<factor>[0-9]{1,4}) )?
       | \S""",
     re.VERBOSE | re.MULTILINE,
 )
-_ROTATION_OR_REPEAT = re.compile(r"([ \t]*)([xX][23])(?![0-9'i-])")
+_ROTATION_OR_REPEAT = re.compile(r"([ \t]*\(?)([xX][23])(?![0-9'i-])")
+_BARE_X = re.compile(r"[xX](?![0-9'i-])")
 
 
 class Scramble(NamedTuple):
@@ -160,7 +162,7 @@ def read(scramble: str) -> Scramble:
 def unquoted(scramble: str) -> str:
     """Items in quotes are a program's list, so its commas make no commutator."""
     uncommented = _COMMENT.sub(" ", scramble).translate(_AS_TYPED).replace("\\'", "'")
-    return _QUOTED_ITEM.sub(r" \1\2 ", uncommented)
+    return _QUOTED_ITEM.sub(r" \1\2 \3 ", uncommented)
 
 
 def _read(text: str) -> Scramble:
@@ -195,16 +197,24 @@ def _doubts(token: re.Match[str], group: _Group) -> dict[str, str]:
     text, notes = token.string, {}
     if token[0].endswith("-") and text[token.end() : token.end() + 1].isalpha():
         notes["dash"] = f"The dash of {token[0]} was read as a prime, not as a space."
+    if re.fullmatch("[xX]([3-9]|[1-9][0-9]+)", token[0]):
+        notes["rotation"] = (
+            f"{token[0]} was read as a rotation. To repeat moves, write (R U){token[0]}."
+        )
     if token["name"] != group.closer:
         return notes
     if token["repeats"]:
         repeat = token["repeats"].strip()
         notes["repeat"] = f"{repeat} after a bracket was read as a repeat, not as a rotation."
     elif rotation := _ROTATION_OR_REPEAT.match(text, token.end()):
-        space, name = rotation.groups()
+        gap, name = rotation.groups()
+        place = "in brackets" if "(" in gap else f"after {'a space' if gap else token[0]}"
         notes["rotation"] = (
-            f"{name} after {'a space' if space else token[0]} was read as a rotation. "
-            f"To repeat the bracket, write ){name}."
+            f"{name} {place} was read as a rotation. To repeat the bracket, write ){name}."
+        )
+    elif token[0][-1].isdigit() and _BARE_X.match(text, token.end()):
+        notes["rotation"] = (
+            f"x after {token[0]} was read as a rotation. For only the repeat, leave it out."
         )
     written = " ".join(text[group.start : min(token.start() + 1, group.start + 40)].split())
     if pair := re.fullmatch(r"\[ ?([^ ,]+) ?, ?([^ ,]+) ?\]", written):

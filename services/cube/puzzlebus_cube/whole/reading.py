@@ -72,7 +72,8 @@ def either(text: str, scheme: str = WESTERN) -> Cube:
 
 def cube(given: GivenCube, scheme: str = WESTERN) -> Cube:
     if given.input is None:
-        if sorted("".join((given.scramble or "").split())) == sorted(9 * FACES):
+        letters = "".join((given.scramble or "").split())
+        if sorted(letters) == sorted(9 * FACES) and set(letters[4::9]) == set(FACES):
             raise BadInput("scramble: these 54 letters are stickers, so give them as the cube")
         permutation, notes = notation.read(given.scramble or "")
         return Cube("".join(scheme[face] for face in SOLVED[permutation]), notes)

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from math import isqrt
 from typing import NamedTuple
 
-from puzzlebus.runtime.problems import BadInput
+from puzzlebus.messages.edges import MAX_COLOURS
+from puzzlebus.runtime.problems import BadInput, TooLarge
 
 USUAL_RIMS = ("0", "x", "*", "-", ".", "grey", "gray", "edge", "rim", "border", "a")
 """They settle a tie. The viewer at e2.bucas.name has `a`, but a capital A is just a colour."""
@@ -25,8 +26,10 @@ def numbered(lines: list[list[str]]) -> tuple[list[list[str]], list[str] | None]
     if len(named) <= max(1, in_numbers):
         return lines, None
     rows = _without_titles(rows, lines)
+    used = {name for row in rows.values() for name in row.colours}
+    check_count(len(used) - 1)
     rim = _rim([row.colours for row in rows.values()])
-    names = [rim, *sorted({name for row in rows.values() for name in row.colours} - {rim})]
+    names = [rim, *sorted(used - {rim})]
     _check_case(names)
     numbers = {name: str(number) for number, name in enumerate(names)}
     for index, row in rows.items():
@@ -36,6 +39,11 @@ def numbered(lines: list[list[str]]) -> tuple[list[list[str]], list[str] | None]
             found = " ".join(lines[index])[:30]
             raise BadInput(f"line {index + 1}: {found!r} is no piece; a piece has 4 colours")
     return lines, names
+
+
+def check_count(colours: int) -> None:
+    if colours > MAX_COLOURS:
+        raise TooLarge(f"the pieces have {colours} colours, and the limit is {MAX_COLOURS}")
 
 
 def _row(words: list[str]) -> _Row | None:

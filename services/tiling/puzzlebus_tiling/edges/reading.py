@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages.edges import MAX_COLOURS, MAX_SIDE, EdgesRequest, Sides
+from puzzlebus.messages.edges import MAX_SIDE, EdgesRequest, Sides
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.edges import faults, names
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
@@ -42,9 +42,7 @@ def piece_file(text: str, sides: Sides | None) -> PieceFile:
     ids = _ids(rows)
     pieces = [row[-4:] for row in rows.values()]
     width, height = _size(header, first, pieces)
-    colours = len({colour for piece in pieces for colour in piece} - {GREY})
-    if colours > MAX_COLOURS:
-        raise TooLarge(f"the pieces have {colours} colours, and the limit is {MAX_COLOURS}")
+    names.check_count(len({colour for piece in pieces for colour in piece} - {GREY}))
     readings = {
         name: Puzzle(width, height, [itemgetter(*columns)(p) for p in pieces], ids, colour_names)
         for name, columns in _COLUMNS.items()
@@ -55,6 +53,8 @@ def piece_file(text: str, sides: Sides | None) -> PieceFile:
 
 def _words(line: str) -> list[str]:
     line = re.sub(r"(#|//).*|^\s*(\d+) ?[xX\xd7] ?(?=\d+\W*$)", r"\2 ", line)
+    if 3 <= len(re.findall("[,;]", line)) <= 4:  # A spreadsheet's cell may be `light blue`.
+        line = re.sub(r"(?<=[^\W\d]{2}) (?=[^\W\d]{2})", "-", line)
     return re.findall(r"""[^\s,;:|()\[\]"']+""", line)
 
 

@@ -84,9 +84,9 @@ class BacktrackJoin(Search[Boards]):
 
     def conclude(self, left: Sequence[Boards], context: Context) -> Outcome | None:
         if self.request.count:
-            return Done(self._result(complete=not left)) if context.stopped or not left else None
+            return Done(self.result(complete=not left)) if context.stopped or not left else None
         if self.solution:
-            return Done(self._result(complete=True))
+            return Done(self.result(complete=True))
         if not left:
             tried = f"all {self.placements:,} placements fail"
             raise Unsolvable(f"this puzzle has no solution: {tried}")
@@ -96,7 +96,7 @@ class BacktrackJoin(Search[Boards]):
 
     def deal(self, left: Sequence[Boards], context: Context) -> Round:
         if self.request.count:
-            context.best(self._result(complete=False), self.placements, f"{self.count:,} solutions")
+            context.best(self.result(complete=False), self.placements, f"{self.count:,} solutions")
         by_corners: dict[Corners, list[Boards]] = {}
         for finding in left:
             by_corners.setdefault(finding.corners, []).append(finding)
@@ -108,7 +108,7 @@ class BacktrackJoin(Search[Boards]):
         stage = f"{self.placements:,} placements so far"
         return Round(stage, parts, self, {"placements": self.placements})
 
-    def _result(self, complete: bool) -> EdgesResult:
+    def result(self, complete: bool) -> EdgesResult:
         puzzle = reading.requested(self.request)
         order = orders.fill_order(puzzle, self.request.order)
         result = results.result(puzzle, self.solution, order, self.placements)
@@ -123,11 +123,15 @@ def _is_past(moment: float | None) -> bool:
 def check(request: EdgesRequest, _: Context) -> None:
     """A count of none is an answer, so only a search for a solution is refused."""
     puzzle = reading.requested(request)
-    if not request.count and (found := faults.of(puzzle)):
-        raise Unsolvable(
-            f"as a {puzzle.width}x{puzzle.height} board these {puzzle.size} pieces have no solution: "
-            + "; ".join(found[:3])
-        )
+    if not request.count and faults.of(puzzle):
+        raise Unsolvable(_why_none(puzzle))
+
+
+def _why_none(puzzle: Puzzle) -> str:
+    return (
+        f"as a {puzzle.width}x{puzzle.height} board these {puzzle.size} pieces have no solution: "
+        + "; ".join(faults.of(puzzle)[:3])
+    )
 
 
 @lru_cache(24)
@@ -140,7 +144,9 @@ def solve(request: EdgesRequest, context: Context) -> Outcome:
     check(request, context)
     puzzle, search = reading.requested(request), BacktrackJoin(request=request)
     if faults.of(puzzle):
-        return search.go_on([Boards(corners=())], context)
+        why = _why_none(puzzle)
+        notes = [f"{why[0].upper()}{why[1:]}."]
+        return Done(search.result(complete=True).model_copy(update={"notes": notes}))
     first = search.probe(context)
     if first.is_over or context.stopped or (first.solution and not request.count):
         return search.go_on([first], context)

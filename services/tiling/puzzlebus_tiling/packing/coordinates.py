@@ -18,6 +18,7 @@ _LINE = re.compile(
 _PIECE_END = re.compile(r"[\])}]\s*[\])}]")
 _PIECE_START = re.compile(r"[\[({]\s*[\[({]")
 _CUBE_END = re.compile(r"[\])}]|; | {2,}")
+_BITS = re.compile(r"[01]{1,5}|[01](([,;] ?|[ \t])[01]){1,4}")
 
 
 @dataclass
@@ -31,22 +32,23 @@ class Listing:
 def are_used(text: str) -> bool:
     """Two or three numbers alone are a drawing's size, but no size has a 0."""
     lines = list(filter(None, map(drawings.trimmed, text.splitlines())))
-    if any(re.fullmatch(r'[.#\s,;"]+', line) for line in lines):
+    if any(map(drawings.DOTS.fullmatch, lines)):
         return False
-    has_a_title = any(map(drawings.size_of, lines)) and _split(lines[0])[0]
-    numbers = [_NUMBER.findall(_split(line)[1]) for line in lines[bool(has_a_title) :]]
-    is_no_size = any(len(each) > 3 or (len(each) > 1 and "0" in each) for each in numbers)
-    return is_no_size or _are_counted_from_one(listed(text))
+    numbers = [_NUMBER.findall(_split(line)[1]) for line in lines]
+    if not any(map(drawings.size_of, lines)):
+        return any(len(each) > 1 for each in numbers)
+    title, _ = _split(lines[0])
+    below = numbers[1:] if title else numbers
+    return any(len(each) > 3 or (len(each) > 1 and "0" in each) for each in below)
 
 
-def _are_counted_from_one(listings: list[Listing]) -> bool:
-    """Each line could be a box's size. It is a cube, if the lines under each name hang together."""
-    if not any(len(each.runs) > 1 and (each.heading or len(listings) > 1) for each in listings):
-        return False
-    try:
-        return all(each.runs and is_connected(cells(each)) for each in listings)
-    except BadInput:
-        return False
+def are_a_drawing(text: str) -> bool:
+    """Bare rows of 0 and 1 are, unless one is the origin. With no 0 at all, they are sizes."""
+    lines = list(map(drawings.trimmed, text.splitlines()))
+    rows = [line for line in lines if re.search("[0-9]", _split(line)[1])]
+    is_drawn_in_dots = any(map(drawings.DOTS.fullmatch, lines))
+    are_bits = all(_BITS.fullmatch(row) and "1" in row for row in rows)
+    return len(rows) > 1 and are_bits and "0" in "".join(rows) and not is_drawn_in_dots
 
 
 def _split(line: str) -> tuple[str, str]:
@@ -84,11 +86,6 @@ def cells(listing: Listing) -> Cells:
     if not readings:
         raise BadInput(f"line {listing.line} has {len(numbers)} numbers, and a cube has 2 or 3")
     whole = [cubes for cubes in readings if len(set(cubes)) == len(cubes) and is_connected(cubes)]
-    if _is_like_a_drawing(listing.runs, bool(whole)):
-        raise BadInput(
-            f"line {listing.line}: this seems to be drawn in 1 and 0; draw with * for a cube "
-            "and . for none, or give coordinates that start at 0 0"
-        )
     if len(whole) > 1:
         raise BadInput(
             f"line {listing.line}: its cubes could have 2 numbers each, or 3; put each in brackets"
@@ -97,14 +94,6 @@ def cells(listing: Listing) -> Cells:
     if len(set(cubes)) < len(cubes):
         raise BadInput(f"line {listing.line}: a cube is listed twice")
     return cubes
-
-
-def _is_like_a_drawing(runs: list[list[int]], is_whole: bool) -> bool:
-    """Coordinates of only 0 and 1 would start at 0 on every axis."""
-    if {n for run in runs for n in run} != {0, 1} or len(runs) < 2 or not all(map(any, runs)):
-        return False
-    axes = list(zip(*runs, strict=False))
-    return all(map(any, axes)) and (not is_whole or any(map(all, axes)))
 
 
 def _in_groups(numbers: list[int], width: int) -> Cells:

@@ -13,6 +13,7 @@ from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.packing.shapes import MAX_CELLS, Board
 
 SIZE = re.compile(r"(\d{1,9})[\s,;x\xd7]+(\d{1,9})(?:[\s,;x\xd7]+(\d{1,9}))?", re.IGNORECASE)
+DOTS = re.compile(r'[.#\s,;"]+')
 LEGEND = "draw with . for a cell and # for none"
 _EXCHANGE = str.maketrans(".#", "#.")
 
@@ -24,15 +25,26 @@ class Drawing:
     size: Cell | None = None
     rows: dict[int, str] = field(default_factory=dict)
     """By their lines' numbers."""
+    breaks: list[int] = field(default_factory=list)
+    """The rows, after the first, that follow an empty line or a rule."""
+
+    def add(self, number: int, row: str, follows_a_break: bool) -> None:
+        if follows_a_break and self.rows:
+            self.breaks.append(number)
+        self.rows[number] = row
 
     @property
     def is_empty(self) -> bool:
         return not (self.size or self.rows)
 
     @property
-    def ends_at_a_break(self) -> bool:
-        """With a name or a size, it goes on to the next."""
-        return bool(self.rows) and not (self.heading or self.size)
+    def awaits_rows(self) -> bool:
+        """It has a size, and is part of the way through a layer or has only just begun."""
+        return bool(self.size and (not self.rows or len(self.rows) % max(1, self.size[1])))
+
+    @property
+    def is_double_spaced(self) -> bool:
+        return len(self.breaks) == len(self.rows) - 1
 
     def exchanged(self) -> "Drawing":
         """Who draws in `#` may leave a row short."""
@@ -59,6 +71,10 @@ def size_of(line: str) -> Cell | None:
     return (int(size[1]), int(size[2]), int(size[3] or 1)) if size else None
 
 
+def are_used(text: str) -> bool:
+    return bool(re.search("[.#]", text)) or any(map(size_of, text.splitlines()))
+
+
 def of(text: str) -> list[Drawing]:
     found, is_parted = list[Drawing](), False
     for number, line in enumerate(map(trimmed, text.splitlines()), 1):
@@ -71,9 +87,9 @@ def of(text: str) -> list[Drawing]:
                 found.append(Drawing(number))
             found[-1].size = size
         elif not row.strip(".#"):
-            if not last or (is_parted and last.ends_at_a_break):
+            if not last:
                 found.append(Drawing(number))
-            found[-1].rows[number] = row
+            found[-1].add(number, row, is_parted)
         elif last and not last.is_empty and _is_like_a_row(row):
             raise BadInput(f"line {number}: {row.strip('.#')[0]!r} is in a row; {LEGEND}")
         else:
@@ -86,6 +102,22 @@ def without_titles(found: list[Drawing]) -> list[Drawing]:
     """A heading with nothing under it is a title, if it comes first."""
     titles = next((index for index, each in enumerate(found) if not each.is_empty), len(found))
     return found[titles:]
+
+
+def parted(found: list[Drawing]) -> list[Drawing]:
+    """Where pieces have neither names nor sizes, a break parts them."""
+    if not found or found[0].size or found[0].is_double_spaced:
+        return found
+    first, *others = found
+    is_under_a_title = not others and first.line + 1 not in first.rows
+    if not first.breaks or (first.heading and not is_under_a_title):
+        return found
+    pieces, breaks = list[Drawing](), set(first.breaks)
+    for number, row in first.rows.items():
+        if not pieces or number in breaks:
+            pieces.append(Drawing(number))
+        pieces[-1].rows[number] = row
+    return pieces + others
 
 
 def _is_like_a_row(text: str) -> bool:

@@ -64,16 +64,17 @@ def shapes(call: ListShapes, _: Context) -> Shapes:
 def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
     if xmpuzzle.is_one(board_text):
         raise BadInput("puzzles are invented for a drawn board; a BurrTools file is only solved")
-    board, box = reading.board(board_text), reading.pieces(pieces_text)
+    given = reading.puzzle(board_text, pieces_text)
+    board, box = given.board, given.shapes
     most = len(board.cells) if repeats else 1
     box = [shape.model_copy(update={"count": min(shape.count, most), "least": 0}) for shape in box]
     volume = sum(shape.count * len(shape.cells) for shape in box)
     if volume < len(board.cells):
-        hint = f". In the pieces, {reading.EXCHANGED}" * reading.seem_exchanged(pieces_text)
-        raise BadInput(
+        fault = (
             f"the pieces have {volume:,} cubes in all{'' if repeats else ' without repeats'}, "
-            f"but the board has {len(board.cells):,} cells{hint}"
+            f"but the board has {len(board.cells):,} cells"
         )
+        raise BadInput(given.with_doubts(fault))
     return Cover(Puzzle(board, box))
 
 

@@ -1,25 +1,50 @@
 """Pieces that are drawn as other programs have them: `*` or `X` for a cube, a dot or a space for none."""
 
 import re
+from dataclasses import replace
 
 from puzzlebus.runtime.problems import TooLarge
 from puzzlebus_tiling.packing import drawings
 from puzzlebus_tiling.packing.drawings import Drawing
 from puzzlebus_tiling.packing.shapes import MAX_CELLS
 
-_ROW = re.compile(r'[*Xx@\u2588\u25a0.#_\s,;"-]+')
+_ROW = re.compile(r'(?!#+ X\s*$)[*Xx@\u2588\u25a0.#_\s,;"-]+')
 _MARK = re.compile("[*Xx@\u2588\u25a0]")
+_LONE_X = re.compile(r'"?[Xx][\s,;"]*')
+_LETTER_AS_A_NAME = re.compile(
+    r'^"?[A-WYZ][ \t\r,;:"]*(x[0-9]+\W*)?$', re.IGNORECASE | re.MULTILINE
+)
+_BANNER = re.compile(r"(\* *){3,}")
 
 
 def are_used(text: str) -> bool:
-    """Beyond doubt, that is. Lines of nothing but X could also be names."""
+    """Beyond doubt, that is. Lines of nothing but X could be names, and stars a title's."""
     marked = _marked_rows(text)
-    is_only_a_drawing = len(marked) > 1 and max(map(len, marked)) > 1 and _ROW.fullmatch(text)
-    return any(row.strip("Xx") for row in marked) or bool(is_only_a_drawing and "." not in text)
+    if any(row.strip("Xx") for row in marked):
+        return not _are_a_banner(text)
+    return len(marked) > 1 and max(map(len, marked)) > 1 and not drawings.are_used(text)
 
 
 def may_be_used(text: str) -> bool:
-    return bool(_marked_rows(text))
+    """A file's only X is a name, if anything follows it."""
+    marked = _marked_rows(text)
+    is_one_name = marked in (["X"], ["x"]) and not text.rstrip().endswith(marked[0])
+    return bool(marked) and not is_one_name
+
+
+def _are_a_banner(text: str) -> bool:
+    """Single lines of stars, among the words above the first size or row of dots."""
+    lines = list(map(drawings.trimmed, text.splitlines()))
+    first = next((n for n, line in enumerate(lines) if _is_a_size_or_dots(line)), 0)
+    marked = [n for n, line in enumerate(lines) if _ROW.fullmatch(line) and "*" in line]
+    return bool(marked) and all(
+        n < first and _BANNER.fullmatch(lines[n]) and not _ROW.fullmatch(lines[n + 1])
+        for n in marked
+    )
+
+
+def _is_a_size_or_dots(line: str) -> bool:
+    return bool(drawings.size_of(line) or drawings.DOTS.fullmatch(line))
 
 
 def _marked_rows(text: str) -> list[str]:
@@ -28,33 +53,40 @@ def _marked_rows(text: str) -> list[str]:
 
 
 def drawn(text: str) -> list[Drawing]:
-    """Where pieces have no names, an empty line parts them."""
     lines, found, is_parted = text.splitlines(), list[Drawing](), True
+    has_letters = bool(_LETTER_AS_A_NAME.search(text))
     for number, line in enumerate(lines, 1):
         words, last = drawings.trimmed(line), found[-1] if found else None
         if not words or drawings.is_a_caption(words):
             is_parted = drawings.is_a_break(words)
             continue
-        below = lines[number : number + 2]
+        begins_a_piece = not last or (is_parted and bool(last.rows))
+        is_named_x = (
+            _LONE_X.fullmatch(line)
+            and not (last and last.awaits_rows)
+            and _is_the_name_x(lines[number : number + 2], begins_a_piece, has_letters)
+        )
         if size := drawings.size_of(words):
             if not last or not last.is_empty:
                 found.append(Drawing(number))
             found[-1].size = size
-        elif not _ROW.fullmatch(line) or _is_the_name_x(words, found, is_parted, below):
+        elif is_named_x or not _ROW.fullmatch(line):
             found.append(Drawing(number, words))
         else:
-            if not last or (is_parted and last.ends_at_a_break):
+            if not last:
                 found.append(Drawing(number))
-            found[-1].rows[number] = line
+            found[-1].add(number, line, is_parted)
         is_parted = False
     return drawings.without_titles(found)
 
 
-def _is_the_name_x(words: str, found: list[Drawing], is_parted: bool, below: list[str]) -> bool:
-    """Its own drawing then starts with something else than a cube in the first column."""
+def _is_the_name_x(below: list[str], begins_a_piece: bool, has_letters: bool) -> bool:
+    """Whether a line of one X is a name. As a row, it would need a cube beneath it."""
     following = next((line for line in below if line.strip()), "X")
-    begins_a_piece = not found or (is_parted and bool(found[-1].rows)) or "*" in following
-    return words in "Xx" and begins_a_piece and following.lstrip('"')[0] not in "Xx"
+    is_cut_off = following.lstrip('"')[0] not in "Xx"
+    if below and _ROW.fullmatch(below[0]) and _MARK.search(below[0]):
+        return is_cut_off or (begins_a_piece and has_letters)
+    return is_cut_off and (begins_a_piece or "*" in following)
 
 
 def in_dots(drawing: Drawing) -> Drawing:
@@ -66,8 +98,8 @@ def in_dots(drawing: Drawing) -> Drawing:
             f"are more than the limit of {MAX_CELLS:,} cells"
         )
     rows = ("".join("." if _MARK.fullmatch(square) else "#" for square in row) for row in squares)
-    drawing.rows = {n: row.ljust(width, "#") for n, row in zip(drawing.rows, rows, strict=True)}
-    return drawing
+    padded = (row.ljust(width, "#") for row in rows)
+    return replace(drawing, rows=dict(zip(drawing.rows, padded, strict=True)))
 
 
 def _squares(rows: list[str]) -> list[list[str]]:

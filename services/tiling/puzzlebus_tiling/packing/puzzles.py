@@ -6,8 +6,6 @@ from puzzlebus import xmpuzzle
 from puzzlebus.messages.packing import SETS
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_tiling.packing import reading
-from puzzlebus_tiling.packing.drawings import LEGEND
-from puzzlebus_tiling.packing.reading import EXCHANGED
 from puzzlebus_tiling.packing.shapes import Puzzle
 
 
@@ -21,8 +19,7 @@ def given(board: str, pieces: str, problem: int | None = None, gaps: bool = Fals
     elif problem is not None:
         raise BadInput("problem: only a BurrTools file has several")
     else:
-        notes = (f"In the pieces, {EXCHANGED}; {LEGEND}.",) * reading.seem_exchanged(pieces)
-        puzzle = Puzzle(reading.board(board), reading.pieces(pieces), notes=notes)
+        puzzle = reading.puzzle(board, pieces)
     if gaps:
         return puzzle._replace(board=puzzle.board._replace(optional=puzzle.board.cells))
     return puzzle
@@ -43,10 +40,9 @@ def _check_volumes(puzzle: Puzzle, is_the_whole_box: bool) -> None:
     fault = f"the pieces have {cubes} cubes, but the board has {cells:,} cells"
     if board.optional and least <= cells:
         fault += f", of which {required:,} must be filled"
-    if doubts := [note for note in puzzle.notes if EXCHANGED in note]:
-        raise BadInput(f"{fault}. {doubts[0].rstrip('.')}")
     if least == prod(board.size) - cells:
-        fault += f" and {least:,} blocked ones. Perhaps its {EXCHANGED.replace('seem', 'are')}"
+        fault += f" and {least:,} blocked ones. Perhaps its # and . are exchanged"
+    fault = puzzle.with_doubts(fault)
     if is_the_whole_box:
         raise BadInput(f"{fault}; name the pieces to use, or generate puzzles for it")
     if most < required:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from puzzlebus import xmpuzzle
 from puzzlebus.messages.packing import SETS, Shape
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import coordinates, drawings, marks
+from puzzlebus_tiling.packing import coordinates, doubts, drawings, marks
 from puzzlebus_tiling.packing.coordinates import Listing
 from puzzlebus_tiling.packing.drawings import LEGEND, Drawing
 from puzzlebus_tiling.packing.shapes import (
@@ -21,21 +21,27 @@ from puzzlebus_tiling.packing.shapes import (
     NAME,
     Board,
     Cells,
-    extent,
+    Doubts,
+    Puzzle,
     is_connected,
     nth_colour,
 )
 
 Sketch = TypeVar("Sketch", Drawing, Listing)
 
-EXCHANGED = "# and . seem exchanged"
 _UBONGO, _PENTOMINOES = SETS[:2]
 _FORMS = f"{LEGEND}, or with * for a cell, or list each piece as in `L: (0,0) (1,0) (0,1)`"
 _HEADING = re.compile(
+    r"(?:(?:#+|piece) +)??"
     rf"(?P<name>{NAME}):?(?:\W+[x\xd7]?(?P<count>\d{{1,4}}))?"
     rf"(?:[\s,;]+(?P<colour>#[0-9a-f]{{6}}|{'|'.join(COLOURS)}))?",
     re.IGNORECASE,
 )
+
+
+class _Pieces(NamedTuple):
+    shapes: list[Shape]
+    doubts: Doubts = ()
 
 
 def board(text: str) -> Board:
@@ -50,51 +56,54 @@ def board(text: str) -> Board:
 
 def pieces(text: str) -> list[Shape]:
     """From a set's name, a list of names, drawings or coordinates."""
+    return _pieces(text).shapes
+
+
+def puzzle(board_text: str, pieces_text: str) -> Puzzle:
+    space, given = board(board_text), _pieces(pieces_text)
+    return Puzzle(space, given.shapes, doubts=given.doubts)
+
+
+def _pieces(text: str) -> _Pieces:
     if xmpuzzle.is_one(text):
         raise BadInput("pieces: this is a BurrTools file; give it in place of the board")
     try:
         if not marks.may_be_used(text):
             return _unmarked(text)
         if not marks.are_used(text):
-            with suppress(BadInput):  # An X is a name, if the whole text can be read so.
+            with suppress(
+                BadInput
+            ):  # Marks are names and titles, if the whole text can be read so.
                 return _unmarked(text)
-        return _shapes(marks.drawn(text), lambda drawing: _drawn_cells(marks.in_dots(drawing)))
+        found = drawings.parted(marks.drawn(text))
+        _check_number(found)
+        found = list(map(marks.in_dots, found))
+        return _drawn(found, doubts.of_marks(found))
     except (BadInput, TooLarge) as fault:
-        hint = f". {EXCHANGED}" if seem_exchanged(text) else ""
-        raise type(fault)(f"pieces: {fault}{hint}") from None
+        raise type(fault)(f"pieces: {fault}") from None
 
 
-def _unmarked(text: str) -> list[Shape]:
+def _unmarked(text: str) -> _Pieces:
+    if coordinates.are_a_drawing(text):
+        raise BadInput(
+            "they seem to be drawn in 1 and 0; draw with * for a cube and . for none, "
+            "or put each cube's coordinates in brackets"
+        )
     if coordinates.are_used(text):
-        return _shapes(coordinates.listed(text), coordinates.cells)
-    if _is_in_dots(text):
-        return _shapes(drawings.of(text), _drawn_cells)
+        return _Pieces(_shapes(coordinates.listed(text), coordinates.cells))
+    if drawings.are_used(text):
+        found = drawings.parted(drawings.of(text))
+        return _drawn(found, doubts.of_dots(found))
     key = text.strip().lower().replace("_", "-").replace(" ", "-")
     name = {"ubongo": _UBONGO, "ubongo-3d": _UBONGO, "pentomino": _PENTOMINOES}.get(key, key)
-    return _built_in(name) if name in SETS else _named(text)
+    return _Pieces(_built_in(name) if name in SETS else _named(text))
 
 
-def _is_in_dots(text: str) -> bool:
-    return bool(re.search("[.#]", text)) or any(map(drawings.size_of, text.splitlines()))
-
-
-def seem_exchanged(text: str) -> bool:
-    """Whether these pieces are all well drawn only if `#` is taken for their cubes."""
+def _drawn(found: list[Drawing], doubted: Doubts) -> _Pieces:
     try:
-        found = [drawing for drawing in drawings.of(text) if drawing.rows][:MAX_SHAPES]
-    except BadInput:
-        return False
-    is_well_drawn = all(map(_is_well_drawn, found))
-    return not is_well_drawn and all(_is_well_drawn(drawing.exchanged()) for drawing in found)
-
-
-def _is_well_drawn(drawing: Drawing) -> bool:
-    """In one piece, with no empty margin."""
-    try:
-        size, cells = drawings.cells(drawing)[:2]
-    except (BadInput, TooLarge):
-        return False
-    return extent(cells) == size and is_connected(cells)
+        return _Pieces(_shapes(found, _drawn_cells), doubted)
+    except (BadInput, TooLarge) as fault:
+        raise type(fault)(". ".join([str(fault), *doubted])) from None
 
 
 @cache
@@ -116,9 +125,10 @@ def _named(text: str) -> list[Shape]:
     source = prefix.strip() or (_PENTOMINOES if are_letters else _UBONGO)
     known = {shape.name: shape for shape in _built_in(source)}
     if unknown := [name for name in wanted if name not in known]:
+        forms = f". Or {_FORMS}" if "\n" in text.strip() else ""
         raise BadInput(
             f"{unknown[0][:30]!r} is unknown; {source} has {' '.join(known)}, "
-            f"and the sets are {', '.join(SETS)}" + f". Or {_FORMS}" * ("\n" in text.strip())
+            f"and the sets are {', '.join(SETS)}{forms}"
         )
     return [known[name].model_copy(update={"count": count}) for name, count in wanted.items()]
 
@@ -127,11 +137,15 @@ def _drawn_cells(drawing: Drawing) -> Cells:
     return () if drawing.is_empty else drawings.cells(drawing).cells
 
 
-def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> list[Shape]:
+def _check_number(sketches: Sequence[object]) -> None:
     if not sketches:
         raise BadInput(f"none is drawn; {_FORMS}")
     if len(sketches) > MAX_SHAPES:
         raise BadInput(f"{len(sketches)} are drawn, and there may be 1 to {MAX_SHAPES}")
+
+
+def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> list[Shape]:
+    _check_number(sketches)
     shapes: dict[str, Shape] = {}
     for number, sketch in enumerate(sketches):
         shape = _shape(sketch, cells_of(sketch), number)
@@ -148,7 +162,8 @@ def _shape(sketch: Sketch, cells: Cells, number: int) -> Shape:
     if not heading or not cells or int(heading["count"] or 1) == 0:
         raise BadInput(
             f"line {sketch.line}: expected a name of up to 12 letters, perhaps a count and "
-            f"a colour (L x2 red), and then its cubes; found {sketch.heading[:30]!r}"
+            f"a colour (L x2 red), and then its cubes; found {sketch.heading[:30]!r}. "
+            "A cube is drawn as a dot, or else as * or X"
         )
     name, colour = heading["name"], (heading["colour"] or nth_colour(number)).lower()
     if len(cells) > MAX_PIECE:

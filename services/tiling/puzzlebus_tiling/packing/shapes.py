@@ -28,6 +28,8 @@ ISOMETRIES = np.array(
 ROTATIONS = ISOMETRIES[np.linalg.det(ISOMETRIES) > 0]
 SPINS = ROTATIONS[ROTATIONS[:, 2, 2] == 1]
 """On the table, with the same side up."""
+Doubts = tuple[str, ...]
+"""How else a file may have been meant: sentences, less their full stops."""
 
 
 class Board(NamedTuple):
@@ -44,6 +46,10 @@ class Puzzle(NamedTuple):
     """Whether a flat piece may be turned over."""
     most_gaps: int = MAX_CELLS
     notes: tuple[str, ...] = ()
+    doubts: Doubts = ()
+
+    def with_doubts(self, fault: str) -> str:
+        return ". ".join([fault, *self.doubts])
 
     @property
     def volumes(self) -> tuple[int, int]:

@@ -14,7 +14,6 @@ from puzzlebus.runtime.rounds import PARTS, Part, Search
 from puzzlebus.runtime.work import Context, Done, Outcome, Round
 from puzzlebus_tiling.packing import layout, puzzles, searching
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.packing.reading import EXCHANGED
 from puzzlebus_tiling.packing.searching import Tilings
 from puzzlebus_tiling.packing.shapes import is_one_sided
 
@@ -137,7 +136,8 @@ def _cover(
     if len(misfits) and not flips:
         _cover(board, pieces, problem, gaps)  # If turning it over helps, the puzzle is well formed.
     elif len(misfits):
-        raise BadInput(f"the piece {cover.kinds[misfits[0]].names[0]} fits nowhere on this board")
+        name = cover.kinds[misfits[0]].names[0]
+        raise BadInput(puzzle.with_doubts(f"the piece {name} fits nowhere on this board"))
     return cover
 
 
@@ -148,8 +148,7 @@ def _cover_of(request: PackRequest) -> Cover:
 def _why_none(request: PackRequest, cover: Cover) -> str:
     verb = "fit on" if cover.board.optional else "fill"
     proviso = ", if none is turned over" if request.no_flip else ""
-    doubts = [note.rstrip(".") for note in cover.puzzle.notes if EXCHANGED in note]
-    return ". ".join([f"these pieces cannot {verb} this board{proviso}", *doubts])
+    return cover.puzzle.with_doubts(f"these pieces cannot {verb} this board{proviso}")
 
 
 def _cap(cover: Cover) -> int:
@@ -178,7 +177,7 @@ def _result(
         shapes=list(cover.shapes),
         gaps=gaps,
         may_flip=[s.name for s in cover.shapes if may_flip and is_one_sided(tuple(s.cells))],
-        notes=list(cover.puzzle.notes),
+        notes=[*cover.puzzle.notes, *(f"{doubt}." for doubt in cover.puzzle.doubts)],
     )
 
 

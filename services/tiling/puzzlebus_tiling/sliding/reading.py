@@ -14,8 +14,9 @@ from puzzlebus_tiling.spiral import spiral
 _ALSO_IN_TITLES = ("x", "X", "*", "-")
 _BLANKS = ("_", "__", ".", "None", *_ALSO_IN_TITLES)
 _ALSO_CALLED = {"snail": "spiral"}
-_SIZE_OR_RULE = re.compile(r"[0-9]{1,2} ?[xX*] ?[0-9]{1,2}|[xX* -]+")
-_LABEL = re.compile(r"\A[0-9]+[.:)][ \t]+(?=\[*\w{1,3}[ \t,].*\Z)")
+_SIZE_OR_RULE = re.compile(r"[0-9]{1,2} ?[xX*] ?[0-9]{1,2}|[xX* -]+|[*-] [0-9]+ [*-]")
+_LABEL = re.compile(r"\A([0-9]+[.:)]|[A-Za-z]+:)[ \t]+(?=\[*\w{1,3}[ \t,].*\Z)")
+_GOAL_LINE = re.compile(r"^\W?(?:goal|target)\b[ \t:=,;]*(.*)", re.IGNORECASE | re.MULTILINE)
 MAX_FIGURES = 3
 """After a board in a list: perhaps an estimate, the length and the nodes."""
 
@@ -48,6 +49,8 @@ def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
     if not 2 <= min(width, len(rows)) <= max(width, len(rows)) <= MAX_SIDE:
         fault = BadInput if min(width, len(rows)) < 2 else TooLarge
         raise fault(f"{what} is {width}x{len(rows)}; each side must be from 2 to {MAX_SIDE}")
+    if (boards := flat(rows).count(0)) > 1 and set(Counter(flat(rows)).values()) == {boards}:
+        raise BadInput(f"{what} seems to be {boards} boards; give one of them")
     _check_tiles(flat(rows), what)
     return rows
 
@@ -89,6 +92,7 @@ def _rows(text: str, what: str) -> Rows:
     is_small = len(re.findall("[0-9]", text)) < 20
     for line in re.split(r"[\r\n/\])]", text):
         words = re.findall(r"""[^\s,;|\[("']+""", line)
+        may_be_no_row = bool(_SIZE_OR_RULE.fullmatch(" ".join(words)))
         if len(words) == 1 and re.fullmatch(r"[0-9_.xX]{2,9}", words[0]) and is_small:
             words = list(words[0])  # digits with nothing between them
         strange = [w for w in words if w not in _BLANKS and not re.fullmatch("[0-9]{1,9}", w)]
@@ -96,12 +100,15 @@ def _rows(text: str, what: str) -> Rows:
         is_title = len(rows) == doubtful and 2 * wordy >= len(words)
         if not set(line.strip()) - set("+-| "):  # a rule, or an empty line
             continue
+        if rows and _GOAL_LINE.match(line):
+            raise BadInput(f"{what} has a goal below it; give that apart", suggests="goal")
         if strange and not is_title:
             raise BadInput(
                 f"{what} has {strange[0][:20]!r}; use numbers, and 0, _, . or x for the blank"
             )
         if words and not strange:
-            doubtful += len(rows) == doubtful and bool(_SIZE_OR_RULE.fullmatch(line.strip()))
+            if may_be_no_row and len(rows) == doubtful:
+                doubtful += 1
             rows.append([0 if word in _BLANKS else int(word) for word in words])
     if not rows:
         raise BadInput(f"{what} has no numbers")
@@ -118,9 +125,21 @@ def _check_tiles(tiles: list[int], what: str) -> None:
         raise BadInput(f"{what} needs 1 to {len(tiles) - 1} once each: {', '.join(faults[:4])}")
 
 
+def _as_a_name(text: str) -> str:
+    name = re.sub("[ _]", "-", text.strip().lower())
+    return _ALSO_CALLED.get(name, name)
+
+
+def _check_title(text: str, wanted: Rows) -> None:
+    """A title is passed over, so it must not name another goal."""
+    line = _GOAL_LINE.search(text)
+    name = _as_a_name(line[1].strip(',;"\r')) if line else None
+    if name in GOALS and goal(name, len(wanted[0]), len(wanted)) != wanted:
+        raise BadInput(f"the board's title names the goal {name}; ask for it", suggests="goal")
+
+
 def goal(text: str, width: int, height: int) -> Rows:
-    name, cells = re.sub("[ _]", "-", text.strip().lower()), width * height
-    name = _ALSO_CALLED.get(name, name)
+    name, cells = _as_a_name(text), width * height
     if name not in GOALS:
         if not re.search("[0-9]", name):
             raise BadInput(
@@ -142,6 +161,7 @@ def goal(text: str, width: int, height: int) -> Rows:
 def solvable(text: str, goal_text: str) -> tuple[Rows, Rows, Puzzle]:
     rows = board(text)
     wanted = goal(goal_text, len(rows[0]), len(rows))
+    _check_title(text, wanted)
     puzzle = Puzzle.of(len(rows[0]), flat(rows), flat(wanted))
     if not puzzle.solvable:
         first, second = sorted(flat(rows)[cell] for cell in _best_swap(puzzle))

@@ -80,7 +80,7 @@ function viewerLink(turns) {
 function drawAnswer(answer, step) {
   const turns = turnsOf(answer.moves);
   const unit = answer.metric === "htm" ? "face turn" : "quarter turn";
-  say($("#summary"), turns.length ? `${counted(answer.length, unit)}, ${proof(answer)}.` : `The cube is already ${hasGoal() ? "at its goal" : "solved"}.`);
+  say($("#summary"), turns.length ? `${counted(answer.length, unit)}${hasGoal() ? " to the goal" : ""}, ${proof(answer)}.` : `The cube is already ${hasGoal() ? "at its goal" : "solved"}.`);
   say($("#next"), turns.length && (step < turns.length ? `Next: ${turns[step]}. ${turnInWords(turns[step])}` : hasGoal() ? "That is the goal." : "Solved!"));
   Object.assign($("#viewer"), { href: viewerLink(turns), hidden: !turns.length || hasGoal() });
   fill($("#moves"), [answer], () => turns.map((turn, index) => Object.assign(turnItem(turn), { onclick: () => player.go(index) })));

@@ -43,7 +43,7 @@ function summary(best, puzzle) {
   if (!best) return `${counted(puzzle.pieces.length, "piece")} for a board of ${puzzle.width}x${puzzle.height}, not placed yet.`;
   if (best.count !== null) {
     const found = solving.isRunning ? `${counted(best.count, "solution")} so far.` : solutions(best);
-    return `${found} That took ${counted(best.placements, "placement")}.`;
+    return `${found} ${best.notes?.join(" ") ?? `That took ${counted(best.placements, "placement")}.`}`;
   }
   const verdict = best.solved ? "Solved" : solving.isRunning ? "Best so far" : "Not solved. The best found";
   return `${verdict}: ${best.score} of ${best.edges} edges match.`;

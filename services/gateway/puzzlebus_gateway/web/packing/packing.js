@@ -105,6 +105,7 @@ function draw() {
   $("#usual-board").disabled = !state.drawn;
   $("#clear").hidden = Boolean(state.xml);
   fill($("#exported"), [exporting.answer], () => (exporting.answer ? [exportedFile()] : []));
+  say($("#not-exported"), state.no_flip && "A BurrTools file cannot keep pieces face up, so it may have more solutions.");
   drawAnswer();
   drawInvented();
 }

@@ -1,0 +1,70 @@
+"""How else some drawings of pieces may have been meant."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from puzzlebus.messages.packing import Cell
+from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus_tiling.packing import drawings
+from puzzlebus_tiling.packing.drawings import Drawing
+from puzzlebus_tiling.packing.shapes import MAX_SHAPES, Doubts, extent, is_connected
+
+EXCHANGED = "In the pieces, # and . seem exchanged: a dot is a cube"
+MARKS = "In the pieces, each X or * was read as a cube, and each dot as none"
+SIZES = (
+    "Each line of numbers was read as a box's size; "
+    "put coordinates in brackets, or draw rows of cubes with *"
+)
+
+
+def of_dots(found: Sequence[Drawing]) -> Doubts:
+    found = found[:MAX_SHAPES]
+    if _seem_exchanged(found):
+        return (EXCHANGED,)
+    return (SIZES,) if _seem_no_sizes(found) else _of_skipped_lines(found)
+
+
+def of_marks(found: Sequence[Drawing]) -> Doubts:
+    return (MARKS,) if _seem_exchanged(found) else _of_skipped_lines(found)
+
+
+def _of_skipped_lines(found: Sequence[Drawing]) -> Doubts:
+    """What follows an empty line or a caption may be another piece, or another layer."""
+    for drawing in found:
+        resumed = [number for above, number in pairwise(drawing.rows) if number > above + 1]
+        if resumed and not drawing.size and not (drawing.heading and drawing.is_double_spaced):
+            return (
+                f"Line {resumed[0]} was read as more of the flat piece above it; "
+                "give each piece a name, and one of several layers its size",
+            )
+    return ()
+
+
+def _seem_exchanged(found: Sequence[Drawing]) -> bool:
+    """Whether they are all well drawn only if `#` is taken for their cubes."""
+    drawn = [drawing for drawing in found if drawing.rows]
+    is_well_drawn = all(map(_is_well_drawn, drawn))
+    return not is_well_drawn and all(_is_well_drawn(drawing.exchanged()) for drawing in drawn)
+
+
+def _is_well_drawn(drawing: Drawing) -> bool:
+    """In one piece, with no empty margin."""
+    try:
+        size, cells = drawings.cells(drawing)[:2]
+    except (BadInput, TooLarge):
+        return False
+    return extent(cells) == size and is_connected(cells)
+
+
+def _seem_no_sizes(found: Sequence[Drawing]) -> bool:
+    """Whether all are boxes, whose sizes could be a name's cubes, or a row of them in ones."""
+    pieces: list[list[Cell]] = []
+    for drawing in found:
+        if drawing.rows or not drawing.size:
+            return False
+        if drawing.heading or not pieces:
+            pieces.append([])
+        pieces[-1].append(drawing.size)
+    are_all_ones = len(found) > 1 and all(drawing.size == (1, 1, 1) for drawing in found)
+    hang_together = len(pieces) < len(found) and all(is_connected(tuple(each)) for each in pieces)
+    return are_all_ones or hang_together
