@@ -125,6 +125,7 @@ def test_a_board_that_cannot_reach_its_goal_is_told_of_those_that_it_can():
         ("1 2 3 / 4 * 5 / 7 8 6", "1 2 3 4 0 5 7 8 6"),
         ("12. / 345 / 678", "1 2 0 3 4 5 6 7 8"),
         ("1.\n23", "1 0 2 3"),
+        ("* * *\n1 x\n2 3", "1 0 2 3"),
         ("1 x 2\n3 4 5\n6 7 8\n9 10 11", "1 0 2 / 3 4 5 / 6 7 8 / 9 10 11"),
         *(
             (f"{title}\n1 2\n3 0", "1 2 3 0")
@@ -132,7 +133,7 @@ def test_a_board_that_cannot_reach_its_goal_is_told_of_those_that_it_can():
         ),
         *(
             (f"{title}\n1,2,3\n4,0,5\n7,8,6", "1 2 3 4 0 5 7 8 6")
-            for title in ("3x3,,", '"3x3"', "(3x3)", "[3x3]", "3x3;", "- 1 -", "* 1 *")
+            for title in ("3x3,,", '"3x3"', "(3x3)", "[3x3]", "3x3;", "- 1 -", "* 1")
         ),
         (f"1 {KORF_1}", KORF_1),
         (f"Start: {KORF_1}", KORF_1),

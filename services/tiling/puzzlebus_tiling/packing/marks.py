@@ -34,7 +34,8 @@ def may_be_used(text: str) -> bool:
 
 def _are_a_banner(text: str) -> bool:
     """Single lines of stars, among the words above the first size or row of dots."""
-    lines = list(map(drawings.trimmed, text.splitlines()))
+    trimmed = map(drawings.trimmed, text.splitlines())
+    lines = ["" if line in ("X", "x") else line for line in trimmed]
     first = next((n for n, line in enumerate(lines) if _is_a_size_or_dots(line)), 0)
     marked = [n for n, line in enumerate(lines) if _ROW.fullmatch(line) and "*" in line]
     return bool(marked) and all(
@@ -55,17 +56,16 @@ def _marked_rows(text: str) -> list[str]:
 def drawn(text: str) -> list[Drawing]:
     lines, found, is_parted = text.splitlines(), list[Drawing](), True
     has_letters = bool(_LETTER_AS_A_NAME.search(text))
+    has_stars = any("*" in row for row in _marked_rows(text))
     for number, line in enumerate(lines, 1):
         words, last = drawings.trimmed(line), found[-1] if found else None
         if not words or drawings.is_a_caption(words):
             is_parted = drawings.is_a_break(words)
             continue
-        begins_a_piece = not last or (is_parted and bool(last.rows))
-        is_named_x = (
-            _LONE_X.fullmatch(line)
-            and not (last and last.awaits_rows)
-            and _is_the_name_x(lines[number : number + 2], begins_a_piece, has_letters)
-        )
+        is_named_x = has_stars and words in ("X", "x")
+        if not has_stars and _LONE_X.fullmatch(line) and not (last and last.awaits_rows):
+            begins_a_piece = not last or (is_parted and bool(last.rows))
+            is_named_x = _is_the_name_x(lines[number : number + 2], begins_a_piece, has_letters)
         if size := drawings.size_of(words):
             if not last or not last.is_empty:
                 found.append(Drawing(number))
@@ -81,12 +81,12 @@ def drawn(text: str) -> list[Drawing]:
 
 
 def _is_the_name_x(below: list[str], begins_a_piece: bool, has_letters: bool) -> bool:
-    """Whether a line of one X is a name. As a row, it would need a cube beneath it."""
+    """Whether a line of one X is a name, among drawings in X. As a row, it would need a cube beneath it."""
     following = next((line for line in below if line.strip()), "X")
     is_cut_off = following.lstrip('"')[0] not in "Xx"
     if below and _ROW.fullmatch(below[0]) and _MARK.search(below[0]):
         return is_cut_off or (begins_a_piece and has_letters)
-    return is_cut_off and (begins_a_piece or "*" in following)
+    return is_cut_off and begins_a_piece
 
 
 def in_dots(drawing: Drawing) -> Drawing:

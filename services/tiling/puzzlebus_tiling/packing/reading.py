@@ -70,10 +70,8 @@ def _pieces(text: str) -> _Pieces:
     try:
         if not marks.may_be_used(text):
             return _unmarked(text)
-        if not marks.are_used(text):
-            with suppress(
-                BadInput
-            ):  # Marks are names and titles, if the whole text can be read so.
+        if not marks.are_used(text):  # They are names and titles, if the text can be read so.
+            with suppress(BadInput):
                 return _unmarked(text)
         found = drawings.parted(marks.drawn(text))
         _check_number(found)

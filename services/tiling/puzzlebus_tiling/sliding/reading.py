@@ -14,7 +14,7 @@ from puzzlebus_tiling.spiral import spiral
 _ALSO_IN_TITLES = ("x", "X", "*", "-")
 _BLANKS = ("_", "__", ".", "None", *_ALSO_IN_TITLES)
 _ALSO_CALLED = {"snail": "spiral"}
-_SIZE_OR_RULE = re.compile(r"[0-9]{1,2} ?[xX*] ?[0-9]{1,2}|[xX* -]+|[*-] [0-9]+ [*-]")
+_SIZE = re.compile("[0-9]{1,2} ?[xX*] ?[0-9]{1,2}")
 _LABEL = re.compile(r"\A([0-9]+[.:)]|[A-Za-z]+:)[ \t]+(?=\[*\w{1,3}[ \t,].*\Z)")
 _GOAL_LINE = re.compile(r"^\W?(?:goal|target)\b[ \t:=,;]*(.*)", re.IGNORECASE | re.MULTILINE)
 MAX_FIGURES = 3
@@ -88,11 +88,11 @@ def _rows(text: str, what: str) -> Rows:
     if "\n" not in text and re.search(r"\d[ ,]+\d", text):
         text = text.replace(";", "\n")
     rows: Rows = []
-    doubtful = 0  # So many first rows may be a size or a rule, if the others have the blank.
+    doubtful = 0  # So many first rows may be a size or a title, if the others have the blank.
     is_small = len(re.findall("[0-9]", text)) < 20
     for line in re.split(r"[\r\n/\])]", text):
         words = re.findall(r"""[^\s,;|\[("']+""", line)
-        may_be_no_row = bool(_SIZE_OR_RULE.fullmatch(" ".join(words)))
+        is_a_size = bool(_SIZE.fullmatch(" ".join(words)))
         if len(words) == 1 and re.fullmatch(r"[0-9_.xX]{2,9}", words[0]) and is_small:
             words = list(words[0])  # digits with nothing between them
         strange = [w for w in words if w not in _BLANKS and not re.fullmatch("[0-9]{1,9}", w)]
@@ -107,12 +107,14 @@ def _rows(text: str, what: str) -> Rows:
                 f"{what} has {strange[0][:20]!r}; use numbers, and 0, _, . or x for the blank"
             )
         if words and not strange:
-            if may_be_no_row and len(rows) == doubtful:
+            if is_title or (is_a_size and len(rows) == doubtful):
                 doubtful += 1
             rows.append([0 if word in _BLANKS else int(word) for word in words])
     if not rows:
         raise BadInput(f"{what} has no numbers")
-    return rows[doubtful:] if 0 in flat(rows[doubtful:]) else rows
+    if doubtful and 0 not in flat(rows[doubtful:]):
+        doubtful -= 1
+    return rows[doubtful:]
 
 
 def _check_tiles(tiles: list[int], what: str) -> None:
