@@ -12,6 +12,7 @@ NAMES = [
     "packing",
     "counts",
     "edges",
+    "eternity",
     "sliding",
     "release",
     "scale",

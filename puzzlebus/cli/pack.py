@@ -75,6 +75,7 @@ def export(order: Order[PackExportRequest], file: Board, out: flags.Out = None) 
     """Print a puzzle as a BurrTools file. --out writes it as puzzle.xmpuzzle."""
     answer = order.run(order.request(**_texts(file, order.given)), out)
     if not order.as_json:
+        terminal.tell_notes(answer)
         print(f"It is in {out / 'puzzle.xmpuzzle'}.\n" if out else answer["xml"], end="")
 
 
@@ -86,6 +87,7 @@ def generate(order: Order[PackGenerateRequest], file: Board, out: flags.Out = No
     answer = order.run(request, out)
     if order.as_json:
         return
+    terminal.tell_notes(answer)
     found = answer["puzzles"]
     colours = {shape["name"]: shape["colour"] for shape in answer["shapes"]}
     for number, puzzle in enumerate(found, 1):

@@ -101,6 +101,7 @@ class PackGenerateResult(Model):
     available: int | None
     """How many piece sets fill the board and meet the request; null on a board too large to tell."""
     shapes: list[Shape]
+    notes: list[str] | None = if_any()
 
 
 class PackGenerateRequest(_Packing, SearchRequest):
@@ -140,6 +141,7 @@ class PackGenerateRequest(_Packing, SearchRequest):
 
 class PackExport(Model):
     xml: str
+    notes: list[str] | None = if_any()
 
 
 class PackExportRequest(_AnyPacking, Request):

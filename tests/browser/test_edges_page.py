@@ -116,3 +116,10 @@ def test_colours_keep_their_letters(page):
     page.goto("/edges")
     page.locator("[name=input]").fill("XABX\nXBCX\nXCDX\nXDAX")
     expect(page.get_by_role("img", name="4 loose pieces")).to_have_text("ABBCCDDA")
+
+
+def test_a_count_of_none_says_why(page):
+    page.goto("/edges")
+    page.locator("[name=input]").fill("XABX\nXBCX\nXCDX\nXDEX")
+    press(page, "Count solutions")
+    expect(page.locator("#summary")).to_contain_text("colour A occurs an odd number of times")

@@ -65,6 +65,10 @@ def test_a_count_of_none_names_a_mistyped_colour():
     assert run.stdout.startswith("0 solutions") and "colour A occurs an odd" in run.stderr
 
 
+def test_a_title_that_ends_in_figures_is_no_piece():
+    assert solve(EdgesRequest(input="My puzzle,2,2,4\n" + "0,1,1,0\n" * 4, sides="nesw")).solved
+
+
 def test_a_colour_in_a_spreadsheet_may_have_two_words():
     saved = "\n".join(map(",".join, LETTERS.split())).replace("B", "light blue")
     answer = solve(EdgesRequest(input=saved, count=True))
@@ -137,6 +141,7 @@ def test_a_board_that_cannot_reach_its_goal_is_told_of_those_that_it_can():
         ),
         (f"1 {KORF_1}", KORF_1),
         (f"Start: {KORF_1}", KORF_1),
+        ("3x3\nTarget: 4 moves\n1 2 3\n4 0 5\n7 8 6", "1 2 3 4 0 5 7 8 6"),
         (f" 16.  {KORF_1}\n", KORF_1),
         (f"16\t{KORF_1}\t41\t57", KORF_1),
     ],
@@ -153,6 +158,7 @@ def test_a_board_is_read_as_lists_have_it(written, plain):
         (["1 2 3 4 5 6 7 0 8", "--goal", "spirl"], "'spirl' is unknown.*spiral"),
         ([f"1 {KORF_1}\n2 {KORF_1}"], "a list of 2 boards"),
         (["Goal: blank first\n1 0\n2 3"], "names the goal blank-first.*--goal"),
+        (["# goal state: spiral.\n1 0\n2 3"], "names the goal spiral"),
         (["Start:\n1 0\n2 3\nGoal:\n0 1\n2 3"], "a goal below it.*--goal"),
         (["1 0\n2 3\n\n0 1\n2 3"], "seems to be 2 boards"),
         (["boards/1234.txt"], "No such file"),

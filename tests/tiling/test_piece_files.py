@@ -46,6 +46,7 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("T\n1 1 2\n*\n*", [("T", 1, {(0, 0, 0), (0, 0, 1)})]),
         ("A x2 red: (0,0), (1,0), (0,1)", [("A", 2, ELL)]),
         ("A = [(5, -1, 2), (6, -1, 2), (5, 0, 2)]", [("A", 1, ELL)]),
+        ("A\n1,1 2,1 2,2", [("A", 1, {(0, 0, 0), (1, 0, 0), (1, 1, 0)})]),
         ("A 0 0 1 0 0 1", [("A", 1, ELL)]),
         ("x,y,z\nA x2\n0,0,0\n1,0,0\n0,1,0\nB\n0,0,0", [("A", 2, ELL), ("B", 1, {(0, 0, 0)})]),
         ("0 0\n1 0\n0 1\n\n0 0\n1 0\n0 1", [("P1", 1, ELL), ("P2", 1, ELL)]),
@@ -65,6 +66,9 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         (" X\n X\n\nXX\nX", [("P1", 1, {(0, 0, 0), (0, 1, 0)}), ("P2", 1, ELL)]),
         ("Piece W\n**\n*\n# X\n**\n*", [("W", 1, ELL), ("X", 1, ELL)]),
         ("Piece x2\n..\n.#", [("Piece", 2, ELL)]),
+        ("Piece 1\n**\n*\nPiece 2\n**\n*", [("Piece1", 1, ELL), ("Piece2", 1, ELL)]),
+        ("A: 0 0  1 0  0 1 # an ell\n// two\nB: (0,0)", [("A", 1, ELL), ("B", 1, {(0, 0, 0)})]),
+        ("My pieces\n====\n0 0  1 0  0 1\n0 0  1 0  0 1", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("<!-- mine -->\nA\n.", [("A", 1, {(0, 0, 0)})]),
         ("1 1 1\n1 1 2", [("P1", 1, {(0, 0, 0)}), ("P2", 1, {(0, 0, 0), (0, 0, 1)})]),
         ("A,0,0\nA,1,0\nA,0,1\nB,0,0", [("A", 1, ELL), ("B", 1, {(0, 0, 0)})]),
@@ -129,8 +133,16 @@ def test_flat_pieces_read_back_with_no_size_whether_or_not_one_is_named_x(pieces
     assert read(text) == [(n, 1, set(cells)) for n, cells in zip("WXYZ", flat, strict=False)], text
 
 
-@settings(max_examples=300)
-@given(st.text("AX*.#x 012\n\n,:()[]-", max_size=40) | st.text(max_size=20))
+LINES = ["", "A", "X", "B x2", "Title", "# note", "Layer 1", "---", "2 1", "2 1 2", "0 0", "1 0 0"]
+LINES += ["..", ".#", "**", "*.", "XX", "C: (0,0) (1,0)", "D: (0,O)", "[[0,0],[0,1]]"]
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(st.sampled_from(LINES), max_size=8).map("\n".join)
+    | st.text("AX*.#x 012\n\n,:()[]-", max_size=40)
+    | st.text(max_size=20)
+)
 def test_any_text_is_pieces_and_a_board_or_is_refused_with_a_reason(text):
     for reader in (reading.pieces, reading.board):
         try:
@@ -155,6 +167,9 @@ def test_any_text_is_pieces_and_a_board_or_is_refused_with_a_reason(text):
         ("3 2", "I\n1 1 1\n\nX\n0 1 0\n1 1 1\n0 1 0", "drawn in 1 and 0"),
         ("3 2", "I\n1 1 1\nD\n1 1", "2 cubes.*read as a box's size"),
         ("3 2", "A\n..\n.X\nB\n..\n.X", "2 cubes.*each dot as none"),
+        ("3 2", "A: (0,0) (1,O)\nB: (0,0) (1,0)", "line 1: expected a name"),
+        ("3 2", "A: (0,0) (1,0)\nend", "line 2: expected a name"),
+        ("3 2", "L x2\n\n**\n*\n\n*", "8 cubes.*Line 6 was read as more"),
         ("3 2", "A\nOO\nO", "with . for a cell"),
         ("3 2", "<puzzle/>", "a BurrTools file"),
         ("3 2", "A x3\n##", "no cell.*# and . seem exchanged"),
@@ -176,6 +191,9 @@ def test_a_fault_in_such_a_file_is_named(board, pieces, reason):
     [
         ("5 2", "Rods\n1 1\n2 1\n3 1\n4 1", 16, "read as a box's size"),
         ("3 2", "...\n\n...", 1, "Line 3 was read as more"),
+        ("3 2", "Rods\n\n***\n\n***", 1, "Line 5 was read as more"),
+        ("3 2", "Ells\n\n**\n*\n\n**\n*", 2, "Ells was read as a title"),
+        ("3 1", "A\n0 0\n1 0\n\n2 0", 2, "Line 5 was read as another piece"),
     ],
 )
 def test_a_file_that_could_mean_two_things_is_solved_with_a_note(board, pieces, count, doubt):
@@ -209,6 +227,17 @@ def test_pieces_may_be_kept_face_up(engine):
     assert refusal.value.exit_status == 1
     ells = {"input": "4 2", "pieces": "L x2\n...\n.##", "count": True}
     assert (solve(PackRequest(**ells)).count, solve(PackRequest(**ells, **face_up)).count) == (2, 1)
+
+
+@pytest.mark.parametrize("command", ["export", "generate"])
+def test_every_command_tells_its_doubts(command, tmp_path):
+    (tmp_path / "rods.txt").write_text("...\n\n...")
+    run = puzzlebus("pack", command, "-", "--pieces", tmp_path / "rods.txt", stdin="3 2")
+    assert run.returncode == 0 and "Line 3 was read as more" in run.stderr
+
+
+def test_sizes_that_are_written_with_an_x_raise_no_doubt():
+    assert reading.puzzle("3 2", "2x1\n2x2").doubts == ()
 
 
 def test_an_export_is_checked_too_and_standard_input_is_one_file():

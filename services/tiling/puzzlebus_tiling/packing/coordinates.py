@@ -6,6 +6,7 @@ and ends at an empty line or the next name.
 
 import re
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_tiling.packing import drawings
@@ -17,7 +18,9 @@ _LINE = re.compile(
 )
 _PIECE_END = re.compile(r"[\])}]\s*[\])}]")
 _PIECE_START = re.compile(r"[\[({]\s*[\[({]")
-_CUBE_END = re.compile(r"[\])}]|; | {2,}")
+_CUBE_END = re.compile(r"[\])}]|; | {2,}|(?<=[0-9],[0-9]) ")
+_COMMENT = re.compile(r"(?<!\S)(#+\s|//).*")
+_A_CUBE = re.compile(r"[(\[]-?[0-9]+ ?,|^-?[0-9]+[ ,]+-?[0-9]+\b")
 _BITS = re.compile(r"[01]{1,5}|[01](([,;] ?|[ \t])[01]){1,4}")
 
 
@@ -27,13 +30,15 @@ class Listing:
     heading: str = ""
     runs: list[list[int]] = field(default_factory=list)
     """The numbers, as far as brackets, lines or wider spaces group them."""
+    title: str = ""
+    """What stood above it, and was not taken for its name."""
 
 
 def are_used(text: str) -> bool:
     """Two or three numbers alone are a drawing's size, but no size has a 0."""
-    lines = list(filter(None, map(drawings.trimmed, text.splitlines())))
-    if any(map(drawings.DOTS.fullmatch, lines)):
+    if _has_dots(text):
         return False
+    lines = list(filter(None, _lines(text)))
     numbers = [_NUMBER.findall(_split(line)[1]) for line in lines]
     if not any(map(drawings.size_of, lines)):
         return any(len(each) > 1 for each in numbers)
@@ -44,24 +49,32 @@ def are_used(text: str) -> bool:
 
 def are_a_drawing(text: str) -> bool:
     """Bare rows of 0 and 1 are, unless one is the origin. With no 0 at all, they are sizes."""
-    lines = list(map(drawings.trimmed, text.splitlines()))
-    rows = [line for line in lines if re.search("[0-9]", _split(line)[1])]
-    is_drawn_in_dots = any(map(drawings.DOTS.fullmatch, lines))
+    rows = [line for line in _lines(text) if re.search("[0-9]", _split(line)[1])]
     are_bits = all(_BITS.fullmatch(row) and "1" in row for row in rows)
-    return len(rows) > 1 and are_bits and "0" in "".join(rows) and not is_drawn_in_dots
+    return len(rows) > 1 and are_bits and "0" in "".join(rows) and not _has_dots(text)
+
+
+def _has_dots(text: str) -> bool:
+    return any(drawings.DOTS.fullmatch(drawings.trimmed(line)) for line in text.splitlines())
+
+
+def _lines(text: str) -> list[str]:
+    """A comment or a rule leaves an empty one."""
+    lines = (drawings.trimmed(_COMMENT.sub("", line)) for line in text.splitlines())
+    return ["" if drawings.is_a_break(line) else line for line in lines]
 
 
 def _split(line: str) -> tuple[str, str]:
     """Its heading, and its numbers."""
-    parts = _LINE.fullmatch(line := drawings.trimmed(line))
+    parts = _LINE.fullmatch(line)
     if not parts or (parts["name"] and len(_NUMBER.findall(parts["cubes"])) < 2):
         return line, ""
     return drawings.trimmed(parts["heading"] or parts["name"] or ""), parts["cubes"]
 
 
 def listed(text: str) -> list[Listing]:
-    found, is_open = list[Listing](), False
-    for number, line in enumerate(text.splitlines(), 1):
+    lines, found, is_open = _lines(text), list[Listing](), False
+    for number, line in enumerate(lines, 1):
         heading, cubes = _split(line)
         if heading and not (is_open and heading == found[-1].heading):  # A table repeats the name.
             found.append(Listing(number, heading))
@@ -74,12 +87,24 @@ def listed(text: str) -> list[Listing]:
             if runs:
                 found[-1].runs += runs
             is_open = bool(runs) and is_one_cube
-    titles = next((index for index, each in enumerate(found) if each.runs), len(found))
-    return found[titles:]
+    return _without_titles(found, lines)
+
+
+def _without_titles(found: list[Listing], lines: list[str]) -> list[Listing]:
+    """A mistyped piece has no cubes either, but it stays, so as to be refused."""
+    pieces = list(dropwhile(lambda each: not (each.runs or _A_CUBE.search(each.heading)), found))
+    if len(pieces) > 1 and not any(each.heading for each in pieces[1:]):
+        first = pieces[0]
+        is_set_apart = lines[first.line - 1] == first.heading and not lines[first.line]
+        if is_set_apart and drawings.may_be_a_title(first.heading):
+            first.title, first.heading = first.heading, ""
+    return pieces
 
 
 def cells(listing: Listing) -> Cells:
     numbers = [number for run in listing.runs for number in run]
+    if not numbers:
+        return ()
     lengths = {len(run) for run in listing.runs}
     widths = lengths if lengths in ({2}, {3}) else {w for w in (2, 3) if len(numbers) % w == 0}
     readings = [_in_groups(numbers, width) for width in sorted(widths, reverse=True)]

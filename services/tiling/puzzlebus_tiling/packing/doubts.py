@@ -1,13 +1,15 @@
-"""How else some drawings of pieces may have been meant."""
+"""How else a file of pieces may have been meant."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from puzzlebus.messages.packing import Cell
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.packing import drawings
+from puzzlebus_tiling.packing.coordinates import Listing
 from puzzlebus_tiling.packing.drawings import Drawing
-from puzzlebus_tiling.packing.shapes import MAX_SHAPES, Doubts, extent, is_connected
+from puzzlebus_tiling.packing.shapes import MAX_SHAPES, NAME, Doubts, extent, is_connected
 
 EXCHANGED = "In the pieces, # and . seem exchanged: a dot is a cube"
 MARKS = "In the pieces, each X or * was read as a cube, and each dot as none"
@@ -17,22 +19,44 @@ SIZES = (
 )
 
 
-def of_dots(found: Sequence[Drawing]) -> Doubts:
+def of_dots(found: Sequence[Drawing], text: str) -> Doubts:
     found = found[:MAX_SHAPES]
     if _seem_exchanged(found):
         return (EXCHANGED,)
-    return (SIZES,) if _seem_no_sizes(found) else _of_skipped_lines(found)
+    are_plainly_sizes = re.search(r"[0-9][xX\xd7][0-9]", text)
+    if _seem_no_sizes(found) and not are_plainly_sizes:
+        return (SIZES,)
+    return _of_a_title(found) or _of_skipped_lines(found)
 
 
 def of_marks(found: Sequence[Drawing]) -> Doubts:
-    return (MARKS,) if _seem_exchanged(found) else _of_skipped_lines(found)
+    return (MARKS,) if _seem_exchanged(found) else _of_a_title(found) or _of_skipped_lines(found)
+
+
+def of_listings(found: Sequence[Listing]) -> Doubts:
+    """A nameless one may be more of the piece above, if others have names or all are one cube."""
+    nameless = [each for each in found[1:] if not each.heading]
+    are_single_cubes = all(sum(map(len, each.runs)) <= 3 for each in found)
+    if nameless and (are_single_cubes or any(each.heading for each in found)):
+        return (
+            f"Line {nameless[0].line} was read as another piece; "
+            "a piece is one line, or a cube a line with no empty line between",
+        )
+    return _of_a_title(found)
+
+
+def _of_a_title(found: Sequence[Drawing | Listing]) -> Doubts:
+    if found and re.fullmatch(NAME, found[0].title):
+        return (f"{found[0].title} was read as a title, above {len(found)} pieces with no names",)
+    return ()
 
 
 def _of_skipped_lines(found: Sequence[Drawing]) -> Doubts:
     """What follows an empty line or a caption may be another piece, or another layer."""
     for drawing in found:
         resumed = [number for above, number in pairwise(drawing.rows) if number > above + 1]
-        if resumed and not drawing.size and not (drawing.heading and drawing.is_double_spaced):
+        is_plainly_one = drawing.heading and drawing.is_double_spaced and len(found) > 1
+        if resumed and not drawing.size and not is_plainly_one:
             return (
                 f"Line {resumed[0]} was read as more of the flat piece above it; "
                 "give each piece a name, and one of several layers its size",

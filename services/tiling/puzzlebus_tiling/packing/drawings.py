@@ -27,9 +27,15 @@ class Drawing:
     """By their lines' numbers."""
     breaks: list[int] = field(default_factory=list)
     """The rows, after the first, that follow an empty line or a rule."""
+    is_set_apart: bool = False
+    """Its first row follows one."""
+    title: str = ""
+    """What stood above it, and was not taken for its name."""
 
     def add(self, number: int, row: str, follows_a_break: bool) -> None:
-        if follows_a_break and self.rows:
+        if not self.rows:
+            self.is_set_apart = follows_a_break
+        elif follows_a_break:
             self.breaks.append(number)
         self.rows[number] = row
 
@@ -104,12 +110,19 @@ def without_titles(found: list[Drawing]) -> list[Drawing]:
     return found[titles:]
 
 
+def may_be_a_title(heading: str) -> bool:
+    """Not so if it is as short as `L` or `B4`, or has a count."""
+    first_word, *others = re.split(r"[\s,;]+", heading)
+    has_a_count = any(re.fullmatch(r"[xX\xd7][0-9]+", word) for word in others)
+    return (len(first_word) > 2 or len(heading) > 8) and not has_a_count
+
+
 def parted(found: list[Drawing]) -> list[Drawing]:
     """Where pieces have neither names nor sizes, a break parts them."""
     if not found or found[0].size or found[0].is_double_spaced:
         return found
     first, *others = found
-    is_under_a_title = not others and first.line + 1 not in first.rows
+    is_under_a_title = not others and first.is_set_apart and may_be_a_title(first.heading)
     if not first.breaks or (first.heading and not is_under_a_title):
         return found
     pieces, breaks = list[Drawing](), set(first.breaks)
@@ -117,6 +130,7 @@ def parted(found: list[Drawing]) -> list[Drawing]:
         if not pieces or number in breaks:
             pieces.append(Drawing(number))
         pieces[-1].rows[number] = row
+    pieces[0].title = first.heading
     return pieces + others
 
 

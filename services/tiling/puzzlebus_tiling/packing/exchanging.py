@@ -42,7 +42,8 @@ def check(request: PackExportRequest, _: Context) -> None:
 def export(request: PackExportRequest, _: Context) -> Done:
     from puzzlebus_tiling.packing import burrtools
 
-    return Done(PackExport(xml=burrtools.written(_puzzle(request))))
+    puzzle = _puzzle(request)
+    return Done(PackExport(xml=burrtools.written(puzzle), notes=puzzle.remarks or None))
 
 
 def file(_: PackExportRequest, result: Data, __: str, ___: Context) -> bytes:

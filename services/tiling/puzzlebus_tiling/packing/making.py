@@ -24,7 +24,6 @@ from puzzlebus.runtime.problems import BadInput, OutOfTime, TooLarge, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
 from puzzlebus_tiling.packing import census, layout, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.packing.shapes import Puzzle
 
 COUNT_SLICES = 3
 """What one set's count may take, unless the request gives its own time."""
@@ -75,7 +74,7 @@ def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
             f"but the board has {len(board.cells):,} cells"
         )
         raise BadInput(given.with_doubts(fault))
-    return Cover(Puzzle(board, box))
+    return Cover(given._replace(shapes=box))
 
 
 def cover_of(request: PackGenerateRequest) -> Cover:
@@ -177,7 +176,8 @@ def _chosen(
             puzzles[place] = with_solution(puzzles[place], cover, candidates.tiling(number))
     available = len(numbers) if from_all else None
     box = [shape.model_copy(update={"least": None}) for shape in cover.shapes]
-    return PackGenerateResult(puzzles=puzzles, available=available, shapes=box)
+    notes = cover.puzzle.remarks or None
+    return PackGenerateResult(puzzles=puzzles, available=available, shapes=box, notes=notes)
 
 
 def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPuzzle:

@@ -82,8 +82,8 @@ def drawn(text: str) -> list[Drawing]:
 
 def _is_the_name_x(below: list[str], begins_a_piece: bool, has_letters: bool) -> bool:
     """Whether a line of one X is a name, among drawings in X. As a row, it would need a cube beneath it."""
-    following = next((line for line in below if line.strip()), "X")
-    is_cut_off = following.lstrip('"')[0] not in "Xx"
+    following = next((line for line in below if line.strip()), "")
+    is_cut_off = bool(following) and not following.lstrip('"').startswith(("X", "x"))
     if below and _ROW.fullmatch(below[0]) and _MARK.search(below[0]):
         return is_cut_off or (begins_a_piece and has_letters)
     return is_cut_off and begins_a_piece

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -76,7 +77,7 @@ def _pieces(text: str) -> _Pieces:
         found = drawings.parted(marks.drawn(text))
         _check_number(found)
         found = list(map(marks.in_dots, found))
-        return _drawn(found, doubts.of_marks(found))
+        return _doubted(found, _drawn_cells, doubts.of_marks(found))
     except (BadInput, TooLarge) as fault:
         raise type(fault)(f"pieces: {fault}") from None
 
@@ -88,18 +89,19 @@ def _unmarked(text: str) -> _Pieces:
             "or put each cube's coordinates in brackets"
         )
     if coordinates.are_used(text):
-        return _Pieces(_shapes(coordinates.listed(text), coordinates.cells))
+        listings = coordinates.listed(text)
+        return _doubted(listings, coordinates.cells, doubts.of_listings(listings))
     if drawings.are_used(text):
         found = drawings.parted(drawings.of(text))
-        return _drawn(found, doubts.of_dots(found))
+        return _doubted(found, _drawn_cells, doubts.of_dots(found, text))
     key = text.strip().lower().replace("_", "-").replace(" ", "-")
     name = {"ubongo": _UBONGO, "ubongo-3d": _UBONGO, "pentomino": _PENTOMINOES}.get(key, key)
     return _Pieces(_built_in(name) if name in SETS else _named(text))
 
 
-def _drawn(found: list[Drawing], doubted: Doubts) -> _Pieces:
+def _doubted(found: list[Sketch], cells_of: Callable[[Sketch], Cells], doubted: Doubts) -> _Pieces:
     try:
-        return _Pieces(_shapes(found, _drawn_cells), doubted)
+        return _Pieces(_shapes(found, cells_of), doubted)
     except (BadInput, TooLarge) as fault:
         raise type(fault)(". ".join([str(fault), *doubted])) from None
 
@@ -145,7 +147,7 @@ def _check_number(sketches: Sequence[object]) -> None:
 def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> list[Shape]:
     _check_number(sketches)
     shapes: dict[str, Shape] = {}
-    for number, sketch in enumerate(sketches):
+    for number, sketch in enumerate(_with_numbers_in_names(sketches)):
         shape = _shape(sketch, cells_of(sketch), number)
         if shapes.setdefault(shape.name, shape) is not shape:
             raise BadInput(
@@ -155,19 +157,30 @@ def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> 
     return list(shapes.values())
 
 
+def _with_numbers_in_names(sketches: Sequence[Sketch]) -> list[Sketch]:
+    """Beside `Piece 1`, `Piece 2` is a name and not two copies."""
+    numbered = [re.fullmatch("([A-Za-z]+) ([0-9]+)", sketch.heading) for sketch in sketches]
+    times = Counter(each[1] for each in numbered if each)
+    return [
+        replace(sketch, heading=each[1] + each[2]) if each and times[each[1]] > 1 else sketch
+        for sketch, each in zip(sketches, numbered, strict=True)
+    ]
+
+
 def _shape(sketch: Sketch, cells: Cells, number: int) -> Shape:
+    is_drawn = isinstance(sketch, Drawing)
     heading = _HEADING.fullmatch(sketch.heading or f"P{number + 1}")
     if not heading or not cells or int(heading["count"] or 1) == 0:
+        marked = ". A cube is drawn as a dot, or else as * or X" if is_drawn else ""
         raise BadInput(
             f"line {sketch.line}: expected a name of up to 12 letters, perhaps a count and "
-            f"a colour (L x2 red), and then its cubes; found {sketch.heading[:30]!r}. "
-            "A cube is drawn as a dot, or else as * or X"
+            f"a colour (L x2 red), and then its cubes; found {sketch.heading[:30]!r}{marked}"
         )
     name, colour = heading["name"], (heading["colour"] or nth_colour(number)).lower()
     if len(cells) > MAX_PIECE:
         raise TooLarge(f"{name} has {len(cells)} cubes, and the limit is {MAX_PIECE}")
     if not is_connected(cells):
-        legend = f"; {LEGEND}" if isinstance(sketch, Drawing) else ""
+        legend = f"; {LEGEND}" if is_drawn else ""
         raise BadInput(f"line {sketch.line}: {name} is not in one piece{legend}")
     count = int(heading["count"] or 1)
     return Shape(name=name, colour=COLOURS.get(colour, colour), count=count, cells=list(cells))

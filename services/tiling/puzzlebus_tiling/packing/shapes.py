@@ -48,6 +48,10 @@ class Puzzle(NamedTuple):
     notes: tuple[str, ...] = ()
     doubts: Doubts = ()
 
+    @property
+    def remarks(self) -> list[str]:
+        return [*self.notes, *(f"{doubt}." for doubt in self.doubts)]
+
     def with_doubts(self, fault: str) -> str:
         return ". ".join([fault, *self.doubts])
 

@@ -177,7 +177,7 @@ def _result(
         shapes=list(cover.shapes),
         gaps=gaps,
         may_flip=[s.name for s in cover.shapes if may_flip and is_one_sided(tuple(s.cells))],
-        notes=[*cover.puzzle.notes, *(f"{doubt}." for doubt in cover.puzzle.doubts)],
+        notes=cover.puzzle.remarks,
     )
 
 

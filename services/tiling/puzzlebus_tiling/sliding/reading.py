@@ -16,7 +16,9 @@ _BLANKS = ("_", "__", ".", "None", *_ALSO_IN_TITLES)
 _ALSO_CALLED = {"snail": "spiral"}
 _SIZE = re.compile("[0-9]{1,2} ?[xX*] ?[0-9]{1,2}")
 _LABEL = re.compile(r"\A([0-9]+[.:)]|[A-Za-z]+:)[ \t]+(?=\[*\w{1,3}[ \t,].*\Z)")
-_GOAL_LINE = re.compile(r"^\W?(?:goal|target)\b[ \t:=,;]*(.*)", re.IGNORECASE | re.MULTILINE)
+_GOAL_LINE = re.compile(
+    r"^[#* ]{0,4}(?:goal|target)(?: state)?\b[ \t:=,;]*(.*)", re.IGNORECASE | re.MULTILINE
+)
 MAX_FIGURES = 3
 """After a board in a list: perhaps an estimate, the length and the nodes."""
 
@@ -49,8 +51,6 @@ def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
     if not 2 <= min(width, len(rows)) <= max(width, len(rows)) <= MAX_SIDE:
         fault = BadInput if min(width, len(rows)) < 2 else TooLarge
         raise fault(f"{what} is {width}x{len(rows)}; each side must be from 2 to {MAX_SIDE}")
-    if (boards := flat(rows).count(0)) > 1 and set(Counter(flat(rows)).values()) == {boards}:
-        raise BadInput(f"{what} seems to be {boards} boards; give one of them")
     _check_tiles(flat(rows), what)
     return rows
 
@@ -100,7 +100,7 @@ def _rows(text: str, what: str) -> Rows:
         is_title = len(rows) == doubtful and 2 * wordy >= len(words)
         if not set(line.strip()) - set("+-| "):  # a rule, or an empty line
             continue
-        if rows and _GOAL_LINE.match(line):
+        if len(rows) > doubtful and _GOAL_LINE.match(line):
             raise BadInput(f"{what} has a goal below it; give that apart", suggests="goal")
         if strange and not is_title:
             raise BadInput(
@@ -113,12 +113,15 @@ def _rows(text: str, what: str) -> Rows:
     if not rows:
         raise BadInput(f"{what} has no numbers")
     if doubtful and 0 not in flat(rows[doubtful:]):
-        doubtful -= 1
+        doubtful -= 1  # The last of them is the row with the blank.
     return rows[doubtful:]
 
 
 def _check_tiles(tiles: list[int], what: str) -> None:
     counts, wanted = Counter(tiles), range(len(tiles))
+    is_several_boards = counts[0] > 1 and all(n == counts[0] for n in counts.values())
+    if is_several_boards:
+        raise BadInput(f"{what} seems to be {counts[0]} boards; give one of them")
     faults = [] if 0 in counts else ["it has no blank (0, _, . or x)"]
     faults += [f"{tile or 'the blank'} occurs {n} times" for tile, n in counts.items() if n > 1]
     faults += [f"{tile} is too high" for tile in counts if tile not in wanted]
@@ -135,9 +138,9 @@ def _as_a_name(text: str) -> str:
 def _check_title(text: str, wanted: Rows) -> None:
     """A title is passed over, so it must not name another goal."""
     line = _GOAL_LINE.search(text)
-    name = _as_a_name(line[1].strip(',;"\r')) if line else None
+    name = _as_a_name(line[1].strip('.,;"\r')) if line else None
     if name in GOALS and goal(name, len(wanted[0]), len(wanted)) != wanted:
-        raise BadInput(f"the board's title names the goal {name}; ask for it", suggests="goal")
+        raise BadInput(f"the board's title names the goal {name}; choose that", suggests="goal")
 
 
 def goal(text: str, width: int, height: int) -> Rows:
