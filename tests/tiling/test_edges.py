@@ -9,7 +9,17 @@ from PIL import Image
 
 from puzzlebus import solve
 from puzzlebus.messages import EdgesAnalyseRequest, EdgesGenerateRequest, EdgesRequest, Problem
-from puzzlebus_tiling.edges import checker, files, orders, reading, repair, results, solving
+from puzzlebus_tiling.edges import (
+    checker,
+    files,
+    opening,
+    orders,
+    plan,
+    reading,
+    repair,
+    results,
+    solving,
+)
 from tests.handlers import Bystander, cancelled_at, events_of
 from tests.harness import EXAMPLES, puzzlebus
 
@@ -104,6 +114,28 @@ def test_a_repair_improves_a_board_and_the_search_scores_it_as_the_checker_does(
     for tiles in boards:
         checked = results.result(puzzle, tiles.tolist(), order, 0).score
         assert puzzle.edges / 2 < puzzle.matches(tiles) == checked
+
+
+def test_openings_are_sound_and_a_wide_beam_leaves_more_ways_to_pair_the_sides():
+    puzzle = reading.piece_file(made("9x9", seed=3).input, None).puzzle
+    order, length = orders.for_scoring(puzzle), 36
+    index = plan.make(puzzle, order, 0, slips=True)
+
+    def log_ways(tiles):
+        laid, left = dict(zip(order, tiles, strict=False)), np.bincount(puzzle.colours[::4].ravel())
+        assert len(set(tiles // 4)) == length and puzzle.fits[order[:length], tiles].all()
+        for square, tile in laid.items():
+            for side, beside in enumerate(puzzle.neighbours[square]):
+                colour = puzzle.colours[tile, side]
+                assert beside not in laid or colour == puzzle.colours[laid[beside], side ^ 2]
+                left[colour] -= 1 if beside in laid else 2
+        return sum(np.log(np.arange(n - 1, 0, -2)).sum() for n in left[1:])
+
+    narrow, wide = (
+        opening.openings(puzzle, order, index, length, width, np.random.default_rng(0))
+        for width in (30, 1000)
+    )
+    assert np.mean(list(map(log_ways, wide[:30]))) > max(map(log_ways, narrow))
 
 
 def test_eternity_ii_is_analysed(data):

@@ -15,9 +15,10 @@ from puzzlebus_tiling.edges import opening, orders, plan, repair
 from puzzlebus_tiling.edges.backtracker import PLACEMENTS, RECORD, Backtracker
 from puzzlebus_tiling.edges.puzzle import Ints, Puzzle
 
-BEAM = 3000
-OPENING_PLACEMENTS, BOARD_PLACEMENTS = 2_000_000, 8_000_000
-GRACE = 6.0
+BEAM = 8000
+"""On Eternity II, the openings of a narrower one are often used up within a second."""
+OPENING_PLACEMENTS = BOARD_PLACEMENTS = 8_000_000
+GRACE = 5.0
 """The log of the loss that the search can bear before its first mismatch."""
 
 
@@ -50,12 +51,13 @@ class Restart:
         """A full board of tiles every few tenths of a second, until the openings run out."""
         search, size, due = self._search, self._puzzle.size, BOARD_PLACEMENTS
         grace = min(GRACE, self._loss[-1] / 4)
-        share = (self._loss - grace) / max(self._loss[-1] - grace, 1e-9)
+        share = (self._loss - grace).clip(0) / max(self._loss[-1] - grace, 1e-9)
+        search.state.allowed[:] = np.ceil(share * self.mismatches)
         for number, tiles in enumerate(self._openings, 1):
-            search.state.allowed[:] = np.ceil(share.clip(0) * self.mismatches)
             search.start_after(tiles)
             search.advance(OPENING_PLACEMENTS)
             is_full, is_last = search.state.at[RECORD] == size, number == len(self._openings)
             if is_full or is_last or self.placements > due:
                 yield repair.repaired(self._puzzle, self.order, search.deepest, self._rng)
+                search.state.allowed[:] = np.ceil(share * self.mismatches)  # It may now be lower.
                 search.state.at[RECORD], due = 0, self.placements + BOARD_PLACEMENTS

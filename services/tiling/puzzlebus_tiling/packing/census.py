@@ -12,7 +12,6 @@ import numpy as np
 
 from puzzlebus.runtime.work import Context
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.runs import unrolled
 
 MAX_CELLS, MAX_STEPS, MAX_TALLIES = 62, 40_000_000, 8_000_000
 COUNTLESS = 2**62
@@ -122,7 +121,7 @@ def _tally(cover: Cover, graph: list[_Edges], widths: Ints, context: Context) ->
         made += fans.sum()
         if made > MAX_TALLIES or context.stopped:
             return None
-        tally, edge = unrolled(first_edges, fans)
+        tally, edge = _unrolled(first_edges, fans)
         kind = cover.kind[edges.placement[edge]]
         copies_used = used[tally] >> shifts[kind] & fields[kind]
         spare = copies_used < cover.counts[kind]
@@ -159,3 +158,10 @@ def _merge(tallies: Ints) -> Ints:
     fits = np.add.reduceat(ways.astype(float), starts) < COUNTLESS  # Floats do not wrap round.
     merged[:, WAYS] = np.where(fits, np.add.reduceat(ways, starts), COUNTLESS)
     return merged
+
+
+def _unrolled(firsts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Runs of consecutive numbers, laid end to end: each number's run, and the number."""
+    run = np.repeat(np.arange(len(lengths)), lengths)
+    offsets = np.cumsum(lengths) - lengths
+    return run, np.arange(len(run)) + np.repeat(firsts - offsets, lengths)
