@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from io import BytesIO
 
 import numpy as np
@@ -12,6 +13,7 @@ from puzzlebus.messages import EdgesAnalyseRequest, EdgesGenerateRequest, EdgesR
 from puzzlebus_tiling.edges import (
     checker,
     files,
+    mismatching,
     opening,
     orders,
     plan,
@@ -136,6 +138,20 @@ def test_openings_are_sound_and_a_wide_beam_leaves_more_ways_to_pair_the_sides()
         for width in (30, 1000)
     )
     assert np.mean(list(map(log_ways, wide[:30]))) > max(map(log_ways, narrow))
+
+
+def test_few_colours_make_long_lists_but_no_larger_a_beam():
+    def peak_memory(**colours):
+        puzzle = reading.piece_file(made("16x16", seed=1, **colours).input, "nesw").puzzle
+        mismatching.Restart(puzzle, 0, beam=1)  # It loads the kernels.
+        tracemalloc.start()
+        try:
+            mismatching.Restart(puzzle, 0)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak_memory(colours=3, rim_colours=1) < peak_memory()
 
 
 def test_eternity_ii_is_analysed(data):

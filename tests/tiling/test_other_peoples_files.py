@@ -70,7 +70,7 @@ def test_a_title_that_ends_in_figures_is_no_piece():
 
 
 def test_a_colour_in_a_spreadsheet_may_have_two_words():
-    saved = "\n".join(map(",".join, LETTERS.split())).replace("B", "light blue")
+    saved = "\n".join(map(",".join, LETTERS.split())).replace("B", "light blue").replace("X", "0")
     answer = solve(EdgesRequest(input=saved, count=True))
     assert answer.count == 4 and "light-blue" in answer.colour_names
 
@@ -159,6 +159,7 @@ def test_a_board_is_read_as_lists_have_it(written, plain):
         ([f"1 {KORF_1}\n2 {KORF_1}"], "a list of 2 boards"),
         (["Goal: blank first\n1 0\n2 3"], "names the goal blank-first.*--goal"),
         (["# goal state: spiral.\n1 0\n2 3"], "names the goal spiral"),
+        (['"Goal",spiral\n1 0\n2 3'], "names the goal spiral"),
         (["Start:\n1 0\n2 3\nGoal:\n0 1\n2 3"], "a goal below it.*--goal"),
         (["1 0\n2 3\n\n0 1\n2 3"], "seems to be 2 boards"),
         (["boards/1234.txt"], "No such file"),

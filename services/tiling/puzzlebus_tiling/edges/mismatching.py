@@ -15,9 +15,12 @@ from puzzlebus_tiling.edges import opening, orders, plan, repair
 from puzzlebus_tiling.edges.backtracker import PLACEMENTS, RECORD, Backtracker
 from puzzlebus_tiling.edges.puzzle import Ints, Puzzle
 
-BEAM = 8000
-"""On Eternity II, the openings of a narrower one are often used up within a second."""
-OPENING_PLACEMENTS = BOARD_PLACEMENTS = 8_000_000
+BEAM, NARROWEST_BEAM = 8000, 50
+"""On Eternity II, the openings of a much narrower one are often used up within a second."""
+BOARD_PLACEMENTS = 8_000_000
+"""The most for one opening, and about as many as lie between two boards."""
+USUAL_LIST = 20
+"""With few colours, lists are longer and each step is dearer. Then fewer are made between stops."""
 GRACE = 5.0
 """The log of the loss that the search can bear before its first mismatch."""
 
@@ -38,7 +41,10 @@ class Restart:
         past_peak = np.arange(len(growth)) > peak
         self._loss = np.maximum.accumulate(np.where(past_peak, growth[peak] - growth, 0))
         length = max(0, peak - min(puzzle.width, puzzle.height) // 2)
-        self._openings = opening.openings(puzzle, self.order, index, length, beam, self._rng)
+        dearness = max(1.0, plan.longest_list(index) / USUAL_LIST)
+        width = min(beam, max(NARROWEST_BEAM, round(BEAM / dearness)))
+        self._budget = round(BOARD_PLACEMENTS / dearness)
+        self._openings = opening.openings(puzzle, self.order, index, length, width, self._rng)
         self._search = Backtracker(index)
         self.mismatches = int(self._loss[-1] / 3) + 2
         """How many to allow: at first, so many that a full board comes at once."""
@@ -49,15 +55,15 @@ class Restart:
 
     def boards(self) -> Iterator[Ints]:
         """A full board of tiles every few tenths of a second, until the openings run out."""
-        search, size, due = self._search, self._puzzle.size, BOARD_PLACEMENTS
+        search, size, due = self._search, self._puzzle.size, self._budget
         grace = min(GRACE, self._loss[-1] / 4)
         share = (self._loss - grace).clip(0) / max(self._loss[-1] - grace, 1e-9)
         search.state.allowed[:] = np.ceil(share * self.mismatches)
         for number, tiles in enumerate(self._openings, 1):
             search.start_after(tiles)
-            search.advance(OPENING_PLACEMENTS)
+            search.advance(self._budget)
             is_full, is_last = search.state.at[RECORD] == size, number == len(self._openings)
             if is_full or is_last or self.placements > due:
                 yield repair.repaired(self._puzzle, self.order, search.deepest, self._rng)
                 search.state.allowed[:] = np.ceil(share * self.mismatches)  # It may now be lower.
-                search.state.at[RECORD], due = 0, self.placements + BOARD_PLACEMENTS
+                search.state.at[RECORD], due = 0, self.placements + self._budget

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
-from puzzlebus_tiling.edges.plan import TILE, TILE_SHIFT, Plan
+from puzzlebus_tiling.edges.plan import TILE, TILE_SHIFT, Plan, longest_list
 from puzzlebus_tiling.edges.puzzle import Ints, Puzzle
 
 NOISE = 0.5
@@ -69,7 +69,7 @@ def openings(
     prices = Prices(_costs(left.max()), rng.normal(0, TASTE, puzzle.size))
     beam, spare = (Beam.empty(width, len(left), slots, puzzle.size) for _ in range(2))
     beam.left[0], boards = left, 1
-    room = width * int(np.diff(plan.lists)[::2].max()) + 1
+    room = width * longest_list(plan) + 1
     children = Children(np.empty(room, np.uint32), np.empty(room, np.uint16), np.empty(room))
     history: History = []
     for depth, square in enumerate(order[:length]):

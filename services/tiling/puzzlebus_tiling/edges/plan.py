@@ -43,6 +43,11 @@ class Plan(NamedTuple):
     colours: int
 
 
+def longest_list(plan: Plan) -> int:
+    """Of matches, without the slips."""
+    return int(np.diff(plan.lists)[::2].max())
+
+
 def make(puzzle: Puzzle, order: list[int], seed: int, slips: bool = False) -> Plan:
     size, colours = puzzle.size, int(puzzle.colours.max()) + 1
     source, side, known = _known_sides(puzzle, order)

@@ -53,8 +53,9 @@ def piece_file(text: str, sides: Sides | None) -> PieceFile:
 
 def _words(line: str) -> list[str]:
     line = re.sub(r"(#|//).*|^\s*(\d+) ?[xX\xd7] ?(?=\d+\W*$)", r"\2 ", line)
-    is_a_row_of_words = 3 <= len(re.findall("[,;]", line)) <= 4 and not re.search(r"\d\W*$", line)
-    if is_a_row_of_words:  # A spreadsheet's cell may be `light blue`.
+    _, *later_cells = re.split("[,;]", line)
+    are_figures = all(cell.strip().isdigit() for cell in later_cells)  # as after a title
+    if len(later_cells) in (3, 4) and not are_figures:  # A cell may be `light blue`.
         line = re.sub(r"(?<=[^\W\d]{2}) (?=[^\W\d]{2})", "-", line)
     return re.findall(r"""[^\s,;:|()\[\]"']+""", line)
 

@@ -19,7 +19,8 @@ _LINE = re.compile(
 _PIECE_END = re.compile(r"[\])}]\s*[\])}]")
 _PIECE_START = re.compile(r"[\[({]\s*[\[({]")
 _CUBE_END = re.compile(r"[\])}]|; | {2,}|(?<=[0-9],[0-9]) ")
-_COMMENT = re.compile(r"(?<!\S)(#+\s|//).*")
+_COMMENT = re.compile(r"(?<!\S)(?!^#+ (\w{1,2}\W*$|\w+ x[0-9]))(#+\s|//).*")
+"""Not `# L` or `# Tee x2`, which are headings."""
 _A_CUBE = re.compile(r"[(\[]-?[0-9]+ ?,|^-?[0-9]+[ ,]+-?[0-9]+\b")
 _BITS = re.compile(r"[01]{1,5}|[01](([,;] ?|[ \t])[01]){1,4}")
 
@@ -30,6 +31,7 @@ class Listing:
     heading: str = ""
     runs: list[list[int]] = field(default_factory=list)
     """The numbers, as far as brackets, lines or wider spaces group them."""
+    follows_a_comment: bool = False
     title: str = ""
     """What stood above it, and was not taken for its name."""
 
@@ -87,6 +89,9 @@ def listed(text: str) -> list[Listing]:
             if runs:
                 found[-1].runs += runs
             is_open = bool(runs) and is_one_cube
+    comments = {n for n, line in enumerate(text.splitlines(), 1) if _COMMENT.match(line.strip())}
+    for listing in found:
+        listing.follows_a_comment = listing.line - 1 in comments
     return _without_titles(found, lines)
 
 

@@ -23,7 +23,7 @@ def of_dots(found: Sequence[Drawing], text: str) -> Doubts:
     found = found[:MAX_SHAPES]
     if _seem_exchanged(found):
         return (EXCHANGED,)
-    are_plainly_sizes = re.search(r"[0-9][xX\xd7][0-9]", text)
+    are_plainly_sizes = re.search(r"(?m)^\W?[0-9]+[xX\xd7][0-9]+([xX\xd7][0-9]+)?\W?$", text)
     if _seem_no_sizes(found) and not are_plainly_sizes:
         return (SIZES,)
     return _of_a_title(found) or _of_skipped_lines(found)
@@ -34,13 +34,18 @@ def of_marks(found: Sequence[Drawing]) -> Doubts:
 
 
 def of_listings(found: Sequence[Listing]) -> Doubts:
-    """A nameless one may be more of the piece above, if others have names or all are one cube."""
+    """A nameless one may be more of the piece above, if others have names or all are one cube.
+
+    So may one that follows a comment, unless it starts at the origin.
+    """
     nameless = [each for each in found[1:] if not each.heading]
     are_single_cubes = all(sum(map(len, each.runs)) <= 3 for each in found)
-    if nameless and (are_single_cubes or any(each.heading for each in found)):
+    if not (are_single_cubes or any(each.heading for each in found)):
+        nameless = [each for each in nameless if each.follows_a_comment and any(each.runs[0])]
+    if nameless:
         return (
             f"Line {nameless[0].line} was read as another piece; "
-            "a piece is one line, or a cube a line with no empty line between",
+            "a piece is one line, or a cube a line with nothing between",
         )
     return _of_a_title(found)
 

@@ -10,7 +10,7 @@ from math import prod
 
 from puzzlebus.messages.packing import Cell
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing.shapes import MAX_CELLS, Board
+from puzzlebus_tiling.packing.shapes import COLOURS, MAX_CELLS, Board
 
 SIZE = re.compile(r"(\d{1,9})[\s,;x\xd7]+(\d{1,9})(?:[\s,;x\xd7]+(\d{1,9}))?", re.IGNORECASE)
 DOTS = re.compile(r'[.#\s,;"]+')
@@ -111,10 +111,12 @@ def without_titles(found: list[Drawing]) -> list[Drawing]:
 
 
 def may_be_a_title(heading: str) -> bool:
-    """Not so if it is as short as `L` or `B4`, or has a count."""
-    first_word, *others = re.split(r"[\s,;]+", heading)
-    has_a_count = any(re.fullmatch(r"[xX\xd7][0-9]+", word) for word in others)
-    return (len(first_word) > 2 or len(heading) > 8) and not has_a_count
+    """Not so if it is as short as `L` or `B4`, or has a count or a colour."""
+    first_word, *others = re.split(r"[\s,;]+", heading.lower())
+    has_more = any(
+        word in COLOURS or re.fullmatch(r"[x\xd7][0-9]+|#\w{6}", word) for word in others
+    )
+    return (len(first_word) > 2 or len(heading) > 8) and not has_more
 
 
 def parted(found: list[Drawing]) -> list[Drawing]:

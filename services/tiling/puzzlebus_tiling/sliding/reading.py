@@ -17,7 +17,7 @@ _ALSO_CALLED = {"snail": "spiral"}
 _SIZE = re.compile("[0-9]{1,2} ?[xX*] ?[0-9]{1,2}")
 _LABEL = re.compile(r"\A([0-9]+[.:)]|[A-Za-z]+:)[ \t]+(?=\[*\w{1,3}[ \t,].*\Z)")
 _GOAL_LINE = re.compile(
-    r"^[#* ]{0,4}(?:goal|target)(?: state)?\b[ \t:=,;]*(.*)", re.IGNORECASE | re.MULTILINE
+    r"^[^\w\n]{0,4}(?:goal|target)(?: state)?\b[^\w\n]*(.*)", re.IGNORECASE | re.MULTILINE
 )
 MAX_FIGURES = 3
 """After a board in a list: perhaps an estimate, the length and the nodes."""
@@ -138,7 +138,7 @@ def _as_a_name(text: str) -> str:
 def _check_title(text: str, wanted: Rows) -> None:
     """A title is passed over, so it must not name another goal."""
     line = _GOAL_LINE.search(text)
-    name = _as_a_name(line[1].strip('.,;"\r')) if line else None
+    name = _as_a_name(line[1].strip('.,;*)]"\r')) if line else None
     if name in GOALS and goal(name, len(wanted[0]), len(wanted)) != wanted:
         raise BadInput(f"the board's title names the goal {name}; choose that", suggests="goal")
 
