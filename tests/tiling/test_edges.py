@@ -205,12 +205,10 @@ def test_the_parts_counts_add_up_to_the_whole(monkeypatch, corners, parts):
     assert solve(request.model_copy(update={"count": False})).solved
 
 
-def test_a_part_that_begins_after_the_exact_search_s_time_only_takes_one_look(monkeypatch):
-    monkeypatch.setattr(solving, "POLL_PLACEMENTS", 200)
+def test_a_part_that_begins_after_the_exact_search_s_time_hands_back_all_its_work():
     part = solving.Backtrack(request=EdgesRequest(input=made("12x12").input), corners=(), until=1)
-    part.search(Bystander())  # This compiles.
     finding = part.search(Bystander())
-    assert finding.rest and 0 < finding.placements < 1000
+    assert finding.rest and finding.placements == 0
 
 
 def test_a_hard_puzzle_streams_ever_better_boards():

@@ -51,9 +51,10 @@ class Backtrack(Part[Boards]):
     until: float | None = None
 
     def search(self, context: Context) -> Boards:
-        if self.frontier and (context.stopped or _is_past(self.until)):
+        is_too_late = context.stopped or _is_past(self.until)
+        if self.frontier and is_too_late:
             return Boards(corners=self.corners, rest=self.frontier)
-        return _backtrack(self, context, rounds.PART_SECONDS, math.inf)
+        return _backtrack(self, context, rounds.PART_SECONDS, 0 if is_too_late else math.inf)
 
     def is_decisive(self, finding: Boards) -> bool:
         return bool(finding.solution) and not self.request.count

@@ -19,8 +19,8 @@ _LINE = re.compile(
 _PIECE_END = re.compile(r"[\])}]\s*[\])}]")
 _PIECE_START = re.compile(r"[\[({]\s*[\[({]")
 _CUBE_END = re.compile(r"[\])}]|; | {2,}|(?<=[0-9],[0-9]) ")
-_COMMENT = re.compile(r"(?<!\S)(?!^#+ (\w{1,2}\W*$|\w+ x[0-9]))(#+\s|//).*")
-"""Not `# L` or `# Tee x2`, which are headings."""
+_COMMENT = re.compile(r"(?<!\S)(#+\s|//).*")
+_COMMENT_AS_A_HEADING = re.compile(r"#+ ([A-Za-z]|\w+ x[0-9]+( [a-z]+)?)")
 _A_CUBE = re.compile(r"[(\[]-?[0-9]+ ?,|^-?[0-9]+[ ,]+-?[0-9]+\b")
 _BITS = re.compile(r"[01]{1,5}|[01](([,;] ?|[ \t])[01]){1,4}")
 
@@ -61,8 +61,12 @@ def _has_dots(text: str) -> bool:
 
 
 def _lines(text: str) -> list[str]:
-    """A comment or a rule leaves an empty one."""
-    lines = (drawings.trimmed(_COMMENT.sub("", line)) for line in text.splitlines())
+    """A comment or a rule leaves an empty one, but `# L` or `# Tee x2` may name what is below it."""
+    written = list(map(drawings.trimmed, text.splitlines()))
+    lines = [drawings.trimmed(_COMMENT.sub("", line)) for line in written]
+    for number, below in enumerate(lines[1:]):
+        if _COMMENT_AS_A_HEADING.fullmatch(written[number]) and not _split(below)[0]:
+            lines[number] = written[number]
     return ["" if drawings.is_a_break(line) else line for line in lines]
 
 

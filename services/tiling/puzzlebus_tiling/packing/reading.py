@@ -159,11 +159,11 @@ def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> 
 
 def _with_numbers_in_names(sketches: Sequence[Sketch]) -> list[Sketch]:
     """Beside `Piece 1`, `Piece 2` is a name and not two copies."""
-    numbered = [re.match("([a-z]+) [0-9]", sketch.heading.lower()) for sketch in sketches]
+    numbered = [re.match("([A-Za-z]+) [0-9]", sketch.heading) for sketch in sketches]
     times = Counter(word[1] for word in numbered if word)
     return [
         replace(sketch, heading=sketch.heading.replace(" ", "", 1))
-        if word and times[word[1]] > 1 and len(word[1]) > 1
+        if word and times[word[1]] > 1
         else sketch
         for sketch, word in zip(sketches, numbered, strict=True)
     ]
