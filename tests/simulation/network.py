@@ -44,7 +44,7 @@ class Network:
     def __init__(self, rng, choose):
         self.broker, self.rng, self.choose = Broker(), rng, choose
         self.subscriptions, self.numbers = [], count()
-        self.calls, self.published = [], []
+        self.calls, self.published, self.spoilt = [], [], []
         self.is_calm, self.never = True, asyncio.Event()
 
     def fault(self, subject, body, headers):
@@ -52,7 +52,9 @@ class Network:
         if self.is_calm or not possible:
             return None
         self.calls.append((subject, possible))
-        return self.choose(len(self.calls) - 1, possible)
+        if fault := self.choose(len(self.calls) - 1, possible):
+            self.spoilt.append((subject, fault))
+        return fault
 
     def _possible(self, subject, body, headers):
         if subject.startswith("$JS.API.CONSUMER.MSG.NEXT."):

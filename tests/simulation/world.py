@@ -96,10 +96,17 @@ async def _tell(story, network):
         await asyncio.sleep(seconds)
         return await gateway.ask(lambda desk: desk.cancel(job.id), story.insists)
 
+    async def settled_status(desk):
+        """One stale read must not matter. With two streams stale at once, nobody can know better."""
+        while True:
+            before, status = len(network.spoilt), await desk.status(job.id)
+            if sum(fault == "stale" for _, fault in network.spoilt[before:]) < 2:
+                return status
+
     job = await gateway.ask(lambda desk: desk.submit(story.request, "key"))
     cancelling = story.cancel_after and asyncio.ensure_future(cancel())
     await gateway.ask(follow)
-    status = await gateway.ask(lambda desk: desk.status(job.id))
+    status = await gateway.ask(settled_status)
     answer = cancelling and await cancelling
     streams = network.broker.streams
     watchdog = streams[EVENTS].consumers[WATCHDOG]
@@ -117,6 +124,10 @@ async def _tell(story, network):
     assert len(heard) == 1, "a plain subscriber heard two different endings"
     assert not any("frontier" in event.data for event in events)
     network.is_calm = True
+    if any(subject.startswith("puzzlebus.tasks.") for subject, _ in network.spoilt):
+        # A task that is sent again may arrive after its job's end. Then only a worker discards it.
+        missing = [name for name in services.names() if name not in story.services]
+        processes += [Process(network, name, settings) for name in missing]
     while streams[TASKS].view():
         await asyncio.sleep(0.25)
 

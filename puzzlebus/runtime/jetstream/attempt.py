@@ -62,9 +62,8 @@ class Attempt:
         parts = await self._course.part_results(before) if before else []
         context = self._context(deadline, parts)
         outcome = await self._compute(step, context)
-        deadline = context.deadline and min(
-            context.deadline, self._course.limit
-        )  # Preparing moves it.
+        # Preparing moves it.
+        deadline = context.deadline and min(context.deadline, self._course.limit)
         match outcome:
             case Continue(rest):
                 await self._course.release([self._task.continued(rest, deadline)])
