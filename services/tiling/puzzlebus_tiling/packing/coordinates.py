@@ -6,7 +6,7 @@ and ends at an empty line or the next name.
 
 import re
 from dataclasses import dataclass, field
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_tiling.packing import drawings
@@ -20,7 +20,7 @@ _PIECE_END = re.compile(r"[\])}]\s*[\])}]")
 _PIECE_START = re.compile(r"[\[({]\s*[\[({]")
 _CUBE_END = re.compile(r"[\])}]|; | {2,}|(?<=[0-9],[0-9]) ")
 _COMMENT = re.compile(r"(?<!\S)(#+\s|//).*")
-_COMMENT_AS_A_HEADING = re.compile(r"#+ ([A-Za-z]|\w+ x[0-9]+( [a-z]+)?)")
+_COMMENT_AS_A_HEADING = re.compile(r"#+ ([A-Za-z]|\w+ x[0-9]+( #?\w+)?)")
 _A_CUBE = re.compile(r"[(\[]-?[0-9]+ ?,|^-?[0-9]+[ ,]+-?[0-9]+\b")
 _BITS = re.compile(r"[01]{1,5}|[01](([,;] ?|[ \t])[01]){1,4}")
 
@@ -64,8 +64,8 @@ def _lines(text: str) -> list[str]:
     """A comment or a rule leaves an empty one, but `# L` or `# Tee x2` may name what is below it."""
     written = list(map(drawings.trimmed, text.splitlines()))
     lines = [drawings.trimmed(_COMMENT.sub("", line)) for line in written]
-    for number, below in enumerate(lines[1:]):
-        if _COMMENT_AS_A_HEADING.fullmatch(written[number]) and not _split(below)[0]:
+    for number, below in pairwise(n for n, line in enumerate(written) if line):
+        if _COMMENT_AS_A_HEADING.fullmatch(written[number]) and not _split(lines[below])[0]:
             lines[number] = written[number]
     return ["" if drawings.is_a_break(line) else line for line in lines]
 

@@ -114,7 +114,7 @@ def may_be_a_title(heading: str) -> bool:
     """Not so if it is as short as `L` or `B4`, or has a count or a colour."""
     first_word, *others = re.split(r"[\s,;]+", heading.lower())
     has_a_count = any(re.fullmatch(r"[x\xd7][0-9]+", word) for word in others)
-    has_a_colour = len(others) == 1 and (others[0] in COLOURS or others[0].startswith("#"))
+    has_a_colour = len(others) == 1 and (others[0] in COLOURS or re.fullmatch(r"#\w{6}", others[0]))
     return (len(first_word) > 2 or len(heading) > 8) and not (has_a_count or has_a_colour)
 
 

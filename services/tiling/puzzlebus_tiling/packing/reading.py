@@ -159,14 +159,20 @@ def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> 
 
 def _with_numbers_in_names(sketches: Sequence[Sketch]) -> list[Sketch]:
     """Beside `Piece 1`, `Piece 2` is a name and not two copies."""
-    numbered = [re.match("([A-Za-z]+) [0-9]", sketch.heading) for sketch in sketches]
-    times = Counter(word[1] for word in numbered if word)
+    words = [_word_before_a_number(sketch.heading) for sketch in sketches]
     return [
         replace(sketch, heading=sketch.heading.replace(" ", "", 1))
-        if word and times[word[1]] > 1
+        if word and words.count(word) > 1
         else sketch
-        for sketch, word in zip(sketches, numbered, strict=True)
+        for sketch, word in zip(sketches, words, strict=True)
     ]
+
+
+def _word_before_a_number(heading: str) -> str:
+    """In small letters, but for a single one: `l` may be the mirror image of `L`."""
+    found = re.match("([A-Za-z]+) [0-9]", heading)
+    word = found[1] if found else ""
+    return word.lower() if len(word) > 1 else word
 
 
 def _shape(sketch: Sketch, cells: Cells, number: int) -> Shape:
