@@ -32,13 +32,6 @@ class Drawing:
     title: str = ""
     """What stood above it, and was not taken for its name."""
 
-    def add(self, number: int, row: str, follows_a_break: bool) -> None:
-        if not self.rows:
-            self.is_set_apart = follows_a_break
-        elif follows_a_break:
-            self.breaks.append(number)
-        self.rows[number] = row
-
     @property
     def is_empty(self) -> bool:
         return not (self.size or self.rows)
@@ -89,19 +82,33 @@ def of(text: str) -> list[Drawing]:
             is_parted = is_a_break(row)
             continue
         if size := size_of(line):
-            if not last or not last.is_empty:
-                found.append(Drawing(number))
-            found[-1].size = size
+            add_size(found, number, size)
         elif not row.strip(".#"):
-            if not last:
-                found.append(Drawing(number))
-            found[-1].add(number, row, is_parted)
+            add_row(found, number, row, is_parted)
         elif last and not last.is_empty and _is_like_a_row(row):
             raise BadInput(f"line {number}: {row.strip('.#')[0]!r} is in a row; {LEGEND}")
         else:
             found.append(Drawing(number, line))
         is_parted = False
     return without_titles(found)
+
+
+def add_size(found: list[Drawing], number: int, size: Cell) -> None:
+    """It belongs to a heading just above it, or else begins a drawing."""
+    if not found or not found[-1].is_empty:
+        found.append(Drawing(number))
+    found[-1].size = size
+
+
+def add_row(found: list[Drawing], number: int, row: str, follows_a_break: bool) -> None:
+    if not found:
+        found.append(Drawing(number))
+    drawing = found[-1]
+    if not drawing.rows:
+        drawing.is_set_apart = follows_a_break
+    elif follows_a_break:
+        drawing.breaks.append(number)
+    drawing.rows[number] = row
 
 
 def without_titles(found: list[Drawing]) -> list[Drawing]:

@@ -67,15 +67,11 @@ def drawn(text: str) -> list[Drawing]:
             begins_a_piece = not last or (is_parted and bool(last.rows))
             is_named_x = _is_the_name_x(lines[number : number + 2], begins_a_piece, has_letters)
         if size := drawings.size_of(words):
-            if not last or not last.is_empty:
-                found.append(Drawing(number))
-            found[-1].size = size
+            drawings.add_size(found, number, size)
         elif is_named_x or not _ROW.fullmatch(line):
             found.append(Drawing(number, words))
         else:
-            if not last:
-                found.append(Drawing(number))
-            found[-1].add(number, line, is_parted)
+            drawings.add_row(found, number, line, is_parted)
         is_parted = False
     return drawings.without_titles(found)
 
