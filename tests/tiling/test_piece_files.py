@@ -72,6 +72,8 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("# Ell x2\n0 0\n1 0\n0 1\n# M\n0 0", [("Ell", 2, ELL), ("M", 1, {(0, 0, 0)})]),
         ("Piece 1 x2\n**\n*\npiece 2\n**\n*", [("Piece1", 2, ELL), ("piece2", 1, ELL)]),
         ("# L x2 #ff0000\n0 0\n1 0\n0 1\n# M\n\nM: 0 0", [("L", 2, ELL), ("M", 1, {(0, 0, 0)})]),
+        ("# x1 x2 x3\n0 0 0  1 0 0  0 1 0", [("P1", 1, ELL)]),
+        ("Ell 2\n..\n.#\nell 4\n..\n.#", [("Ell", 2, ELL), ("ell", 4, ELL)]),
         ("Set #1\n\n**\n*\n\n**\n*", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("L 2\n..\n.#\nl 3\n..\n.#", [("L", 2, ELL), ("l", 3, ELL)]),
         ("# L\nL: 0 0  1 0  0 1\nM\n# z0\n0 0", [("L", 1, ELL), ("M", 1, {(0, 0, 0)})]),

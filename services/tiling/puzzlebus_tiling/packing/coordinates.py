@@ -10,7 +10,7 @@ from itertools import dropwhile, pairwise
 
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_tiling.packing import drawings
-from puzzlebus_tiling.packing.shapes import Cells, cornered, is_connected
+from puzzlebus_tiling.packing.shapes import COLOUR, Cells, cornered, is_connected
 
 _NUMBER = re.compile("-?[0-9]{1,18}")
 _LINE = re.compile(
@@ -20,7 +20,7 @@ _PIECE_END = re.compile(r"[\])}]\s*[\])}]")
 _PIECE_START = re.compile(r"[\[({]\s*[\[({]")
 _CUBE_END = re.compile(r"[\])}]|; | {2,}|(?<=[0-9],[0-9]) ")
 _COMMENT = re.compile(r"(?<!\S)(#+\s|//).*")
-_COMMENT_AS_A_HEADING = re.compile(r"#+ ([A-Za-z]|\w+ x[0-9]+( #?\w+)?)")
+_COMMENT_AS_A_HEADING = re.compile(rf"#+ ([A-Za-z]|\w+ x[0-9]+( (?i:{COLOUR}))?)")
 _A_CUBE = re.compile(r"[(\[]-?[0-9]+ ?,|^-?[0-9]+[ ,]+-?[0-9]+\b")
 _BITS = re.compile(r"[01]{1,5}|[01](([,;] ?|[ \t])[01]){1,4}")
 

@@ -16,6 +16,7 @@ from puzzlebus_tiling.packing import coordinates, doubts, drawings, marks
 from puzzlebus_tiling.packing.coordinates import Listing
 from puzzlebus_tiling.packing.drawings import LEGEND, Drawing
 from puzzlebus_tiling.packing.shapes import (
+    COLOUR,
     COLOURS,
     MAX_PIECE,
     MAX_SHAPES,
@@ -35,7 +36,7 @@ _FORMS = f"{LEGEND}, or with * for a cell, or list each piece as in `L: (0,0) (1
 _HEADING = re.compile(
     r"(?:(?:#+|piece) +)??"
     rf"(?P<name>{NAME}):?(?:\W+[x\xd7]?(?P<count>\d{{1,4}}))?"
-    rf"(?:[\s,;]+(?P<colour>#[0-9a-f]{{6}}|{'|'.join(COLOURS)}))?",
+    rf"(?:[\s,;]+(?P<colour>{COLOUR}))?",
     re.IGNORECASE,
 )
 
@@ -169,10 +170,10 @@ def _with_numbers_in_names(sketches: Sequence[Sketch]) -> list[Sketch]:
 
 
 def _word_before_a_number(heading: str) -> str:
-    """In small letters, but for a single one: `l` may be the mirror image of `L`."""
+    """Its case counts, for `l` may be the mirror image of `L`; but `Piece` is `piece`."""
     found = re.match("([A-Za-z]+) [0-9]", heading)
     word = found[1] if found else ""
-    return word.lower() if len(word) > 1 else word
+    return "piece" if word.lower() == "piece" else word
 
 
 def _shape(sketch: Sketch, cells: Cells, number: int) -> Shape:

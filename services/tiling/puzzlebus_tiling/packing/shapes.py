@@ -28,6 +28,7 @@ ISOMETRIES = np.array(
 ROTATIONS = ISOMETRIES[np.linalg.det(ISOMETRIES) > 0]
 SPINS = ROTATIONS[ROTATIONS[:, 2, 2] == 1]
 """On the table, with the same side up."""
+COLOUR = "#[0-9a-f]{6}|" + "|".join(COLOURS)
 Doubts = tuple[str, ...]
 """How else a file may have been meant: sentences, less their full stops."""
 
