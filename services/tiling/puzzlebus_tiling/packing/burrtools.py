@@ -16,11 +16,11 @@ from xml.etree.ElementTree import Element, SubElement
 from puzzlebus import xmpuzzle
 from puzzlebus.messages.packing import Cell, Shape
 from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus_tiling.packing import headings
 from puzzlebus_tiling.packing.shapes import (
     MAX_CELLS,
     MAX_PIECE,
     MAX_SHAPES,
-    NAME,
     Board,
     Cells,
     Puzzle,
@@ -153,7 +153,7 @@ def _labels(used: list[int], voxels: Sequence[Element]) -> list[str]:
     shown = [f"S{index + 1}" for index in used]
     own = [voxels[index].get("name", "").strip().replace(" ", "-") for index in used]
     names = [
-        name if re.fullmatch(NAME, name) else usual for name, usual in zip(own, shown, strict=True)
+        name if headings.is_a_name(name) else usual for name, usual in zip(own, shown, strict=True)
     ]
     return names if len(set(names)) == len(names) else shown
 

@@ -7,10 +7,12 @@ and ends at an empty line or the next name.
 import re
 from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
+from typing import NamedTuple
 
 from puzzlebus.runtime.problems import BadInput
-from puzzlebus_tiling.packing import drawings
-from puzzlebus_tiling.packing.shapes import COLOUR, Cells, cornered, is_connected
+from puzzlebus_tiling.packing import drawings, headings
+from puzzlebus_tiling.packing.headings import Sketch
+from puzzlebus_tiling.packing.shapes import Cells, cornered, is_connected
 
 _NUMBER = re.compile("-?[0-9]{1,18}")
 _LINE = re.compile(
@@ -20,68 +22,78 @@ _PIECE_END = re.compile(r"[\])}]\s*[\])}]")
 _PIECE_START = re.compile(r"[\[({]\s*[\[({]")
 _CUBE_END = re.compile(r"[\])}]|; | {2,}|(?<=[0-9],[0-9]) ")
 _COMMENT = re.compile(r"(?<!\S)(#+\s|//).*")
-_COMMENT_AS_A_HEADING = re.compile(rf"#+ ([A-Za-z]|\w+ x[0-9]+( (?i:{COLOUR}))?)")
 _A_CUBE = re.compile(r"[(\[]-?[0-9]+ ?,|^-?[0-9]+[ ,]+-?[0-9]+\b")
 _BITS = re.compile(r"[01]{1,5}|[01](([,;] ?|[ \t])[01]){1,4}")
 
 
 @dataclass
-class Listing:
-    line: int
-    heading: str = ""
+class Listing(Sketch):
     runs: list[list[int]] = field(default_factory=list)
     """The numbers, as far as brackets, lines or wider spaces group them."""
     follows_a_comment: bool = False
-    title: str = ""
-    """What stood above it, and was not taken for its name."""
 
 
-def are_used(text: str) -> bool:
-    """Two or three numbers alone are a drawing's size, but no size has a 0."""
-    if _has_dots(text):
-        return False
-    lines = list(filter(None, _lines(text)))
-    numbers = [_NUMBER.findall(_split(line)[1]) for line in lines]
-    if not any(map(drawings.size_of, lines)):
-        return any(len(each) > 1 for each in numbers)
-    title, _ = _split(lines[0])
-    below = numbers[1:] if title else numbers
-    return any(len(each) > 3 or (len(each) > 1 and "0" in each) for each in below)
+class _Line(NamedTuple):
+    text: str
+    """Less its comment. A rule has none."""
+    heading: str = ""
+    cubes: str = ""
+    is_a_comment: bool = False
 
 
-def are_a_drawing(text: str) -> bool:
-    """Bare rows of 0 and 1 are, unless one is the origin. With no 0 at all, they are sizes."""
-    rows = [line for line in _lines(text) if re.search("[0-9]", _split(line)[1])]
-    are_bits = all(_BITS.fullmatch(row) and "1" in row for row in rows)
-    return len(rows) > 1 and are_bits and "0" in "".join(rows) and not _has_dots(text)
-
-
-def _has_dots(text: str) -> bool:
-    return any(drawings.DOTS.fullmatch(drawings.trimmed(line)) for line in text.splitlines())
-
-
-def _lines(text: str) -> list[str]:
-    """A comment or a rule leaves an empty one, but `# L` or `# Tee x2` may name what is below it."""
+def of(text: str) -> list[Listing]:
+    """None, if the pieces are in another form."""
     written = list(map(drawings.trimmed, text.splitlines()))
-    lines = [drawings.trimmed(_COMMENT.sub("", line)) for line in written]
+    if any(map(drawings.DOTS.fullmatch, written)):
+        return []
+    lines = _lines(written)
+    if _are_a_drawing(lines):
+        raise BadInput(
+            "they seem to be drawn in 1 and 0; draw with * for a cube and . for none, "
+            "or put each cube's coordinates in brackets"
+        )
+    return _without_titles(_listed(lines)) if _are_cubes(lines) else []
+
+
+def _lines(written: list[str]) -> list[_Line]:
+    """A comment may be the heading of what is below it, unless that has one."""
+    lines = list(map(_line, written))
     for number, below in pairwise(n for n, line in enumerate(written) if line):
-        if _COMMENT_AS_A_HEADING.fullmatch(written[number]) and not _split(lines[below])[0]:
-            lines[number] = written[number]
-    return ["" if drawings.is_a_break(line) else line for line in lines]
+        if headings.is_in_a_comment(written[number]) and not lines[below].heading:
+            lines[number] = _Line(written[number], heading=written[number])
+    return lines
 
 
-def _split(line: str) -> tuple[str, str]:
-    """Its heading, and its numbers."""
-    parts = _LINE.fullmatch(line)
+def _line(written: str) -> _Line:
+    text = drawings.trimmed(_COMMENT.sub("", written))
+    if drawings.is_a_break(text):
+        return _Line("", is_a_comment=bool(_COMMENT.match(written)))
+    parts = _LINE.fullmatch(text)
     if not parts or (parts["name"] and len(_NUMBER.findall(parts["cubes"])) < 2):
-        return line, ""
-    return drawings.trimmed(parts["heading"] or parts["name"] or ""), parts["cubes"]
+        return _Line(text, heading=text)
+    return _Line(text, drawings.trimmed(parts["heading"] or parts["name"] or ""), parts["cubes"])
 
 
-def listed(text: str) -> list[Listing]:
-    lines, found, is_open = _lines(text), list[Listing](), False
-    for number, line in enumerate(lines, 1):
-        heading, cubes = _split(line)
+def _are_a_drawing(lines: list[_Line]) -> bool:
+    """Bare rows of 0 and 1 are, unless one is the origin. With no 0 at all, they are sizes."""
+    rows = [line.text for line in lines if _NUMBER.search(line.cubes)]
+    are_bits = all(_BITS.fullmatch(row) and "1" in row for row in rows)
+    return len(rows) > 1 and are_bits and "0" in "".join(rows)
+
+
+def _are_cubes(lines: list[_Line]) -> bool:
+    """Two or three numbers alone are a drawing's size, but no size has a 0."""
+    filled = [line for line in lines if line.text]
+    numbers = [_NUMBER.findall(line.cubes) for line in filled]
+    if not any(drawings.size_of(line.text) for line in filled):
+        return any(len(each) > 1 for each in numbers)
+    below_a_title = numbers[1:] if filled[0].heading else numbers
+    return any(len(each) > 3 or (len(each) > 1 and "0" in each) for each in below_a_title)
+
+
+def _listed(lines: list[_Line]) -> list[Listing]:
+    found, is_open = list[Listing](), False
+    for number, (_, heading, cubes, _) in enumerate(lines, 1):
         if heading and not (is_open and heading == found[-1].heading):  # A table repeats the name.
             found.append(Listing(number, heading))
         for part in _PIECE_END.split(cubes):
@@ -93,21 +105,20 @@ def listed(text: str) -> list[Listing]:
             if runs:
                 found[-1].runs += runs
             is_open = bool(runs) and is_one_cube
-    comments = {n for n, line in enumerate(text.splitlines(), 1) if _COMMENT.match(line.strip())}
+    padded = [_Line(""), *lines, _Line("")]
     for listing in found:
-        listing.follows_a_comment = listing.line - 1 in comments
-    return _without_titles(found, lines)
+        above, own, below = padded[listing.line - 1 : listing.line + 2]
+        listing.follows_a_comment = above.is_a_comment
+        listing.is_set_apart = own.text == listing.heading and not below.text
+    return found
 
 
-def _without_titles(found: list[Listing], lines: list[str]) -> list[Listing]:
+def _without_titles(found: list[Listing]) -> list[Listing]:
     """A mistyped piece has no cubes either, but it stays, so as to be refused."""
-    pieces = list(dropwhile(lambda each: not (each.runs or _A_CUBE.search(each.heading)), found))
-    if len(pieces) > 1 and not any(each.heading for each in pieces[1:]):
-        first = pieces[0]
-        is_set_apart = lines[first.line - 1] == first.heading and not lines[first.line]
-        if is_set_apart and drawings.may_be_a_title(first.heading):
-            first.title, first.heading = first.heading, ""
-    return pieces
+    first, *others = dropwhile(lambda each: not (each.runs or _A_CUBE.search(each.heading)), found)
+    if others and first.may_be_under_a_title and not any(each.heading for each in others):
+        first.title, first.heading = first.heading, ""
+    return [first, *others]
 
 
 def cells(listing: Listing) -> Cells:

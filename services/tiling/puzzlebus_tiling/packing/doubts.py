@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from puzzlebus.messages.packing import Cell
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import drawings
+from puzzlebus_tiling.packing import drawings, headings
 from puzzlebus_tiling.packing.coordinates import Listing
 from puzzlebus_tiling.packing.drawings import Drawing
-from puzzlebus_tiling.packing.shapes import MAX_SHAPES, NAME, Doubts, extent, is_connected
+from puzzlebus_tiling.packing.headings import Sketch
+from puzzlebus_tiling.packing.shapes import MAX_SHAPES, Doubts, extent, is_connected
 
 EXCHANGED = "In the pieces, # and . seem exchanged: a dot is a cube"
 MARKS = "In the pieces, each X or * was read as a cube, and each dot as none"
@@ -50,8 +51,8 @@ def of_listings(found: Sequence[Listing]) -> Doubts:
     return _of_a_title(found)
 
 
-def _of_a_title(found: Sequence[Drawing | Listing]) -> Doubts:
-    if found and re.fullmatch(NAME, found[0].title):
+def _of_a_title(found: Sequence[Sketch]) -> Doubts:
+    if found and headings.read(found[0].title):
         return (f"{found[0].title} was read as a title, above {len(found)} pieces with no names",)
     return ()
 

@@ -10,7 +10,8 @@ from math import prod
 
 from puzzlebus.messages.packing import Cell
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing.shapes import COLOURS, MAX_CELLS, Board
+from puzzlebus_tiling.packing.headings import Sketch
+from puzzlebus_tiling.packing.shapes import MAX_CELLS, Board
 
 SIZE = re.compile(r"(\d{1,9})[\s,;x\xd7]+(\d{1,9})(?:[\s,;x\xd7]+(\d{1,9}))?", re.IGNORECASE)
 DOTS = re.compile(r'[.#\s,;"]+')
@@ -19,18 +20,12 @@ _EXCHANGE = str.maketrans(".#", "#.")
 
 
 @dataclass
-class Drawing:
-    line: int
-    heading: str = ""
+class Drawing(Sketch):
     size: Cell | None = None
     rows: dict[int, str] = field(default_factory=dict)
     """By their lines' numbers."""
     breaks: list[int] = field(default_factory=list)
     """The rows, after the first, that follow an empty line or a rule."""
-    is_set_apart: bool = False
-    """Its first row follows one."""
-    title: str = ""
-    """What stood above it, and was not taken for its name."""
 
     @property
     def is_empty(self) -> bool:
@@ -117,20 +112,12 @@ def without_titles(found: list[Drawing]) -> list[Drawing]:
     return found[titles:]
 
 
-def may_be_a_title(heading: str) -> bool:
-    """Not so if it is as short as `L` or `B4`, or has a count or a colour."""
-    first_word, *others = re.split(r"[\s,;]+", heading.lower())
-    has_a_count = any(re.fullmatch(r"[x\xd7][0-9]+", word) for word in others)
-    has_a_colour = len(others) == 1 and (others[0] in COLOURS or re.fullmatch(r"#\w{6}", others[0]))
-    return (len(first_word) > 2 or len(heading) > 8) and not (has_a_count or has_a_colour)
-
-
 def parted(found: list[Drawing]) -> list[Drawing]:
     """Where pieces have neither names nor sizes, a break parts them."""
     if not found or found[0].size or found[0].is_double_spaced:
         return found
     first, *others = found
-    is_under_a_title = not others and first.is_set_apart and may_be_a_title(first.heading)
+    is_under_a_title = not others and first.may_be_under_a_title
     if not first.breaks or (first.heading and not is_under_a_title):
         return found
     pieces, breaks = list[Drawing](), set(first.breaks)

@@ -2,34 +2,29 @@
 
 import re
 from dataclasses import replace
+from typing import Literal
 
 from puzzlebus.runtime.problems import TooLarge
-from puzzlebus_tiling.packing import drawings
+from puzzlebus_tiling.packing import drawings, headings
 from puzzlebus_tiling.packing.drawings import Drawing
 from puzzlebus_tiling.packing.shapes import MAX_CELLS
 
 _ROW = re.compile(r'(?!#+ X\s*$)[*Xx@\u2588\u25a0.#_\s,;"-]+')
 _MARK = re.compile("[*Xx@\u2588\u25a0]")
 _LONE_X = re.compile(r'"?[Xx][\s,;"]*')
-_LETTER_AS_A_NAME = re.compile(
-    r'^"?[A-WYZ][ \t\r,;:"]*(x[0-9]+\W*)?$', re.IGNORECASE | re.MULTILINE
-)
 _BANNER = re.compile(r"(\* *){3,}")
 
 
-def are_used(text: str) -> bool:
-    """Beyond doubt, that is. Lines of nothing but X could be names, and stars a title's."""
-    marked = _marked_rows(text)
-    if any(row.strip("Xx") for row in marked):
-        return not _are_a_banner(text)
-    return len(marked) > 1 and max(map(len, marked)) > 1 and not drawings.are_used(text)
-
-
-def may_be_used(text: str) -> bool:
-    """A file's only X is a name, if anything follows it."""
+def likelihood(text: str) -> Literal["no", "perhaps", "surely"]:
+    """Whether the text is drawn so. Lines of nothing but X could be names, and stars a title's."""
     marked = _marked_rows(text)
     is_one_name = marked in (["X"], ["x"]) and not text.rstrip().endswith(marked[0])
-    return bool(marked) and not is_one_name
+    if not marked or is_one_name:
+        return "no"
+    if any(row.strip("Xx") for row in marked):
+        return "perhaps" if _are_a_banner(text) else "surely"
+    are_a_shape = len(marked) > 1 and max(map(len, marked)) > 1
+    return "surely" if are_a_shape and not drawings.are_used(text) else "perhaps"
 
 
 def _are_a_banner(text: str) -> bool:
@@ -55,8 +50,8 @@ def _marked_rows(text: str) -> list[str]:
 
 def drawn(text: str) -> list[Drawing]:
     lines, found, is_parted = text.splitlines(), list[Drawing](), True
-    has_letters = bool(_LETTER_AS_A_NAME.search(text))
-    has_stars = any("*" in row for row in _marked_rows(text))
+    has_letters = any(map(_is_another_letter, lines))
+    has_stars = any("*" in line for line in lines if _ROW.fullmatch(line))
     for number, line in enumerate(lines, 1):
         words, last = drawings.trimmed(line), found[-1] if found else None
         if not words or drawings.is_a_caption(words):
@@ -74,6 +69,11 @@ def drawn(text: str) -> list[Drawing]:
             drawings.add_row(found, number, line, is_parted)
         is_parted = False
     return drawings.without_titles(found)
+
+
+def _is_another_letter(line: str) -> bool:
+    heading = headings.read(drawings.trimmed(line))
+    return heading is not None and heading.is_a_letter and heading.name not in "Xx"
 
 
 def _is_the_name_x(below: list[str], begins_a_piece: bool, has_letters: bool) -> bool:

@@ -1,10 +1,9 @@
-"""Boards and pieces from text. A file of pieces has, for each, `NAME [xCOUNT] [COLOUR]` and its cubes."""
+"""Boards and pieces from text. A file of pieces has, for each, a heading and its cubes."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -12,33 +11,26 @@ from typing import NamedTuple, TypeVar
 from puzzlebus import xmpuzzle
 from puzzlebus.messages.packing import SETS, Shape
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import coordinates, doubts, drawings, marks
-from puzzlebus_tiling.packing.coordinates import Listing
+from puzzlebus_tiling.packing import coordinates, doubts, drawings, headings, marks
 from puzzlebus_tiling.packing.drawings import LEGEND, Drawing
+from puzzlebus_tiling.packing.headings import Heading, Sketch
 from puzzlebus_tiling.packing.shapes import (
-    COLOUR,
     COLOURS,
     MAX_PIECE,
     MAX_SHAPES,
-    NAME,
     Board,
     Cells,
     Doubts,
     Puzzle,
+    doubted,
     is_connected,
     nth_colour,
 )
 
-Sketch = TypeVar("Sketch", Drawing, Listing)
+Form = TypeVar("Form", bound=Sketch)
 
 _UBONGO, _PENTOMINOES = SETS[:2]
 _FORMS = f"{LEGEND}, or with * for a cell, or list each piece as in `L: (0,0) (1,0) (0,1)`"
-_HEADING = re.compile(
-    r"(?:(?:#+|piece) +)??"
-    rf"(?P<name>{NAME}):?(?:\W+[x\xd7]?(?P<count>\d{{1,4}}))?"
-    rf"(?:[\s,;]+(?P<colour>{COLOUR}))?",
-    re.IGNORECASE,
-)
 
 
 class _Pieces(NamedTuple):
@@ -70,9 +62,10 @@ def _pieces(text: str) -> _Pieces:
     if xmpuzzle.is_one(text):
         raise BadInput("pieces: this is a BurrTools file; give it in place of the board")
     try:
-        if not marks.may_be_used(text):
+        likelihood = marks.likelihood(text)
+        if likelihood == "no":
             return _unmarked(text)
-        if not marks.are_used(text):  # They are names and titles, if the text can be read so.
+        if likelihood == "perhaps":  # They are names and titles, if the text can be read so.
             with suppress(BadInput):
                 return _unmarked(text)
         found = drawings.parted(marks.drawn(text))
@@ -84,13 +77,7 @@ def _pieces(text: str) -> _Pieces:
 
 
 def _unmarked(text: str) -> _Pieces:
-    if coordinates.are_a_drawing(text):
-        raise BadInput(
-            "they seem to be drawn in 1 and 0; draw with * for a cube and . for none, "
-            "or put each cube's coordinates in brackets"
-        )
-    if coordinates.are_used(text):
-        listings = coordinates.listed(text)
+    if listings := coordinates.of(text):
         return _doubted(listings, coordinates.cells, doubts.of_listings(listings))
     if drawings.are_used(text):
         found = drawings.parted(drawings.of(text))
@@ -100,11 +87,11 @@ def _unmarked(text: str) -> _Pieces:
     return _Pieces(_built_in(name) if name in SETS else _named(text))
 
 
-def _doubted(found: list[Sketch], cells_of: Callable[[Sketch], Cells], doubted: Doubts) -> _Pieces:
+def _doubted(found: list[Form], cells_of: Callable[[Form], Cells], its_doubts: Doubts) -> _Pieces:
     try:
-        return _Pieces(_shapes(found, cells_of), doubted)
+        return _Pieces(_shapes(found, cells_of), its_doubts)
     except (BadInput, TooLarge) as fault:
-        raise type(fault)(". ".join([str(fault), *doubted])) from None
+        raise type(fault)(doubted(str(fault), its_doubts)) from None
 
 
 @cache
@@ -138,18 +125,18 @@ def _drawn_cells(drawing: Drawing) -> Cells:
     return () if drawing.is_empty else drawings.cells(drawing).cells
 
 
-def _check_number(sketches: Sequence[object]) -> None:
+def _check_number(sketches: Sequence[Sketch]) -> None:
     if not sketches:
         raise BadInput(f"none is drawn; {_FORMS}")
     if len(sketches) > MAX_SHAPES:
         raise BadInput(f"{len(sketches)} are drawn, and there may be 1 to {MAX_SHAPES}")
 
 
-def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> list[Shape]:
+def _shapes(sketches: Sequence[Form], cells_of: Callable[[Form], Cells]) -> list[Shape]:
     _check_number(sketches)
     shapes: dict[str, Shape] = {}
-    for number, sketch in enumerate(_with_numbers_in_names(sketches)):
-        shape = _shape(sketch, cells_of(sketch), number)
+    for number, (sketch, heading) in enumerate(zip(sketches, headings.of(sketches), strict=True)):
+        shape = _shape(sketch, heading, cells_of(sketch), number)
         if shapes.setdefault(shape.name, shape) is not shape:
             raise BadInput(
                 f"line {sketch.line}: {shape.name} is drawn twice; write x2, "
@@ -158,38 +145,19 @@ def _shapes(sketches: Sequence[Sketch], cells_of: Callable[[Sketch], Cells]) -> 
     return list(shapes.values())
 
 
-def _with_numbers_in_names(sketches: Sequence[Sketch]) -> list[Sketch]:
-    """Beside `Piece 1`, `Piece 2` is a name and not two copies."""
-    words = [_word_before_a_number(sketch.heading) for sketch in sketches]
-    return [
-        replace(sketch, heading=sketch.heading.replace(" ", "", 1))
-        if word and words.count(word) > 1
-        else sketch
-        for sketch, word in zip(sketches, words, strict=True)
-    ]
-
-
-def _word_before_a_number(heading: str) -> str:
-    """Its case counts, for `l` may be the mirror image of `L`; but `Piece` is `piece`."""
-    found = re.match("([A-Za-z]+) [0-9]", heading)
-    word = found[1] if found else ""
-    return "piece" if word.lower() == "piece" else word
-
-
-def _shape(sketch: Sketch, cells: Cells, number: int) -> Shape:
+def _shape(sketch: Sketch, heading: Heading | None, cells: Cells, number: int) -> Shape:
     is_drawn = isinstance(sketch, Drawing)
-    heading = _HEADING.fullmatch(sketch.heading or f"P{number + 1}")
-    if not heading or not cells or int(heading["count"] or 1) == 0:
+    if not heading or not cells:
         marked = ". A cube is drawn as a dot, or else as * or X" if is_drawn else ""
         raise BadInput(
-            f"line {sketch.line}: expected a name of up to 12 letters, perhaps a count and "
-            f"a colour (L x2 red), and then its cubes; found {sketch.heading[:30]!r}{marked}"
+            f"line {sketch.line}: expected {headings.FORM}, and then its cubes; "
+            f"found {sketch.heading[:30]!r}{marked}"
         )
-    name, colour = heading["name"], (heading["colour"] or nth_colour(number)).lower()
+    name, count = heading.name, heading.copies or 1
+    colour = (heading.colour or nth_colour(number)).lower()
     if len(cells) > MAX_PIECE:
         raise TooLarge(f"{name} has {len(cells)} cubes, and the limit is {MAX_PIECE}")
     if not is_connected(cells):
         legend = f"; {LEGEND}" if is_drawn else ""
         raise BadInput(f"line {sketch.line}: {name} is not in one piece{legend}")
-    count = int(heading["count"] or 1)
     return Shape(name=name, colour=COLOURS.get(colour, colour), count=count, cells=list(cells))

@@ -12,7 +12,6 @@ from puzzlebus.messages.packing import Cell, Shape
 Cells = tuple[Cell, ...]
 
 MAX_CELLS, MAX_SHAPES, MAX_PIECE = 4096, 63, 512
-NAME = r"\w[\w'+-]{0,11}"
 COLOURS = {"yellow": "#ffd500", "blue": "#2f7fe0", "red": "#e0392f", "green": "#2fae57"}
 COLOURS |= {"orange": "#ff8c1a", "purple": "#9b59d0", "pink": "#ff9ec7", "brown": "#9c6238"}
 COLOURS |= {"cyan": "#45d6d6", "lime": "#b4e04a", "navy": "#27408b", "grey": "#9aa0a8"}
@@ -28,7 +27,6 @@ ISOMETRIES = np.array(
 ROTATIONS = ISOMETRIES[np.linalg.det(ISOMETRIES) > 0]
 SPINS = ROTATIONS[ROTATIONS[:, 2, 2] == 1]
 """On the table, with the same side up."""
-COLOUR = "#[0-9a-f]{6}|" + "|".join(COLOURS)
 Doubts = tuple[str, ...]
 """How else a file may have been meant: sentences, less their full stops."""
 
@@ -54,7 +52,7 @@ class Puzzle(NamedTuple):
         return [*self.notes, *(f"{doubt}." for doubt in self.doubts)]
 
     def with_doubts(self, fault: str) -> str:
-        return ". ".join([fault, *self.doubts])
+        return doubted(fault, self.doubts)
 
     @property
     def volumes(self) -> tuple[int, int]:
@@ -63,6 +61,10 @@ class Puzzle(NamedTuple):
             sum(shape.needed * len(shape.cells) for shape in self.shapes),
             sum(shape.count * len(shape.cells) for shape in self.shapes),
         )
+
+
+def doubted(fault: str, doubts: Doubts) -> str:
+    return ". ".join([fault, *doubts])
 
 
 def nth_colour(number: int) -> str:

@@ -1,0 +1,60 @@
+"""A heading means the same above every form of piece."""
+
+import pytest
+
+from puzzlebus.messages import Problem
+from puzzlebus_tiling.packing import reading
+from puzzlebus_tiling.packing.shapes import COLOURS
+
+ELLS = ["..\n.#", "**\n*", "XX\nX", "0 0\n1 0\n0 1", "(0,0) (1,0) (0,1)"]
+in_every_form = pytest.mark.parametrize("ell", ELLS)
+
+
+def read(text):
+    puzzle = reading.puzzle("3 2", text)
+    assert all(len(shape.cells) == 3 for shape in puzzle.shapes)
+    return " ".join(f"{shape.name}x{shape.count}" for shape in puzzle.shapes), puzzle.doubts
+
+
+@in_every_form
+@pytest.mark.parametrize(
+    ("first", "second", "meant"),
+    [
+        ("L x2", "Tee \xd73", "Lx2 Teex3"),
+        ("L,x2,", '"M",3', "Lx2 Mx3"),
+        ("L:", "Piece M", "Lx1 Mx1"),
+        ("W red", "X", "Wx1 Xx1"),
+        ("\u0416 x2", "X", "\u0416x2 Xx1"),
+        ("Piece 1", "piece 2 x2", "Piece1x1 piece2x2"),
+        ("Pi\xe8ce 1", "Pi\xe8ce 2", "Pi\xe8ce1x1 Pi\xe8ce2x1"),
+        ("L 2", "l 3", "Lx2 lx3"),
+    ],
+)
+def test_names_and_counts_are_read(ell, first, second, meant):
+    assert read(f"{first}\n{ell}\n\n{second}\n{ell}") == (meant, ())
+
+
+@in_every_form
+@pytest.mark.parametrize("heading", ["L red", "Tee x2 RED", "# L red", f"L,{COLOURS['red']}"])
+def test_a_colour_is_read(ell, heading):
+    assert [shape.colour for shape in reading.pieces(f"{heading}\n{ell}")] == [COLOURS["red"]]
+
+
+@in_every_form
+@pytest.mark.parametrize("title", ["My set", "A set", "The red set", "Trominoes", "Set #1"])
+def test_a_title_has_a_note_only_if_it_could_be_a_heading(ell, title):
+    pieces, doubts = read(f"{title}\n\n{ell}\n\n{ell}")
+    assert pieces == "P1x1 P2x1"
+    assert [title in doubt for doubt in doubts] == [True] * (title in ("Trominoes", "Set #1"))
+
+
+@in_every_form
+@pytest.mark.parametrize("heading", ["L x2 rde", "L x0", "Thirteen_long x2", "# Thirteen_long x2"])
+def test_a_mistyped_heading_with_a_count_is_refused_and_not_taken_for_a_title(ell, heading):
+    with pytest.raises(Problem, match="line 1: expected a name"):
+        reading.pieces(f"{heading}\n\n{ell}\n\n{ell}")
+
+
+@pytest.mark.parametrize("remark", ["rods", "z = 1", "z 0", "3 x 3", "3\xd73", "x y", "in red"])
+def test_a_remark_among_coordinates_names_nothing(remark):
+    assert read(f"# {remark}\n(0,0) (1,0) (0,1)") == ("P1x1", ())
