@@ -171,6 +171,7 @@ class ReadPacking(_AnyPacking, Call):
 
 class Shapes(Model):
     shapes: list[Shape]
+    notes: list[str] | None = if_any()
 
 
 class ListShapes(Call):

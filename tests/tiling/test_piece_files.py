@@ -84,6 +84,11 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("..\n.#\n\n..\n.#", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("A\n..\n\n.#", [("A", 1, ELL)]),
         ("**\n*\n---\n\u2588\u2588\n\u2588", [("P1", 1, ELL), ("P2", 1, ELL)]),
+        ("A\n2 2 2\nXX\nX\n\nX\nX", [("A", 1, {*ELL, (0, 0, 1), (0, 1, 1)})]),
+        (
+            "Piece 1 (0,0) (1,0) (0,1)\nL x2 (0,0) (1,0) (0,1)\nPiece 2,0,0",
+            [("Piece1", 1, ELL), ("L", 2, ELL), ("Piece2", 1, {(0, 0, 0)})],
+        ),
         ("X X\nX", [("P1", 1, ELL)]),
         ("X,,\n.,.,\n.,#,", [("X", 1, ELL)]),
         ('"X"\nLayer 1\n.', [("X", 1, {(0, 0, 0)})]),
@@ -144,6 +149,7 @@ def test_flat_pieces_read_back_with_no_size_whether_or_not_one_is_named_x(pieces
 
 LINES = ["", "A", "X", "B x2", "Title", "# note", "Layer 1", "---", "2 1", "2 1 2", "0 0", "1 0 0"]
 LINES += ["..", ".#", "**", "*.", "XX", "C: (0,0) (1,0)", "D: (0,O)", "[[0,0],[0,1]]"]
+LINES += ["row col", "name,count,x,y", "A,2,0,0", ",,1,0"]
 
 
 @settings(max_examples=600)
@@ -204,7 +210,7 @@ def test_a_fault_in_such_a_file_is_named(board, pieces, reason):
         ("3 2", "...\n\n...", 1, "Line 3 was read as more"),
         ("2 2", "0 0\n1 0\n# the second row\n0 1\n1 1", 2, "Line 4 was read as another piece"),
         ("3 2", "Rods\n\n***\n\n***", 1, "Line 5 was read as more"),
-        ("3 2", "Ells\n\n**\n*\n\n**\n*", 2, "Ells was read as a title"),
+        ("3 2", "Ells\n\n**\n*\n\n**\n*", 2, "'Ells' was read as a title"),
         ("3 1", "A\n0 0\n1 0\n\n2 0", 2, "Line 5 was read as another piece"),
     ],
 )

@@ -1,4 +1,4 @@
-"""A heading means the same above every form of piece."""
+"""Names, counts, colours and titles, above every form of piece."""
 
 import pytest
 
@@ -27,7 +27,7 @@ def read(text):
         ("\u0416 x2", "X", "\u0416x2 Xx1"),
         ("Piece 1", "piece 2 x2", "Piece1x1 piece2x2"),
         ("Pi\xe8ce 1", "Pi\xe8ce 2", "Pi\xe8ce1x1 Pi\xe8ce2x1"),
-        ("L 2", "l 3", "Lx2 lx3"),
+        ("Piece #1", "Piece #2", "Piece1x1 Piece2x1"),
     ],
 )
 def test_names_and_counts_are_read(ell, first, second, meant):
@@ -41,20 +41,40 @@ def test_a_colour_is_read(ell, heading):
 
 
 @in_every_form
-@pytest.mark.parametrize("title", ["My set", "A set", "The red set", "Trominoes", "Set #1"])
-def test_a_title_has_a_note_only_if_it_could_be_a_heading(ell, title):
-    pieces, doubts = read(f"{title}\n\n{ell}\n\n{ell}")
-    assert pieces == "P1x1 P2x1"
-    assert [title in doubt for doubt in doubts] == [True] * (title in ("Trominoes", "Set #1"))
+@pytest.mark.parametrize("heading", ["Tee 3", "Piece 3", "L #3", "No. 3"])
+def test_a_number_that_may_be_no_count_has_a_note(ell, heading):
+    pieces, (doubt,) = read(f"{heading}\n{ell}")
+    assert pieces.endswith("x3") and "Line 1 was read as 3 copies" in doubt
+
+
+@pytest.mark.parametrize("ell", [*ELLS, "2 2 1\n..\n.#"])
+@pytest.mark.parametrize("copies", [1, 2])
+@pytest.mark.parametrize("title", ["My set", "My pieces:", "The red set", "L 2x"])
+def test_a_title_above_nameless_pieces_has_a_note(ell, copies, title):
+    pieces, doubts = read(title + f"\n\n{ell}" * copies)
+    assert pieces.split() == ["P1x1", "P2x1"][:copies]
+    assert title.rstrip(":") in doubts[0] and "was read as a title" in doubts[0]
 
 
 @in_every_form
-@pytest.mark.parametrize("heading", ["L x2 rde", "L x0", "Thirteen_long x2", "# Thirteen_long x2"])
+@pytest.mark.parametrize("heading", ["L x2 rde", "L x0", "Thirteen_long x2", "L (x2)", "L x 2"])
 def test_a_mistyped_heading_with_a_count_is_refused_and_not_taken_for_a_title(ell, heading):
     with pytest.raises(Problem, match="line 1: expected a name"):
         reading.pieces(f"{heading}\n\n{ell}\n\n{ell}")
 
 
-@pytest.mark.parametrize("remark", ["rods", "z = 1", "z 0", "3 x 3", "3\xd73", "x y", "in red"])
+@pytest.mark.parametrize(
+    "remark", ["rods", "z = 1", "z 0", "3 x 3", "3\xd73", "x y", "x1, x2", "in red"]
+)
 def test_a_remark_among_coordinates_names_nothing(remark):
     assert read(f"# {remark}\n(0,0) (1,0) (0,1)") == ("P1x1", ())
+
+
+@pytest.mark.parametrize("comment", ["# L x2 silver", "# Long bar x2", "// L x2", "# L (x2)"])
+def test_a_count_in_a_skipped_comment_has_a_note(comment):
+    pieces, (doubt,) = read(f"{comment}\n(0,0) (1,0) (0,1)")
+    assert pieces == "P1x1" and "The comment on line 1 was skipped" in doubt
+
+
+def test_gray_is_grey():
+    assert reading.pieces("# L x2 gray\n(0,0)")[0].colour == COLOURS["grey"]

@@ -14,9 +14,11 @@ from puzzlebus_tiling.packing import drawings, headings
 from puzzlebus_tiling.packing.headings import Sketch
 from puzzlebus_tiling.packing.shapes import Cells, cornered, is_connected
 
-_NUMBER = re.compile("-?[0-9]{1,18}")
+NUMBER = re.compile("-?[0-9]{1,18}")
+_NAME_BEFORE_CUBES = r"(?i:piece [0-9]+(?=[,;\t]))|[^\W\d]\w*( x?[0-9]+(?= *[(\[]))?"
 _LINE = re.compile(
-    r'(?:(?P<heading>[^:=]*)[:=]|(?P<name>[^\W\d]\w*)\b)?(?P<cubes>[-0-9\s,;"()\[\]{}]*)'
+    rf"(?:(?P<heading>[^:=]*)[:=]|(?P<name>{_NAME_BEFORE_CUBES})\b)?"
+    r'(?P<cubes>[-0-9\s,;"()\[\]{}]*)'
 )
 _PIECE_END = re.compile(r"[\])}]\s*[\])}]")
 _PIECE_START = re.compile(r"[\[({]\s*[\[({]")
@@ -30,6 +32,8 @@ _BITS = re.compile(r"[01]{1,5}|[01](([,;] ?|[ \t])[01]){1,4}")
 class Listing(Sketch):
     runs: list[list[int]] = field(default_factory=list)
     """The numbers, as far as brackets, lines or wider spaces group them."""
+    axes: tuple[int, int, int] = (0, 1, 2)
+    """Where a cube has its column, its row and its layer."""
     follows_a_comment: bool = False
 
 
@@ -39,10 +43,11 @@ class _Line(NamedTuple):
     heading: str = ""
     cubes: str = ""
     is_a_comment: bool = False
+    """It has nothing else, and names no piece."""
 
 
 def of(text: str) -> list[Listing]:
-    """None, if the pieces are in another form."""
+    """Empty, if the pieces are in another form."""
     written = list(map(drawings.trimmed, text.splitlines()))
     if any(map(drawings.DOTS.fullmatch, written)):
         return []
@@ -55,6 +60,16 @@ def of(text: str) -> list[Listing]:
     return _without_titles(_listed(lines)) if _are_cubes(lines) else []
 
 
+def less_its_comment(line: str) -> str:
+    return drawings.trimmed(_COMMENT.sub("", line))
+
+
+def comments(text: str) -> dict[int, str]:
+    """By their lines' numbers."""
+    found = (_COMMENT.search(drawings.trimmed(line)) for line in text.splitlines())
+    return {number: comment[0] for number, comment in enumerate(found, 1) if comment}
+
+
 def _lines(written: list[str]) -> list[_Line]:
     """A comment may be the heading of what is below it, unless that has one."""
     lines = list(map(_line, written))
@@ -65,18 +80,18 @@ def _lines(written: list[str]) -> list[_Line]:
 
 
 def _line(written: str) -> _Line:
-    text = drawings.trimmed(_COMMENT.sub("", written))
+    text = less_its_comment(written)
     if drawings.is_a_break(text):
         return _Line("", is_a_comment=bool(_COMMENT.match(written)))
     parts = _LINE.fullmatch(text)
-    if not parts or (parts["name"] and len(_NUMBER.findall(parts["cubes"])) < 2):
+    if not parts or (parts["name"] and len(NUMBER.findall(parts["cubes"])) < 2):
         return _Line(text, heading=text)
     return _Line(text, drawings.trimmed(parts["heading"] or parts["name"] or ""), parts["cubes"])
 
 
 def _are_a_drawing(lines: list[_Line]) -> bool:
     """Bare rows of 0 and 1 are, unless one is the origin. With no 0 at all, they are sizes."""
-    rows = [line.text for line in lines if _NUMBER.search(line.cubes)]
+    rows = [line.text for line in lines if NUMBER.search(line.cubes)]
     are_bits = all(_BITS.fullmatch(row) and "1" in row for row in rows)
     return len(rows) > 1 and are_bits and "0" in "".join(rows)
 
@@ -84,7 +99,7 @@ def _are_a_drawing(lines: list[_Line]) -> bool:
 def _are_cubes(lines: list[_Line]) -> bool:
     """Two or three numbers alone are a drawing's size, but no size has a 0."""
     filled = [line for line in lines if line.text]
-    numbers = [_NUMBER.findall(line.cubes) for line in filled]
+    numbers = [NUMBER.findall(line.cubes) for line in filled]
     if not any(drawings.size_of(line.text) for line in filled):
         return any(len(each) > 1 for each in numbers)
     below_a_title = numbers[1:] if filled[0].heading else numbers
@@ -98,7 +113,7 @@ def _listed(lines: list[_Line]) -> list[Listing]:
             found.append(Listing(number, heading))
         for part in _PIECE_END.split(cubes):
             is_open &= not _PIECE_START.search(part)
-            runs = [list(map(int, _NUMBER.findall(run))) for run in _CUBE_END.split(part)]
+            runs = [list(map(int, NUMBER.findall(run))) for run in _CUBE_END.split(part)]
             runs, is_one_cube = [run for run in runs if run], sum(map(len, runs)) <= 3
             if runs and (not found or (found[-1].runs and not (is_open and is_one_cube))):
                 found.append(Listing(number))
@@ -109,16 +124,16 @@ def _listed(lines: list[_Line]) -> list[Listing]:
     for listing in found:
         above, own, below = padded[listing.line - 1 : listing.line + 2]
         listing.follows_a_comment = above.is_a_comment
-        listing.is_set_apart = own.text == listing.heading and not below.text
+        listing.is_set_apart = bool(own.heading) and not (own.cubes or below.text)
     return found
 
 
 def _without_titles(found: list[Listing]) -> list[Listing]:
     """A mistyped piece has no cubes either, but it stays, so as to be refused."""
-    first, *others = dropwhile(lambda each: not (each.runs or _A_CUBE.search(each.heading)), found)
-    if others and first.may_be_under_a_title and not any(each.heading for each in others):
-        first.title, first.heading = first.heading, ""
-    return [first, *others]
+    pieces = list(dropwhile(lambda each: not (each.runs or _A_CUBE.search(each.heading)), found))
+    if not _A_CUBE.search(pieces[0].heading):
+        headings.take_a_title(pieces, are_several=len(pieces) > 1)
+    return pieces
 
 
 def cells(listing: Listing) -> Cells:
@@ -138,7 +153,8 @@ def cells(listing: Listing) -> Cells:
     cubes = (whole or readings)[0]
     if len(set(cubes)) < len(cubes):
         raise BadInput(f"line {listing.line}: a cube is listed twice")
-    return cubes
+    x, y, z = listing.axes
+    return tuple((cube[x], cube[y], cube[z]) for cube in cubes)
 
 
 def _in_groups(numbers: list[int], width: int) -> Cells:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from puzzlebus.messages.packing import Cell
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import drawings, headings
+from puzzlebus_tiling.packing import coordinates, drawings, headings
 from puzzlebus_tiling.packing.coordinates import Listing
 from puzzlebus_tiling.packing.drawings import Drawing
 from puzzlebus_tiling.packing.headings import Sketch
@@ -27,14 +27,22 @@ def of_dots(found: Sequence[Drawing], text: str) -> Doubts:
     are_plainly_sizes = re.search(r"(?m)^\W?[0-9]+[xX\xd7][0-9]+([xX\xd7][0-9]+)?\W?$", text)
     if _seem_no_sizes(found) and not are_plainly_sizes:
         return (SIZES,)
-    return _of_a_title(found) or _of_skipped_lines(found)
+    return _of_skipped_lines(found)
 
 
 def of_marks(found: Sequence[Drawing]) -> Doubts:
-    return (MARKS,) if _seem_exchanged(found) else _of_a_title(found) or _of_skipped_lines(found)
+    return (MARKS,) if _seem_exchanged(found) else _of_skipped_lines(found)
 
 
-def of_listings(found: Sequence[Listing]) -> Doubts:
+def of_listings(found: Sequence[Listing], text: str) -> Doubts:
+    return _of_nameless_listings(found) + _of_comments(found, text)
+
+
+def of_headings(found: Sequence[Sketch]) -> Doubts:
+    return _of_a_title(found) + _of_bare_counts(found[:MAX_SHAPES])
+
+
+def _of_nameless_listings(found: Sequence[Listing]) -> Doubts:
     """A nameless one may be more of the piece above, if others have names or all are one cube.
 
     So may one that follows a comment, unless it starts at the origin.
@@ -48,12 +56,33 @@ def of_listings(found: Sequence[Listing]) -> Doubts:
             f"Line {nameless[0].line} was read as another piece; "
             "a piece is one line, or a cube a line with nothing between",
         )
-    return _of_a_title(found)
+    return ()
+
+
+def _of_comments(found: Sequence[Listing], text: str) -> Doubts:
+    naming = {each.line for each in found if each.heading.startswith("#")}
+    for number, comment in coordinates.comments(text).items():
+        if number not in naming and headings.hints_at_copies(comment):
+            return (
+                f"The comment on line {number} was skipped; for copies, write L x2: and the cubes",
+            )
+    return ()
 
 
 def _of_a_title(found: Sequence[Sketch]) -> Doubts:
-    if found and headings.read(found[0].title):
-        return (f"{found[0].title} was read as a title, above {len(found)} pieces with no names",)
+    if found and found[0].title:
+        return (f"{found[0].title[:30]!r} was read as a title, and not as a piece's name",)
+    return ()
+
+
+def _of_bare_counts(found: Sequence[Sketch]) -> Doubts:
+    for sketch, heading in zip(found, headings.of(found), strict=True):
+        if heading and heading.has_a_bare_count and heading.copies > 1:
+            name, copies = heading.name, heading.copies
+            return (
+                f"Line {sketch.line} was read as {copies} copies of {name}; "
+                f"write {name} x{copies} to say so, or {name}{copies} for a name",
+            )
     return ()
 
 

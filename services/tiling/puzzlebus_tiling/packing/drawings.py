@@ -10,6 +10,7 @@ from math import prod
 
 from puzzlebus.messages.packing import Cell
 from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus_tiling.packing import headings
 from puzzlebus_tiling.packing.headings import Sketch
 from puzzlebus_tiling.packing.shapes import MAX_CELLS, Board
 
@@ -77,7 +78,7 @@ def of(text: str) -> list[Drawing]:
             is_parted = is_a_break(row)
             continue
         if size := size_of(line):
-            add_size(found, number, size)
+            add_size(found, number, size, is_parted)
         elif not row.strip(".#"):
             add_row(found, number, row, is_parted)
         elif last and not last.is_empty and _is_like_a_row(row):
@@ -88,20 +89,20 @@ def of(text: str) -> list[Drawing]:
     return without_titles(found)
 
 
-def add_size(found: list[Drawing], number: int, size: Cell) -> None:
+def add_size(found: list[Drawing], number: int, size: Cell, follows_a_break: bool) -> None:
     """It belongs to a heading just above it, or else begins a drawing."""
     if not found or not found[-1].is_empty:
         found.append(Drawing(number))
-    found[-1].size = size
+    found[-1].size, found[-1].is_set_apart = size, follows_a_break
 
 
 def add_row(found: list[Drawing], number: int, row: str, follows_a_break: bool) -> None:
     if not found:
         found.append(Drawing(number))
     drawing = found[-1]
-    if not drawing.rows:
+    if drawing.is_empty:
         drawing.is_set_apart = follows_a_break
-    elif follows_a_break:
+    elif drawing.rows and follows_a_break:
         drawing.breaks.append(number)
     drawing.rows[number] = row
 
@@ -114,18 +115,19 @@ def without_titles(found: list[Drawing]) -> list[Drawing]:
 
 def parted(found: list[Drawing]) -> list[Drawing]:
     """Where pieces have neither names nor sizes, a break parts them."""
-    if not found or found[0].size or found[0].is_double_spaced:
+    if not found:
         return found
     first, *others = found
-    is_under_a_title = not others and first.may_be_under_a_title
-    if not first.breaks or (first.heading and not is_under_a_title):
+    has_parts = bool(first.breaks) and not (first.size or first.is_double_spaced)
+    headings.take_a_title(found, are_several=has_parts and not others)
+    if first.heading or not has_parts:
         return found
     pieces, breaks = list[Drawing](), set(first.breaks)
     for number, row in first.rows.items():
         if not pieces or number in breaks:
             pieces.append(Drawing(number))
         pieces[-1].rows[number] = row
-    pieces[0].title = first.heading
+    pieces[0].title = first.title
     return pieces + others
 
 

@@ -56,7 +56,7 @@ class _Candidates(NamedTuple):
 
 
 def shapes(call: ListShapes, _: Context) -> Shapes:
-    return Shapes(shapes=reading.pieces(call.pieces))
+    return reading.pieces_with_notes(call.pieces)
 
 
 @lru_cache(4)

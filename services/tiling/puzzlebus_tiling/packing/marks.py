@@ -60,9 +60,10 @@ def drawn(text: str) -> list[Drawing]:
         is_named_x = has_stars and words in ("X", "x")
         if not has_stars and _LONE_X.fullmatch(line) and not (last and last.awaits_rows):
             begins_a_piece = not last or (is_parted and bool(last.rows))
-            is_named_x = _is_the_name_x(lines[number : number + 2], begins_a_piece, has_letters)
+            is_expected = has_letters and not (last and last.size)  # Or it may begin a layer.
+            is_named_x = _is_the_name_x(lines[number : number + 2], begins_a_piece, is_expected)
         if size := drawings.size_of(words):
-            drawings.add_size(found, number, size)
+            drawings.add_size(found, number, size, is_parted)
         elif is_named_x or not _ROW.fullmatch(line):
             found.append(Drawing(number, words))
         else:
@@ -76,12 +77,12 @@ def _is_another_letter(line: str) -> bool:
     return heading is not None and heading.is_a_letter and heading.name not in "Xx"
 
 
-def _is_the_name_x(below: list[str], begins_a_piece: bool, has_letters: bool) -> bool:
+def _is_the_name_x(below: list[str], begins_a_piece: bool, is_expected: bool) -> bool:
     """Whether a line of one X is a name, among drawings in X. As a row, it would need a cube beneath it."""
     following = next((line for line in below if line.strip()), "")
     is_cut_off = bool(following) and not following.lstrip('"').startswith(("X", "x"))
     if below and _ROW.fullmatch(below[0]) and _MARK.search(below[0]):
-        return is_cut_off or (begins_a_piece and has_letters)
+        return is_cut_off or (begins_a_piece and is_expected)
     return is_cut_off and begins_a_piece
 
 

@@ -9,19 +9,19 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from puzzlebus import xmpuzzle
-from puzzlebus.messages.packing import SETS, Shape
+from puzzlebus.messages.packing import SETS, Shape, Shapes
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import coordinates, doubts, drawings, headings, marks
+from puzzlebus_tiling.packing import columns, coordinates, doubts, drawings, headings, marks
 from puzzlebus_tiling.packing.drawings import LEGEND, Drawing
 from puzzlebus_tiling.packing.headings import Heading, Sketch
 from puzzlebus_tiling.packing.shapes import (
-    COLOURS,
     MAX_PIECE,
     MAX_SHAPES,
     Board,
     Cells,
     Doubts,
     Puzzle,
+    as_notes,
     doubted,
     is_connected,
     nth_colour,
@@ -53,6 +53,11 @@ def pieces(text: str) -> list[Shape]:
     return _pieces(text).shapes
 
 
+def pieces_with_notes(text: str) -> Shapes:
+    given = _pieces(text)
+    return Shapes(shapes=given.shapes, notes=as_notes(given.doubts) or None)
+
+
 def puzzle(board_text: str, pieces_text: str) -> Puzzle:
     space, given = board(board_text), _pieces(pieces_text)
     return Puzzle(space, given.shapes, doubts=given.doubts)
@@ -77,8 +82,8 @@ def _pieces(text: str) -> _Pieces:
 
 
 def _unmarked(text: str) -> _Pieces:
-    if listings := coordinates.of(text):
-        return _doubted(listings, coordinates.cells, doubts.of_listings(listings))
+    if listings := columns.of(text) or coordinates.of(text):
+        return _doubted(listings, coordinates.cells, doubts.of_listings(listings, text))
     if drawings.are_used(text):
         found = drawings.parted(drawings.of(text))
         return _doubted(found, _drawn_cells, doubts.of_dots(found, text))
@@ -87,7 +92,8 @@ def _unmarked(text: str) -> _Pieces:
     return _Pieces(_built_in(name) if name in SETS else _named(text))
 
 
-def _doubted(found: list[Form], cells_of: Callable[[Form], Cells], its_doubts: Doubts) -> _Pieces:
+def _doubted(found: list[Form], cells_of: Callable[[Form], Cells], of_its_form: Doubts) -> _Pieces:
+    its_doubts = doubts.of_headings(found) + of_its_form
     try:
         return _Pieces(_shapes(found, cells_of), its_doubts)
     except (BadInput, TooLarge) as fault:
@@ -147,17 +153,16 @@ def _shapes(sketches: Sequence[Form], cells_of: Callable[[Form], Cells]) -> list
 
 def _shape(sketch: Sketch, heading: Heading | None, cells: Cells, number: int) -> Shape:
     is_drawn = isinstance(sketch, Drawing)
-    if not heading or not cells:
+    if not (heading and heading.copies and cells):
         marked = ". A cube is drawn as a dot, or else as * or X" if is_drawn else ""
         raise BadInput(
             f"line {sketch.line}: expected {headings.FORM}, and then its cubes; "
             f"found {sketch.heading[:30]!r}{marked}"
         )
-    name, count = heading.name, heading.copies or 1
-    colour = (heading.colour or nth_colour(number)).lower()
+    name, colour = heading.name, heading.colour or nth_colour(number)
     if len(cells) > MAX_PIECE:
         raise TooLarge(f"{name} has {len(cells)} cubes, and the limit is {MAX_PIECE}")
     if not is_connected(cells):
         legend = f"; {LEGEND}" if is_drawn else ""
         raise BadInput(f"line {sketch.line}: {name} is not in one piece{legend}")
-    return Shape(name=name, colour=COLOURS.get(colour, colour), count=count, cells=list(cells))
+    return Shape(name=name, colour=colour, count=heading.copies, cells=list(cells))

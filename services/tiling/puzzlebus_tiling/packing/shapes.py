@@ -49,7 +49,7 @@ class Puzzle(NamedTuple):
 
     @property
     def remarks(self) -> list[str]:
-        return [*self.notes, *(f"{doubt}." for doubt in self.doubts)]
+        return [*self.notes, *as_notes(self.doubts)]
 
     def with_doubts(self, fault: str) -> str:
         return doubted(fault, self.doubts)
@@ -61,6 +61,10 @@ class Puzzle(NamedTuple):
             sum(shape.needed * len(shape.cells) for shape in self.shapes),
             sum(shape.count * len(shape.cells) for shape in self.shapes),
         )
+
+
+def as_notes(doubts: Doubts) -> list[str]:
+    return [f"{doubt}." for doubt in doubts]
 
 
 def doubted(fault: str, doubts: Doubts) -> str:

@@ -1,0 +1,74 @@
+"""Pieces from a spreadsheet, whose header says what each column is."""
+
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from puzzlebus.messages import Problem
+from puzzlebus_tiling.packing import reading
+from puzzlebus_tiling.packing.shapes import COLOURS, cornered
+from tests.packings import polycubes
+
+ACROSS, DOWN = {(0, 0, 0), (1, 0, 0)}, {(0, 0, 0), (0, 1, 0)}
+
+
+def read(text):
+    return [(shape.name, shape.count, set(shape.cells)) for shape in reading.pieces(text)]
+
+
+@given(
+    st.lists(polycubes(), min_size=1, max_size=4),
+    st.permutations(["Piece", "Count", "Colour", "X", "Y", "Z", "Remark"]),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["{}", "Piece {}", "B{}"]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_a_table_reads_back_in_any_order_of_columns(pieces, header, separator, name, quoting):
+    file = io.StringIO()
+    file.write(f"My pieces{separator}\n\n")
+    table = csv.DictWriter(file, header, delimiter=separator, quoting=quoting)
+    table.writeheader()
+    for number, cells in enumerate(pieces, 1):
+        piece = {"Piece": name.format(number), "Count": number, "Colour": "red", "Remark": 7}
+        table.writerows(piece | dict(zip("XYZ", cell, strict=True)) for cell in cells)
+    assert read(file.getvalue()) == [
+        (name.format(number).replace(" ", ""), number, set(cornered(cells)))
+        for number, cells in enumerate(pieces, 1)
+    ]
+    assert {shape.colour for shape in reading.pieces(file.getvalue())} == {COLOURS["red"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "shapes"),
+    [
+        ("Name,Row,Col\nI,1,1\nI,2,1", [("I", 1, DOWN)]),
+        ("piece qty x y\nI 2 0 0\nI 2 1 0", [("I", 2, ACROSS)]),
+        ("Piece,Count,X,Y\nA,2,0,0\n,,1,0\n,,,\nB,,0,0\n,,0,1", [("A", 2, ACROSS), ("B", 1, DOWN)]),
+        ("id,x,y\n1,0,0\n2,0,0\n1,1,0\n2,0,1", [("1", 1, ACROSS), ("2", 1, DOWN)]),
+        ("x,y\n0,0\n1,0\n\n0,0\n0,1", [("P1", 1, ACROSS), ("P2", 1, DOWN)]),
+        ("# row col\nI x2: (0,0) (1,0)", [("I", 2, DOWN)]),
+        ("A\nz,x,y\n0,0,0\n0,1,0\nB\nz,x,y\n0,0,0\n0,0,1", [("A", 1, ACROSS), ("B", 1, DOWN)]),
+        ("name,x,y,x,y\nI,0,0,1,0", [("I", 1, ACROSS)]),
+        ("name,x,y\nI,0,0,1,0", [("I", 1, ACROSS)]),
+        ("x y z\nBrick\n2 1 1", [("Brick", 1, ACROSS)]),
+    ],
+)
+def test_tables_are_read_as_people_keep_them(text, shapes):
+    assert read(text) == shapes
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ("L,2,1,O", "line 3 does not have a number for each axis"),
+        ("L,2,1,", "line 3 does not have a number for each axis"),
+        ("L,3,1,0", "line 3 gives its piece a second count"),
+        ("M,two,0,0", "line 3: expected a name.*found 'M two'"),
+    ],
+)
+def test_a_fault_in_a_table_is_named_by_its_line(rows, reason):
+    with pytest.raises(Problem, match=reason):
+        read(f"Piece,Count,X,Y\nL,2,0,0\n{rows}")
