@@ -32,7 +32,12 @@ def test_a_table_reads_back_in_any_order_of_columns(pieces, header, separator, n
     table = csv.DictWriter(file, header, delimiter=separator, quoting=quoting)
     table.writeheader()
     for number, cells in enumerate(pieces, 1):
-        piece = {"Piece": name.format(number), "Count": number, "Colour": "red", "Remark": 7}
+        piece = {
+            "Piece": name.format(number),
+            "Count": number,
+            "Colour": "red",
+            "Remark": "oak, 3; glued",
+        }
         table.writerows(piece | dict(zip("XYZ", cell, strict=True)) for cell in cells)
     assert read(file.getvalue()) == [
         (name.format(number).replace(" ", ""), number, set(cornered(cells)))
@@ -49,8 +54,16 @@ def test_a_table_reads_back_in_any_order_of_columns(pieces, header, separator, n
         ("Piece,Count,X,Y\nA,2,0,0\n,,1,0\n,,,\nB,,0,0\n,,0,1", [("A", 2, ACROSS), ("B", 1, DOWN)]),
         ("id,x,y\n1,0,0\n2,0,0\n1,1,0\n2,0,1", [("1", 1, ACROSS), ("2", 1, DOWN)]),
         ("x,y\n0,0\n1,0\n\n0,0\n0,1", [("P1", 1, ACROSS), ("P2", 1, DOWN)]),
-        ("# row col\nI x2: (0,0) (1,0)", [("I", 2, DOWN)]),
+        ("row col\nI x2: (0,0) (1,0)", [("I", 2, DOWN)]),
         ("A\nz,x,y\n0,0,0\n0,1,0\nB\nz,x,y\n0,0,0\n0,0,1", [("A", 1, ACROSS), ("B", 1, DOWN)]),
+        ("# name x y (a pair for each cell)\nI 0 0  1 0", [("I", 1, ACROSS)]),
+        ("Each piece has x y pairs\nI 0 0  1 0", [("I", 1, ACROSS)]),
+        ("Piece Name,Count,X,Y,Z\nI,2,0,0,\nI,2,1,0, # the end", [("I", 2, ACROSS)]),
+        (",label,count,x,y\n0,I,2.0,0.0,0.0\n1,I,,1.0,0.0", [("I", 2, ACROSS)]),
+        ("Count,X,Y\n2,0,0\n2,1,0", [("P1", 2, ACROSS)]),
+        ("Piece X Y\nI 0 0\n  1 0", [("I", 1, ACROSS)]),
+        ("Row,Col\n1,1\n2,1", [("P1", 1, DOWN)]),
+        ("X,Y\n0,1\n1,1", [("P1", 1, ACROSS)]),
         ("name,x,y,x,y\nI,0,0,1,0", [("I", 1, ACROSS)]),
         ("name,x,y\nI,0,0,1,0", [("I", 1, ACROSS)]),
         ("x y z\nBrick\n2 1 1", [("Brick", 1, ACROSS)]),
@@ -63,12 +76,42 @@ def test_tables_are_read_as_people_keep_them(text, shapes):
 @pytest.mark.parametrize(
     ("rows", "reason"),
     [
-        ("L,2,1,O", "line 3 does not have a number for each axis"),
-        ("L,2,1,", "line 3 does not have a number for each axis"),
+        ("L,2,1,O", "line 3 does not fit the header"),
+        ("L,2,1,", "line 3 does not fit the header"),
         ("L,3,1,0", "line 3 gives its piece a second count"),
-        ("M,two,0,0", "line 3: expected a name.*found 'M two'"),
+        ("M,two,0,0", "line 3: the count 'two' is no whole number"),
     ],
 )
 def test_a_fault_in_a_table_is_named_by_its_line(rows, reason):
     with pytest.raises(Problem, match=reason):
         read(f"Piece,Count,X,Y\nL,2,0,0\n{rows}")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Piece,Colour,X,Y\nL,Gold,0,0", "line 2: the colour 'Gold' is none of #rrggbb, yellow"),
+        ("Piece,Count,X,Y\nL,2,O,0\nL,2,1,0", "line 2 does not fit the header"),
+        ("Piece,X,Y,Z\nL,0,0,O\nL,1,0,0", "line 2 does not fit the header"),
+        ("Piece,X,Y\nL,0,\nL,1,0", "line 2 does not fit the header"),
+        ("Piece,X,Y,Floor\nV,0,0,0\nV,0,0,1", "listed twice. The column 'Floor' was skipped"),
+        ("A: (0,0) (1,0)\nname,x,y\nL,0,0", "line 2 is a header, but what stands above"),
+    ],
+)
+def test_no_part_of_a_table_is_lost(text, reason):
+    with pytest.raises(Problem, match=reason):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Piece,Amount,X,Y\nL,2,0,0\nL,2,1,0", "The column 'Amount' was skipped"),
+        ("Set,Piece,X,Y\nEasy,A,0,0\nHard,A,1,0", "The column 'Set' was skipped"),
+        ("Name,Qty,X,Y,Z\nBrick,6,2,2,1\nUnit,3,1,1,1", "a piece of one cube"),
+        ("Piece,X,Y\nL,0,0\n,1,0\n\n,2,0", "Line 5 was read as another piece"),
+    ],
+)
+def test_a_table_that_may_mean_more_has_a_note(text, doubt):
+    (told,) = reading.puzzle("3 2", text).doubts
+    assert doubt in told

@@ -14,8 +14,8 @@ from puzzlebus_tiling.packing import drawings, headings
 from puzzlebus_tiling.packing.headings import Sketch
 from puzzlebus_tiling.packing.shapes import Cells, cornered, is_connected
 
-NUMBER = re.compile("-?[0-9]{1,18}")
-_NAME_BEFORE_CUBES = r"(?i:piece [0-9]+(?=[,;\t]))|[^\W\d]\w*( x?[0-9]+(?= *[(\[]))?"
+_NUMBER = re.compile("-?[0-9]{1,18}")
+_NAME_BEFORE_CUBES = r"(?i:piece [1-9][0-9]*(?=[,;\t]))|[^\W\d]\w*( x?[0-9]+(?= *[(\[]))?"
 _LINE = re.compile(
     rf"(?:(?P<heading>[^:=]*)[:=]|(?P<name>{_NAME_BEFORE_CUBES})\b)?"
     r'(?P<cubes>[-0-9\s,;"()\[\]{}]*)'
@@ -36,6 +36,10 @@ class Listing(Sketch):
     """Where a cube has its column, its row and its layer."""
     follows_a_comment: bool = False
 
+    @property
+    def is_one_cube(self) -> bool:
+        return sum(map(len, self.runs)) <= 3
+
 
 class _Line(NamedTuple):
     text: str
@@ -46,22 +50,22 @@ class _Line(NamedTuple):
     """It has nothing else, and names no piece."""
 
 
-def of(text: str) -> list[Listing]:
-    """Empty, if the pieces are in another form."""
+def of(text: str, is_sure: bool = False) -> list[Listing]:
+    """Empty, if the pieces are in another form. Under a header, one `is_sure` that they are not."""
     written = list(map(drawings.trimmed, text.splitlines()))
     if any(map(drawings.DOTS.fullmatch, written)):
         return []
     lines = _lines(written)
-    if _are_a_drawing(lines):
+    if not is_sure and _are_a_drawing(lines):
         raise BadInput(
             "they seem to be drawn in 1 and 0; draw with * for a cube and . for none, "
             "or put each cube's coordinates in brackets"
         )
-    return _without_titles(_listed(lines)) if _are_cubes(lines) else []
+    return _without_titles(_listed(lines)) if is_sure or _are_cubes(lines) else []
 
 
 def less_its_comment(line: str) -> str:
-    return drawings.trimmed(_COMMENT.sub("", line))
+    return _COMMENT.sub("", line)
 
 
 def comments(text: str) -> dict[int, str]:
@@ -80,18 +84,18 @@ def _lines(written: list[str]) -> list[_Line]:
 
 
 def _line(written: str) -> _Line:
-    text = less_its_comment(written)
+    text = drawings.trimmed(less_its_comment(written))
     if drawings.is_a_break(text):
         return _Line("", is_a_comment=bool(_COMMENT.match(written)))
     parts = _LINE.fullmatch(text)
-    if not parts or (parts["name"] and len(NUMBER.findall(parts["cubes"])) < 2):
+    if not parts or (parts["name"] and len(_NUMBER.findall(parts["cubes"])) < 2):
         return _Line(text, heading=text)
     return _Line(text, drawings.trimmed(parts["heading"] or parts["name"] or ""), parts["cubes"])
 
 
 def _are_a_drawing(lines: list[_Line]) -> bool:
     """Bare rows of 0 and 1 are, unless one is the origin. With no 0 at all, they are sizes."""
-    rows = [line.text for line in lines if NUMBER.search(line.cubes)]
+    rows = [line.text for line in lines if _NUMBER.search(line.cubes)]
     are_bits = all(_BITS.fullmatch(row) and "1" in row for row in rows)
     return len(rows) > 1 and are_bits and "0" in "".join(rows)
 
@@ -99,7 +103,7 @@ def _are_a_drawing(lines: list[_Line]) -> bool:
 def _are_cubes(lines: list[_Line]) -> bool:
     """Two or three numbers alone are a drawing's size, but no size has a 0."""
     filled = [line for line in lines if line.text]
-    numbers = [NUMBER.findall(line.cubes) for line in filled]
+    numbers = [_NUMBER.findall(line.cubes) for line in filled]
     if not any(drawings.size_of(line.text) for line in filled):
         return any(len(each) > 1 for each in numbers)
     below_a_title = numbers[1:] if filled[0].heading else numbers
@@ -113,7 +117,7 @@ def _listed(lines: list[_Line]) -> list[Listing]:
             found.append(Listing(number, heading))
         for part in _PIECE_END.split(cubes):
             is_open &= not _PIECE_START.search(part)
-            runs = [list(map(int, NUMBER.findall(run))) for run in _CUBE_END.split(part)]
+            runs = [list(map(int, _NUMBER.findall(run))) for run in _CUBE_END.split(part)]
             runs, is_one_cube = [run for run in runs if run], sum(map(len, runs)) <= 3
             if runs and (not found or (found[-1].runs and not (is_open and is_one_cube))):
                 found.append(Listing(number))
@@ -131,7 +135,7 @@ def _listed(lines: list[_Line]) -> list[Listing]:
 def _without_titles(found: list[Listing]) -> list[Listing]:
     """A mistyped piece has no cubes either, but it stays, so as to be refused."""
     pieces = list(dropwhile(lambda each: not (each.runs or _A_CUBE.search(each.heading)), found))
-    if not _A_CUBE.search(pieces[0].heading):
+    if pieces and not _A_CUBE.search(pieces[0].heading):
         headings.take_a_title(pieces, are_several=len(pieces) > 1)
     return pieces
 

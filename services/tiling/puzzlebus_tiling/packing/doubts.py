@@ -7,6 +7,7 @@ from itertools import pairwise
 from puzzlebus.messages.packing import Cell
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.packing import coordinates, drawings, headings
+from puzzlebus_tiling.packing.columns import Table
 from puzzlebus_tiling.packing.coordinates import Listing
 from puzzlebus_tiling.packing.drawings import Drawing
 from puzzlebus_tiling.packing.headings import Sketch
@@ -14,6 +15,7 @@ from puzzlebus_tiling.packing.shapes import MAX_SHAPES, Doubts, extent, is_conne
 
 EXCHANGED = "In the pieces, # and . seem exchanged: a dot is a cube"
 MARKS = "In the pieces, each X or * was read as a cube, and each dot as none"
+SINGLE_CUBES = "Each row was read as a piece of one cube; give the cubes of a piece one name"
 SIZES = (
     "Each line of numbers was read as a box's size; "
     "put coordinates in brackets, or draw rows of cubes with *"
@@ -38,6 +40,18 @@ def of_listings(found: Sequence[Listing], text: str) -> Doubts:
     return _of_nameless_listings(found) + _of_comments(found, text)
 
 
+def of_a_table(table: Table, text: str) -> Doubts:
+    found = table.listings
+    are_named_cubes = len(found) > 1 and all(each.heading and each.is_one_cube for each in found)
+    doubts = [SINGLE_CUBES] if are_named_cubes else []
+    if table.skipped:
+        doubts.append(
+            f"The column {table.skipped[0][:30]!r} was skipped; "
+            "a header may have one each of Piece or Name, Count, Colour, X, Y and Z"
+        )
+    return (*doubts, *of_listings(found, text))
+
+
 def of_headings(found: Sequence[Sketch]) -> Doubts:
     return _of_a_title(found) + _of_bare_counts(found[:MAX_SHAPES])
 
@@ -48,7 +62,7 @@ def _of_nameless_listings(found: Sequence[Listing]) -> Doubts:
     So may one that follows a comment, unless it starts at the origin.
     """
     nameless = [each for each in found[1:] if not each.heading]
-    are_single_cubes = all(sum(map(len, each.runs)) <= 3 for each in found)
+    are_single_cubes = all(each.is_one_cube for each in found)
     if not (are_single_cubes or any(each.heading for each in found)):
         nameless = [each for each in nameless if each.follows_a_comment and any(each.runs[0])]
     if nameless:

@@ -9,11 +9,13 @@ from puzzlebus_tiling.packing.shapes import COLOURS
 
 FORM = "a name (one word of up to 12 letters), perhaps a count and a colour (L x2 red, or #ff8800)"
 _COLOURS = COLOURS | {"gray": COLOURS["grey"]}
+ANY_COLOUR = f"#rrggbb, {', '.join(COLOURS)}"
+_COLOUR = re.compile("#[0-9a-f]{6}|" + "|".join(_COLOURS), re.IGNORECASE)
 _NAME = re.compile(r"\w[\w'+-]{0,11}")
 _HEADING = re.compile(
     r"(?:(?:#+|piece) +)??"
     rf"(?P<name>{_NAME.pattern}):?(?:(?P<sign>\W+[x\xd7]?)(?P<count>\d{{1,4}}))?"
-    rf"(?:[\s,;]+(?P<colour>#[0-9a-f]{{6}}|{'|'.join(_COLOURS)}))?",
+    rf"(?:[\s,;]+(?P<colour>{_COLOUR.pattern}))?",
     re.IGNORECASE,
 )
 _TIMES = re.compile(r"(?<=[\s,;(])(?:[xX\xd7]|(?<![0-9] )[xX\xd7] )([0-9]+)\b")
@@ -84,6 +86,10 @@ def with_its_number(line: str) -> str:
 
 def is_a_name(text: str) -> bool:
     return bool(_NAME.fullmatch(text))
+
+
+def is_a_colour(text: str) -> bool:
+    return bool(_COLOUR.fullmatch(text))
 
 
 def hints_at_copies(line: str) -> bool:

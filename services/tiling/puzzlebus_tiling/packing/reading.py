@@ -30,7 +30,10 @@ from puzzlebus_tiling.packing.shapes import (
 Form = TypeVar("Form", bound=Sketch)
 
 _UBONGO, _PENTOMINOES = SETS[:2]
-_FORMS = f"{LEGEND}, or with * for a cell, or list each piece as in `L: (0,0) (1,0) (0,1)`"
+_FORMS = (
+    f"{LEGEND}, or with * for a cell, or list each piece as in `L: (0,0) (1,0) (0,1)`, "
+    "or a cube a row under the header Piece,X,Y,Z"
+)
 
 
 class _Pieces(NamedTuple):
@@ -82,7 +85,9 @@ def _pieces(text: str) -> _Pieces:
 
 
 def _unmarked(text: str) -> _Pieces:
-    if listings := columns.of(text) or coordinates.of(text):
+    if table := columns.of(text):
+        return _doubted(table.listings, coordinates.cells, doubts.of_a_table(table, text))
+    if listings := coordinates.of(text):
         return _doubted(listings, coordinates.cells, doubts.of_listings(listings, text))
     if drawings.are_used(text):
         found = drawings.parted(drawings.of(text))
