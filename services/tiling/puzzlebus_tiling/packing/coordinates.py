@@ -15,7 +15,7 @@ from puzzlebus_tiling.packing.headings import Sketch
 from puzzlebus_tiling.packing.shapes import Cells, cornered, is_connected
 
 _NUMBER = re.compile("-?[0-9]{1,18}")
-_NAME_BEFORE_CUBES = r"(?i:piece [1-9][0-9]*(?=[,;\t]))|[^\W\d]\w*( x?[0-9]+(?= *[(\[]))?"
+_NAME_BEFORE_CUBES = r"(?i:piece [0-9]+(?=[,;\t]))|[^\W\d]\w*( x?[0-9]+(?= *[(\[]))?"
 _LINE = re.compile(
     rf"(?:(?P<heading>[^:=]*)[:=]|(?P<name>{_NAME_BEFORE_CUBES})\b)?"
     r'(?P<cubes>[-0-9\s,;"()\[\]{}]*)'
@@ -51,7 +51,7 @@ class _Line(NamedTuple):
 
 
 def of(text: str, is_sure: bool = False) -> list[Listing]:
-    """Empty, if the pieces are in another form. Under a header, one `is_sure` that they are not."""
+    """Empty, if the pieces are in another form. With `is_sure`, none is taken for a size or a drawing."""
     written = list(map(drawings.trimmed, text.splitlines()))
     if any(map(drawings.DOTS.fullmatch, written)):
         return []

@@ -6,15 +6,16 @@ from itertools import pairwise
 
 from puzzlebus.messages.packing import Cell
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import coordinates, drawings, headings
-from puzzlebus_tiling.packing.columns import Table
+from puzzlebus_tiling.packing import columns, coordinates, drawings, headings
 from puzzlebus_tiling.packing.coordinates import Listing
 from puzzlebus_tiling.packing.drawings import Drawing
 from puzzlebus_tiling.packing.headings import Sketch
 from puzzlebus_tiling.packing.shapes import MAX_SHAPES, Doubts, extent, is_connected
+from puzzlebus_tiling.packing.spreadsheets import Sheet
 
 EXCHANGED = "In the pieces, # and . seem exchanged: a dot is a cube"
 MARKS = "In the pieces, each X or * was read as a cube, and each dot as none"
+HEADER = "A header may have one each of Piece or Name, Count, Colour, X, Y and Z"
 SINGLE_CUBES = "Each row was read as a piece of one cube; give the cubes of a piece one name"
 SIZES = (
     "Each line of numbers was read as a box's size; "
@@ -37,23 +38,31 @@ def of_marks(found: Sequence[Drawing]) -> Doubts:
 
 
 def of_listings(found: Sequence[Listing], text: str) -> Doubts:
-    return _of_nameless_listings(found) + _of_comments(found, text)
+    return _of_an_unread_header(text) + _of_nameless_listings(found) + _of_comments(found, text)
 
 
-def of_a_table(table: Table, text: str) -> Doubts:
-    found = table.listings
-    are_named_cubes = len(found) > 1 and all(each.heading and each.is_one_cube for each in found)
-    doubts = [SINGLE_CUBES] if are_named_cubes else []
-    if table.skipped:
-        doubts.append(
-            f"The column {table.skipped[0][:30]!r} was skipped; "
-            "a header may have one each of Piece or Name, Count, Colour, X, Y and Z"
-        )
-    return (*doubts, *of_listings(found, text))
+def of_a_sheet(sheet: Sheet, text: str) -> Doubts:
+    header, found, doubts = sheet.header, sheet.listings, []
+    if header.guesses_names:
+        doubts.append(f"The column {header.word('name')[:30]!r} was read as the pieces' names")
+    if sheet.skipped:
+        doubts.append(f"The column {sheet.skipped[0][:30]!r} was skipped")
+    if doubts:
+        doubts.append(HEADER)
+    if len(found) > 1 and all(each.heading and each.is_one_cube for each in found):
+        doubts.append(SINGLE_CUBES)
+    return (*doubts, *_of_nameless_listings(found), *_of_comments(found, text))
 
 
 def of_headings(found: Sequence[Sketch]) -> Doubts:
     return _of_a_title(found) + _of_bare_counts(found[:MAX_SHAPES])
+
+
+def _of_an_unread_header(text: str) -> Doubts:
+    for number, line in enumerate(text.splitlines(), 1):
+        if columns.mentions_axes(line) and not re.search("[0-9]", line):
+            return (f"Line {number} was not read as a header, so every number is a coordinate",)
+    return ()
 
 
 def _of_nameless_listings(found: Sequence[Listing]) -> Doubts:

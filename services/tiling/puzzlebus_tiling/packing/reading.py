@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from puzzlebus import xmpuzzle
 from puzzlebus.messages.packing import SETS, Shape, Shapes
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import columns, coordinates, doubts, drawings, headings, marks
+from puzzlebus_tiling.packing import coordinates, doubts, drawings, headings, marks, spreadsheets
 from puzzlebus_tiling.packing.drawings import LEGEND, Drawing
 from puzzlebus_tiling.packing.headings import Heading, Sketch
 from puzzlebus_tiling.packing.shapes import (
@@ -85,8 +85,8 @@ def _pieces(text: str) -> _Pieces:
 
 
 def _unmarked(text: str) -> _Pieces:
-    if table := columns.of(text):
-        return _doubted(table.listings, coordinates.cells, doubts.of_a_table(table, text))
+    if sheet := spreadsheets.of(text):
+        return _doubted(sheet.listings, coordinates.cells, doubts.of_a_sheet(sheet, text))
     if listings := coordinates.of(text):
         return _doubted(listings, coordinates.cells, doubts.of_listings(listings, text))
     if drawings.are_used(text):
