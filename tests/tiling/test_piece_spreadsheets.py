@@ -68,14 +68,16 @@ def test_a_table_reads_back_in_any_order_of_columns(pieces, header, separator, n
         ("#y,x\n0,0\n1,0", [("P1", 1, DOWN)]),
         ("#\tPiece\tCube #\tX\tY\n1\tI\t1\t0\t0\n2\tI\t2\t1\t0", [("I", 1, ACROSS)]),
         ("Piece #\tX\tY\n1\t0\t0\n1\t1\t0\n2\t0\t0\n2\t0\t1", [("1", 1, ACROSS), ("2", 1, DOWN)]),
-        (
-            "Colour,X,Y\nred,0,0\nred,1,0\nblue,0,0\nblue,0,1",
-            [("red", 1, ACROSS), ("blue", 1, DOWN)],
-        ),
         ("Piece,Count,X,Y\nI,2,,\n,,0,0\n,,1,0", [("I", 2, ACROSS)]),
         ("Piece,X,Y\nA,0,0\nA,1,0\npiece,x,y \nB,0,0\nB,0,1", [("A", 1, ACROSS), ("B", 1, DOWN)]),
         ("Pentominoes W, X, Y, Z\nI\n2,1,1\n.,.", [("I", 1, ACROSS)]),
         ("Name,X,Y,Z\nBrick,2\n2,1,1", [("Brick", 2, ACROSS)]),
+        ("# x, y\nPiece,Count,X,Y\nI,2,0,0\nI,2,1,0", [("I", 2, ACROSS)]),
+        ("Piece X Y Z\nI 0 0 0\n  1 0 0", [("I", 1, ACROSS)]),
+        ("Piece Count X Y  # from 0\nI 2 0 0\nI 2 1 0", [("I", 2, ACROSS)]),
+        ("X,Y,Colour\n0,0,#ff0000\n1,0,#ff0000", [("P1", 1, ACROSS)]),
+        ("Piece,Notes,X,Y\nI,,0,0\nI,cube # 2,1,0", [("I", 1, ACROSS)]),
+        ("# x y z\nPiece,X,Y\n1,0,0\n1,1,0", [("1", 1, ACROSS)]),
         ("name,x,y,x,y\nI,0,0,1,0", [("I", 1, ACROSS)]),
         ("name,x,y\nI,0,0,1,0", [("I", 1, ACROSS)]),
         ("x y z\nBrick\n2 1 1", [("Brick", 1, ACROSS)]),
@@ -120,8 +122,9 @@ def test_no_part_of_a_table_is_lost(text, reason):
     [
         ("Piece,Amount,X,Y\nL,2,0,0\nL,2,1,0", "The column 'Amount' was skipped"),
         ("Piece,X,Y,Amount\nI,0,0,\nL,0,0,2\nL,0,1,2", "The column 'Amount' was skipped"),
-        ("X,Y,Depth\n0,0,0\n1,0,0\n1,0,1\n1,1,1", "'Depth' was read as the pieces' names"),
+        ("X,Y,Depth\n0,0,0\n1,0,0\n1,0,1\n1,1,1", "Column 3 was read as the pieces' names"),
         ("Label Count X Y\nL 2 0 0\nL 2 1 0", "Line 1 was not read as a header"),
+        ("piece,count,dx,dy\nL,2,0,0\nL,2,1,0", "Line 1 was not read as a header"),
         ("Set,Piece,X,Y\nEasy,A,0,0\nHard,A,1,0", "The column 'Set' was skipped"),
         ("Name,Qty,X,Y,Z\nBrick,6,2,2,1\nUnit,3,1,1,1", "a piece of one cube"),
         ("Piece,X,Y\nL,0,0\n,1,0\n\n,2,0", "Line 5 was read as another piece"),
@@ -129,3 +132,7 @@ def test_no_part_of_a_table_is_lost(text, reason):
 )
 def test_a_table_that_may_mean_more_has_a_note(text, doubt):
     assert doubt in reading.puzzle("3 2", text).doubts[0]
+
+
+def test_a_remark_on_the_axes_above_brackets_has_no_note():
+    assert reading.puzzle("3 2", "# cubes are (x, y)\nI x2: (0,0) (1,0)").doubts == ()

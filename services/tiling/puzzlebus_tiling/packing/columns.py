@@ -29,6 +29,11 @@ class Header(NamedTuple):
         return len(self.words) == len(self.places.keys() & AXES)
 
     @property
+    def fullness(self) -> tuple[bool, int]:
+        """Of several, the fullest is the header, and the others are remarks."""
+        return not self.has_only_axes, len(self.places)
+
+    @property
     def is_like_a_list(self) -> bool:
         """A name and then the axes, as a list with no header has them."""
         in_order = sorted(self.places, key=self.places.__getitem__)
@@ -36,10 +41,8 @@ class Header(NamedTuple):
 
     @property
     def guesses_names(self) -> bool:
-        return "name" in self.places and self.word("name").lower() not in _WORDS["name"]
-
-    def word(self, column: str) -> str:
-        return self.words[self.places[column]]
+        place = self.places.get("name")
+        return place is not None and self.words[place].lower() not in _WORDS["name"]
 
     def cells(self, line: str) -> list[str]:
         return _cells(line, self.separator)
@@ -51,7 +54,8 @@ class Header(NamedTuple):
 
     def cube(self, cells: list[str]) -> list[int]:
         """Empty, unless each axis has its number and nothing stands beyond the last column."""
-        row = {"x": "", "y": "", "z": "0"} | self.row(cells)
+        may_be_flat = "z" not in self.places or self.separator != " "  # Spaces hide which is empty.
+        row = {"x": "", "y": "", "z": "0" if may_be_flat else ""} | self.row(cells)
         numbers = [int(found[1]) for axis in AXES if (found := WHOLE_NUMBER.fullmatch(row[axis]))]
         return numbers if len(numbers) == len(AXES) and len(cells) <= len(self.words) else []
 
@@ -78,8 +82,6 @@ def header(line: str) -> Header | None:
         return None
     if others:
         places.setdefault("name", next((place for place in others if words[place]), others[0]))
-    elif "colour" in places:
-        places.setdefault("name", places["colour"])
     return Header(separator, words, places)
 
 

@@ -15,7 +15,8 @@ from puzzlebus_tiling.packing.spreadsheets import Sheet
 
 EXCHANGED = "In the pieces, # and . seem exchanged: a dot is a cube"
 MARKS = "In the pieces, each X or * was read as a cube, and each dot as none"
-HEADER = "A header may have one each of Piece or Name, Count, Colour, X, Y and Z"
+_SEPARATOR = re.compile("[,;\t]")
+HEADER = "a header may have one each of Piece or Name, Count, Colour, X, Y and Z"
 SINGLE_CUBES = "Each row was read as a piece of one cube; give the cubes of a piece one name"
 SIZES = (
     "Each line of numbers was read as a box's size; "
@@ -38,17 +39,18 @@ def of_marks(found: Sequence[Drawing]) -> Doubts:
 
 
 def of_listings(found: Sequence[Listing], text: str) -> Doubts:
-    return _of_an_unread_header(text) + _of_nameless_listings(found) + _of_comments(found, text)
+    return (
+        _of_an_unread_header(found, text) + _of_nameless_listings(found) + _of_comments(found, text)
+    )
 
 
 def of_a_sheet(sheet: Sheet, text: str) -> Doubts:
     header, found, doubts = sheet.header, sheet.listings, []
     if header.guesses_names:
-        doubts.append(f"The column {header.word('name')[:30]!r} was read as the pieces' names")
-    if sheet.skipped:
-        doubts.append(f"The column {sheet.skipped[0][:30]!r} was skipped")
+        doubts.append(f"Column {header.places['name'] + 1} was read as the pieces' names")
+    doubts += [f"The column {word[:30]!r} was skipped" for word in sheet.skipped[:3]]
     if doubts:
-        doubts.append(HEADER)
+        doubts[-1] += f"; {HEADER}"
     if len(found) > 1 and all(each.heading and each.is_one_cube for each in found):
         doubts.append(SINGLE_CUBES)
     return (*doubts, *_of_nameless_listings(found), *_of_comments(found, text))
@@ -58,10 +60,17 @@ def of_headings(found: Sequence[Sketch]) -> Doubts:
     return _of_a_title(found) + _of_bare_counts(found[:MAX_SHAPES])
 
 
-def _of_an_unread_header(text: str) -> Doubts:
-    for number, line in enumerate(text.splitlines(), 1):
-        if columns.mentions_axes(line) and not re.search("[0-9]", line):
-            return (f"Line {number} was not read as a header, so every number is a coordinate",)
+def _of_an_unread_header(found: Sequence[Listing], text: str) -> Doubts:
+    """Above bare numbers, a line may be one if it names the axes or has as many cells."""
+    *above, first = map(drawings.trimmed, text.splitlines()[: found[0].line])
+    if re.search(r"[(\[{]", first) or not re.search("[0-9]", first):
+        return ()
+    separators = len(_SEPARATOR.findall(first))
+    for number, line in enumerate(above, 1):
+        if columns.mentions_axes(line) or 0 < separators == len(_SEPARATOR.findall(line)):
+            return (
+                f"Line {number} was not read as a header, so every number is a coordinate; {HEADER}",
+            )
     return ()
 
 

@@ -1,5 +1,6 @@
 """Pieces as a spreadsheet has them: a cube on each row, under a header."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,19 +22,13 @@ class Sheet(NamedTuple):
 
 def of(text: str) -> Sheet | None:
     lines = text.splitlines()
-    headers = {n: found for n, line in enumerate(lines, 1) if (found := columns.header(line))}
+    headers = list(_headers(lines))
     if not headers:
         return None
-    start, header = next(iter(headers.items()))
-    for number, repeated in headers.items():  # Each piece may have it again.
-        if repeated.places == header.places:
-            lines[number - 1] = ""
-    below = enumerate(map(coordinates.less_its_comment, lines[start:]), start + 1)
-    rows = {
-        n: header.cells(line)
-        for n, line in below
-        if not drawings.is_a_break(drawings.trimmed(line))
-    }
+    start, header = max(headers, key=lambda each: each[1].fullness)
+    repeats = {number for number, each in headers if each.places == header.places}
+    lines = ["" if number in repeats else line for number, line in enumerate(lines, 1)]
+    rows = dict(_rows(header, lines, start))
     begins_with_a_cube = bool(header.cube(next(iter(rows.values()), [])))
     if header.has_only_axes:
         listings = _in_order(header, "\n".join(lines), begins_with_a_cube)
@@ -44,6 +39,22 @@ def of(text: str) -> Sheet | None:
     if coordinates.of("\n".join(lines[: start - 1])):
         raise BadInput(f"line {start} is a header, but what stands above it reads as cubes")
     return Sheet(header, _by_name(header, rows), _skipped(header, rows))
+
+
+def _headers(lines: list[str]) -> Iterator[tuple[int, Header]]:
+    """A `#` may be part of a column's word, or begin a comment."""
+    for number, line in enumerate(lines, 1):
+        for form in dict.fromkeys([line, coordinates.less_its_comment(line)]):
+            if header := columns.header(form):
+                yield number, header
+
+
+def _rows(header: Header, lines: list[str], start: int) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(lines[start:], start + 1):
+        bare = coordinates.less_its_comment(line)
+        if not drawings.is_a_break(drawings.trimmed(bare)):
+            has_it_in_a_cell = bare != line and header.cube(header.cells(line))
+            yield number, header.cells(line if has_it_in_a_cell else bare)
 
 
 def _in_order(header: Header, text: str, is_sure: bool) -> list[Listing]:
