@@ -23,15 +23,11 @@ class Header(NamedTuple):
     separator: str
     words: list[str]
     places: dict[str, int]
+    is_a_comment: bool
 
     @property
     def has_only_axes(self) -> bool:
         return len(self.words) == len(self.places.keys() & AXES)
-
-    @property
-    def fullness(self) -> tuple[bool, int]:
-        """Of several, the fullest is the header, and the others are remarks."""
-        return not self.has_only_axes, len(self.places)
 
     @property
     def is_like_a_list(self) -> bool:
@@ -82,7 +78,7 @@ def header(line: str) -> Header | None:
         return None
     if others:
         places.setdefault("name", next((place for place in others if words[place]), others[0]))
-    return Header(separator, words, places)
+    return Header(separator, words, places, bool(comment))
 
 
 def _cells(line: str, separator: str) -> list[str]:

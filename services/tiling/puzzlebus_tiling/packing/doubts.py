@@ -15,13 +15,14 @@ from puzzlebus_tiling.packing.spreadsheets import Sheet
 
 EXCHANGED = "In the pieces, # and . seem exchanged: a dot is a cube"
 MARKS = "In the pieces, each X or * was read as a cube, and each dot as none"
-_SEPARATOR = re.compile("[,;\t]")
 HEADER = "a header may have one each of Piece or Name, Count, Colour, X, Y and Z"
 SINGLE_CUBES = "Each row was read as a piece of one cube; give the cubes of a piece one name"
 SIZES = (
     "Each line of numbers was read as a box's size; "
     "put coordinates in brackets, or draw rows of cubes with *"
 )
+_SEPARATOR = re.compile("[,;\t]")
+_TWO_NUMBERS = re.compile(r"[0-9]\W+[0-9]")
 
 
 def of_dots(found: Sequence[Drawing], text: str) -> Doubts:
@@ -62,11 +63,12 @@ def of_headings(found: Sequence[Sketch]) -> Doubts:
 
 def _of_an_unread_header(found: Sequence[Listing], text: str) -> Doubts:
     """Above bare numbers, a line may be one if it names the axes or has as many cells."""
-    *above, first = map(drawings.trimmed, text.splitlines()[: found[0].line])
-    if re.search(r"[(\[{]", first) or not re.search("[0-9]", first):
+    lines, start = list(map(drawings.trimmed, text.splitlines())), found[0].line - 1
+    first = next(filter(_TWO_NUMBERS.search, lines[start:]), "")
+    if not first or re.search(r"[(\[{]", first):
         return ()
     separators = len(_SEPARATOR.findall(first))
-    for number, line in enumerate(above, 1):
+    for number, line in enumerate(lines[:start], 1):
         if columns.mentions_axes(line) or 0 < separators == len(_SEPARATOR.findall(line)):
             return (
                 f"Line {number} was not read as a header, so every number is a coordinate; {HEADER}",

@@ -22,11 +22,12 @@ class Sheet(NamedTuple):
 
 def of(text: str) -> Sheet | None:
     lines = text.splitlines()
-    headers = list(_headers(lines))
+    headers = {n: found for n, line in enumerate(lines, 1) if (found := _header(line))}
     if not headers:
         return None
-    start, header = max(headers, key=lambda each: each[1].fullness)
-    repeats = {number for number, each in headers if each.places == header.places}
+    start = min(headers, key=lambda number: headers[number].is_a_comment)
+    header = headers[start]
+    repeats = {number for number, each in headers.items() if each.places == header.places}
     lines = ["" if number in repeats else line for number, line in enumerate(lines, 1)]
     rows = dict(_rows(header, lines, start))
     begins_with_a_cube = bool(header.cube(next(iter(rows.values()), [])))
@@ -41,20 +42,23 @@ def of(text: str) -> Sheet | None:
     return Sheet(header, _by_name(header, rows), _skipped(header, rows))
 
 
-def _headers(lines: list[str]) -> Iterator[tuple[int, Header]]:
+def _header(line: str) -> Header | None:
     """A `#` may be part of a column's word, or begin a comment."""
-    for number, line in enumerate(lines, 1):
-        for form in dict.fromkeys([line, coordinates.less_its_comment(line)]):
-            if header := columns.header(form):
-                yield number, header
+    readings = map(columns.header, dict.fromkeys([line, coordinates.less_its_comment(line)]))
+    return max(filter(None, readings), key=lambda header: len(header.places), default=None)
 
 
 def _rows(header: Header, lines: list[str], start: int) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines[start:], start + 1):
         bare = coordinates.less_its_comment(line)
-        if not drawings.is_a_break(drawings.trimmed(bare)):
-            has_it_in_a_cell = bare != line and header.cube(header.cells(line))
-            yield number, header.cells(line if has_it_in_a_cell else bare)
+        if drawings.is_a_break(drawings.trimmed(bare)):
+            continue
+        cells = header.cells(bare)
+        if bare != line and header.cube(header.cells(line)):  # Its `#` may be part of a cell.
+            is_cut_in_a_remark = len(cells) - 1 not in header.places.values()
+            if is_cut_in_a_remark or not header.cube(cells):
+                cells = header.cells(line)
+        yield number, cells
 
 
 def _in_order(header: Header, text: str, is_sure: bool) -> list[Listing]:
@@ -97,7 +101,10 @@ def _by_name(header: Header, rows: Rows) -> list[Listing]:
                 column in row
                 and known.setdefault(column, row[column]).lower() != row[column].lower()
             ):
-                raise BadInput(f"line {number} gives its piece a second {column}")
+                raise BadInput(
+                    f"line {number} gives its piece a second {column}; "
+                    "give each piece its own name, under the header Piece"
+                )
     return [
         replace(listing, heading=_heading(details[piece], number, listing.line))
         for number, (piece, listing) in enumerate(found.items(), 1)
