@@ -1,5 +1,7 @@
+from contextlib import suppress
+
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.browser.visiting import button, field, job_of, on_every_device, press, wait_for_state
 from tests.cubes import scramble, simulated
@@ -55,7 +57,8 @@ def test_painting_marks_the_likely_sticker_and_is_kept(page, text):
     expect(page.locator("#fault")).to_contain_text("10 white, 8 green")
     expect(page.locator(".blamed")).to_have_accessible_name("Front 2: white, check this one")
     page.get_by_role("link", name="Packing").click()
-    page.evaluate("history.back()")  # Playwright awaits a load, and Firefox has kept the page.
+    with suppress(Error):  # The page may be gone before it has answered.
+        page.evaluate("history.back()")  # Playwright awaits a load, and Firefox has kept the page.
     press(page, "green")
     press(page, "Top 8: white")
     page.get_by_role("link", name="Sliding").click()
