@@ -6,6 +6,7 @@ from bench.measuring import Skipped
 NAMES = [
     "mosaic",
     "walls",
+    "snapshots",
     "pairs",
     "room",
     "cube",

@@ -84,3 +84,37 @@ def colour(picture: Image.Image, wall: Image.Image) -> float:
 
 def likeness(picture: Image.Image, wall: Image.Image) -> float:
     return _correlation(_blurred(_grey(picture), 1), _blurred(_grey(wall), 1))
+
+
+def through(crop: Box, picture: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """A picture or a mask, laid on a wall through the result's `crop`."""
+    left, top, width, height = crop
+    box = np.clip((left, top, left + width, top + height), 0, 1) * (picture.size * 2)
+    return picture.resize(size, Image.Resampling.LANCZOS, tuple(box.tolist()))
+
+
+def box_through(crop: Box, box: Box) -> Box:
+    return tuple((np.subtract(box, crop[:2] * 2) / (crop[2:] * 2)).tolist())
+
+
+def _grown(mask: np.ndarray) -> np.ndarray:
+    """By a sticker, diagonals included."""
+    padded = np.pad(mask, 1)
+    return np.any([np.roll(padded, shift, (0, 1)) for shift in product((-1, 0, 1), repeat=2)], 0)[
+        1:-1, 1:-1
+    ]
+
+
+def calm(rows: list[str], mask: np.ndarray) -> float:
+    """Of the stickers more than two from the subject, the share in their commonest colour."""
+    far = np.array([list(row) for row in rows])[~_grown(_grown(mask))]
+    return max(float(np.mean(far == letter)) for letter in LETTERS) if far.size else 1.0
+
+
+def swallowed(rows: list[str], mask: np.ndarray, ground: str | None) -> float:
+    """The share of the subject, less its outline, that is joined to the ground in its colour."""
+    in_its_colour, inner = np.array([list(row) for row in rows]) == ground, ~_grown(~mask)
+    joined = in_its_colour & ~mask
+    while ((more := _grown(joined) & in_its_colour) != joined).any():
+        joined = more
+    return float(joined[inner].mean()) if inner.any() else 0.0

@@ -24,6 +24,9 @@ class Made(NamedTuple):
     small: Image.Image
     wall: Image.Image
     turns: float
+    rows: list[str]
+    crop: looks.Box
+    ground: str | None
 
 
 class Portrait(NamedTuple):
@@ -37,14 +40,16 @@ class Portrait(NamedTuple):
 
 def make(file: Path, **options: object) -> Made:
     result = solve(MosaicRequest(**options), picture=file)
-    photo, wall = Image.open(file).convert("RGB"), looks.painted(rows_of(result.model_dump()))
-    return Made(photo, looks.shrunk(photo, wall), wall, result.total_moves / len(result.cubes))
+    photo, rows = Image.open(file).convert("RGB"), rows_of(result.model_dump())
+    wall, turns = looks.painted(rows), result.total_moves / len(result.cubes)
+    small = looks.through(result.crop, photo, wall.size)
+    return Made(photo, small, wall, turns, rows, result.crop, result.ground)
 
 
 def portraits(folder: Path, cubes: str) -> list[Portrait]:
     measured = []
     for name, face in json.loads((folder / "faces.json").read_text()).items():
-        made = make(folder / name, cubes=cubes)
+        made = make(folder / name, cubes=cubes, crop="0,0,1,1")
         presets = looks.presets(made.small)
         theirs = [looks.features(made.small, preset, face) for preset in presets]
         measured.append(
@@ -97,10 +102,10 @@ def report_scenes(folder: Path) -> None:
     likeness = min(looks.likeness(made.small, made.wall) for made in walls)
     turns, work = [made.turns for made in walls], f"{len(walls)} scenes"
     figure = " ".join(f"{colour:.2f}" for colour in colours)
-    report(f"{work}, colour", figure, "0.75 on all but one", colours[1] >= 0.75)
+    report(f"{work}, colour", figure, "0.7 on all but one", colours[1] >= 0.7)
     report(f"{work}, worst likeness", f"{likeness:.3f}", "0.9", likeness >= 0.9)
     figure = f"{np.mean(turns):.2f}, at most {max(turns):.2f}"
-    report(f"{work}, turns a cube", figure, "6", max(turns) <= 6)
+    report(f"{work}, turns a cube", figure, "4", max(turns) <= 4)
     write_sheet("scenes", [(made.photo, made.wall) for made in walls], 4, 360)
 
 

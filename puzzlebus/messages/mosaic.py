@@ -32,6 +32,9 @@ VARIANTS_FILE, BACK_STICKERS_FILE = "variants.png", "back-stickers.png"
 Style = Literal["auto", "tones", "diffusion", "ordered", "exact"]
 Subject = Literal["portrait", "scene", "art"]
 Side = Literal["front", "back"]
+Letter = Literal["W", "Y", "O", "R", "G", "B"]
+Box = tuple[float, float, float, float]
+"""Left, top, width and height, as fractions of the upright picture."""
 
 
 class PictureOptions(Question):
@@ -50,7 +53,14 @@ class PictureOptions(Question):
     subject: Subject | None = None
     """For auto: what to treat the picture as, if its own guess is wrong."""
     focus: Annotated[Focus, Flag("X,Y", each="focus")] = []
-    """Where the faces or the subject are, each as X,Y in fractions from the picture's top left."""
+    """A person, animal or thing that is the subject, as X,Y in fractions from the picture's top left."""
+    ignore: Annotated[Focus, Flag("X,Y", each="ignore")] = []
+    """One that is not the subject."""
+    framing: Literal["subject", "whole"] = "subject"
+    """For auto: crop a photograph to its subject, or keep all of it. A crop that you give wins."""
+    backdrop: Literal["auto", "plain", "keep"] = "auto"
+    """For auto: cut the subject out onto one plain colour, or keep what is behind it.
+    `auto` cuts it out if its outline is clear."""
     simplify: Fraction | None = None
     """How readily stickers give way to save turns. By default none, but auto picks for a photograph."""
     inks: Annotated[Inks, Flag("#RRGGBB=COLOUR", each="ink")] = Field(
@@ -67,7 +77,7 @@ class PictureOptions(Question):
     crop: Annotated[Crop | None, Flag("L,T,W,H")] = None
     """Left, top, width and height of the part to use, as fractions of the picture."""
     background: Annotated[Rgb, Flag("COLOUR")] = "#ffffff"
-    """The colour behind transparency, and of the border. If this is left out, auto suits it to a logo."""
+    """The colour behind a cut-out or transparency, and of the border. By default auto picks one."""
     brightness: float = Field(1, ge=0, le=3)
     """Below 1 is darker."""
     contrast: float = Field(1, ge=0, le=3)
@@ -192,6 +202,12 @@ class Painted(Model):
     style: Style
     subject: Subject | None = None
     inks: dict[str, str] = {}
+    crop: Box | None = if_any()
+    ground: Letter | None = if_any()
+
+    @classmethod
+    def of(cls, facts: "WallFacts") -> Self:
+        return cls(**{name: getattr(facts, name) for name in cls.model_fields})
 
 
 class WallFacts(Model):
@@ -206,6 +222,10 @@ class WallFacts(Model):
     """What was done to the picture that the builder should know."""
     subject: Subject | None = None
     """What auto treated the picture as."""
+    crop: Box | None = if_any()
+    """The part of the picture that is on the wall, as the option takes it."""
+    ground: Letter | None = if_any()
+    """If the subject is cut out, the letter of the plain colour behind it."""
     simplify: float = 0
     """As used."""
     inks: dict[str, str] = {}
@@ -312,12 +332,14 @@ class Preview(WallFacts):
     """With the solver optimal, from solved cubes. For two pictures, it is an estimate."""
     building_seconds: int
     """An estimate for one beginner."""
-    crop: tuple[float, float, float, float]
+    crop: Box
     """The part of the picture that is on the wall."""
     covers: tuple[int, int, int, int]
     """Left, top, width and height of the stickers that show it. The rest are border."""
     focus: list[tuple[float, float]]
-    """The faces that were found, or the points that were given."""
+    """The subject's faces, or the points that were given."""
+    outline: list[list[tuple[float, float]]] | None = if_any()
+    """Loops of points around a photograph's subject, and around any holes in it."""
     likeness: float
     strength: float | None = None
     ramp: str | None = None

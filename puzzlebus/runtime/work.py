@@ -10,7 +10,7 @@ A step can run twice after a crash, so a handler has no effect but through its `
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Self
@@ -214,6 +214,11 @@ class Context(ABC):
     @abstractmethod
     def upload(self, upload_id: str) -> bytes:
         """A file that the user sent."""
+
+    def once(self, upload_id: str, name: str, make: Callable[[], bytes]) -> bytes:
+        """Something costly that is worked out from an upload. Where there are several workers,
+        the first to make it stores it under its name, and all of them then use that copy."""
+        return make()
 
     @abstractmethod
     def keep(self, data: Data) -> str:

@@ -2,6 +2,7 @@ import pytest
 
 from puzzlebus.messages.mosaic import PreviewCall
 from puzzlebus_image import quantizing, source, uploads
+from tests.handlers import Bystander
 from tests.walls import encoded
 
 
@@ -11,6 +12,6 @@ def preview():
         call = PreviewCall.parse(options)
         content = picture if isinstance(picture, bytes) else encoded(picture)
         read = source.read(content, uploads.background(call), call.palette, call.rotate)
-        return quantizing.quantize(read, call)[1]
+        return quantizing.quantize(read, call, Bystander())[1]
 
     return quantize

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from puzzlebus.runtime.jetstream.course import Course
+from puzzlebus.runtime.jetstream.derived import Derived
 from puzzlebus.runtime.jetstream.envelopes import pack, unpack
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.work import Context, Data, Model
@@ -38,7 +39,8 @@ class RemoteContext(Context):
         parts: Sequence[Data] = (),
     ) -> None:
         super().__init__(deadline, parts)
-        self._objects, self._wait_for, self._course = store.objects, threads.wait_for, course
+        self._store, self._objects = store, store.objects
+        self._wait_for, self._course = threads.wait_for, course
 
     def progress(self, stage: str, **facts: Any) -> None:
         if (course := self._course) and not self.stop.is_set():
@@ -53,6 +55,12 @@ class RemoteContext(Context):
 
     def upload(self, upload_id: str) -> bytes:
         return self._wait_for(self._objects.get(f"pictures/{upload_id}"))
+
+    def once(self, upload_id: str, name: str, make: Callable[[], bytes]) -> bytes:
+        derived = Derived(self._store, upload_id, name)
+        if (content := self._wait_for(derived.read())) is not None:
+            return content
+        return self._wait_for(derived.decide(make()))
 
     def keep(self, data: Data) -> str:
         return self._wait_for(self._objects.put(pack(data), "data"))

@@ -9,6 +9,7 @@ from PIL import Image
 from puzzlebus.colours import NAMES
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions
 from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Context
 from puzzlebus_image import adjusting, framing, placed
 from puzzlebus_image.art import flat, lettering, matching
 from puzzlebus_image.art.cube_colours import PixelArt
@@ -16,14 +17,16 @@ from puzzlebus_image.art.flat import Art
 from puzzlebus_image.art.inks import Drawing
 from puzzlebus_image.framing import Frame, Size
 from puzzlebus_image.painting import Painting
-from puzzlebus_image.palette import LETTERS, Bytes, Palette, channels
-from puzzlebus_image.photos import cropping, faces, photo
-from puzzlebus_image.photos.faces import Face
+from puzzlebus_image.palette import LETTERS, Bytes, Floats, Palette, channels
+from puzzlebus_image.photos import cropping, photo, placing
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.readjusting import readjust
 from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.source import Source
 from puzzlebus_image.styles import named
+from puzzlebus_image.subject import analysing, faces, models
+from puzzlebus_image.subject.faces import Face
+from puzzlebus_image.subject.found import Subject
 
 BACKWARDS = "The back is a mirror image, so the lettering will read backwards from behind."
 SCALED = "This was taken for a logo, and scaled. If it is pixel art, give its size in cubes."
@@ -31,7 +34,15 @@ TOO_FEW_CUBES = "There are too few cubes to keep this pixel art a pixel to a sti
 FACE_CUT = (
     "The wall's shape cuts off a face, or part of one; another shape, or a border, would keep it."
 )
-OFF_THE_FACE = "The focus is not on a face, so the picture was painted as a scene."
+SMALL_FACES = (
+    "A face is only about {} stickers wide here, too few to be recognised. "
+    "About {:,} cubes would do, or a closer crop."
+)
+NOTHING_TO_CUT_OUT = "No subject was found to cut out. Point at one with the focus."
+NO_MODELS = (
+    "The subject was not looked for, so the picture is neither framed nor cut out: {why}. "
+    "With the internet, `puzzlebus prepare` fetches the models."
+)
 
 
 class Composition(NamedTuple):
@@ -40,10 +51,21 @@ class Composition(NamedTuple):
     border: int
     faces: list[Face] = []
     """In fractions of the whole picture."""
+    matte: Image.Image | None = None
+    """Of a photograph's subject."""
+
+    @property
+    def in_face(self) -> Floats:
+        """For each of the picture's stickers: 1 in a face, falling to 0 around it."""
+        return faces.cover([face.within(self.frame.box) for face in self.faces], self.frame.inner)
 
 
 def compose(
-    source: Source, palette: Palette, options: PictureOptions, size: Size | None = None
+    source: Source,
+    palette: Palette,
+    options: PictureOptions,
+    context: Context,
+    size: Size | None = None,
 ) -> Composition:
     """`size` is the wall's columns and rows, if something other than this picture has set them."""
     if size:
@@ -51,16 +73,16 @@ def compose(
     may_be_art = options.is_automatic and not options.ramp and options.subject in (None, "art")
     stickers = source.in_cube_colours
     if stickers and options.style == "exact" and not adjusting.is_adjusted(options):
-        return _as_drawn(source, stickers, palette, options)
+        return _as_drawn(source, stickers, palette, options, context)
     if stickers and source.saved and _keeps_its_style(source.saved, options):
-        return _as_saved(source, source.saved, stickers.stickers, palette, options)
+        return _as_saved(source, source.saved, stickers.stickers, palette, options, context)
     if may_be_art and (source.art or options.subject):
-        return _art(source, source.as_art, palette, options, size)
+        return _art(source, source.as_art, palette, options, context, size)
     if options.inks:
         raise BadInput("inks: this seems a photograph; if it is flat art, give the subject art")
     if options.is_automatic:
-        return _photo(source, palette, options)
-    return _in_style(source, palette, options)
+        return _photo(source, palette, options, context)
+    return _in_style(source, palette, options, context)
 
 
 def _keeps_its_style(saved: MosaicHead, options: PictureOptions) -> bool:
@@ -85,7 +107,7 @@ def _owned(options: PictureOptions) -> int | None:
 
 
 def _as_drawn(
-    source: Source, art: PixelArt, palette: Palette, options: PictureOptions
+    source: Source, art: PixelArt, palette: Palette, options: PictureOptions, context: Context
 ) -> Composition:
     """Pixels in cube colours, in the style exact."""
     frame, border, notes = _frame(source, options), _border(palette, options), []
@@ -97,11 +119,16 @@ def _as_drawn(
         notes = _sprite_notes(frame, 1, art.enlarged, border)
     stand_ins = palette.nearest(palette.rgb)
     painting = Painting(stand_ins[frame.fit_labels(art.stickers)], "exact", notes=notes)
-    return Composition(frame, painting, border, _faces_to_spare(source, options))
+    return Composition(frame, painting, border, _faces_to_spare(source, options, context))
 
 
 def _as_saved(
-    source: Source, saved: MosaicHead, stickers: Bytes, palette: Palette, options: PictureOptions
+    source: Source,
+    saved: MosaicHead,
+    stickers: Bytes,
+    palette: Palette,
+    options: PictureOptions,
+    context: Context,
 ) -> Composition:
     kept = placed.by_hand(stickers, saved, options.rotate)
     # An ink of the first picture now stands for the sticker that it became.
@@ -110,9 +137,9 @@ def _as_saved(
         used, labels = np.unique(stickers, return_inverse=True)
         art = Art(Drawing(labels.astype(np.uint8), palette.rgb[used]), is_sprite=True)
         wishes = {became.get(ink, ink): sticker for ink, sticker in options.inks.items()}
-        made = _art(source, art, palette, options.model_copy(update={"inks": wishes}))
+        made = _art(source, art, palette, options.model_copy(update={"inks": wishes}), context)
     else:
-        made = _readjusted(source, saved, stickers, kept, palette, options)
+        made = _readjusted(source, saved, stickers, kept, palette, options, context)
     is_same = np.array_equal(made.painting.stickers, stickers) and options.sides == saved.sides
     kept_on_wall = made.frame.fit_mask(kept)
     painting = replace(
@@ -120,6 +147,7 @@ def _as_saved(
         aim=Aim.like(made.painting.stickers, palette, kept_on_wall) if options.simplify else None,
         style=saved.style,
         subject=saved.subject,
+        ground=LETTERS.index(saved.ground) if saved.ground and is_same else None,
         inks={ink: made.painting.inks.get(became[ink], saved.inks[ink]) for ink in became},
         notes=saved.notes if is_same else made.painting.notes,
     )
@@ -133,19 +161,25 @@ def _readjusted(
     kept: Mask,
     palette: Palette,
     options: PictureOptions,
+    context: Context,
 ) -> Composition:
     frame = _frame(source, options)
     if options.cubes:
-        found = _faces(source, options)
+        found = _faces_of_a_plain_wall(source, options, context)
         frame = cropping.around_subject(frame, source.image, found, framing.chosen_box(options))
     else:
-        found = _faces_to_spare(source, options)
+        found = _faces_to_spare(source, options, context)
     painting = Painting(readjust(stickers, kept, saved, frame, palette, options), saved.style)
     return Composition(frame, painting, _border(palette, options), found)
 
 
 def _art(
-    source: Source, art: Art, palette: Palette, options: PictureOptions, size: Size | None = None
+    source: Source,
+    art: Art,
+    palette: Palette,
+    options: PictureOptions,
+    context: Context,
+    size: Size | None = None,
 ) -> Composition:
     drawing, on_grid = art.drawing, _on_its_grid(source, art, options, size)
     frame = on_grid or flat.frame(drawing, options)
@@ -164,7 +198,7 @@ def _art(
     notes += painting.notes
     if options.sides == 2 and lettering.is_in(framing.cut_out(drawing.labels, frame.box)):
         notes.append(BACKWARDS)
-    spared = _faces_to_spare(source, options) if options.focus else []
+    spared = _faces_to_spare(source, options, context) if options.focus else []
     return Composition(frame, replace(painting, notes=notes), border, spared)
 
 
@@ -204,19 +238,48 @@ def _sprite_notes(frame: Frame, factor: int, enlarged: float, border: int) -> li
     return notes
 
 
-def _faces(source: Source, options: PictureOptions) -> list[Face]:
+def _subject(
+    source: Source, options: PictureOptions, context: Context
+) -> tuple[Subject | None, list[str]]:
+    """With a note, if it could not be looked for."""
+    try:
+        return analysing.subject_of(source, options, context), []
+    except models.Missing as missing:
+        return None, [NO_MODELS.format(why=missing)]
+
+
+def _faces(source: Source, subject: Subject | None, options: PictureOptions) -> list[Face]:
+    """The subject's that are in the crop. Failing those, an oval around each point of focus."""
     box = framing.chosen_box(options)
-    points = [(x, y) for x, y in options.focus if box[0] <= x <= box[2] and box[1] <= y <= box[3]]
-    return faces.at(points, source.image, box) if points else faces.find(source.image, box)
+    if found := [face for face in subject.faces if face.area_in(box)] if subject else []:
+        return found
+    points = [point for point in options.focus if framing.holds(box, *point)]
+    return [faces.guess(point, source.size, box) for point in points]
 
 
-def _faces_to_spare(source: Source, options: PictureOptions) -> list[Face]:
+def _faces_of_a_plain_wall(source: Source, options: PictureOptions, context: Context) -> list[Face]:
+    """For a wall that auto does not frame. They are those that the user points at, if any."""
+    box = framing.chosen_box(options)
+    subject, _ = _subject(source, options, context)
+    people = [face for face in _faces(source, subject, options) if face.is_person]
+    pointed = [
+        next((face for face in people if face.holds(*point)), faces.guess(point, source.size, box))
+        for point in options.focus
+        if framing.holds(box, *point)
+    ]
+    return list(dict.fromkeys(pointed)) or people
+
+
+def _faces_to_spare(source: Source, options: PictureOptions, context: Context) -> list[Face]:
     """Looking for them takes time, and only these options have a use for them."""
-    return _faces(source, options) if options.simplify or options.focus else []
+    is_wanted = options.simplify or options.focus
+    return _faces_of_a_plain_wall(source, options, context) if is_wanted else []
 
 
-def _in_style(source: Source, palette: Palette, options: PictureOptions) -> Composition:
-    frame, found = _frame(source, options), _faces_to_spare(source, options)
+def _in_style(
+    source: Source, palette: Palette, options: PictureOptions, context: Context
+) -> Composition:
+    frame, found = _frame(source, options), _faces_to_spare(source, options, context)
     if options.focus and found:
         frame = cropping.around_faces(frame, found, framing.chosen_box(options))
     picture = frame.fit(source.image, Image.Resampling.LANCZOS)
@@ -224,18 +287,28 @@ def _in_style(source: Source, palette: Palette, options: PictureOptions) -> Comp
     return Composition(frame, painting, _border(palette, options), found)
 
 
-def _photo(source: Source, palette: Palette, options: PictureOptions) -> Composition:
-    frame, found = _frame(source, options), _faces(source, options)
-    limits = framing.chosen_box(options)
-    frame = cropping.around_subject(frame, source.image, found, limits)
-    painting = photo.paint(source.image, frame, found, palette, options)
-    border = _border(palette, options)
-    if source.opacity and options.gives("background"):
+def _photo(
+    source: Source, palette: Palette, options: PictureOptions, context: Context
+) -> Composition:
+    subject, notes = _subject(source, options, context)
+    if source.opacity and source.is_cut_out:
+        subject = Subject(subject.faces if subject else [], source.opacity)
+    if subject and not photo.stands_out(subject, source, options):
+        subject = None
+    found = _faces(source, subject, options)
+    frame = photo.frame(source, subject, found, options)
+    if subject:
+        found = [face for face in found if face.is_seen]
+    painting = photo.paint(source, frame, subject, found, palette, options)
+    border = _border(palette, options) if painting.ground is None else painting.ground
+    if source.opacity and painting.ground is None and options.gives("background"):
         is_clear = np.asarray(frame.fit(source.opacity, Image.Resampling.BOX)) < 128
         painting = painting.with_ground(is_clear, border)
-    notes = [FACE_CUT] if cropping.cuts_a_face(frame, found, limits) else []
-    is_unasked_scene = painting.subject == "scene" and not options.subject
-    misses_faces = options.focus and not any(face.is_seen for face in found)
-    if is_unasked_scene and misses_faces and faces.find(source.image, limits):
-        notes.append(OFF_THE_FACE)
-    return Composition(frame, replace(painting, notes=notes), border, found)
+    if cropping.cuts_a_face(frame, found, framing.chosen_box(options)):
+        notes.append(FACE_CUT)
+    if too_small := placing.too_small(found, frame):
+        notes.append(SMALL_FACES.format(*too_small))
+    if options.backdrop == "plain" and painting.ground is None and not notes:
+        notes.append(NOTHING_TO_CUT_OUT)
+    matte = subject.matte if subject else None
+    return Composition(frame, replace(painting, notes=notes), border, found, matte)

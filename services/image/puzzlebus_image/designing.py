@@ -39,11 +39,11 @@ def design(options: WallOptions, context: Context) -> Design:
     back, old = _back(front, options, context), _old_wall(options, context)
     options = _in_scheme_of(old, options) if old else options
     size = _size_after(old, front, options) if old else None
-    pair = pairs.pair(front, back, options, size) if back else None
+    pair = pairs.pair(front, back, options, context, size) if back else None
     if pair:
         stickers, preview = drafting.by_side(pair.cubes)[0], pair.preview
     else:
-        stickers, preview = quantizing.quantize(front, options, size)
+        stickers, preview = quantizing.quantize(front, options, context, size)
     notes = [note for note in preview.notes if note != FROM_SOLVED]
     made = Design(front, stickers, preview.model_copy(update={"notes": notes}), pair)
     return _following(made, old) if old else _reopened(made)
@@ -58,7 +58,7 @@ def check(options: WallOptions, context: Context) -> None:
     if options.after or (back and needs_a_draft):
         design(options, context)
     elif back:
-        pairs.check(front, back, options)
+        pairs.check(front, back, options, context)
     elif options.edits or options.thresholds or options.inks or is_vast:
         design(options.model_copy(update={"simplify": 0}), context)
 

@@ -1,7 +1,7 @@
 """How large the wall is, and which part of the picture goes where on it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,14 +15,66 @@ from puzzlebus.runtime.problems import TooLarge
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the picture."""
+Point = tuple[float, float]
 Size = tuple[int, int]
 """Columns and rows of cubes."""
 T = TypeVar("T", bound=np.generic)
 
+WHOLE: Box = 0, 0, 1, 1
 DEFAULT_CUBES = 600
 SPECK = 1e-5
 STRETCH = 0.045
 """Proportions that differ by less are met by scaling, which nobody sees, not by cropping."""
+
+
+def span(box: Box) -> tuple[float, float]:
+    """Its width and height."""
+    return box[2] - box[0], box[3] - box[1]
+
+
+def area(box: Box) -> float:
+    return math.prod(max(0, side) for side in span(box))
+
+
+def overlap(first: Box, second: Box) -> Box:
+    """It has no area if they do not meet."""
+    left, top = max(first[0], second[0]), max(first[1], second[1])
+    return left, top, min(first[2], second[2]), min(first[3], second[3])
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def widened(box: Box, share: float) -> Box:
+    """By that share of its own size, on each side."""
+    across, down = (share * side for side in span(box))
+    return box[0] - across, box[1] - down, box[2] + across, box[3] + down
+
+
+def holds(box: Box, x: float, y: float) -> bool:
+    return box[0] <= x <= box[2] and box[1] <= y <= box[3]
+
+
+def point_within(box: Box, x: float, y: float) -> Point:
+    """In fractions of the box."""
+    width, height = span(box)
+    return (x - box[0]) / width, (y - box[1]) / height
+
+
+def box_within(outer: Box, box: Box) -> Box:
+    """In fractions of the outer box."""
+    return *point_within(outer, *box[:2]), *point_within(outer, *box[2:])
+
+
+def box_of(mask: NDArray[np.bool_], part: Box = WHOLE) -> Box:
+    """Around the pixels of a mask that covers that part of the picture. It must have some."""
+    (xs,), (ys,) = mask.any(axis=0).nonzero(), mask.any(axis=1).nonzero()
+    scale = np.divide(span(part), mask.shape[::-1])
+    corners = np.array([(xs[0], ys[0]), (xs[-1] + 1, ys[-1] + 1)]) * scale + part[:2]
+    left, top, right, bottom = corners.ravel().tolist()
+    return left, top, right, bottom
 
 
 def wall_size(cubes: str | None, aspect: float) -> tuple[int, int]:
@@ -83,7 +135,7 @@ class Frame(NamedTuple):
     @property
     def span(self) -> tuple[float, float]:
         """The box's width and height."""
-        return self.box[2] - self.box[0], self.box[3] - self.box[1]
+        return span(self.box)
 
     def centred_on(self, x: float, y: float, limits: Box) -> "Frame":
         """With its box slid as near to that as the limits allow."""
@@ -108,8 +160,15 @@ def chosen_box(options: PictureOptions) -> Box:
 def part(image: Image.Image, box: Box, pixels: int) -> Image.Image:
     """That part of the picture, scaled to about so many pixels."""
     width, height = image.width * (box[2] - box[0]), image.height * (box[3] - box[1])
-    across = min(pixels, max(1, round((pixels * width / height) ** 0.5)))
-    size = across, max(1, round(pixels / across))
+    return scaled(image, box, size_with((width, height), pixels))
+
+
+def size_with(proportions: tuple[float, float], pixels: int) -> tuple[int, int]:
+    across = min(pixels, max(1, round((pixels * proportions[0] / proportions[1]) ** 0.5)))
+    return across, max(1, round(pixels / across))
+
+
+def scaled(image: Image.Image, box: Box, size: tuple[int, int]) -> Image.Image:
     return Frame(0, 0, box, size).fit(image, Image.Resampling.BICUBIC)
 
 
@@ -133,6 +192,7 @@ def frame(size: tuple[int, int], options: PictureOptions) -> Frame:
 def cut_out(plane: NDArray[T], box: Box) -> NDArray[T]:
     """The pixels in the box: at least one."""
     height, width = plane.shape
+    box = overlap(box, WHOLE)
     left, top = min(width - 1, round(box[0] * width)), min(height - 1, round(box[1] * height))
     right, bottom = max(left + 1, round(box[2] * width)), max(top + 1, round(box[3] * height))
     return plane[top:bottom, left:right]

@@ -20,7 +20,6 @@ from puzzlebus_image import dealing, designing, titles, uploads, variants
 from puzzlebus_image.designing import Design, design
 from puzzlebus_image.pairing import giving_way
 from puzzlebus_image.palette import numbers, spell
-from puzzlebus_image.photos import faces
 from puzzlebus_image.wall import Wall
 
 
@@ -38,8 +37,10 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     usual_title = saved.title if saved else ""
     title = usual_title if request.title is None else request.title
     notes = [note for note in made.preview.notes if not note.startswith(titles.LEFT_OUT)]
+    # A saved wall that is used whole still shows the same part of its first picture.
+    crop = saved.crop if saved and made.preview.crop == (0, 0, 1, 1) else made.preview.crop
     head = MosaicHead(
-        **dict(made.preview) | {"notes": notes + titles.notes(title)},
+        **dict(made.preview) | {"notes": notes + titles.notes(title), "crop": crop},
         title=title,
         builders=_builders(request, made),
         solver=saved.solver if saved and not request.gives("solver") else request.solver,
@@ -97,8 +98,6 @@ def preview(call: PreviewCall, context: Context) -> Preview:
 
 def inspect(call: InspectCall, context: Context) -> Inspection:
     source = uploads.load(PictureOptions(picture=call.picture, rotate=call.rotate), context)
-    if not (source.in_cube_colours or source.art):
-        faces.detector()  # Every upload is inspected, so its first preview does not wait for this.
     saved: Data = {}
     if head := source.saved:
         saved = head.model_dump(include={"sides", "palette", "title", "solver", "scheme"})

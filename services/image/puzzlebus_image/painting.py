@@ -23,6 +23,8 @@ class Painting:
     ramp: str | None = None
     thresholds: list[int] | None = None
     inks: dict[str, str] = field(default_factory=dict)
+    ground: int | None = None
+    """The plain colour behind a subject that is cut out."""
     notes: list[str] = field(default_factory=list)
 
     def with_ground(self, where: Mask, colour: int) -> Self:

@@ -51,9 +51,40 @@ def blur_within(planes: Floats, inside: Mask, sigma: float) -> Floats:
     return blur(planes * weights, sigma) / blur(weights, sigma)
 
 
+def smoothed(plane: Floats, spread: float) -> Floats:
+    """Each pixel is averaged with those neighbours that are within about `spread`, so edges stay."""
+    height, width = plane.shape
+    padded, total, weights = np.pad(plane, 1, "edge"), np.zeros_like(plane), np.zeros_like(plane)
+    for down, across in np.ndindex(3, 3):
+        other = padded[down : down + height, across : across + width]
+        weight = 1 / (1 + ((other - plane) / spread) ** 4)
+        total += weight * other
+        weights += weight
+    return total / weights
+
+
 def resized(plane: Floats | Mask, size: tuple[int, int]) -> Floats:
     image = Image.fromarray(plane.astype(np.float32))
     return np.asarray(image.resize(size, Image.Resampling.BILINEAR))
+
+
+def resampled(
+    plane: Floats, box: tuple[float, float, float, float], size: tuple[int, int]
+) -> Floats:
+    """A box of the plane, in fractions, at that size. Beyond the plane's edges lies more of the same."""
+    margin = math.ceil(max(plane.shape) * max(0, -min(box), max(box) - 1))
+    image = Image.fromarray(np.pad(plane.astype(np.float32), margin, "edge"))
+    in_pixels = np.multiply(box, plane.shape[::-1] * 2) + margin
+    in_pixels = in_pixels.clip(0, image.size * 2)
+    return np.asarray(image.resize(size, Image.Resampling.BILINEAR, tuple(in_pixels.tolist())))
+
+
+def at(plane: NDArray[T], x: float, y: float) -> T:
+    """The value nearest to a point, which is in fractions of the plane."""
+    height, width = plane.shape
+    row, column = np.clip((y * height, x * width), 0, (height - 1, width - 1)).astype(int)
+    value: T = plane[row, column]
+    return value
 
 
 def neighbours(plane: NDArray[T]) -> list[NDArray[T]]:
@@ -93,3 +124,11 @@ def regions(plane: NDArray[T]) -> Labels:
         while (root != root[root]).any():
             root = root[root]
     return np.asarray(np.unique(root, return_inverse=True)[1][runs])
+
+
+def pieces(mask: Mask, least: float = 0) -> list[Mask]:
+    """Its connected parts of at least so many pixels, the largest first."""
+    numbered = regions(mask)
+    sizes = np.bincount(numbered[mask])
+    order = np.argsort(-sizes, kind="stable")
+    return [numbered == number for number in order if sizes[number] >= max(1, least)]

@@ -1,24 +1,25 @@
 """A source and its options, into the stickers of a wall."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from PIL import Image
 
 from puzzlebus import turn_counts
 from puzzlebus.colours import CLASSIC
-from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview
+from puzzlebus.messages.mosaic import Letter, MosaicHead, PictureOptions, Preview
 from puzzlebus.messages.mosaic_values import MAX_SEARCHED_CUBES
 from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus.runtime.work import Context
 from puzzlebus.schemes import WESTERN
 from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
 from puzzlebus_image import planes, simplifying, wall
 from puzzlebus_image.composing import Composition, compose
 from puzzlebus_image.framing import Size
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, as_usual, order_of, spell
-from puzzlebus_image.photos import faces
 from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.source import Source
+from puzzlebus_image.subject import tracing
 
 Options = TypeVar("Options", bound=PictureOptions)
 
@@ -27,11 +28,11 @@ UNSEEN = 0.3
 
 
 def quantize(
-    source: Source, options: PictureOptions, size: Size | None = None
+    source: Source, options: PictureOptions, context: Context, size: Size | None = None
 ) -> tuple[Bytes, Preview]:
     options = filled_in(options, source.saved)
     palette, sides = Palette(options.palette or CLASSIC, options.without), options.sides or 2
-    composition = compose(source, palette, options, size)
+    composition = compose(source, palette, options, context, size)
     frame, painting = composition.frame, composition.painting
     amount = options.simplify
     if amount is None:
@@ -64,6 +65,7 @@ def described(
         scheme=options.scheme or WESTERN,
         style=painting.style,
         subject=painting.subject,
+        ground=None if painting.ground is None else cast(Letter, LETTERS[painting.ground]),
         simplify=options.simplify or 0,
         inks=painting.inks,
         notes=painting.notes,
@@ -74,6 +76,7 @@ def described(
         crop=(*frame.box[:2], *frame.span),
         covers=(*frame.margins, *frame.inner),
         focus=[(round(face.x, 3), round(face.y, 3)) for face in composition.faces],
+        outline=tracing.loops(composition.matte) if composition.matte else None,
         likeness=round(_likeness(picture, frame.within_border(stickers), palette), 4),
         strength=painting.strength,
         ramp=painting.ramp,
@@ -99,9 +102,9 @@ def _simplified(
     sides: int,
     order: Bytes,
 ) -> Bytes:
-    frame, painting, border, found = composition
+    frame, painting, border, *_ = composition
     aim = (painting.aim or Aim.like(painting.stickers, palette)).bordered(frame, border)
-    spared = faces.cover([face.within(frame.box) for face in found], frame.inner)
+    spared = composition.in_face
     usual, aim = as_usual(stickers, order), aim.reordered(order)
     return order[simplifying.simplify(usual, aim, amount, sides, frame.border(spared, 0))]
 

@@ -31,7 +31,7 @@ _USUAL: Data = {
 }
 _DESCRIBING = (
     *("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"),
-    *("back_painted", "gave_way", "after_wall", "builders"),
+    *("back_painted", "gave_way", "after_wall", "builders", "crop", "ground"),
 )
 
 

@@ -1,10 +1,12 @@
 from puzzlebus.runtime.services import Offer, Service
 from puzzlebus_image import files, handlers
+from puzzlebus_image.subject import models
 
 offer = Offer(
     steps=[handlers.cut_into_cells, handlers.assemble],
     calls=[handlers.preview, handlers.inspect],
     checks=[handlers.check],
     files=[files.render],
+    preparations={"Finding the subject of a photograph": models.fetch},
 )
 service = Service(offer)

@@ -1,6 +1,7 @@
 """An upload, decoded once and kept small enough for sliders to be quick."""
 
 import base64
+import hashlib
 import io
 import math
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ from puzzlebus_image.wall import turned_round
 
 WORKING_PIXELS = 1_500_000
 """A picture is reduced to no fewer. The largest wall has 900,000 stickers."""
+MOST_OPAQUE = 0.95
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,15 @@ class Source:
         art = self.art or flat.traced(self.image, self.size[0], surely_flat=True)
         assert art
         return art
+
+    @cached_property
+    def is_cut_out(self) -> bool:
+        """Whether it came with a transparent background, which is more than rounded corners."""
+        return bool(self.opacity and 0.01 < np.mean(np.asarray(self.opacity) > 127) < MOST_OPAQUE)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self.image.size).encode() + self.image.tobytes()).hexdigest()
 
     def thumbnail(self) -> str:
         """A data URL, since a browser cannot show every format that we read."""

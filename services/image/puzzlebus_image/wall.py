@@ -135,7 +135,7 @@ class Wall:
 
 def turned_round(head: MosaicHead) -> MosaicHead:
     """The head of a wall of two pictures, with its back as the front."""
-    front = Painted(style=head.style, subject=head.subject, inks=head.inks)
+    front = Painted.of(head)
     back = head.back_painted or Painted(style="exact")
     own = {
         name.removeprefix("back_"): v

@@ -41,7 +41,7 @@ def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes
     tiles = []
     for variant in VARIANTS:
         options = PictureOptions.parse(shared | variant.options)
-        tiles.append(_tile(variant, *quantize(uploads.load(options, context), options)))
+        tiles.append(_tile(variant, *quantize(uploads.load(options, context), options, context)))
     return _sheet(heading, tiles)
 
 

@@ -14,7 +14,6 @@ from puzzlebus_image import planes
 from puzzlebus_image.composing import Composition
 from puzzlebus_image.framing import Size
 from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, Palette
-from puzzlebus_image.photos import faces
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim, shades_of
 
@@ -72,9 +71,9 @@ class Picture(NamedTuple):
 
     @classmethod
     def of(cls, composition: Composition, image: Image.Image) -> Self:
-        frame, painting, border, found = composition
-        in_face = faces.cover([face.within(frame.box) for face in found], frame.inner)
-        stickers = frame.border(painting.stickers, border)
+        frame, painting = composition.frame, composition.painting
+        in_face = composition.in_face
+        stickers = frame.border(painting.stickers, composition.border)
         firm = np.full(stickers.shape, painting.style == "exact")
         greys = planes.grey(frame.fit(image, Image.Resampling.LANCZOS))
         return cls(composition, stickers, frame.border(in_face, 0), firm, frame.border(greys, 0))
@@ -93,7 +92,7 @@ class Picture(NamedTuple):
         return painting.subject == "scene" and painting.aim is not None
 
     def aim(self, palette: Palette, eye: Eye, is_mixed_already: bool) -> Aim:
-        frame, painting, border, _ = self.composition
+        frame, painting, border, *_ = self.composition
         scale = np.array([1, eye.chroma, eye.chroma], np.float32)
         # Measured from the middle, shades have products small enough for the cube service's 16 bits.
         middle = shades_of(palette.rgb).mean(axis=0)
@@ -147,7 +146,7 @@ class Picture(NamedTuple):
 
     def _shares(self) -> Floats:
         """[y, x, colour]: how much of each colour a sticker stands for."""
-        frame, painting, border, _ = self.composition
+        frame, painting, border, *_ = self.composition
         if painting.subject != "portrait" or not painting.aim:
             return np.asarray(self.stickers[..., None] == COLOURS, np.float32)
         misfit = painting.aim.bordered(frame, border).misfit

@@ -10,6 +10,7 @@ from puzzlebus import face_pairs
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import Painted, PictureOptions, Preview, Side, WallOptions
 from puzzlebus.messages.pattern import BLEND_UNIT, Blend, Leeway
+from puzzlebus.runtime.work import Context
 from puzzlebus.schemes import WESTERN
 from puzzlebus_image import composing, framing, quantizing
 from puzzlebus_image.framing import Size
@@ -47,6 +48,7 @@ class Pair:
 class _Given:
     source: Source
     options: PictureOptions
+    context: Context
 
     @property
     def palette(self) -> Palette:
@@ -63,7 +65,7 @@ class _Given:
     def picture(self, size: Size | None) -> Picture:
         if self.source.saved and size == self.source.own_size and not self.options.crop:
             size = None
-        made = composing.compose(self.source, self.palette, self.options, size)
+        made = composing.compose(self.source, self.palette, self.options, self.context, size)
         if self.source.saved:
             # Its aim holds no tones between the stickers' own, as that of a photograph does.
             made = made._replace(painting=replace(made.painting, aim=None))
@@ -81,25 +83,27 @@ class _Given:
         return head.scheme == self.scheme and np.array_equal(saved.stickers, picture.stickers)
 
 
-def pair(front: Source, back: Source, options: WallOptions, size: Size | None) -> Pair:
+def pair(
+    front: Source, back: Source, options: WallOptions, context: Context, size: Size | None
+) -> Pair:
     if not (options.back or options.simplify):
-        given = _given(front, back, options)
+        given = _given(front, back, options, context)
         pictures = _pictures(given, size)
         if all(map(_Given.is_unchanged, given, pictures)):
             return _touched_up(given, pictures)
     amount = quantizing.UNSEEN if options.simplify is None else options.simplify
-    given = _given(front, back, options.model_copy(update={"simplify": amount}))
+    given = _given(front, back, options.model_copy(update={"simplify": amount}), context)
     return _drafted(given, _pictures(given, size), amount)
 
 
-def check(front: Source, back: Source, options: WallOptions) -> None:
+def check(front: Source, back: Source, options: WallOptions, context: Context) -> None:
     """Finds every fault but those of touch-ups, without the time that a draft takes."""
-    _pictures(_given(front, back, options), None)
+    _pictures(_given(front, back, options, context), None)
 
 
-def _given(front: Source, back: Source, options: WallOptions) -> list[_Given]:
+def _given(front: Source, back: Source, options: WallOptions, context: Context) -> list[_Given]:
     options = quantizing.filled_in(options, front.saved).model_copy(update={"sides": 2})
-    return [_Given(front, options), _Given(back, options.of_back())]
+    return [_Given(front, options, context), _Given(back, options.of_back(), context)]
 
 
 def _pictures(given: Sequence[_Given], size: Size | None) -> list[Picture]:
@@ -213,7 +217,8 @@ def _preview(
         if note != composing.BACKWARDS
         and not (side.source.saved and note in side.source.saved.notes)
     ]
-    painted = Painted(style=back.style, subject=back.subject, inks=back.inks)
+    saved = given[1].source.saved
+    painted = Painted.of(back).model_copy(update={"crop": saved.crop} if saved else {})
     both = {"pictures": 2, "notes": notes}
     return front.model_copy(
         update=both | {"back": back.model_copy(update=both), "back_painted": painted}

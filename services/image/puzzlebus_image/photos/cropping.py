@@ -6,7 +6,7 @@ from PIL import Image
 from puzzlebus_image import framing, planes
 from puzzlebus_image.framing import Box, Frame
 from puzzlebus_image.palette import oklab
-from puzzlebus_image.photos.faces import Face
+from puzzlebus_image.subject.faces import Face
 
 GLIMPSE_PIXELS = 64 * 64
 

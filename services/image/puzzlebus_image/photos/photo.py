@@ -1,63 +1,164 @@
-"""Tells a portrait from a scene, and paints it as one."""
+"""A photograph's way to the wall: frame its subject, paint that for itself, and cut it out."""
+
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus_image import adjusting, framing, planes
+from puzzlebus_image.art import matching
 from puzzlebus_image.framing import Frame
 from puzzlebus_image.painting import Painting
-from puzzlebus_image.palette import Palette
-from puzzlebus_image.photos import backdrop, portrait, scene
-from puzzlebus_image.photos.faces import GUESS, Face
-from puzzlebus_image.planes import Mask
+from puzzlebus_image.palette import LETTERS, Floats, Palette, channels
+from puzzlebus_image.photos import cropping, grounds, placing, portrait, scene
+from puzzlebus_image.source import Source
 from puzzlebus_image.styles import named
+from puzzlebus_image.subject.faces import Face, from_nearest
+from puzzlebus_image.subject.found import Subject
 
-STUDY_PIXELS = 15_000
 SMALL_FACES = 0.06
 """Faces that cover less of the picture may be those of people in a landscape."""
-WHOLE = Face(0.5, 0.5, 1.42, 1.42, GUESS)
-"""With no face, the subject is an oval that holds the whole picture."""
 MUTED = 0.1
 """A warm picture with more chroma than this, such as a sunset, has colours of its own to keep."""
+READS_IN_ITS_SCENE = 650
+"""In stickers. A thing that may be only part of a view, and has so many there, is left in it."""
+LEAST_GROUND = 0.03
+"""With less of the wall, a ground would be only a few odd corners."""
+
+
+class _View(NamedTuple):
+    """What the frame holds, at a pixel a sticker."""
+
+    picture: Image.Image
+    faces: list[Face]
+    coverage: Floats | None
+    """The share of each sticker that is subject."""
+
+
+def stands_out(subject: Subject, source: Source, options: PictureOptions) -> bool:
+    """Whether the wall is to be of the subject, and not of the view that it is in."""
+    if options.backdrop == "plain" or subject.is_certain:
+        return True
+    cubes = np.prod(framing.wall_size(options.cubes, source.size[0] / source.size[1]))
+    return bool(9 * cubes * subject.mask.mean() < READS_IN_ITS_SCENE)
+
+
+def frame(
+    source: Source, subject: Subject | None, faces: list[Face], options: PictureOptions
+) -> Frame:
+    """`faces` are the subject's, or else ovals around any points of focus."""
+    is_free = options.framing == "subject" and not options.crop and options.fit != "border"
+    if subject and is_free and options.subject != "scene":
+        return placing.frame(subject, source.size, options.cubes, not options.gives("fit"))
+    plain = framing.frame(source.size, options)
+    return cropping.around_subject(plain, source.image, faces, framing.chosen_box(options))
 
 
 def paint(
-    image: Image.Image, frame: Frame, found: list[Face], palette: Palette, options: PictureOptions
+    source: Source,
+    frame: Frame,
+    subject: Subject | None,
+    faces: list[Face],
+    palette: Palette,
+    options: PictureOptions,
 ) -> Painting:
-    in_frame = (face.within(frame.box) for face in found)
-    faces = [face for face in in_frame if 0 <= face.x <= 1 and 0 <= face.y <= 1]
-    picture = frame.fit(image, Image.Resampling.LANCZOS)
-    adjusted = adjusting.adjust(picture, options)
-    study = portrait.Study.of(framing.part(image, frame.box, STUDY_PIXELS), faces)
-    backdrops = backdrop.find(study.lit, faces) if faces else []
+    view = _View(
+        frame.fit(source.image, Image.Resampling.LANCZOS),
+        [face.within(frame.box) for face in faces if face.area_in(frame.box)],
+        planes.grey(frame.fit(subject.matte, Image.Resampling.BOX)) / np.float32(255)
+        if subject
+        else None,
+    )
+    if view.coverage is not None and not (view.coverage > 0.5).any():
+        view = view._replace(coverage=None)
+    if (
+        subject
+        and view.coverage is not None
+        and _is_cut_out(source, subject, view.coverage, options)
+    ):
+        return _cut_out(source, frame, view, palette, options)
+    if (
+        options.subject == "portrait"
+        or options.ramp
+        or (not options.subject and _suits_a_ramp(view))
+    ):
+        return _portrait(source, frame, view, palette, options, is_cut_out=False)
+    return _scene(source, frame, view, palette, options)
 
-    def as_portrait(faces: list[Face], backdrops: list[Mask], strength: float) -> Painting:
-        ramp = named.ramp(palette, options)
-        return portrait.paint(picture, adjusted, study, faces, backdrops, ramp, strength)
 
-    is_asked_for = options.subject == "portrait" or options.ramp
-    if is_asked_for or (not options.subject and _is_portrait(study.image, faces, backdrops)):
-        return as_portrait(faces or [WHOLE], backdrops, options.strength or 0)
-    painting = scene.paint(picture, adjusted, palette, options.strength)
+def _is_cut_out(
+    source: Source, subject: Subject, coverage: Floats, options: PictureOptions
+) -> bool:
+    if source.is_cut_out or options.backdrop != "auto":
+        return source.is_cut_out or options.backdrop == "plain"
+    has_room = np.mean(coverage < 0.5) >= LEAST_GROUND
+    return bool(subject.is_clear and has_room and options.subject != "scene")
+
+
+def _cut_out(
+    source: Source, frame: Frame, view: _View, palette: Palette, options: PictureOptions
+) -> Painting:
+    assert view.coverage is not None
+    view = view._replace(picture=grounds.without_fringe(view.picture, view.coverage))
+    if options.subject == "scene":
+        painting = _scene(source, frame, view, palette, options)
+    else:
+        painting = _portrait(source, frame, view, palette, options, is_cut_out=True)
+    assert view.coverage is not None
+    if options.gives("background"):
+        ground = matching.for_border(channels(options.background), palette)
+    else:
+        choices = Palette(palette.colours, _left_out_of(options.ramp)) if options.ramp else palette
+        from_face = from_nearest(view.faces, frame.inner)
+        ground = grounds.choose(painting.stickers, view.coverage > 0.5, from_face, choices)
+    return replace(grounds.stood_on(painting, view.coverage, ground, palette), ground=ground)
+
+
+def _left_out_of(ramp: str) -> str:
+    return "".join(letter for letter in LETTERS if letter not in ramp)
+
+
+def _portrait(
+    source: Source,
+    frame: Frame,
+    view: _View,
+    palette: Palette,
+    options: PictureOptions,
+    is_cut_out: bool,
+) -> Painting:
+    sitting = portrait.Sitting.of(source.image, frame.box, view.picture, view.faces, view.coverage)
+    own_colours = palette.allowed if is_cut_out and not (options.ramp or options.subject) else None
+    adjusted, ramp = adjusting.adjust(view.picture, options), named.ramp(palette, options)
+    return portrait.paint(sitting, adjusted, ramp, options.strength or 0, own_colours)
+
+
+def _scene(
+    source: Source, frame: Frame, view: _View, palette: Palette, options: PictureOptions
+) -> Painting:
+    adjusted = adjusting.adjust(view.picture, options)
+    painting = scene.paint(view.picture, adjusted, palette, options.strength, view.coverage)
     # A mixture would blot out a face's features.
-    if people := [face for face in faces if face.is_seen]:
-        heads = np.any([face.distance(picture.size) < 1.2 for face in people], axis=0)
-        return scene.inlaid(painting, as_portrait(people, [], 0), heads)
+    if people := [face for face in view.faces if face.is_person]:
+        heads = from_nearest(people, frame.inner) < 1.2
+        undithered = options.model_copy(update={"strength": 0})
+        in_tones = _portrait(source, frame, view._replace(faces=people), palette, undithered, False)
+        return scene.inlaid(painting, in_tones, heads)
     return painting
 
 
-def _is_portrait(study: Image.Image, faces: list[Face], backdrops: list[Mask]) -> bool:
-    """Whether a ramp of colours suits it: faces, and anything that is grey or in muted warm hues."""
-    _, red, yellow = planes.lab(study)
+def _suits_a_ramp(view: _View) -> bool:
+    """Faces do, and anything that is grey or in muted warm hues."""
+    _, red, yellow = planes.lab(view.picture)
     chroma, hue = np.hypot(red, yellow), np.degrees(np.arctan2(yellow, red)) % 360
     is_warm = (hue > 10) & (hue < 85)
-    if any(face.is_seen for face in faces):
-        is_cool = (hue > 100) & (hue < 300) & (chroma > 0.03) & ~np.any(backdrops, axis=0)
-        return sum(f.width * f.height for f in faces) > SMALL_FACES or bool(is_cool.mean() < 0.25)
+    if any(face.is_seen for face in view.faces):
+        is_cool = (hue > 100) & (hue < 300) & (chroma > 0.03)
+        return sum(face.size**2 for face in view.faces) > SMALL_FACES or bool(is_cool.mean() < 0.25)
     is_skin = is_warm & (chroma > 0.015) & (chroma < 0.13)
-    for face in faces:
-        from_focus = face.distance(study.size)
+    for face in view.faces:
+        from_focus = face.distance(view.picture.size)
         if is_skin[from_focus <= max(0.4, from_focus.min())].mean() > 0.7:
             return True
     return bool(np.mean((chroma < 0.012) | (is_warm & (chroma < MUTED))) > 0.95)

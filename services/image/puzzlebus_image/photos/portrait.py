@@ -1,71 +1,88 @@
-"""A portrait, in a ramp of colours from dark to light that is spent on the faces.
+"""A subject in a ramp of colours from dark to light, which is spent on it alone.
 
 tone  a sticker's place on the ramp, from 0 for the darkest colour to 4 for the lightest
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from PIL import Image, ImageEnhance
+from PIL import Image
 
-from puzzlebus_image import planes
+from puzzlebus_image import framing, planes
+from puzzlebus_image.framing import Box
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import Bytes, Floats, spell
-from puzzlebus_image.photos import backdrop
-from puzzlebus_image.photos.faces import Face
+from puzzlebus_image.photos import hues
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim
 from puzzlebus_image.styles.dithering import diffuse
+from puzzlebus_image.subject.faces import Face, from_nearest
 
 LIGHTEST = 4
+STUDY_PIXELS = 15_000
 SKIN_GREYS, SKIN_TONES = (100, 180), (1.8, 3.25)
 """Dark skin is mostly orange, and pale skin yellow and white."""
-THING_PLACES, THING_TONES = (0, 0.3, 0.7, 1), (0, 2, 3.15, 4)
-"""Any other subject's usual tone follows from its place between the picture's darkest and lightest."""
+THING_GREYS, THING_TONES = (0, 35, 100, 160, 220), (0.2, 0.5, 2.3, 3.3, 3.9)
+"""The usual tone of an animal or a thing, by its usual grey."""
 DIMMEST_WHITE = 168
 SHARPNESS = 0.3
-PRICE = 10
+FEATURES, SHADING = 0.8, 0.35
+"""Their standard deviations in a face, in tones. More shade would leave half of it in the dark."""
+GREYS_A_TONE = 6, 25
+"""The limits on that: noise is not blown up, and bold features are not flattened."""
+PRICE = 7
 
 
-class _Gain(NamedTuple):
-    features: float
-    """The standard deviation in tone that they get."""
-    greys_a_tone: tuple[int, int]
-    """The limits on that: noise is not blown up, and bold features are not flattened."""
-    shading: float
-    """The standard deviation for broad light and shade."""
+class Sitting(NamedTuple):
+    """The picture at a pixel a sticker, and what is known of it."""
 
-
-# Shade would leave half of a face in the dark. Any other subject needs it for its shape.
-FOR_A_FACE, FOR_A_THING = _Gain(0.8, (9, 25), 0.35), _Gain(0.6, (16, 36), 0.9)
-
-
-class Study(NamedTuple):
-    """A small copy of the picture, and the same in enough light."""
-
-    image: Image.Image
-    lit: Image.Image
+    picture: Image.Image
+    faces: list[Face]
+    sitter: Mask
+    """The subject, or all of the picture if it has none."""
     exposure: float
+    white: float
+    """The grey of the whole photograph's brightest part, after that exposure."""
 
     @classmethod
-    def of(cls, image: Image.Image, faces: list[Face]) -> "Study":
-        exposure = _exposure(image, faces)
-        return cls(image, _lit(image, exposure), exposure)
+    def of(
+        cls,
+        photograph: Image.Image,
+        box: Box,
+        picture: Image.Image,
+        faces: list[Face],
+        coverage: Floats | None,
+    ) -> Self:
+        sitter = np.ones(picture.size[::-1], np.bool_) if coverage is None else coverage > 0.5
+        study = planes.grey(framing.part(photograph, framing.WHOLE, STUDY_PIXELS))
+        white = float(max(np.percentile(study, 99.7), np.percentile(planes.grey(picture), 99.7)))
+        # A dim photograph is not dark skin: teeth, or the whites of eyes, are never so dark.
+        is_lit = any(face.is_person for face in faces) or coverage is not None
+        exposure = float(np.clip(DIMMEST_WHITE / (white + 1), 1, 4)) if is_lit else 1
+        return cls(picture, faces, sitter, exposure, white * exposure)
 
 
 class _Greys(NamedTuple):
-    """The picture at a pixel a sticker, and the small study from which broad shading is taken."""
-
     wall: Floats
-    sitter: Mask
     sharp: Floats
     """With more of the finest detail, such as an eyelid, which shrinking the picture has softened."""
-    study: Floats
-    sitter_in_study: Mask
+    sitter: Mask
+    white: float
 
     @property
     def size(self) -> tuple[int, int]:
         return self.wall.shape[1], self.wall.shape[0]
+
+    def shading(self, reach: float) -> Floats:
+        """Broad light and shade. On a large wall it is worked out on a smaller copy."""
+        shrink = max(1, reach / 3)
+        size = max(1, round(self.size[0] / shrink)), max(1, round(self.size[1] / shrink))
+        weights = self.sitter + np.float32(1e-6)
+        total, weight = (
+            planes.blur(planes.resized(plane, size), reach / shrink)
+            for plane in (self.wall * weights, weights)
+        )
+        return planes.resized(total, self.size) / planes.resized(weight, self.size)
 
 
 class _Key(NamedTuple):
@@ -82,78 +99,44 @@ class _Key(NamedTuple):
 
 
 def paint(
-    picture: Image.Image,
-    adjusted: Image.Image,
-    study: Study,
-    faces: list[Face],
-    backdrops: list[Mask],
-    ramp: Bytes,
-    strength: float,
+    sitting: Sitting, adjusted: Image.Image, ramp: Bytes, strength: float, own_colours: Bytes | None
 ) -> Painting:
-    """Tones are tuned to the `picture`, and then follow the user's changes to it."""
-    lit_picture = _lit(picture, study.exposure)
-    behind = [backdrop.to_outline(mask, study.lit, lit_picture) for mask in backdrops]
-    behind_in_study = [backdrop.to_outline(mask, study.lit, study.lit) for mask in backdrops]
-    greys = _greys(picture, behind, study, behind_in_study)
-    tones = _tones(greys, faces) + (planes.grey(adjusted) - planes.grey(picture)) / 40
-    levels = np.linspace(0, LIGHTEST, len(ramp), dtype=np.float32)
+    """Tones are tuned to the picture, and then follow the user's changes to it.
+
+    With `own_colours`, the strongly coloured parts of the subject take theirs from among those.
+    """
+    picture, faces, sitter = sitting.picture, sitting.faces, sitting.sitter
+    grey = sitting.exposure * planes.grey(picture)
+    sharp = grey + SHARPNESS * (grey - planes.blur_within(grey, sitter, 1))
+    greys = _Greys(grey, sharp, sitter, sitting.white)
+    tones = np.where(sitter, _tones(greys, faces), _behind(greys))
+    tones += (planes.grey(adjusted) - planes.grey(picture)) / 40
     tones = tones.clip(-0.3, LIGHTEST + 0.3)
+    levels = np.linspace(0, LIGHTEST, len(ramp), dtype=np.float32)
     if strength:
         tones = levels[diffuse(tones[..., None], levels[:, None], strength)]
-    from_face = np.min([face.distance(picture.size) for face in faces], axis=0)
-    for mask in behind:
-        level = _level_behind(mask, tones, greys.sitter, from_face, levels)
-        tones = np.where(mask, level, _outlined(tones, backdrop.outline(mask, lit_picture), level))
 
     misfit = np.full((*tones.shape, 6), BARRED)
-    # On a plain backdrop one stray sticker shows, unless it only moves the outline.
-    care = np.select([greys.sitter, planes.grown(greys.sitter)], [1, 2], 50)
+    # In a calm background one stray sticker shows.
+    care = np.where(planes.grown(sitter), 1, 6)
     misfit[..., ramp] = (tones[..., None] - levels) ** 2 * care[..., None]
+    if own_colours is not None:
+        heads = from_nearest([face for face in faces if face.is_seen], picture.size) < 1.5
+        misfit = hues.recoloured(misfit, adjusted, sitter & ~heads, own_colours, is_thing=not faces)
     stickers = misfit.argmin(axis=-1).astype(np.uint8)
-    shades = np.zeros((6, 1), np.float32)
+    shades = np.full((6, 1), 1.5, np.float32)
     shades[ramp, 0] = levels
     # With no face to spare, any detail may be what the picture is of.
-    price = PRICE if any(face.is_seen for face in faces) else PRICE / 4
+    price = PRICE if any(face.is_seen for face in faces) else PRICE / 3
     aim = Aim(misfit, shades[stickers], shades, price, sight=0.8)
-    thresholds = _like_thresholds(greys.wall / study.exposure, stickers, ramp)
+    thresholds = _like_thresholds(planes.grey(picture)[sitter], tones[sitter], levels)
     return Painting(stickers, "tones", "portrait", aim, strength, spell(ramp), thresholds)
-
-
-def _lit(picture: Image.Image, exposure: float) -> Image.Image:
-    """In dim light, hair is too like the wall behind it."""
-    return ImageEnhance.Brightness(picture).enhance(exposure)
-
-
-def _exposure(study: Image.Image, faces: list[Face]) -> float:
-    """A dim photograph is not dark skin: teeth, or the whites of eyes, are never so dark."""
-    if not any(face.is_seen for face in faces):
-        return 1
-    return float(np.clip(DIMMEST_WHITE / (np.percentile(planes.grey(study), 99.7) + 1), 1, 4))
-
-
-def _sitter(backdrops: list[Mask], picture: Image.Image) -> Mask:
-    sitter = np.ones(picture.size[::-1], np.bool_)
-    for mask in backdrops:
-        sitter &= ~mask
-    return sitter if sitter.any() else ~sitter
-
-
-def _greys(
-    picture: Image.Image, behind: list[Mask], study: Study, behind_in_study: list[Mask]
-) -> _Greys:
-    grey, sitter = study.exposure * planes.grey(picture), _sitter(behind, picture)
-    # A sticker on the outline is part backdrop. Left so, it would be a fringe of a third colour.
-    inner = planes.shrunk(sitter)
-    inside, outside = (planes.blur_within(grey, side, 0.7) for side in (inner, ~sitter))
-    is_mixed = sitter & ~inner & ((grey - inside) * (outside - grey) > 0)
-    grey = np.where(is_mixed, inside, grey)
-    sharp = grey + SHARPNESS * (grey - planes.blur_within(grey, sitter, 1))
-    study_grey = study.exposure * planes.grey(study.image)
-    return _Greys(grey, sitter, sharp, study_grey, _sitter(behind_in_study, study.image))
 
 
 def _tones(greys: _Greys, faces: list[Face]) -> Floats:
     """Each face has its own tuning, which reaches out until another face is nearer."""
+    if not faces:
+        return _of_a_thing(greys, greys.sitter, 0.1 * greys.sitter.sum() ** 0.5)
     total, weights = np.zeros_like(greys.wall), np.zeros_like(greys.wall)
     for face in faces:
         distance = face.distance(greys.size)
@@ -166,34 +149,33 @@ def _tones(greys: _Greys, faces: list[Face]) -> Floats:
 def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     nearness = np.where(greys.sitter, distance, np.inf)
     core = nearness <= max(0.85, nearness.min())
-    key = _key(face, core, greys)
-    in_face, around = _in_face(face, core, greys, key), _around(greys, key)
-    outside = np.where(greys.sitter, np.clip((distance - 1) / 0.6, 0, 1), 1)
+    reach = max(0.7, 0.11 * face.width * greys.size[0])
+    if face.is_person:
+        key = _key(core, greys)
+        in_face, around = _in_face(core, greys, key, reach), _around(greys, key)
+    else:
+        in_face = _of_a_thing(greys, core, 1.5 * reach, local_contrast=1)
+        # Eyes and a nose show best in fur that is neither dark nor pure white.
+        in_face += np.interp(np.median(in_face[core]), (0.8, 1.8, 3, 4), (0, 0.3, 0.3, -0.5))
+        around = _of_a_thing(greys, greys.sitter, 1.5 * reach)
+    outside = np.clip((distance - 1) / 0.6, 0, 1)
     return np.asarray(in_face + outside * (around - in_face), np.float32)
 
 
-def _key(face: Face, core: Mask, greys: _Greys) -> _Key:
+def _key(core: Mask, greys: _Greys) -> _Key:
     black = float(np.percentile(greys.wall[greys.sitter], 2))
     skin = float(np.percentile(greys.wall[core], 60))
-    white = float(np.percentile(greys.study, 99.7))
-    if face.is_seen:
-        # Only half of the way to white: the picture's brightest spot need not be white at all.
-        tone = np.interp(skin * (250 / max(white, 1)) ** 0.5, SKIN_GREYS, SKIN_TONES)
-    else:
-        place = (skin - black) / (white - black) if white - black > 10 else skin / 255
-        tone = np.interp(place, THING_PLACES, THING_TONES)
-    return _Key(min(black, skin - 40), skin, max(white, skin + 40), float(tone))
+    # Only half of the way to white: the picture's brightest spot need not be white at all.
+    tone = np.interp(skin * (250 / max(greys.white, 1)) ** 0.5, SKIN_GREYS, SKIN_TONES)
+    return _Key(min(black, skin - 40), skin, max(greys.white, skin + 40), float(tone))
 
 
-def _in_face(face: Face, core: Mask, greys: _Greys, key: _Key) -> Floats:
+def _in_face(core: Mask, greys: _Greys, key: _Key, reach: float) -> Floats:
     """Features and broad shading are taken apart, and each gets its own gain."""
-    reach = np.clip(0.11 * face.width * greys.study.shape[1], 1, 20)
-    blurred = planes.blur_within(greys.study, greys.sitter_in_study, reach)
-    shading = planes.resized(blurred, greys.size)
+    shading = greys.shading(reach)
     features = greys.sharp - shading
-    gain = FOR_A_FACE if face.is_seen else FOR_A_THING
-    greys_a_tone = np.clip(features[core].std() / gain.features, *gain.greys_a_tone)
-    shading_a_tone = np.clip(shading[core].std() / gain.shading, greys_a_tone, 85)
+    greys_a_tone = np.clip(features[core].std() / FEATURES, *GREYS_A_TONE)
+    shading_a_tone = np.clip(shading[core].std() / SHADING, greys_a_tone, 85)
     # Eyes, brows and lips are darker than the skin, so the dark side gets the greater gain.
     tones = features * np.where(features < 0, 1.08, 1.0) / greys_a_tone + shading / shading_a_tone
     tones += key.skin_tone - np.percentile(tones[core], 58)
@@ -202,36 +184,47 @@ def _in_face(face: Face, core: Mask, greys: _Greys, key: _Key) -> Floats:
     return np.asarray(np.maximum(tones, key.skin_tone * darkest))
 
 
+def _of_a_thing(greys: _Greys, core: Mask, reach: float, local_contrast: float = 0.3) -> Floats:
+    """Its own range of greys is spread over the ramp. A black cat stays dark, but has eyes."""
+    grey = greys.wall + local_contrast * (greys.wall - greys.shading(max(1, reach)))
+    darkest, middle, lightest = np.percentile(grey[core], (3, 50, 97))
+    # Its usual tone is mostly by how light it really is, and partly by where its own range lies.
+    in_its_range = 4.6 * (middle - darkest) / max(lightest - darkest, 30)
+    usual = 0.65 * np.interp(middle, THING_GREYS, THING_TONES) + 0.35 * in_its_range
+    # Greys to a tone on each side of that, but never so few that noise is blown up.
+    below = max(10, (middle - darkest) / (usual + 0.2))
+    above = max(4, (lightest - middle) / np.clip(LIGHTEST + 0.2 - usual, 0.5, 2.8))
+    tones = usual + (grey - middle) / np.where(grey < middle, below, above)
+    # Fur and reflections would be a sprinkling of stickers.
+    return planes.smoothed(tones.astype(np.float32), 0.7)
+
+
+def _lifted(grey: Floats) -> Floats:
+    """With the shadows spread out."""
+    return np.asarray(255 * ((grey.clip(0) + 6) / 255) ** 0.7, np.float32)
+
+
 def _around(greys: _Greys, key: _Key) -> Floats:
     """Hair and clothes get the plain greys, from the darkest through the skin's to the lightest."""
     below_skin = key.lightness(greys.sharp).clip(0) ** 1.35 * (key.skin_tone + 0.2) - 0.2
     above_skin = np.interp(greys.sharp, (key.skin, key.white), (key.skin_tone, LIGHTEST + 0.6))
-    return np.where(greys.sharp < key.skin, below_skin, above_skin)
+    tones = np.where(greys.sharp < key.skin, below_skin, above_skin)
+    # That leaves a dark coat all one colour, so its folds are brought out.
+    lifted = greys._replace(wall=_lifted(greys.wall))
+    folds = (lifted.wall - lifted.shading(max(1.5, 0.04 * max(greys.size)))) / 13
+    tones += np.clip(folds, 0, 1.1) * np.interp(tones, (0.2, 0.9), (1, 0))
+    return planes.smoothed(tones.astype(np.float32), 0.6)
 
 
-def _level_behind(
-    mask: Mask, tones: Floats, sitter: Mask, from_face: Floats, levels: Floats
-) -> float:
-    """One colour for a backdrop: near its own tone, but unlike the head that stands against it."""
-    rim = planes.grown(mask, 2) & sitter
-    own_tone = np.median(tones[mask]) if mask.any() else 0
-    weights = 1 / (1 + from_face[rim] ** 2)
-    # The two darkest colours are nearly one grey, and so are the two lightest.
-    seen = np.interp(levels, (0, 1, 2, 3, 4), (0.4, 1.1, 2.2, 3.3, 4))
-    seen_on_rim = seen[np.abs(tones[rim][:, None] - levels).argmin(axis=1)]
-    clash = weights @ np.exp(-(((seen_on_rim[:, None] - seen) / 0.7) ** 2)) / (weights.sum() + 1e-6)
-    return float(levels[(clash + 0.035 * (levels - own_tone) ** 2).argmin()])
+def _behind(greys: _Greys) -> Floats:
+    """A background that is kept is softened into a few broad shapes, which cost few turns."""
+    if greys.sitter.all():
+        return greys.wall
+    soft = greys._replace(sitter=~greys.sitter).shading(max(1.2, 0.03 * max(greys.size)))
+    return np.asarray(np.interp(soft / max(greys.white, 1), (0.1, 0.85), (0, LIGHTEST)), np.float32)
 
 
-def _outlined(tones: Floats, outline: Mask, level: float) -> Floats:
-    """Where a head would melt into a light backdrop, a darker line keeps its shape."""
-    if level < LIGHTEST / 2:
-        return tones
-    melts = np.abs(tones - level) < (1.3 if level == LIGHTEST else 0.55)
-    return np.where(outline & melts, np.float32(min(level - 1, 2) - 0.1), tones)
-
-
-def _like_thresholds(grey: Floats, stickers: Bytes, ramp: Bytes) -> list[int]:
+def _like_thresholds(greys: Floats, tones: Floats, levels: Floats) -> list[int]:
     """The plain thresholds that would use as much of each colour."""
-    shares = np.cumsum([np.mean(stickers == colour) for colour in ramp[:-1]]).clip(0, 1)
-    return [int(threshold) for threshold in np.quantile(grey, shares)]
+    shares = [np.mean(tones < between) for between in (levels[1:] + levels[:-1]) / 2]
+    return [int(threshold) for threshold in np.quantile(greys, shares)]

@@ -1,4 +1,4 @@
-"""A scene in its own colours, as a calm mixture of the stickers that belong to each hue."""
+"""A scene in its own colours, as plain fields and a mixture of the stickers that suit each hue."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from PIL import Image
 from puzzlebus_image import planes
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, Palette, oklab
+from puzzlebus_image.photos import fields, sky
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED, Aim, shades_of, sticker_errors
 
@@ -16,7 +17,9 @@ CALM = 0.15
 """At the usual strength, the weight of a sticker's own error beside that of the blend."""
 VIVID = 0.105
 """The chroma that the picture's more colourful parts are raised to. Stickers have about 0.2."""
-PRICE = 0.026
+STRAY = 0.03
+"""The misfit of any other colour in a field."""
+PRICE = 0.047
 
 # Orange and green do average to olive, but nobody sees a tree in them. So each hue has colours
 # that belong to it, at 0, and colours that are foreign, at 1 or so. Below its chroma, a hue fades to
@@ -44,9 +47,16 @@ _SWEEP = [divmod(place, 3) for place in (0, 4, 8, 1, 5, 6, 2, 3, 7)]
 
 
 def paint(
-    picture: Image.Image, adjusted: Image.Image, palette: Palette, strength: float | None
+    picture: Image.Image,
+    adjusted: Image.Image,
+    palette: Palette,
+    strength: float | None,
+    subject: Floats | None,
 ) -> Painting:
-    """Contrast and colour are tuned to the `picture`, and then follow the user's changes to it."""
+    """Contrast and colour are tuned to the `picture`, and then follow the user's changes to it.
+
+    `subject` is each sticker's share of one that is left in its scene. All else is made calmer.
+    """
     strength = USUAL_STRENGTH if strength is None else strength
     plain, shown, shades = (shades_of(np.asarray(rgb)) for rgb in (picture, adjusted, palette.rgb))
     lightness = _lightness(plain[..., 0], shown[..., 0])
@@ -55,13 +65,32 @@ def paint(
     grey = darkest - 0.04 + (lightest - darkest + 0.08) * lightness**1.1
     wanted = np.dstack([grey, _chroma(plain[..., 1:], shown[..., 1:])])
 
-    weights = np.array([1, 0.5, 0.5], np.float32)
-    own_error = np.stack([(wanted - shade) ** 2 @ weights for shade in shades], -1)
-    calm = CALM * (1.01 - strength) / (0.01 + strength) * (1 + 2 * _flatness(lightness))
-    misfit = calm[..., None] * own_error + FOREIGN * _foreignness(picture, adjusted, lightness)
-    misfit[..., np.setdiff1d(COLOURS, palette.allowed)] = BARRED
+    foreignness = FOREIGN * _foreignness(picture, adjusted, lightness)
+    foreignness[..., np.setdiff1d(COLOURS, palette.allowed)] = BARRED
+    flatness = _flatness(lightness)
+    if subject is not None:
+        flatness = np.maximum(flatness, 1 - planes.blur(subject, 1.5))
+
+    has_sky_colours = {fields.BLUE, fields.WHITE, fields.YELLOW} <= set(palette.allowed)
+    costs = _errors(wanted, shades) + 2 * foreignness
+    found = fields.find(costs, grey, shades[:, 0], flatness, shown, has_sky_colours)
+    if has_sky_colours:
+        found = sky.painted(found, adjusted, grey)
+    # More dithering than usual loosens the fields.
+    firmness = (found.firmness * min(1, (1 - strength) / (1 - USUAL_STRENGTH)))[..., None]
+    wanted += firmness * (shades[found.stickers] - wanted)
+
+    calm = CALM * (1.01 - strength) / (0.01 + strength) * (1 + 2 * flatness)
+    misfit = calm[..., None] * _errors(wanted, shades) + foreignness
+    misfit += STRAY * firmness * (found.stickers[..., None] != COLOURS)
     aim = Aim(misfit, wanted, shades, PRICE, sight=0.9, passes=2)
     return Painting(_mixed(aim), "diffusion", "scene", aim, strength)
+
+
+def _errors(wanted: Floats, shades: Floats) -> Floats:
+    """[y, x, colour]: how far each colour by itself is from what is wanted."""
+    weights = np.array([1, 1.8, 1.8], np.float32)
+    return np.stack([(wanted - shade) ** 2 @ weights for shade in shades], -1)
 
 
 def inlaid(scene: Painting, portrait: Painting, heads: Mask) -> Painting:
@@ -94,7 +123,7 @@ def _chroma(plain: Floats, shown: Floats) -> Floats:
 def _flatness(lightness: Floats) -> Floats:
     """1 where there is no detail, so that any stray sticker would stand out."""
     detail = planes.blur(np.abs(planes.blur(lightness, 0.7) - planes.blur(lightness, 2)), 1.5)
-    return np.exp(-((detail / 0.012) ** 2))
+    return np.exp(-((detail / 0.013) ** 2))
 
 
 def _foreignness(picture: Image.Image, adjusted: Image.Image, lightness: Floats) -> Floats:

@@ -1,0 +1,163 @@
+"""Frames a subject for the number of cubes: few get the head and shoulders, and many get more.
+
+Lengths here are in pixels of the picture, and a *scale* is in stickers to a pixel.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlebus import sizes
+from puzzlebus_image import framing, planes
+from puzzlebus_image.framing import DEFAULT_CUBES, Box, Frame, Size
+from puzzlebus_image.palette import Floats
+from puzzlebus_image.subject.faces import Face
+from puzzlebus_image.subject.found import Subject
+
+FACE_STICKERS, AT_CUBES, GROWTH = 22, 225, 0.27
+"""A face is so many stickers wide on a wall of so many cubes, and grows by this power of them."""
+SOMEBODY = 16
+"""The stickers that a face needs across, for a friend to know it."""
+ANIMAL_FACE = 0.78
+"""An animal's eyes are smaller in its face than ours, so it counts as this much of its width."""
+WHOLE_ANIMAL = 0.72
+"""An animal is shown whole if that leaves its face this share of the size that it would have."""
+UPRIGHT, WIDEST = 0.82, 2.6
+"""The proportions that suit one head, and the most that a wall is given either way."""
+MARGIN = 1.7
+"""In stickers, around what must be shown."""
+
+
+class _Wanted(NamedTuple):
+    """Boxes, as [corner, axis]."""
+
+    essential: Floats
+    """Never cut: the heads, or all of a thing."""
+    body: Floats
+    face: float | None
+    """The main one's width."""
+
+
+def frame(subject: Subject, size: tuple[int, int], cubes: str | None, may_border: bool) -> Frame:
+    picture = np.array(size, np.float32)
+    wanted = _wanted(subject, picture, math.prod(framing.wall_size(cubes, 1)))
+    if cubes and "x" in cubes:
+        wall = sizes.sides(cubes)
+    else:
+        owned = int(cubes) if cubes else DEFAULT_CUBES
+        wall = min(_shapes(owned), key=lambda wall: _cost(wall, owned, wanted, picture))
+    return _placed(wall, wanted, picture, may_border)
+
+
+def heads_of(subject: Subject) -> Box:
+    """With their hair, hats and ears."""
+    mask = subject.mask
+    return framing.overlap(framing.around(_head(f, mask) for f in subject.faces), framing.WHOLE)
+
+
+def _head(face: Face, mask: planes.Mask) -> Box:
+    """The outline is followed up from the cheeks, since lower down it runs on into the shoulders."""
+    least = face.reach(side=0.62, above=0.62, below=0.68)
+    search = framing.overlap(face.reach(side=1.05, above=1.6, below=0), framing.WHOLE)
+    if not framing.area(search):
+        return least
+    part = framing.cut_out(mask, search)
+    on_face = face.within(search).distance(part.shape[::-1]) < 1
+    own = [piece for piece in planes.pieces(part) if (piece & on_face).any()]
+    return framing.around([least, *(framing.box_of(piece, search) for piece in own)])
+
+
+def _wanted(subject: Subject, picture: Floats, cubes: int) -> _Wanted:
+    def in_pixels(box: Box) -> Floats:
+        return np.asarray(np.reshape(box, (2, 2)) * picture)
+
+    if not subject.faces:
+        return _Wanted(in_pixels(subject.box), in_pixels(subject.box), None)
+    heads = heads_of(subject)
+    body = in_pixels(framing.around([subject.box, heads]))
+    widths = [face.width * (ANIMAL_FACE if face.is_animal else 1) for face in subject.faces]
+    face = float(np.median(widths) * picture[0])
+    if all(face.is_animal for face in subject.faces):
+        extent = body[1] - body[0]
+        scale = 3 * math.sqrt(cubes / extent.prod())
+        # A head that is below its own body, as a sleeper's may be, makes no sense by itself.
+        hangs = heads[1] > subject.box[1] + 0.8 * subject.faces[0].height
+        if scale * face >= WHOLE_ANIMAL * _face_stickers(cubes) / (2 if hangs else 1):
+            return _Wanted(body, body, None)
+    return _Wanted(in_pixels(heads), body, face)
+
+
+def _face_stickers(cubes: int) -> float:
+    return float(FACE_STICKERS * (cubes / AT_CUBES) ** GROWTH)
+
+
+def _shapes(owned: int) -> Iterator[Size]:
+    """Each short side, with the longest other side that the cubes allow."""
+    for short in range(max(1, int(math.sqrt(owned / WIDEST))), math.isqrt(owned) + 1):
+        yield short, owned // short
+        yield owned // short, short
+
+
+def _scale(wall: Size, wanted: _Wanted) -> float:
+    """The scale that suits the subject, whatever the picture has around it."""
+    room = np.maximum(3 * np.array(wall) - 2 * MARGIN, 1)
+    most, for_body = (float((room / (box[1] - box[0])).min()) for box in wanted[:2])
+    if wanted.face is None:
+        return most
+    return min(most, max(for_body, _face_stickers(math.prod(wall)) / wanted.face))
+
+
+def _cost(wall: Size, owned: int, wanted: _Wanted, picture: Floats) -> float:
+    stickers, scale = 3 * np.array(wall), _scale(wall, wanted)
+    unused = 1 - math.prod(wall) / owned
+    # Where the picture runs out, the subject is enlarged to fill the wall, and may then not fit.
+    filling = max(scale, float((stickers / picture).max()))
+    overflow = math.log(
+        max(1, filling * float((np.ptp(wanted.essential, axis=0) / stickers).max()))
+    )
+    cost = 0.5 * unused + 8 * overflow - math.log(scale)
+    if wanted.face is not None:
+        across, down = np.ptp(wanted.essential, axis=0)
+        with_shoulders = max(UPRIGHT, (across + wanted.face) / (down + 1.2 * wanted.face))
+        cost += 0.5 * abs(math.log(wall[0] / wall[1] / with_shoulders))
+    return cost
+
+
+def _placed(wall: Size, wanted: _Wanted, picture: Floats, may_border: bool) -> Frame:
+    stickers, (start, end) = 3 * np.array(wall), wanted.essential
+    scale = max(_scale(wall, wanted), float((stickers / picture).max()))
+    inner = stickers
+    fitting = float((stickers / (end - start)).min())
+    if may_border and scale > fitting * (1 + framing.STRETCH):
+        scale = fitting
+        inner = np.minimum(stickers, np.maximum(1, np.floor(picture * scale))).astype(int)
+    extent = np.minimum(inner / scale, picture)
+    # Proportions that are nearly right are met by scaling, rather than by cutting.
+    extent = np.where(
+        extent * (1 + framing.STRETCH) > end - start, np.maximum(extent, end - start), extent
+    )
+
+    spare, margin = extent - (end - start), MARGIN / scale
+    corner = start - spare / 2
+    if wanted.face is not None:
+        # The room goes to the body: below the heads, and to whichever side it lies.
+        to_body = (wanted.body.mean(axis=0) - (start + end) / 2).clip(-spare / 2, spare / 2)
+        corner += to_body * (0.45, 1)
+        headroom = min(spare[1] / 2, margin + 0.12 * spare[1])
+        corner[1] = min(corner[1], start[1] - headroom)
+    # Where the body ends at the picture's edge, it must end at the wall's too.
+    corner = corner.clip(0, picture - extent)
+    left, top, right, bottom = (np.array([corner, corner + extent]) / picture).ravel().tolist()
+    across, down = inner.tolist()
+    return Frame(*wall, (left, top, min(right, 1), min(bottom, 1)), (across, down))
+
+
+def too_small(faces: list[Face], frame: Frame) -> tuple[int, int] | None:
+    """If people's faces are too small to be somebody: their width, and about the cubes they need."""
+    widths = [face.within(frame.box).width * frame.inner[0] for face in faces if face.is_person]
+    if not widths or (width := float(np.median(widths))) >= 0.85 * SOMEBODY:
+        return None
+    cubes = frame.columns * frame.rows * (SOMEBODY / width) ** 2
+    return max(1, round(width)), int(float(f"{cubes:.2g}"))

@@ -1,0 +1,196 @@
+"""Chooses which faces, or which things, a picture is of. The user's points overrule it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlebus.messages.mosaic_values import MAX_FOCUS
+from puzzlebus_image import framing, planes
+from puzzlebus_image.framing import Box, Point
+from puzzlebus_image.palette import Floats
+from puzzlebus_image.planes import Mask
+from puzzlebus_image.subject import faces
+from puzzlebus_image.subject.faces import Face
+from puzzlebus_image.subject.looking import Look
+
+POSSIBLE_FACE, SURE_FACE = 0.3, 0.7
+PET = 0.15
+"""The least probability of "animal" in the face of a dog or a cat."""
+COMPANION = 0.5
+"""A face under this share of the main one's size is farther off, and so a bystander's."""
+TINY_FACE, LARGE_THING = 0.055, 0.15
+"""Shares of the view's side and area. Such a face by such a thing is a driver's or a passer-by's."""
+LEAST_THING = 0.012
+"""As a share of the view."""
+LIKELY_THING, CERTAIN_THING = 0.64, 0.82
+"""The mean probability of its patches."""
+LEAD = 0.4
+"""A thing's probability must be so much above that of nearly all else. A skyline's tower is not."""
+MOST_FACES = 4 * MAX_FOCUS
+
+
+class Choice(NamedTuple):
+    """Points and faces are in fractions of the whole picture."""
+
+    faces: list[Face]
+    bystanders: list[Face]
+    things: Mask | None
+    """Roughly where they are, on the patches of the look that chose them."""
+    added: list[Point]
+    removed: list[Point]
+    """Points of the user's that are on nothing which was chosen or passed over."""
+    is_certain: bool
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.faces and self.things is None and not self.added
+
+
+def choose(look: Look, focus: Sequence[Point], ignore: Sequence[Point], within: Box) -> Choice:
+    """A point of focus adds to the subject. On a part of the subject, it singles that part out."""
+    seen = _faces_in(look)
+    unwanted = [_face_at(point, seen, look) for point in ignore]
+    allowed = [face for face in seen if face not in unwanted and framing.holds(within, *face[:2])]
+    wanted = [_face_at(point, allowed, look) for point in focus]
+    usual = _sitters(allowed, look)
+    chosen = [] if set(usual) & set(wanted) else usual
+    chosen = list(dict.fromkeys([*chosen, *(face for face in wanted if face)]))
+    added = [point for point, face in zip(focus, wanted, strict=True) if not face]
+    removed = [point for point, face in zip(ignore, unwanted, strict=True) if not face]
+    bystanders = [f for f in seen if f not in chosen and (f.is_person or f in unwanted)]
+    if usual:
+        return Choice(chosen, bystanders, None, added, removed, is_certain=True)
+
+    def is_on(piece: Mask, point: Point) -> bool:
+        return bool(planes.at(piece, *framing.point_within(look.box, *point)))
+
+    pieces = [piece for piece in _things(look, within) if not any(is_on(piece, p) for p in ignore)]
+    pieces = [piece for piece in pieces if any(is_on(piece, p) for p in added)] or pieces
+    added = [point for point in added if not any(is_on(piece, point) for piece in pieces)]
+    things = np.any(pieces, axis=0) if pieces else None
+    is_certain = things is None or bool(focus) or _strength(look, things) >= CERTAIN_THING
+    return Choice(chosen, bystanders, things, added, removed, is_certain)
+
+
+def seen_closer(choice: Choice, look: Look, outline: Floats) -> Choice:
+    """With the faces measured again, and any that were too small to see. `outline` is the first."""
+    seen, inside = [face for face in _faces_in(look) if face.score >= SURE_FACE], outline > 0
+
+    def again(face: Face) -> Face:
+        alike = [f for f in seen if face.holds(f.x, f.y) and f.is_animal == face.is_animal]
+        return max(alike, key=lambda other: other.area_in(face.box), default=face)
+
+    chosen = list(dict.fromkeys(map(again, choice.faces)))
+    bystanders = [face for face in map(again, choice.bystanders) if face not in chosen]
+    new = [face for face in seen if face not in chosen + bystanders]
+    on_subject = [face for face in new if planes.at(inside, *face.within(look.box)[:2])]
+    if chosen:
+        on_subject = [face for face in on_subject if _is_companion(face, chosen[0], look, chosen)]
+    elif on_subject := _sitters(on_subject, look):
+        # What was taken for a thing is a person or a pet, unless it is a bus with its driver.
+        on_subject *= bool(look.living[look.reading.subject > 0.5].mean() > 0.15)
+    bystanders += [face for face in new if face not in on_subject and face.is_person]
+    things = None
+    if choice.things is not None and not on_subject:
+        things = _things_again(look, inside)
+    return choice._replace(
+        faces=chosen + on_subject,
+        bystanders=bystanders,
+        things=things,
+        is_certain=choice.is_certain or bool(on_subject),
+    )
+
+
+def _faces_in(look: Look) -> list[Face]:
+    seen = faces.find(look.reading)[:MOST_FACES]
+    return [face.out_of(look.box) for face in seen if face.score >= POSSIBLE_FACE]
+
+
+def _face_at(point: Point, seen: Sequence[Face], look: Look) -> Face | None:
+    """Whose head or body the point is on."""
+    x, y = point
+    near = [face for face in seen if face.holds(x, y)]
+    in_look = framing.point_within(look.box, x, y)
+    if not near and planes.at(look.reading.animal, *in_look) > 0.4:
+        near = [face for face in seen if face.is_animal]
+    if not near and planes.at(look.reading.person, *in_look) > 0.25:
+        near = [f for f in seen if f.is_person and framing.holds(f.reach(1.3, 1.2, 7), x, y)]
+    # A body hangs below its head, so the way across tells more than the way down.
+    return min(near, key=lambda f: np.hypot(x - f.x, (y - f.y) / 2), default=None)
+
+
+def _sitters(seen: Sequence[Face], look: Look) -> list[Face]:
+    """Those whom the picture was taken of, the main one first."""
+    sure = [face for face in seen if face.score >= SURE_FACE and _standing(face, look) > 0.5]
+    # The face of a horse or a bird is found too roughly to frame it by, so it is taken as a thing.
+    if not any(face.is_person or _mean_in(face, look, look.reading.animal) > PET for face in sure):
+        return []
+    main = max(sure, key=lambda face: _prominence(face) * _standing(face, look))
+    lifeless = (look.reading.subject > 0.8) & (look.living < 0.05)
+    if main.within(look.box).size < TINY_FACE and lifeless.mean() > LARGE_THING:
+        return []
+    sitters = [main]
+    for face in sorted(seen, key=lambda face: abs(face.x - main.x)):
+        if face is not main and _is_companion(face, main, look, sitters):
+            sitters.append(face)
+    return sitters
+
+
+def _is_companion(face: Face, main: Face, look: Look, sitters: Sequence[Face]) -> bool:
+    # A cat's head is smaller than its owner's, and a great Dane's is larger.
+    least_size = COMPANION * main.size * (1 if face.is_animal == main.is_animal else 0.6)
+    # Someone whom the picture's edge cuts through was not meant, unless it is a crowded selfie.
+    is_close = any(
+        abs(face.x - other.x) < 1.2 * (face.width + other.width) / 2 for other in sitters
+    )
+    is_in_view = min(face.x, 1 - face.x) > (0.2 if is_close else 0.55) * face.width
+    return face.size >= least_size and is_in_view and face.score * _standing(face, look) > 0.48
+
+
+def _prominence(face: Face) -> float:
+    off_middle = abs(face.x - 0.5) * 2
+    in_view = face.area_in(framing.WHOLE) / face.size**2
+    return face.size * face.score * in_view * (1 - 0.4 * off_middle**2)
+
+
+def _standing(face: Face, look: Look) -> float:
+    """How much it looks like a subject's. A blurred face in a crowd, or a reflection, gets little."""
+    return _mean_in(face, look, look.reading.subject)
+
+
+def _mean_in(face: Face, look: Look, plane: Floats) -> float:
+    distance = face.within(look.box).distance(plane.shape[::-1])
+    return float(plane[distance <= max(0.8, distance.min())].mean())
+
+
+def _strength(look: Look, piece: Mask) -> float:
+    chances = look.reading.subject
+    return float(chances[piece & (chances > 0.5)].mean())
+
+
+def _things(look: Look, within: Box) -> list[Mask]:
+    """The main thing, and any others that are nearly as plain to see."""
+    chances = look.reading.subject
+    allowed = np.zeros(chances.shape, np.bool_)
+    framing.cut_out(allowed, framing.box_within(look.box, within))[:] = True
+    cores = planes.pieces(allowed & (chances > 0.5), LEAST_THING * chances.size)
+    cores = [core for core in cores if _strength(look, core) >= LIKELY_THING]
+    weights = [float((chances[core] - 0.5).sum()) for core in cores]
+    cores = [core for core, own in zip(cores, weights, strict=True) if own > 0.3 * max(weights)]
+    if not cores:
+        return []
+    core = np.any(cores, axis=0)
+    rest = chances[~planes.grown(core, 2)]
+    if not rest.size or _strength(look, core) - np.percentile(rest, 90) < LEAD:
+        return []
+    # A kind of thing that the probes do not know well is faint in parts, like a parrot's head.
+    faint = chances > np.clip((_strength(look, core) + np.median(rest)) / 2 - 0.05, 0.3, 0.5)
+    return [piece for piece in planes.pieces(faint) if (piece & core).any()]
+
+
+def _things_again(look: Look, outline: Mask) -> Mask:
+    """What a closer look takes for the things that had this outline."""
+    chances = look.reading.subject
+    before = planes.resized(outline, chances.shape[::-1]) > 0.4
+    return np.asarray(before | (planes.grown(before, 2) & (chances > 0.55)))
