@@ -9,7 +9,7 @@ need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 	elif command -v brew >/dev/null; then brew install $(3); \
 	else echo "Please install $(1), then run make again." >&2; exit 1; fi
 
-.PHONY: run test thorough quick lint bench chaos simulate tables broker browser
+.PHONY: run test thorough quick lint bench chaos simulate tables probes models broker browser
 
 run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
@@ -46,6 +46,14 @@ simulate: .venv/dev-installed
 # Builds the shipped pattern tables again, apart from them, and resumes if it is stopped.
 tables: .venv/installed
 	$(BIN)/python -m puzzlebus_cube.patterns.generator build/tables
+
+# Fits the shipped probes again, from the snapshots in PUZZLEBUS_CORPUS.
+probes: models
+	$(BIN)/python -m puzzlebus_image.subject.fitting $(PUZZLEBUS_CORPUS)/pictures/snapshots \
+		services/image/puzzlebus_image/subject/probes.npz
+
+models: .venv/installed
+	$(BIN)/puzzlebus prepare image
 
 broker:
 	$(call need,nats-server,nats-server,nats-server)

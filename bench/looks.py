@@ -97,12 +97,9 @@ def box_through(crop: Box, box: Box) -> Box:
     return tuple((np.subtract(box, crop[:2] * 2) / (crop[2:] * 2)).tolist())
 
 
-def _grown(mask: np.ndarray) -> np.ndarray:
-    """By a sticker, diagonals included."""
-    padded = np.pad(mask, 1)
-    return np.any([np.roll(padded, shift, (0, 1)) for shift in product((-1, 0, 1), repeat=2)], 0)[
-        1:-1, 1:-1
-    ]
+def _grown(mask: np.ndarray, diagonally: bool = True) -> np.ndarray:
+    shifts = [shift for shift in product((-1, 0, 1), repeat=2) if diagonally or 0 in shift]
+    return np.any([np.roll(np.pad(mask, 1), shift, (0, 1)) for shift in shifts], 0)[1:-1, 1:-1]
 
 
 def calm(rows: list[str], mask: np.ndarray) -> float:
@@ -115,6 +112,6 @@ def swallowed(rows: list[str], mask: np.ndarray, ground: str | None) -> float:
     """The share of the subject, less its outline, that is joined to the ground in its colour."""
     in_its_colour, inner = np.array([list(row) for row in rows]) == ground, ~_grown(~mask)
     joined = in_its_colour & ~mask
-    while ((more := _grown(joined) & in_its_colour) != joined).any():
+    while ((more := _grown(joined, diagonally=False) & in_its_colour) != joined).any():
         joined = more
     return float(joined[inner].mean()) if inner.any() else 0.0

@@ -13,9 +13,10 @@ COPY --from=build /opt/puzzlebus /opt/puzzlebus
 ENV PATH=/opt/puzzlebus/bin:$PATH \
     PUZZLEBUS_HOST=0.0.0.0 \
     PUZZLEBUS_CACHE=/cache \
+    PUZZLEBUS_MODELS=/home/puzzlebus/models \
     NUMBA_CACHE_DIR=/home/puzzlebus/kernels
 USER 10001
-# The kernels stay out of /cache, where an older volume would hide them.
+# The kernels and the models stay out of /cache, where an older volume would hide them.
 RUN puzzlebus prepare
 EXPOSE 8080
 ENTRYPOINT ["puzzlebus"]

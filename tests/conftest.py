@@ -7,8 +7,12 @@ import pytest
 from pypdf import PageObject
 from xdist.scheduler import LoadFileScheduling
 
+from puzzlebus_image.subject import models
+from tests.handlers import Bystander
 from tests.harness import ROOT, Deployment
 
+# The models are the user's own, so that they are fetched only once.
+os.environ["PUZZLEBUS_MODELS"] = str(models.folder())
 # Apart from the user's own, where a large table would change how deep the searches go.
 os.environ["PUZZLEBUS_CACHE"] = str(ROOT / "build" / "test-tables")
 
@@ -67,6 +71,11 @@ def _read_each_pdf_form_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(PageObject, "extract_xform_text", remembered)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _models():
+    models.fetch(Bystander())
 
 
 @pytest.fixture(scope="session")

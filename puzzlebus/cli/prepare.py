@@ -1,4 +1,5 @@
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Annotated, Any, NoReturn
 
@@ -6,7 +7,7 @@ import typer
 
 from puzzlebus.cli.progress import Bar, progress_bar
 from puzzlebus.runtime import preparing, services
-from puzzlebus.runtime.problems import Problem
+from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.work import Context, Model
 
 
@@ -33,14 +34,32 @@ class _Ahead(Context):
 
 
 def prepare(
+    only: Annotated[
+        str | None,
+        typer.Argument(metavar="[SERVICE]", help="Only this one's: image, cube or tiling."),
+    ] = None,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print only a fault.")] = False,
 ) -> None:
-    """Compile the searches and build their usual tables now, so that no first search waits."""
-    for service in map(services.load, services.names()):
+    """Fetch the models, compile the searches and build their tables now, so that no first use waits."""
+    if only and only not in services.names():
+        raise BadInput(
+            f"there is no service {only[:40]!r}; choose from {', '.join(services.names())}"
+        )
+    faults = []
+    for service in map(services.load, [only] if only else services.names()):
         for what, preparation in service.preparations().items():
-            started = time.monotonic()
-            watching = nullcontext(Bar()) if quiet else progress_bar()
-            with watching as bar, preparing.on_behalf_of(context := _Ahead(bar)):
-                preparation(context)
-            if not quiet:
-                print(f"{what}: ready, in {time.monotonic() - started:.0f} s", flush=True)
+            try:
+                _run(what, preparation, quiet)
+            except Problem as fault:  # With no internet, the searches can still be prepared.
+                faults.append(fault)
+    if faults:
+        raise faults[0]
+
+
+def _run(what: str, preparation: Callable[[Context], object], quiet: bool) -> None:
+    started = time.monotonic()
+    watching = nullcontext(Bar()) if quiet else progress_bar()
+    with watching as bar, preparing.on_behalf_of(context := _Ahead(bar)):
+        preparation(context)
+    if not quiet:
+        print(f"{what}: ready, in {time.monotonic() - started:.0f} s", flush=True)

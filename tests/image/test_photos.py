@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from bench import looks
-from puzzlebus_image.composing import FACE_CUT, OFF_THE_FACE
+from puzzlebus_image.composing import FACE_CUT
 from tests.harness import EXAMPLES
 
 PORTRAIT = Image.open(EXAMPLES / "portrait.jpg")

@@ -70,7 +70,7 @@ def box_within(outer: Box, box: Box) -> Box:
 
 def box_of(mask: NDArray[np.bool_], part: Box = WHOLE) -> Box:
     """Around the pixels of a mask that covers that part of the picture. It must have some."""
-    (xs,), (ys,) = mask.any(axis=0).nonzero(), mask.any(axis=1).nonzero()
+    xs, ys = (np.flatnonzero(mask.any(axis=axis)) for axis in (0, 1))
     scale = np.divide(span(part), mask.shape[::-1])
     corners = np.array([(xs[0], ys[0]), (xs[-1] + 1, ys[-1] + 1)]) * scale + part[:2]
     left, top, right, bottom = corners.ravel().tolist()
@@ -105,6 +105,8 @@ class Frame(NamedTuple):
     """The part of the picture that is used."""
     inner: tuple[int, int]
     """The stickers that it covers, across and down. The rest is border."""
+    on_floor: bool = False
+    """Any border is above it and not below, so that people do not float."""
 
     def fit(self, image: Image.Image, resample: Image.Resampling) -> Image.Image:
         in_pixels = np.clip(self.box, 0, 1) * (*image.size, *image.size)
@@ -117,7 +119,7 @@ class Frame(NamedTuple):
         return self.fit_labels(mask.astype(np.uint8)) > 0
 
     def border(self, plane: NDArray[T], value: ArrayLike) -> NDArray[T]:
-        """A plane of the picture's stickers, [y, x, ...], in the middle of the whole wall."""
+        """A plane of the picture's stickers, [y, x, ...], in its place on the whole wall."""
         whole = np.full((3 * self.rows, 3 * self.columns, *plane.shape[2:]), value, plane.dtype)
         self.within_border(whole)[:] = plane
         return whole
@@ -130,7 +132,8 @@ class Frame(NamedTuple):
     def margins(self) -> tuple[int, int]:
         """The stickers of border on the left, and at the top."""
         across, down = self.inner
-        return (3 * self.columns - across) // 2, (3 * self.rows - down) // 2
+        spare = 3 * self.rows - down
+        return (3 * self.columns - across) // 2, spare if self.on_floor else spare // 2
 
     @property
     def span(self) -> tuple[float, float]:

@@ -2,19 +2,22 @@
 
 from itertools import product
 
-from puzzlebus.colours import CLASSIC
+from puzzlebus.colours import CLASSIC, NAMES
 from puzzlebus.messages.mosaic import Variant
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.palette import LETTERS, Palette
 
 LOOK = (
     *("style", "subject", "strength", "ramp", "thresholds", "without", "simplify", "inks"),
-    *("brightness", "contrast", "saturation", "hue", "sharpen"),
+    *("brightness", "contrast", "saturation", "hue", "sharpen", "backdrop"),
 )
-"""The options that a variant replaces. Size, crop, focus and palette stay as they are."""
+"""The options that a variant replaces. Size, crop, focus and palette stay, as does a background
+that the variant does not name."""
 
 _OURS: dict[str, Data] = {
     "Automatic": {},
+    **{f"On {NAMES[c]}": {"backdrop": "plain", "background": CLASSIC[c]} for c in "WBGY"},
+    "Not cut out": {"backdrop": "keep"},
     "Every sticker": {"simplify": 0},
     "Fewer turns": {"simplify": 0.6},
     "Fewest turns": {"simplify": 1},
@@ -59,7 +62,12 @@ def leaving_out(without: str) -> list[Variant]:
         if "ramp" in usual:
             options["ramp"] = "".join(c for c in usual["ramp"] if c not in left_out)
         has_two_colours = len(left_out) <= 4 and len(options.get("ramp", LETTERS)) >= 2
-        if has_two_colours and all(options != earlier.options for earlier in variants):
+        has_its_ground = usual.get("background") not in [CLASSIC[letter] for letter in left_out]
+        if (
+            has_two_colours
+            and has_its_ground
+            and all(options != earlier.options for earlier in variants)
+        ):
             variants.append(Variant(name=name, options=options))
     return variants
 

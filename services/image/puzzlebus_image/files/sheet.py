@@ -50,6 +50,7 @@ def _flags(options: Data) -> list[str]:
         f"--{name} {','.join(map(str, value)) if isinstance(value, list) else value}"
         for name, value in options.items()
     ]
+    written = [flag.replace(" #", " ") for flag in written]  # A shell would end the line there.
     return written or ["(no options)"]
 
 

@@ -14,8 +14,8 @@ LEAST_PATCH = 0.012
 """A smaller share of the subject in one hue is a reflection or a fleck."""
 SHADING, GREYS_A_TONE = 0.95, (8, 34)
 """The standard deviation of a patch's tones, and the limits on the gain that gives it."""
-MAIN_SHARE, GREYISH = 0.1, 0.06
-"""If so much of a thing is one colour, its parts of less chroma keep off that, as windows must."""
+GREYISH = 0.06
+"""A coloured thing's parts of less chroma, such as windows, keep off its colour."""
 
 
 class _Family(NamedTuple):
@@ -28,6 +28,8 @@ class _Family(NamedTuple):
     """For each sticker. A patch's usual tone is 0."""
     greys: str
     """The stickers for the grey parts of a thing that is mainly of this colour."""
+    main_share: float = 0.1
+    """How much of a thing makes it so."""
 
     @property
     def main(self) -> int:
@@ -40,7 +42,7 @@ _FAMILIES = [
     _Family((70, 112), 0.095, (0.55, 1), {"B": -4.2, "R": -3, "O": -1.8, "Y": 0, "W": 2.6}, "BRW"),
     _Family((112, 190), 0.05, (0, 1), {"B": -1.9, "G": 0, "Y": 2.4, "W": 3.8}, "BRW"),
     # Blue is the darkest colour, and red is the only one that can be its shadow.
-    _Family((190, 310), 0.075, (0, 0.66), {"R": -2.8, "B": 0, "W": 2.8}, "RYW"),
+    _Family((190, 310), 0.075, (0, 0.66), {"R": -2.8, "B": 0, "W": 2.8}, "RYW", 0.3),
     _Family((190, 310), 0.05, (0.66, 1), {"B": -1.8, "W": 0}, "BROYW"),
 ]
 
@@ -67,7 +69,7 @@ def recoloured(
             continue
         for patch in patches:
             misfit[patch] = _misfits(grey[patch], family, allowed)
-        if is_thing and np.sum(patches) > MAIN_SHARE * where.sum():
+        if is_thing and np.sum(patches) > family.main_share * where.sum():
             greys = where & (chroma < GREYISH) & ~np.any(patches, axis=0)
             misfit[greys] += np.where(np.isin(list(LETTERS), list(family.greys)), 0, 6)
     return misfit

@@ -101,19 +101,19 @@ def _cut_out(
     source: Source, frame: Frame, view: _View, palette: Palette, options: PictureOptions
 ) -> Painting:
     assert view.coverage is not None
+    subject, behind = view.coverage > 0.5, planes.grey(view.picture)
     view = view._replace(picture=grounds.without_fringe(view.picture, view.coverage))
     if options.subject == "scene":
         painting = _scene(source, frame, view, palette, options)
     else:
         painting = _portrait(source, frame, view, palette, options, is_cut_out=True)
-    assert view.coverage is not None
+    choices = Palette(palette.colours, _left_out_of(options.ramp)) if options.ramp else palette
     if options.gives("background"):
         ground = matching.for_border(channels(options.background), palette)
     else:
-        choices = Palette(palette.colours, _left_out_of(options.ramp)) if options.ramp else palette
-        from_face = from_nearest(view.faces, frame.inner)
-        ground = grounds.choose(painting.stickers, view.coverage > 0.5, from_face, choices)
-    return replace(grounds.stood_on(painting, view.coverage, ground, palette), ground=ground)
+        from_face = from_nearest([face for face in view.faces if face.is_person], frame.inner)
+        ground = grounds.choose(painting.stickers, subject, from_face, behind, choices)
+    return replace(grounds.stood_on(painting, subject, ground, choices), ground=ground)
 
 
 def _left_out_of(ramp: str) -> str:

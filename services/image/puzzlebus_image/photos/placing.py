@@ -37,7 +37,8 @@ class _Wanted(NamedTuple):
     """Never cut: the heads, or all of a thing."""
     body: Floats
     face: float | None
-    """The main one's width."""
+    """The usual one's width, if the wall is to be of heads."""
+    are_animals: bool = False
 
 
 def frame(subject: Subject, size: tuple[int, int], cubes: str | None, may_border: bool) -> Frame:
@@ -51,7 +52,7 @@ def frame(subject: Subject, size: tuple[int, int], cubes: str | None, may_border
     return _placed(wall, wanted, picture, may_border)
 
 
-def heads_of(subject: Subject) -> Box:
+def _heads(subject: Subject) -> Box:
     """With their hair, hats and ears."""
     mask = subject.mask
     return framing.overlap(framing.around(_head(f, mask) for f in subject.faces), framing.WHOLE)
@@ -75,18 +76,20 @@ def _wanted(subject: Subject, picture: Floats, cubes: int) -> _Wanted:
 
     if not subject.faces:
         return _Wanted(in_pixels(subject.box), in_pixels(subject.box), None)
-    heads = heads_of(subject)
+    heads = framing.around(filter(None, (_heads(subject), subject.added)))
     body = in_pixels(framing.around([subject.box, heads]))
     widths = [face.width * (ANIMAL_FACE if face.is_animal else 1) for face in subject.faces]
     face = float(np.median(widths) * picture[0])
-    if all(face.is_animal for face in subject.faces):
+    if are_animals := all(face.is_animal for face in subject.faces):
         extent = body[1] - body[0]
         scale = 3 * math.sqrt(cubes / extent.prod())
         # A head that is below its own body, as a sleeper's may be, makes no sense by itself.
-        hangs = heads[1] > subject.box[1] + 0.8 * subject.faces[0].height
+        hangs = (
+            len(subject.faces) == 1 and heads[1] > subject.box[1] + 0.8 * subject.faces[0].height
+        )
         if scale * face >= WHOLE_ANIMAL * _face_stickers(cubes) / (2 if hangs else 1):
             return _Wanted(body, body, None)
-    return _Wanted(in_pixels(heads), body, face)
+    return _Wanted(in_pixels(heads), body, face, are_animals)
 
 
 def _face_stickers(cubes: int) -> float:
@@ -142,16 +145,20 @@ def _placed(wall: Size, wanted: _Wanted, picture: Floats, may_border: bool) -> F
     spare, margin = extent - (end - start), MARGIN / scale
     corner = start - spare / 2
     if wanted.face is not None:
-        # The room goes to the body: below the heads, and to whichever side it lies.
+        # The room goes to the body: below people's heads, and to whichever side it lies.
         to_body = (wanted.body.mean(axis=0) - (start + end) / 2).clip(-spare / 2, spare / 2)
         corner += to_body * (0.45, 1)
         headroom = min(spare[1] / 2, margin + 0.12 * spare[1])
-        corner[1] = min(corner[1], start[1] - headroom)
-    # Where the body ends at the picture's edge, it must end at the wall's too.
+        corner[1] = (
+            min(corner[1], start[1] - headroom) if wanted.are_animals else start[1] - headroom
+        )
+        # People behind a table end at it, and would float if the wall went on below.
+        if not wanted.are_animals:
+            corner[1] = min(corner[1], max(wanted.body[1, 1] - margin, end[1]) - extent[1])
     corner = corner.clip(0, picture - extent)
     left, top, right, bottom = (np.array([corner, corner + extent]) / picture).ravel().tolist()
     across, down = inner.tolist()
-    return Frame(*wall, (left, top, min(right, 1), min(bottom, 1)), (across, down))
+    return Frame(*wall, (left, top, min(right, 1), min(bottom, 1)), (across, down), on_floor=True)
 
 
 def too_small(faces: list[Face], frame: Frame) -> tuple[int, int] | None:

@@ -26,11 +26,15 @@ THING_GREYS, THING_TONES = (0, 35, 100, 160, 220), (0.2, 0.5, 2.3, 3.3, 3.9)
 """The usual tone of an animal or a thing, by its usual grey."""
 DIMMEST_WHITE = 168
 SHARPNESS = 0.3
-FEATURES, SHADING = 0.8, 0.35
+FEATURES, SHADING = 0.8, 0.31
 """Their standard deviations in a face, in tones. More shade would leave half of it in the dark."""
 GREYS_A_TONE = 6, 25
 """The limits on that: noise is not blown up, and bold features are not flattened."""
-PRICE = 7
+FOLDS = 0.5
+"""Their standard deviation in dark cloth and hair, in tones."""
+TO_THE_CHEEKS = 1.28
+"""A person's face is tuned over so much more than its box."""
+PRICE = 8.5
 
 
 class Sitting(NamedTuple):
@@ -126,8 +130,8 @@ def paint(
     stickers = misfit.argmin(axis=-1).astype(np.uint8)
     shades = np.full((6, 1), 1.5, np.float32)
     shades[ramp, 0] = levels
-    # With no face to spare, any detail may be what the picture is of.
-    price = PRICE if any(face.is_seen for face in faces) else PRICE / 3
+    # With no person's face to spare, any detail may be what the picture is of.
+    price = PRICE if any(face.is_person for face in faces) else PRICE / 3
     aim = Aim(misfit, shades[stickers], shades, price, sight=0.8)
     thresholds = _like_thresholds(planes.grey(picture)[sitter], tones[sitter], levels)
     return Painting(stickers, "tones", "portrait", aim, strength, spell(ramp), thresholds)
@@ -138,7 +142,8 @@ def _tones(greys: _Greys, faces: list[Face]) -> Floats:
     if not faces:
         return _of_a_thing(greys, greys.sitter, 0.1 * greys.sitter.sum() ** 0.5)
     total, weights = np.zeros_like(greys.wall), np.zeros_like(greys.wall)
-    for face in faces:
+    for found in faces:
+        face = found.enlarged(TO_THE_CHEEKS) if found.is_person else found
         distance = face.distance(greys.size)
         weight = 1 / (0.1 + distance**6)
         total += weight * _tones_for(face, distance, greys)
@@ -210,10 +215,15 @@ def _around(greys: _Greys, key: _Key) -> Floats:
     above_skin = np.interp(greys.sharp, (key.skin, key.white), (key.skin_tone, LIGHTEST + 0.6))
     tones = np.where(greys.sharp < key.skin, below_skin, above_skin)
     # That leaves a dark coat all one colour, so its folds are brought out.
-    lifted = greys._replace(wall=_lifted(greys.wall))
-    folds = (lifted.wall - lifted.shading(max(1.5, 0.04 * max(greys.size)))) / 13
-    tones += np.clip(folds, 0, 1.1) * np.interp(tones, (0.2, 0.9), (1, 0))
-    return planes.smoothed(tones.astype(np.float32), 0.6)
+    is_dark = greys.sitter & (planes.blur(tones, 1) < 1.4)
+    if is_dark.any():
+        dark = greys._replace(wall=_lifted(greys.wall), sitter=is_dark)
+        folds = planes.blur_within(dark.wall, is_dark, 0.6) - dark.shading(
+            max(2, 0.05 * max(greys.size))
+        )
+        folds /= np.clip(folds[is_dark].std() / FOLDS, 5, 20)
+        tones = np.where(is_dark, np.maximum(tones, 0.1) + folds.clip(-1, 1.1), tones)
+    return planes.smoothed(tones.astype(np.float32), 0.5)
 
 
 def _behind(greys: _Greys) -> Floats:

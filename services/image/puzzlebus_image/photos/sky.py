@@ -61,7 +61,7 @@ def _find(picture: Image.Image, lab: Floats) -> Mask:
     patches = [
         patch
         for patch in planes.pieces(smooth, LEAST * smooth.size)
-        if patch[: max(2, len(patch) // 12)].any() and patch[-len(patch) // 5 :].mean() < 0.1
+        if patch[: max(2, len(patch) // 12)].any()
     ]
     if not patches:
         return np.zeros(lab.shape[1:], np.bool_)

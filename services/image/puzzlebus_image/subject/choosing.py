@@ -14,7 +14,9 @@ from puzzlebus_image.subject import faces
 from puzzlebus_image.subject.faces import Face
 from puzzlebus_image.subject.looking import Look
 
-POSSIBLE_FACE, SURE_FACE = 0.3, 0.7
+FAINT_FACE, POSSIBLE_FACE, SURE_FACE = 0.08, 0.3, 0.7
+SMALL_FACE = 0.11
+"""As a share of the view's side. It has only a few patches, and may need a closer look."""
 PET = 0.15
 """The least probability of "animal" in the face of a dog or a cat."""
 COMPANION = 0.5
@@ -23,7 +25,7 @@ TINY_FACE, LARGE_THING = 0.055, 0.15
 """Shares of the view's side and area. Such a face by such a thing is a driver's or a passer-by's."""
 LEAST_THING = 0.012
 """As a share of the view."""
-LIKELY_THING, CERTAIN_THING = 0.64, 0.82
+LIKELY_THING, CERTAIN_THING = 0.62, 0.82
 """The mean probability of its patches."""
 LEAD = 0.4
 """A thing's probability must be so much above that of nearly all else. A skyline's tower is not."""
@@ -37,9 +39,9 @@ class Choice(NamedTuple):
     bystanders: list[Face]
     things: Mask | None
     """Roughly where they are, on the patches of the look that chose them."""
-    added: list[Point]
-    removed: list[Point]
-    """Points of the user's that are on nothing which was chosen or passed over."""
+    added: Sequence[Point]
+    """Whatever is at these is to be part of it."""
+    removed: Sequence[Point]
     is_certain: bool
 
     @property
@@ -47,35 +49,72 @@ class Choice(NamedTuple):
         return not self.faces and self.things is None and not self.added
 
 
-def choose(look: Look, focus: Sequence[Point], ignore: Sequence[Point], within: Box) -> Choice:
-    """A point of focus adds to the subject. On a part of the subject, it singles that part out."""
-    seen = _faces_in(look)
+def faces_in(look: Look) -> list[Face]:
+    seen = faces.find(look.reading)[:MOST_FACES]
+    return [face.out_of(look.box) for face in seen if face.score >= FAINT_FACE]
+
+
+def faint_faces(seen: Sequence[Face], look: Look) -> list[Face]:
+    """Small ones that would be sitters if they were surely faces. The nearest to the likeliest."""
+    sitters = _sitters(seen, look)
+    faint = [
+        face
+        for face in seen
+        if face.is_person
+        and face.score < SURE_FACE
+        and face.within(look.box).size < SMALL_FACE
+        and _standing(face, look) > 0.35
+        and not any(other.holds(face.x, face.y) for other in sitters)
+        and (not sitters or _may_be_a_companion(face, sitters))
+    ]
+    return [face for face in faint if framing.holds(faint[0].reach(4, 3, 3), face.x, face.y)]
+
+
+def with_checked(seen: Sequence[Face], faint: Sequence[Face], closer: Look) -> list[Face]:
+    """With the faint ones as a closer look shows them, or else without them."""
+    found = [
+        face._replace(is_checked=True)
+        for face in faces_in(closer)
+        if face.score * _standing(face, closer) > SURE_FACE
+        and any(face.holds(other.x, other.y) for other in faint)
+    ]
+    others = [face for face in seen if face not in faint]
+    return others + [face for face in found if not any(face.holds(f.x, f.y) for f in others)]
+
+
+def choose(
+    look: Look, seen: Sequence[Face], focus: Sequence[Point], ignore: Sequence[Point], within: Box
+) -> Choice:
+    """A point of focus adds to the subject. On one of its heads or things, it singles that out."""
+    seen = [face for face in seen if face.score >= POSSIBLE_FACE]
     unwanted = [_face_at(point, seen, look) for point in ignore]
     allowed = [face for face in seen if face not in unwanted and framing.holds(within, *face[:2])]
-    wanted = [_face_at(point, allowed, look) for point in focus]
     usual = _sitters(allowed, look)
-    chosen = [] if set(usual) & set(wanted) else usual
-    chosen = list(dict.fromkeys([*chosen, *(face for face in wanted if face)]))
-    added = [point for point, face in zip(focus, wanted, strict=True) if not face]
+    wanted = [face for point in focus if (face := _face_at(point, allowed, look))]
+    singled_out = [face for face in usual if any(face.holds(*point) for point in focus)]
+    chosen = list(dict.fromkeys([*(singled_out or usual), *wanted]))
     removed = [point for point, face in zip(ignore, unwanted, strict=True) if not face]
     bystanders = [f for f in seen if f not in chosen and (f.is_person or f in unwanted)]
     if usual:
-        return Choice(chosen, bystanders, None, added, removed, is_certain=True)
+        return Choice(chosen, bystanders, None, focus, removed, is_certain=True)
 
     def is_on(piece: Mask, point: Point) -> bool:
         return bool(planes.at(piece, *framing.point_within(look.box, *point)))
 
-    pieces = [piece for piece in _things(look, within) if not any(is_on(piece, p) for p in ignore)]
-    pieces = [piece for piece in pieces if any(is_on(piece, p) for p in added)] or pieces
-    added = [point for point in added if not any(is_on(piece, point) for piece in pieces)]
+    # A point near a thing's edge takes away only what is there.
+    pieces = [p for p in _things(look, within) if not any(is_on(_heart(p), at) for at in ignore)]
+    pieces = [p for p in pieces if any(is_on(_heart(p), at) for at in focus)] or pieces
     things = np.any(pieces, axis=0) if pieces else None
     is_certain = things is None or bool(focus) or _strength(look, things) >= CERTAIN_THING
-    return Choice(chosen, bystanders, things, added, removed, is_certain)
+    return Choice(chosen, bystanders, things, focus, removed, is_certain)
 
 
-def seen_closer(choice: Choice, look: Look, outline: Floats) -> Choice:
-    """With the faces measured again, and any that were too small to see. `outline` is the first."""
-    seen, inside = [face for face in _faces_in(look) if face.score >= SURE_FACE], outline > 0
+def seen_closer(choice: Choice, look: Look, inside: Mask, added: Mask) -> Choice:
+    """With the faces measured again, and any that were too small to see.
+
+    The masks are what the first look outlined, and the user's part of that, on this one's patches.
+    """
+    seen = [face for face in faces_in(look) if face.score >= SURE_FACE]
 
     def again(face: Face) -> Face:
         alike = [f for f in seen if face.holds(f.x, f.y) and f.is_animal == face.is_animal]
@@ -86,25 +125,21 @@ def seen_closer(choice: Choice, look: Look, outline: Floats) -> Choice:
     new = [face for face in seen if face not in chosen + bystanders]
     on_subject = [face for face in new if planes.at(inside, *face.within(look.box)[:2])]
     if chosen:
-        on_subject = [face for face in on_subject if _is_companion(face, chosen[0], look, chosen)]
+        on_subject = [face for face in on_subject if _is_companion(face, chosen, look)]
     elif on_subject := _sitters(on_subject, look):
         # What was taken for a thing is a person or a pet, unless it is a bus with its driver.
         on_subject *= bool(look.living[look.reading.subject > 0.5].mean() > 0.15)
     bystanders += [face for face in new if face not in on_subject and face.is_person]
-    things = None
+    things = added
     if choice.things is not None and not on_subject:
-        things = _things_again(look, inside)
+        things = inside | (planes.grown(inside, 2) & (look.reading.subject > 0.55))
     return choice._replace(
         faces=chosen + on_subject,
         bystanders=bystanders,
-        things=things,
+        things=things if things.any() else None,
+        added=[],
         is_certain=choice.is_certain or bool(on_subject),
     )
-
-
-def _faces_in(look: Look) -> list[Face]:
-    seen = faces.find(look.reading)[:MOST_FACES]
-    return [face.out_of(look.box) for face in seen if face.score >= POSSIBLE_FACE]
 
 
 def _face_at(point: Point, seen: Sequence[Face], look: Look) -> Face | None:
@@ -112,9 +147,10 @@ def _face_at(point: Point, seen: Sequence[Face], look: Look) -> Face | None:
     x, y = point
     near = [face for face in seen if face.holds(x, y)]
     in_look = framing.point_within(look.box, x, y)
-    if not near and planes.at(look.reading.animal, *in_look) > 0.4:
+    animal, person = (planes.at(p, *in_look) for p in (look.reading.animal, look.reading.person))
+    if not near and animal > max(0.08, person):
         near = [face for face in seen if face.is_animal]
-    if not near and planes.at(look.reading.person, *in_look) > 0.25:
+    if not near and person > 0.25:
         near = [f for f in seen if f.is_person and framing.holds(f.reach(1.3, 1.2, 7), x, y)]
     # A body hangs below its head, so the way across tells more than the way down.
     return min(near, key=lambda f: np.hypot(x - f.x, (y - f.y) / 2), default=None)
@@ -132,20 +168,24 @@ def _sitters(seen: Sequence[Face], look: Look) -> list[Face]:
         return []
     sitters = [main]
     for face in sorted(seen, key=lambda face: abs(face.x - main.x)):
-        if face is not main and _is_companion(face, main, look, sitters):
+        if face is not main and _is_companion(face, sitters, look):
             sitters.append(face)
     return sitters
 
 
-def _is_companion(face: Face, main: Face, look: Look, sitters: Sequence[Face]) -> bool:
+def _is_companion(face: Face, sitters: Sequence[Face], look: Look) -> bool:
+    return face.score * _standing(face, look) > 0.48 and _may_be_a_companion(face, sitters)
+
+
+def _may_be_a_companion(face: Face, sitters: Sequence[Face]) -> bool:
+    """By its size and its place. The first of the sitters is the main one."""
+    main = sitters[0]
     # A cat's head is smaller than its owner's, and a great Dane's is larger.
     least_size = COMPANION * main.size * (1 if face.is_animal == main.is_animal else 0.6)
     # Someone whom the picture's edge cuts through was not meant, unless it is a crowded selfie.
-    is_close = any(
-        abs(face.x - other.x) < 1.2 * (face.width + other.width) / 2 for other in sitters
-    )
+    is_close = any(abs(face.x - other.x) < 0.6 * (face.width + other.width) for other in sitters)
     is_in_view = min(face.x, 1 - face.x) > (0.2 if is_close else 0.55) * face.width
-    return face.size >= least_size and is_in_view and face.score * _standing(face, look) > 0.48
+    return face.size >= least_size and is_in_view
 
 
 def _prominence(face: Face) -> float:
@@ -156,12 +196,17 @@ def _prominence(face: Face) -> float:
 
 def _standing(face: Face, look: Look) -> float:
     """How much it looks like a subject's. A blurred face in a crowd, or a reflection, gets little."""
-    return _mean_in(face, look, look.reading.subject)
+    return 1 if face.is_checked else _mean_in(face, look, look.reading.subject)
 
 
 def _mean_in(face: Face, look: Look, plane: Floats) -> float:
     distance = face.within(look.box).distance(plane.shape[::-1])
     return float(plane[distance <= max(0.8, distance.min())].mean())
+
+
+def _heart(piece: Mask) -> Mask:
+    depth = planes.blur(piece.astype(np.float32), max(1, piece.sum() ** 0.5 / 5), "constant")
+    return np.asarray(depth > 0.7 * depth.max())
 
 
 def _strength(look: Look, piece: Mask) -> float:
@@ -187,10 +232,3 @@ def _things(look: Look, within: Box) -> list[Mask]:
     # A kind of thing that the probes do not know well is faint in parts, like a parrot's head.
     faint = chances > np.clip((_strength(look, core) + np.median(rest)) / 2 - 0.05, 0.3, 0.5)
     return [piece for piece in planes.pieces(faint) if (piece & core).any()]
-
-
-def _things_again(look: Look, outline: Mask) -> Mask:
-    """What a closer look takes for the things that had this outline."""
-    chances = look.reading.subject
-    before = planes.resized(outline, chances.shape[::-1]) > 0.4
-    return np.asarray(before | (planes.grown(before, 2) & (chances > 0.55)))

@@ -28,6 +28,8 @@ class Face(NamedTuple):
     height: float
     score: float
     is_animal: bool = False
+    is_checked: bool = False
+    """It was faint at first, and a closer look has found it to be a subject's."""
 
     @property
     def is_seen(self) -> bool:
@@ -49,6 +51,9 @@ class Face(NamedTuple):
         """A box that goes so many of its own widths and heights from its middle."""
         left, right = self.x - side * self.width, self.x + side * self.width
         return left, self.y - above * self.height, right, self.y + below * self.height
+
+    def enlarged(self, times: float) -> "Face":
+        return self._replace(width=times * self.width, height=times * self.height)
 
     def distance(self, size: tuple[int, int]) -> Floats:
         """From its middle, for each pixel of a picture of this size: 1 on the oval's outline."""
@@ -114,7 +119,9 @@ def _elected(reading: Reading, chances: Floats, is_animal: bool) -> Iterator[Fac
             middle = np.average(votes[agree], axis=0, weights=weights[agree])
             told = math.exp(np.average(log_sizes[agree], weights=weights[agree]))
             counted = math.sqrt(weights[agree].sum() / FILLED)
-            size = math.sqrt(told * counted)
+            # A small face is best measured by what its patches say, and a large one by their number.
+            by_number = float(np.interp(told, (3, 8), (0.5, 0.9)))
+            size = told ** (1 - by_number) * counted**by_number
         left &= ~agree & (np.linalg.norm(places - middle, axis=1) > 0.6 * size)
         # A few stray patches that claim a large face are not one.
         score = weights[agree].max() * min(1, 1.6 * counted / told)

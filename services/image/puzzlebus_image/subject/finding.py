@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from puzzlebus_image import framing
+from puzzlebus_image import framing, planes
 from puzzlebus_image.framing import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.subject import choosing, layers, models, outlining
@@ -22,6 +22,7 @@ MOST_DOUBT = 0.4
 """Beyond this, an outline is not good enough to cut along."""
 DOUBT_OF_A_VIEW = 0.28
 """An uncertain thing with a worse outline than this is only a part of a view, like a town's dome."""
+SCENERY = 0.22
 GRID = 64
 """A look's box is on a grid of so many steps, so that small changes find it made already."""
 
@@ -34,7 +35,11 @@ class Wishes(NamedTuple):
 
 def find(look_at: Callable[[Box], Look], size: tuple[int, int], wishes: Wishes) -> Subject | None:
     first = look_at(_tile_around(wishes.within))
-    choice = choosing.choose(first, wishes.focus, wishes.ignore, wishes.within)
+    seen = choosing.faces_in(first)
+    if faint := choosing.faint_faces(seen, first):
+        around = framing.around(face.reach(side=2.5, above=2, below=3) for face in faint)
+        seen = choosing.with_checked(seen, faint, look_at(_box_to_look_at(around, size)))
+    choice = choosing.choose(first, seen, *wishes)
     if choice.is_empty:
         return None
     outline = _outline(first, choice)
@@ -45,19 +50,32 @@ def find(look_at: Callable[[Box], Look], size: tuple[int, int], wishes: Wishes) 
     closer = _closer_box(choice, outline, size)
     if framing.area(closer) < WORTH_A_CLOSER_LOOK * framing.area(first.box):
         second = look_at(closer)
-        choice = choosing.seen_closer(choice, second, outline.seen_in(closer, outlining.SIZE))
+        patches = second.reading.subject.shape[1], second.reading.subject.shape[0]
+        inside, added = (outline.seen_in(closer, patches, only) > -1 for only in (False, True))
+        choice = choosing.seen_closer(choice, second, inside, added)
         outlines.append(_outline(second, choice))
 
     doubt = outlines[-1].doubt
     if not choice.is_certain and doubt > DOUBT_OF_A_VIEW:
         return None
-    subject = Subject(choice.faces, _matte(outlines, size), doubt <= MOST_DOUBT, choice.is_certain)
+    # Someone who corrects the outline has seen it, and wants it used.
+    is_clear = doubt <= MOST_DOUBT or bool(wishes.focus or wishes.ignore)
+    if not choice.faces and _is_scenery(first, outline):
+        is_clear = False
+    added_box = framing.box_of(outline.added > 0, first.box) if (outline.added > 0).any() else None
+    subject = Subject(choice.faces, _matte(outlines, size), added_box, is_clear, choice.is_certain)
     return subject if subject.mask.any() else None
 
 
 def _outline(look: Look, choice: Choice) -> Outline:
     with models.opened(models.SAM) as network:
         return Outliner(network, look).outline(choice)
+
+
+def _is_scenery(look: Look, outline: Outline) -> bool:
+    """A wood or a hillside that was pointed at can be framed, but has no shape to cut out."""
+    chances = planes.resized(look.reading.subject, outlining.SIZE)
+    return bool(chances[outline.logits > 0].mean() < SCENERY)
 
 
 def _tile_around(box: Box) -> Box:
@@ -78,6 +96,10 @@ def _closer_box(choice: Choice, outline: Outline, size: tuple[int, int]) -> Box:
         box = framing.around(heads)
     else:
         box = framing.around([box, *(face.reach(1, 1, 1) for face in choice.faces)])
+    return _box_to_look_at(box, size)
+
+
+def _box_to_look_at(box: Box, size: tuple[int, int]) -> Box:
     # SAM sees any box as a square, and must still know what it is looking at.
     pixels = np.multiply(framing.span(box), size)
     half = np.maximum(pixels, pixels.max() / 1.6) / size / 2

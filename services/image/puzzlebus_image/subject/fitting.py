@@ -42,6 +42,8 @@ class Patches(NamedTuple):
     name: np.ndarray
     subject: Floats
     """The share of the patch that is subject, or NaN where there is no mask."""
+    filled: Floats
+    """The same of its whole view."""
     place: Floats
     """In the nearest face, as the last three planes of a `Reading`."""
 
@@ -122,9 +124,8 @@ def _labelled(features: Floats, view: Snapshot) -> Patches:
         offsets = (middles - (head[:2] + head[2:]) / 2) / size
         nearer = _length(offsets) < _length(place)
         place[nearer, :2], place[nearer, 2] = offsets[nearer], np.log(size)
-    return Patches(
-        features.reshape(rows * columns, -1), np.full(len(place), view.name), subject, place
-    )
+    names, filled = np.full(len(place), view.name), np.full_like(subject, subject.mean())
+    return Patches(features.reshape(rows * columns, -1), names, subject, filled, place)
 
 
 def _length(offsets: Floats) -> Floats:
@@ -133,8 +134,9 @@ def _length(offsets: Floats) -> Floats:
 
 def fit(patches: Patches) -> Probes:
     masked = patches.where(~np.isnan(patches.subject))
-    # There are few things among the people and pets, so each counts for more.
-    weights = np.where(masked.are_of("thing") & (masked.subject > 0.5), 3, 1)
+    # There are few things among the people and pets, and small subjects have few patches.
+    weights = np.where(masked.are_of("thing"), 3, 1) * np.clip(0.15 / (masked.filled + 1e-3), 1, 4)
+    weights[masked.subject <= 0.5] = 1
     subject = _logistic(masked.features, masked.subject, weights, stiffness=0.1)
     labelled = patches.where(~np.isin(patches.name, list(PARTLY_LABELLED)))
     typical, narrow, animal_face = _fit_kinds(labelled)

@@ -20,6 +20,8 @@ class Subject(NamedTuple):
     """The main one first. A thing has none."""
     matte: Image.Image
     """The whole picture, in greys from 0 for background to 255 for subject."""
+    added: Box | None = None
+    """Around the things that the user has added, which must be on the wall as the faces must."""
     is_clear: bool = True
     """Whether the outline is good enough to cut along."""
     is_certain: bool = True

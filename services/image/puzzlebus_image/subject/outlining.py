@@ -28,6 +28,8 @@ SURE = 0.7
 CRUMB = 0.02
 """As a share of the subject."""
 MOST_ADDITIONS = 4
+TAP_REACHES = 0.12, 0.25, 0.4
+"""SAM is asked what fills squares that reach so far from a tap."""
 
 
 class Outline(NamedTuple):
@@ -37,10 +39,13 @@ class Outline(NamedTuple):
     """Above 0 inside."""
     doubt: float
     """The share of the subject on which SAM wavers, or it and the probes disagree."""
+    added: Floats
+    """The logits of only those things that the user has added."""
 
-    def seen_in(self, box: Box, size: tuple[int, int]) -> Floats:
+    def seen_in(self, box: Box, size: tuple[int, int], only_added: bool = False) -> Floats:
         """The logits for another part of the picture."""
-        return planes.resampled(self.logits, framing.box_within(self.box, box), size)
+        logits = self.added if only_added else self.logits
+        return planes.resampled(logits, framing.box_within(self.box, box), size)
 
 
 class Outliner:
@@ -64,15 +69,21 @@ class Outliner:
         doubt = _doubt(logits, chances)
 
         # Where SAM wavers it draws a chequerboard, and the probes decide.
-        logits = planes.blur(logits.clip(OUTSIDE, -OUTSIDE), 0.6)
+        logits = _softened(logits)
         logits += 3 * (chances - 0.5)
         in_faces = from_nearest(faces, SIZE) < 0.55
-        logits = _tidied(np.where(in_faces, np.maximum(logits, 2), logits), chances, in_faces)
-        for point in self._in_view(choice.added):
-            logits = np.maximum(logits, self._pointed_at(point))
+        logits = np.where(in_faces, np.maximum(logits, 2), logits)
         for point in self._in_view(choice.removed):
-            logits = np.minimum(logits, -self._pointed_at(point, in_faces) - 1)
-        return Outline(box, logits, doubt)
+            piece = self._to_remove(point, faces)
+            logits, chances = np.minimum(logits, -piece - 2), np.where(piece > 0, 0, chances)
+        logits = _tidied(logits, chances, in_faces)
+        added = np.full(SIZE, OUTSIDE, np.float32)
+        for point in self._in_view(choice.added):
+            if planes.at(logits, *point) > 0:
+                continue
+            piece = self._to_add(point, logits > 0)
+            added = np.maximum(added, _tidied(piece, np.ones_like(piece), np.zeros(SIZE, np.bool_)))
+        return Outline(box, np.maximum(logits, added), doubt, added)
 
     def _in_view(self, points: Sequence[Point]) -> list[Point]:
         box = self._look.box
@@ -96,34 +107,50 @@ class Outliner:
         return logits, chances
 
     def _things(self, rough: Mask) -> tuple[Floats, Floats]:
-        chances = np.where(rough, np.maximum(self._subject, 0.6), np.minimum(self._subject, 0.45))
+        chances = np.where(rough, np.maximum(self._subject, 0.65), np.minimum(self._subject, 0.45))
         logits = np.full(SIZE, OUTSIDE, np.float32)
         for piece in planes.pieces(rough, CRUMB * rough.sum()):
             logits = np.maximum(logits, self._best(piece, chances, []))
         return logits, chances
 
-    def _pointed_at(self, point: Point, spared: Mask | None = None) -> Floats:
-        """What the user means by a tap: the largest clear thing there, short of the whole view."""
-        logits, trust = self._outlines([(*point, Mark.INSIDE)])
-        masks = logits > 0
-        areas = masks.mean(axis=(1, 2))
-        scores = trust * _crispness(logits) + 0.3 * np.sqrt(areas / (areas.max() + 1e-6))
-        scores -= areas > 0.7
-        if spared is not None:
-            scores -= 2 * (masks & spared).sum(axis=(1, 2)) / (spared.sum() + 1)
-        return planes.blur(logits[scores.argmax()].clip(OUTSIDE, -OUTSIDE), 0.6)
+    def _to_add(self, point: Point, subject: Mask) -> Floats:
+        """What a tap on the background means: a whole door, and not one of its panels."""
+        x, y = point
+        prompts = [[(x, y, Mark.INSIDE)]]
+        for reach in TAP_REACHES:
+            square = framing.overlap((x - reach, y - reach, x + reach, y + reach), framing.WHOLE)
+            prompts.append([(x, y, Mark.INSIDE), *_corners(square)])
+        logits, trust = self._outlines(prompts)
+        areas = ((logits > 0) & ~subject).mean(axis=(1, 2))
+        is_there = np.array([planes.at(plane, x, y) > 0 for plane in logits])
+        scores = trust * _crispness(logits) + 0.1 * np.log(areas + 1e-4) - (areas > 0.6) + is_there
+        return _softened(logits[scores.argmax()])
 
-    def _outlines(self, prompt: sam.Prompt) -> tuple[Floats, Floats]:
-        return sam.outlines(self._network, self._look.encoding, prompt)
+    def _to_remove(self, point: Point, faces: Sequence[Face]) -> Floats:
+        """What a tap on the subject means: the clearest thing there that is not somebody."""
+        chests = [face._replace(y=face.y + 2.4 * face.height) for face in faces if face.is_person]
+        spared = [part for part in (*faces, *chests) if not part.holds(*point)]
+        apart = [(part.x, part.y, Mark.OUTSIDE) for part in spared]
+        logits, trust = self._outlines([[(*point, Mark.INSIDE), *others] for others in ([], apart)])
+        in_spared = from_nearest(spared, SIZE) < 1
+        taken = ((logits > 0) & in_spared).sum(axis=(1, 2)) / (in_spared.sum() + 1)
+        areas = (logits > 0).mean(axis=(1, 2))
+        scores = (
+            trust * _crispness(logits) + 0.08 * np.log(areas + 1e-4) - 3 * taken - (areas > 0.4)
+        )
+        return _softened(logits[scores.argmax()])
+
+    def _outlines(self, prompts: Sequence[sam.Prompt]) -> tuple[Floats, Floats]:
+        """All that SAM offers for any of them, and its trust in each."""
+        offered = [sam.outlines(self._network, self._look.encoding, prompt) for prompt in prompts]
+        logits, trust = map(np.concatenate, zip(*offered, strict=True))
+        return logits, trust
 
     def _best(
         self, region: Mask, chances: Floats, points: list[Point], free: Mask | None = None
     ) -> Floats:
-        left, top, right, bottom = framing.box_of(region)
-        corners = [(left, top, Mark.TOP_LEFT), (right, bottom, Mark.BOTTOM_RIGHT)]
         inside = [(x, y, Mark.INSIDE) for x, y in points + _spread_over(region, chances)]
-        offered = [self._outlines(prompt) for prompt in (inside, inside[:2] + corners)]
-        logits, trust = map(np.concatenate, zip(*offered, strict=True))
+        logits, trust = self._outlines([inside, inside[:2] + _corners(framing.box_of(region))])
         counted = logits > 0 if free is None else (logits > 0) & ~free
         wanted = region * chances
         hits, strays = ((counted * plane).sum(axis=(1, 2)) for plane in (wanted, 1 - chances))
@@ -145,6 +172,14 @@ class Outliner:
             if gained.any() and chances[gained].mean() > 0.55:
                 logits = np.maximum(logits, more)
         return logits
+
+
+def _corners(box: Box) -> list[tuple[float, float, Mark]]:
+    return [(box[0], box[1], Mark.TOP_LEFT), (box[2], box[3], Mark.BOTTOM_RIGHT)]
+
+
+def _softened(logits: Floats) -> Floats:
+    return planes.blur(logits.clip(OUTSIDE, -OUTSIDE), 0.6)
 
 
 def _doubt(logits: Floats, chances: Floats) -> float:

@@ -71,7 +71,8 @@ def _embedded(backbone: Layer, picture: Image.Image) -> Floats:
         np.moveaxis(backbone[name][0], 0, -1) for name in ("pos_embed", "pos_embed_window")
     )
     repeats = side // len(in_window)
-    return grid + layers.stretched(overall, side, side) + np.tile(in_window, (repeats, repeats, 1))
+    grid += layers.stretched(overall, side, side) + np.tile(in_window, (repeats, repeats, 1))
+    return grid
 
 
 def _encoder_block(block: Layer, grid: Floats, window: int, halves: bool) -> Floats:

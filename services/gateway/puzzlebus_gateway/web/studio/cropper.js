@@ -1,16 +1,16 @@
 // The picture, with the wall's size, its crop and its focus. All follow the service's choice until the builder takes hold.
-import { $, ARROWS, clamp, el, fill, say } from "../shared/dom.js";
+import { $, ARROWS, say } from "../shared/dom.js";
 import { write } from "../shared/fields.js";
 import { redraw, replace, state, update } from "../shared/page.js";
-import { WHOLE, around, middle, moved, stretched, turnedBox, turnedPoint } from "./boxes.js";
+import { WHOLE, around, middle, moved, stretched, turnedBox } from "./boxes.js";
+import * as subject from "./subject.js";
 
 const TAP = 6; // A pointer that moves more pixels than this is dragging.
-const RING = 14; // The radius of a focus mark.
 const KEY_STEP = 0.02;
 const LEAST_OBLONG = 1.25;
 
 /** `cubes` is "20x30", the number owned, or empty. */
-export const KEPT = { rotate: 0, crop: null, focus: [], cubes: "" };
+export const KEPT = { rotate: 0, crop: null, focus: [], ignore: [], cubes: "" };
 
 const area = $("#cropper");
 const fixedSize = () => (state.cubes.includes("x") ? state.cubes.split("x").map(Number) : null);
@@ -23,12 +23,6 @@ let drag = null;
 /** Across, and down. */
 const hasRoom = () => box.slice(2).map((side) => side < 0.97);
 const isWide = () => (box[2] * aspect) / box[3] >= 1;
-
-function toggleFocus([x, y]) {
-  const others = state.focus.filter(([a, b]) => Math.hypot((a - x) * area.clientWidth, (b - y) * area.clientHeight) > RING);
-  const point = [x, y].map((fraction) => Number(clamp(fraction, 0, 1).toFixed(3)));
-  update({ focus: others.length < state.focus.length ? others : [...others, point] });
-}
 
 function adjust(from, isSizing, dx, dy) {
   update({ crop: isSizing ? stretched(from, dx, dy, keepsShape()) : moved(from, dx, dy) });
@@ -50,7 +44,7 @@ area.onpointermove = ({ clientX, clientY }) => {
 };
 area.onpointerup = ({ clientX, clientY }) => {
   const { left, top, width, height } = area.getBoundingClientRect();
-  if (drag && !drag.hasMoved && !drag.isSizing) toggleFocus([(clientX - left) / width, (clientY - top) / height]);
+  if (drag && !drag.hasMoved && !drag.isSizing) subject.tap([(clientX - left) / width, (clientY - top) / height]);
 };
 area.onpointercancel = () => drag && update({ crop: drag.before });
 area.onlostpointercapture = () => {
@@ -59,7 +53,7 @@ area.onlostpointercapture = () => {
 };
 $("#crop-box").onkeydown = (event) => {
   if (event.key in ARROWS) adjust(box, event.shiftKey, ...ARROWS[event.key].map((step) => step * KEY_STEP));
-  else if (event.key === "Enter") toggleFocus(middle(box));
+  else if (event.key === "Enter") subject.tap(middle(box));
   else return;
   event.preventDefault();
 };
@@ -68,7 +62,7 @@ const zoomed = (size, zoom) => size.map((side) => side / Math.max(...size) / zoo
 const zoomOf = ([, , width, height]) => 1 / Math.max(width, height);
 
 $("#zoom").oninput = ({ target }) => update({ crop: around(middle(box), zoomed(box.slice(2), target.valueAsNumber)) });
-$("#reframe").onclick = () => replace({ crop: null, focus: [] });
+$("#reframe").onclick = () => replace({ crop: null, focus: [], ignore: [] });
 $("#reshape").onclick = () => {
   const shape = (box[2] * aspect) / box[3];
   const oblong = Math.max(shape, 1 / shape, keepsShape() ? 1 : LEAST_OBLONG);
@@ -78,7 +72,7 @@ $("#reshape").onclick = () => {
 $("#rotate").onclick = () => update({
   rotate: (state.rotate + 90) % 360,
   crop: state.crop && turnedBox(state.crop),
-  focus: state.focus.map((point) => turnedPoint(point, 90).map((fraction) => Number(fraction.toFixed(3)))),
+  ...subject.turned(),
 });
 const typedCount = ({ value }) => value && String(Math.max(1, Math.round(value)));
 
@@ -111,11 +105,9 @@ export function draw(picture, preview, isCurrent) {
   const [left, top, width, height] = box.map(percent);
   Object.assign($("#crop-box").style, { left, top, width, height, touchAction: hasRoom()[1] ? "none" : "pan-y" });
   area.style.setProperty("--aspect", aspect);
-  const marks = state.focus.length ? state.focus : preview?.focus;
-  fill($("#marks"), [marks], () => (marks ?? []).map(([x, y]) => el("span", { style: { left: percent(x), top: percent(y) } })));
-  $("#marks").classList.toggle("chosen", state.focus.length > 0);
+  subject.draw(preview, isCurrent);
   $("#zoom").value = zoomOf(box);
-  $("#reframe").disabled = !state.crop && !state.focus.length;
+  $("#reframe").disabled = !state.crop && !state.focus.length && !state.ignore.length;
   say($("#reshape"), isWide() ? "Make upright" : "Make wide");
   $("#reshape").hidden = keepsShape() && fixedSize()[0] === fixedSize()[1];
   drawSize(preview);

@@ -13,23 +13,24 @@ const SLIDERS = {
   hue: "Hue",
   sharpen: "Sharpen",
 };
-const NAMED = [...Object.keys(SLIDERS), "style", "subject", "ramp", "thresholds", "inks"];
+const NAMED = [...Object.keys(SLIDERS), "style", "subject", "ramp", "thresholds", "inks", "backdrop"];
 const GREYS = 256;
 
-/** `without` has the builder's own colours to leave out. A variant's last only as long as the variant. */
-export const KEPT = { simplify: null, strength: null, thresholds: null, inks: null, without: "", variant_without: "" };
+/** `without` has the builder's own colours to leave out. A variant's, and its background, last only as long as the variant. */
+export const KEPT = { simplify: null, strength: null, thresholds: null, inks: null, without: "", variant_without: "", variant_background: null };
 
 export const leftOut = (values = state) => LETTERS.filter((letter) => (values.without + values.variant_without).includes(letter)).join("");
 
 export function options(values = state) {
   const named = Object.fromEntries(NAMED.map((name) => [name, values[name]]));
-  return { ...named, ramp: values.ramp.length > 1 ? values.ramp : null, without: leftOut(values) };
+  const ground = values.variant_background && { background: values.variant_background };
+  return { ...named, ...ground, ramp: values.ramp.length > 1 ? values.ramp : null, without: leftOut(values) };
 }
 
 /** The changes that give the state this look. */
 export function taking(look) {
   const variant_without = [...(look.without ?? "")].filter((letter) => !state.without.includes(letter)).join("");
-  return { ...Object.fromEntries(NAMED.map((name) => [name, look[name] ?? usualValues()[name]])), variant_without };
+  return { ...Object.fromEntries(NAMED.map((name) => [name, look[name] ?? usualValues()[name]])), variant_without, variant_background: look.background ?? null };
 }
 
 export const is = (look) => Object.entries(taking(look)).every(([name, value]) => same(value, state[name]));
@@ -41,7 +42,7 @@ export function changed(name, value) {
   if (name === "subject") return { subject: value, inks: [null, "art"].includes(value) ? state.inks : null, ...untuned };
   if (name === "ramp") return { ramp: value, subject: null, thresholds: null, inks: null };
   // The ground is one of the inks.
-  if (name.endsWith("background")) return { [name]: value, inks: null };
+  if (name.endsWith("background")) return { [name]: value, inks: null, variant_background: null };
 }
 
 /** The changes for another set of colours. What was tuned goes only if it no longer fits. */

@@ -10,7 +10,7 @@ export const KEPT = { side: "front", other: null, is_saved_back: false };
 
 /** The options that each picture has for itself. */
 const OWN = Object.keys(OPTIONS.mosaic).filter((name) => `back_${name}` in OPTIONS.mosaic);
-const ALSO_OWN = ["picture", "is_saved_back", "auto_background", "variant_without", "sheets", "job_edits"];
+const ALSO_OWN = ["picture", "is_saved_back", "auto_background", "variant_without", "variant_background", "sheets", "job_edits"];
 /** What passes when another picture comes on the easel. */
 export const FORGOTTEN = { cleared: [], nearby: null, cursor: null };
 

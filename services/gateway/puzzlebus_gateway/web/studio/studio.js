@@ -25,19 +25,22 @@ const [inspecting, previewing, counting] = ["inspect", "preview", "preview"].map
 /** A value of the state that is named after an option goes into the request with no code of its own. */
 const optionsOf = (kind, values) => Object.fromEntries(Object.keys(OPTIONS[kind]).filter((name) => name in values).map((name) => [name, values[name]]));
 
+const ownBackground = (values) => (values.auto_background ? null : values.background);
+
 /** Everything that decides one side's stickers, but for the touch-ups, which the page lays on by itself. */
 const askedOf = (values) => ({
   ...optionsOf("preview", values),
+  background: ownBackground(values),
   ...look.options(values),
   cubes: values.cubes || null,
   scheme: values.scheme.trim() || null,
-  background: values.auto_background ? null : values.background,
 });
 const asked = () => sides.request(askedOf);
 
 /** For the variants, which show this side's picture alone. */
 function framing(preview) {
-  const own = Object.fromEntries(Object.entries(askedOf(state)).filter(([name]) => !(name in look.options())));
+  const unchanged = Object.entries(askedOf(state)).filter(([name]) => !(name in look.options()));
+  const own = { ...Object.fromEntries(unchanged), background: ownBackground(state) };
   return state.other ? { ...own, sides: 1, after: null, cubes: preview && `${preview.columns}x${preview.rows}` } : own;
 }
 
