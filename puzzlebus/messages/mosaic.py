@@ -2,7 +2,14 @@
 
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import AliasChoices, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AliasChoices,
+    Field,
+    PlainSerializer,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from puzzlebus.colours import Letters, Rgb
 from puzzlebus.messages.mosaic_values import (
@@ -33,7 +40,7 @@ Style = Literal["auto", "tones", "diffusion", "ordered", "exact"]
 Subject = Literal["portrait", "scene", "art"]
 Side = Literal["front", "back"]
 Letter = Literal["W", "Y", "O", "R", "G", "B"]
-Box = tuple[float, float, float, float]
+Box = Annotated[tuple[float, float, float, float], PlainSerializer(list, return_type=list[float])]
 """Left, top, width and height, as fractions of the upright picture."""
 
 

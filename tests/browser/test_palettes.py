@@ -56,7 +56,7 @@ def test_palettes_of_the_first_release_still_open(page):
 def test_a_colour_that_is_left_out_stays_out_of_every_variant(studio, server):
     field(studio, "Use red").uncheck()
     expect(studio.locator("#gallery canvas[aria-busy=false]")).to_have_count(
-        23
+        28
     )  # Two ramps have become one.
     reds = studio.locator("#gallery canvas").evaluate_all(
         """(canvases) => canvases.filter((canvas) => {

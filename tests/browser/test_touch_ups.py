@@ -17,7 +17,9 @@ from tests.walls import rows_of
 
 @pytest.fixture
 def easel(studio):
-    """A portrait has no green, so all green is paint."""
+    """A portrait that is not cut out has no green, so all green is paint."""
+    studio.locator("[name=framing]").select_option("whole")
+    studio.locator("[name=backdrop]").select_option("keep")
     resize(studio, 10, 12)
     press(studio, "green")
     return studio.locator("#wall")

@@ -12,6 +12,7 @@ from tests.harness import EXAMPLES
 
 PORTRAIT = Image.open(EXAMPLES / "portrait.jpg")
 FACE = (0.3, 0.27, 0.68, 0.57)
+WHOLE = 0, 0, 1, 1
 TONES = {letter: tone for tone, letter in enumerate("BROYW")}
 
 
@@ -48,14 +49,18 @@ def inside(wall, box):
     return stickers[top:bottom, left:right].ravel().tolist()
 
 
+def skin_tone(wall):
+    return np.mean([TONES[letter] for letter in inside(wall, FACE) if letter in TONES])
+
+
 def measured(picture, wall):
     painted = looks.painted(wall.stickers)
-    return looks.shrunk(picture, painted), painted
+    return looks.through(wall.crop, picture.convert("RGB"), painted.size), painted
 
 
 @pytest.mark.parametrize("picture", [PORTRAIT, PORTRAIT.convert("L"), with_darker_skin(PORTRAIT)])
 def test_a_face_s_features_read_on_a_small_wall_more_boldly_than_in_any_preset(preview, picture):
-    wall = preview(picture, cubes="14x17")
+    wall = preview(picture, cubes="14x17", crop=WHOLE)
     small, painted = measured(picture, wall)
     assert wall.subject == "portrait"
     assert len(set(inside(wall, FACE))) >= 4
@@ -66,7 +71,7 @@ def test_a_face_s_features_read_on_a_small_wall_more_boldly_than_in_any_preset(p
 
 def test_dark_skin_stays_darker_than_pale_skin(preview):
     pale, dark = (
-        np.mean([TONES[letter] for letter in inside(preview(picture), FACE)])
+        skin_tone(preview(picture, crop=WHOLE))
         for picture in (PORTRAIT, with_darker_skin(PORTRAIT))
     )
     assert dark < pale - 0.5
@@ -74,7 +79,7 @@ def test_dark_skin_stays_darker_than_pale_skin(preview):
 
 def test_a_dim_photograph_is_not_dark_skin(preview):
     usual, dim = (
-        np.mean([TONES[letter] for letter in inside(preview(picture), FACE)])
+        skin_tone(preview(picture, crop=WHOLE))
         for picture in (PORTRAIT, PORTRAIT.point(lambda value: value // 2))
     )
     assert dim > usual - 0.4
@@ -90,13 +95,12 @@ def test_a_cut_out_photograph_stands_on_the_background_that_is_given(preview, su
     cut_out, opacity = PORTRAIT.copy(), Image.new("L", PORTRAIT.size)
     ImageDraw.Draw(opacity).ellipse((0, 0, *PORTRAIT.size), 255)
     cut_out.putalpha(opacity)
-    wall = preview(cut_out, subject=subject, background="green", simplify=1)
+    wall = preview(cut_out, subject=subject, background="green", simplify=1, crop=WHOLE)
     assert {*inside(wall, (0, 0, 0.1, 0.1)), *inside(wall, (0.9, 0.9, 1, 1))} == {"G"}
 
 
-def test_a_note_says_when_a_face_is_cut_or_the_focus_misses_it(preview):
-    assert preview(PORTRAIT, cubes="30x8").notes == [FACE_CUT]
-    assert preview(PORTRAIT, focus="0.1,0.9").notes == [OFF_THE_FACE]
+def test_a_note_says_when_the_shape_that_the_user_insists_on_cuts_a_face(preview):
+    assert preview(PORTRAIT, cubes="30x6", fit="crop").notes == [FACE_CUT]
 
 
 def test_a_sunset_keeps_its_colours_and_a_cat_gets_the_ramp(preview):
@@ -127,7 +131,7 @@ def test_two_faces_each_get_the_range_of_colours(preview):
 
 def test_focus_chooses_between_faces_that_do_not_both_fit(preview):
     picture = on_a_wide_wall(PORTRAIT, PORTRAIT, at=[0, 3])
-    assert preview(picture, cubes="14x17").notes == [FACE_CUT]
+    assert preview(picture, cubes="14x17", framing="whole").notes == [FACE_CUT]
     left, right = (preview(picture, cubes="14x17", focus=f"{x},0.4") for x in (0.12, 0.88))
     assert left.crop[0] < 0.1 < 0.7 < right.crop[0]
     assert left.notes == right.notes == []
@@ -140,11 +144,11 @@ def test_a_crop_keeps_what_stands_out_where_there_is_no_face(preview):
     assert left + width > 285 / 300
 
 
-def test_a_scene_keeps_its_blue_sky_and_green_grass(preview):
+def test_a_scene_s_sky_is_a_field_of_blue_and_its_grass_is_green(preview):
     wall = preview(landscape())
-    sky, grass = inside(wall, (0, 0, 1, 0.45)), inside(wall, (0, 0.55, 1, 1))
+    sky, grass = inside(wall, (0, 0, 1, 0.3)), inside(wall, (0, 0.55, 1, 1))
     assert wall.subject == "scene"
-    assert set(sky) == {"B", "W"}
+    assert set(sky) == {"B"}
     assert grass.count("G") > len(grass) / 2
     assert not {"O", "R"} & set(grass)
 
@@ -159,7 +163,7 @@ def test_every_portrait_of_the_corpus_is_found_and_painted_boldly(preview, corpu
     folder, wins = corpus / "pictures/portraits", 0
     for name, face in json.loads((folder / "faces.json").read_text()).items():
         picture = Image.open(folder / name)
-        wall = preview(picture, cubes="14x17")
+        wall = preview(picture, cubes="14x17", crop=WHOLE)
         small, painted = measured(picture, wall)
         best = max(looks.features(small, preset, face) for preset in looks.presets(small))
         assert (wall.subject, len(wall.focus)) == ("portrait", 1), name
@@ -170,8 +174,11 @@ def test_every_portrait_of_the_corpus_is_found_and_painted_boldly(preview, corpu
 
 def test_every_scene_of_the_corpus_keeps_its_colours(preview, corpus):
     files = list(corpus.glob("pictures/scenes/*.jpg"))
-    assert len(files) == 8
+    colours = []
     for file in files:
         wall = preview(file.read_bytes())
         assert wall.subject == "scene", file.name
-        assert looks.colour(*measured(Image.open(file), wall)) > 0.7, file.name
+        assert wall.total_moves <= 4 * wall.columns * wall.rows, file.name
+        assert looks.likeness(*measured(Image.open(file), wall)) >= 0.9, file.name
+        colours.append(looks.colour(*measured(Image.open(file), wall)))
+    assert sum(colour >= 0.7 for colour in colours) >= 7

@@ -144,11 +144,19 @@ def test_a_new_ramp_replaces_every_step_of_the_old(ramp, name, options):
 @pytest.mark.parametrize("options", [{"simplify": 1}, {"brightness": 0.8}])
 def test_a_saved_wall_s_touch_ups_and_border_neither_go_nor_spread(subject, rotate, options):
     framed = {"cubes": "20x17", "fit": "border", "background": "green", "ramp": "BROYW"}
-    first = wall_of(PORTRAIT, **framed, edits=["30,25,G", "25,3,W", "31,31,B"])
+    first = wall_of(PORTRAIT, **framed, backdrop="keep", edits=["30,25,G", "25,3,W", "31,31,B"])
     first |= {"style": "tones" if subject == "portrait" else "diffusion", "subject": subject}
     after = np.rot90(stickers_of(wall_of(saved(first), rotate=rotate, **options)), rotate // 90)
     assert np.array_equal(after == "G", stickers_of(first) == "G")
     assert (after[-3, 24], after[-31, 30]) == ("W", "B")
+
+
+@pytest.mark.parametrize("options", [{"brightness": 0.6}, {"simplify": 1}])
+def test_a_saved_wall_s_ground_stays_plain(options):
+    first = wall_of(PORTRAIT, cubes="20x17", background="white")
+    before, after = stickers_of(first), stickers_of(wall_of(saved(first), **options))
+    assert first["ground"] == "W" and (before != after).any()
+    assert set(after[:15, :8].ravel()) == set(after[:15, -8:].ravel()) == {"W"}
 
 
 @pytest.mark.parametrize("options", [{}, {"ramp": "BRW"}])

@@ -63,7 +63,7 @@ async def test_a_worker_tells_the_stage_can_be_cancelled_in_it_and_keeps_it_off_
 
 
 def test_after_prepare_no_usual_search_compiles_or_builds_anything(tmp_path):
-    assert puzzlebus("prepare").stdout.count("ready") == 5
+    assert puzzlebus("prepare").stdout.count("ready") == 6
     (tmp_path / "box.txt").write_text("10 6")
     (tmp_path / "hard.txt").write_text(puzzlebus("edges", "generate", "16x16").stdout)
     pentominoes = "pack", "solve", tmp_path / "box.txt", "--pieces", "pentominoes"

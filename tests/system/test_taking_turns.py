@@ -112,7 +112,7 @@ async def test_fifty_uploads_with_previews_are_all_answered_however_slowly(deplo
 
     async def preview(session, number):
         async with session.post("/api/v1/pictures", data=photo(number)) as uploaded:
-            asked = {**await uploaded.json(), "cubes": "3x3"}
+            asked = {**await uploaded.json(), "cubes": "3x3", "style": "tones"}
         async with session.post("/api/v1/calls/preview", json=asked) as answer:
             return answer.status
 

@@ -140,6 +140,12 @@ class Frame(NamedTuple):
         """The box's width and height."""
         return span(self.box)
 
+    @property
+    def crop(self) -> tuple[float, float, float, float]:
+        """Its box as the option takes it."""
+        left, top, width, height = np.clip((*self.box[:2], *self.span), 0, 1).round(6).tolist()
+        return left, top, width, height
+
     def centred_on(self, x: float, y: float, limits: Box) -> "Frame":
         """With its box slid as near to that as the limits allow."""
         width, height = self.span

@@ -3,7 +3,8 @@
 import numpy as np
 
 from puzzlebus.messages.mosaic import MosaicHead
-from puzzlebus_image.palette import Bytes
+from puzzlebus_image import planes
+from puzzlebus_image.palette import LETTERS, Bytes
 from puzzlebus_image.planes import Mask
 
 RARE = 0.005
@@ -11,7 +12,7 @@ RARE = 0.005
 
 
 def by_hand(stickers: Bytes, saved: MosaicHead, rotate: int) -> Mask:
-    """The border and the touch-ups. The stickers have been turned by `rotate` since they were saved."""
+    """The border, the ground and the touch-ups. The stickers were turned by `rotate` after saving."""
     edited: Mask = np.zeros(stickers.shape, np.bool_)
     as_saved = np.rot90(edited, rotate // 90)
     height, width = as_saved.shape
@@ -19,6 +20,9 @@ def by_hand(stickers: Bytes, saved: MosaicHead, rotate: int) -> Mask:
         if 1 <= column <= width and 1 <= row <= height:
             as_saved[height - row, column - 1] = True
     placed = edited | _border(stickers, edited, was_asked_for=saved.options.get("fit") == "border")
+    if saved.ground:
+        regions = planes.regions(stickers == LETTERS.index(saved.ground))
+        placed |= (stickers == LETTERS.index(saved.ground)) & np.isin(regions, planes.rim(regions))
     is_rare = np.bincount(stickers[~placed], minlength=6) <= RARE * np.count_nonzero(~placed)
     return np.asarray(placed | is_rare[stickers])
 

@@ -73,7 +73,7 @@ def described(
         stickers=[spell(row) for row in stickers],
         total_moves=turns,
         building_seconds=SECONDS_A_TURN * (turns + HANDLING_TURNS * frame.columns * frame.rows),
-        crop=(*frame.box[:2], *frame.span),
+        crop=frame.crop,
         covers=(*frame.margins, *frame.inner),
         focus=[(round(face.x, 3), round(face.y, 3)) for face in composition.faces],
         outline=tracing.loops(composition.matte) if composition.matte else None,

@@ -17,11 +17,12 @@ from puzzlebus_image.framing import Size
 from puzzlebus_image.pairing import aims, drafting, giving_way, mending
 from puzzlebus_image.pairing.aims import Picture
 from puzzlebus_image.pairing.drafting import Drafter, by_cube
-from puzzlebus_image.palette import COLOURS, Bytes, Floats, Palette, order_of
+from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, Palette, order_of
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.source import Source
 
 SIDES: tuple[Side, Side] = "front", "back"
+GREEN = LETTERS.index("G")
 WEIGHT = 4
 """Of a cube outside any face. Weights are whole numbers, and this leaves room for fractions."""
 FACE_CARE = 4
@@ -66,6 +67,12 @@ class _Given:
         if self.source.saved and size == self.source.own_size and not self.options.crop:
             size = None
         made = composing.compose(self.source, self.palette, self.options, self.context, size)
+        if made.painting.ground == GREEN and not (
+            self.options.gives("background") or self.source.saved
+        ):
+            # Mixed, as every ground here is, green is too like dark hair.
+            on_white = self.options.model_copy(update={"background": CLASSIC["W"]})
+            made = composing.compose(self.source, self.palette, on_white, self.context, size)
         if self.source.saved:
             # Its aim holds no tones between the stickers' own, as that of a photograph does.
             made = made._replace(painting=replace(made.painting, aim=None))

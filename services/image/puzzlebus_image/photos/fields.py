@@ -8,7 +8,7 @@ from puzzlebus_image import planes
 from puzzlebus_image.palette import LETTERS, Bytes, Floats
 from puzzlebus_image.planes import Mask
 
-BLUE, WHITE, YELLOW = map(LETTERS.index, "BWY")
+BLUE, WHITE, YELLOW, GREEN = map(LETTERS.index, "BWYG")
 FITS = 0.65
 """How far a field's grey may be from its colour's, in standard deviations of the scene's greys."""
 LARGE, FLAT = 0.03, 0.25
@@ -43,9 +43,9 @@ def find(
 
     too_dark = mean(greys - colour_greys[colours]) / (greys.std() + 0.01)
     fits, is_flat, share = np.abs(too_dark) < FITS, mean(flatness), sizes[regions] / regions.size
-    is_ruled = (
-        may_rule & (too_dark >= FITS) & (colours != BLUE) & (is_flat > FLAT) & (share > 2 * LARGE)
-    )
+    # Lines suit pale water or a plain from side to side. They would spoil an apple.
+    is_wide = np.isin(regions, regions[:, :2]) & np.isin(regions, regions[:, -2:])
+    is_ruled = may_rule & is_wide & (too_dark >= FITS) & (colours == GREEN) & (is_flat > FLAT)
     firmness = np.clip(1.2 * np.maximum(flatness, is_flat) - 0.2, 0, 1) * np.minimum(
         1, share / LARGE
     )

@@ -24,6 +24,7 @@ MUTED = 0.1
 """A warm picture with more chroma than this, such as a sunset, has colours of its own to keep."""
 READS_IN_ITS_SCENE = 650
 """In stickers. A thing that may be only part of a view, and has so many there, is left in it."""
+FILLS_THE_PICTURE = 0.45
 LEAST_GROUND = 0.03
 """With less of the wall, a ground would be only a few odd corners."""
 
@@ -42,7 +43,8 @@ def stands_out(subject: Subject, source: Source, options: PictureOptions) -> boo
     if options.backdrop == "plain" or subject.is_certain:
         return True
     cubes = np.prod(framing.wall_size(options.cubes, source.size[0] / source.size[1]))
-    return bool(9 * cubes * subject.mask.mean() < READS_IN_ITS_SCENE)
+    share = subject.mask.mean()
+    return bool(share > FILLS_THE_PICTURE or 9 * cubes * share < READS_IN_ITS_SCENE)
 
 
 def frame(
@@ -50,10 +52,11 @@ def frame(
 ) -> Frame:
     """`faces` are the subject's, or else ovals around any points of focus."""
     is_free = options.framing == "subject" and not options.crop and options.fit != "border"
-    if subject and is_free and options.subject != "scene":
-        return placing.frame(subject, source.size, options.cubes, not options.gives("fit"))
     plain = framing.frame(source.size, options)
-    return cropping.around_subject(plain, source.image, faces, framing.chosen_box(options))
+    plain = cropping.around_subject(plain, source.image, faces, framing.chosen_box(options))
+    if subject and is_free and options.subject != "scene":
+        return placing.frame(subject, source.size, options.cubes, plain, not options.gives("fit"))
+    return plain
 
 
 def paint(
@@ -128,7 +131,9 @@ def _portrait(
     options: PictureOptions,
     is_cut_out: bool,
 ) -> Painting:
-    sitting = portrait.Sitting.of(source.image, frame.box, view.picture, view.faces, view.coverage)
+    # A thing that keeps its background is painted with it, so that a bad outline does not show.
+    coverage = view.coverage if is_cut_out or view.faces else None
+    sitting = portrait.Sitting.of(source.image, frame.box, view.picture, view.faces, coverage)
     own_colours = palette.allowed if is_cut_out and not (options.ramp or options.subject) else None
     adjusted, ramp = adjusting.adjust(view.picture, options), named.ramp(palette, options)
     return portrait.paint(sitting, adjusted, ramp, options.strength or 0, own_colours)

@@ -26,6 +26,10 @@ WHOLE_ANIMAL = 0.72
 """An animal is shown whole if that leaves its face this share of the size that it would have."""
 UPRIGHT, WIDEST = 0.82, 2.6
 """The proportions that suit one head, and the most that a wall is given either way."""
+CLOSE_UP = 0.55
+"""A face of such a share of the picture's side leaves no room for the rest of its head."""
+WORTH_CROPPING = 1.15
+"""A picture is left as it is if a crop would enlarge it less."""
 MARGIN = 1.7
 """In stickers, around what must be shown."""
 
@@ -41,7 +45,10 @@ class _Wanted(NamedTuple):
     are_animals: bool = False
 
 
-def frame(subject: Subject, size: tuple[int, int], cubes: str | None, may_border: bool) -> Frame:
+def frame(
+    subject: Subject, size: tuple[int, int], cubes: str | None, plain: Frame, may_border: bool
+) -> Frame:
+    """`plain` is the frame that the picture would have with no subject."""
     picture = np.array(size, np.float32)
     wanted = _wanted(subject, picture, math.prod(framing.wall_size(cubes, 1)))
     if cubes and "x" in cubes:
@@ -49,7 +56,14 @@ def frame(subject: Subject, size: tuple[int, int], cubes: str | None, may_border
     else:
         owned = int(cubes) if cubes else DEFAULT_CUBES
         wall = min(_shapes(owned), key=lambda wall: _cost(wall, owned, wanted, picture))
-    return _placed(wall, wanted, picture, may_border)
+    may_border &= not (_overflows(subject) and all(face.size > CLOSE_UP for face in subject.faces))
+    placed = _placed(wall, wanted, picture, may_border)
+    gain = (placed.inner[0] / placed.span[0]) / (plain.inner[0] / plain.span[0])
+    is_whole = all(
+        framing.holds(framing.widened(plain.box, 1e-4), *corner)
+        for corner in wanted.essential / picture
+    )
+    return plain if is_whole and gain < WORTH_CROPPING else placed
 
 
 def _heads(subject: Subject) -> Box:
@@ -60,6 +74,8 @@ def _heads(subject: Subject) -> Box:
 
 def _head(face: Face, mask: planes.Mask) -> Box:
     """The outline is followed up from the cheeks, since lower down it runs on into the shoulders."""
+    if face.size > CLOSE_UP:
+        return face.box
     least = face.reach(side=0.62, above=0.62, below=0.68)
     search = framing.overlap(face.reach(side=1.05, above=1.6, below=0), framing.WHOLE)
     if not framing.area(search):
@@ -80,16 +96,19 @@ def _wanted(subject: Subject, picture: Floats, cubes: int) -> _Wanted:
     body = in_pixels(framing.around([subject.box, heads]))
     widths = [face.width * (ANIMAL_FACE if face.is_animal else 1) for face in subject.faces]
     face = float(np.median(widths) * picture[0])
-    if are_animals := all(face.is_animal for face in subject.faces):
-        extent = body[1] - body[0]
-        scale = 3 * math.sqrt(cubes / extent.prod())
+    are_animals = all(face.is_animal for face in subject.faces)
+    if are_animals and not _overflows(subject):
+        face_if_whole = face * 3 * math.sqrt(cubes / (body[1] - body[0]).prod())
         # A head that is below its own body, as a sleeper's may be, makes no sense by itself.
-        hangs = (
-            len(subject.faces) == 1 and heads[1] > subject.box[1] + 0.8 * subject.faces[0].height
-        )
-        if scale * face >= WHOLE_ANIMAL * _face_stickers(cubes) / (2 if hangs else 1):
+        hangs = len(widths) == 1 and heads[1] > subject.box[1] + 0.8 * subject.faces[0].height
+        if face_if_whole >= WHOLE_ANIMAL * _face_stickers(cubes) / (2 if hangs else 1):
             return _Wanted(body, body, None)
     return _Wanted(in_pixels(heads), body, face, are_animals)
+
+
+def _overflows(subject: Subject) -> bool:
+    """Whether the photograph itself cuts off much of it, so that there is no whole to keep."""
+    return bool(planes.rim(subject.mask).mean() > 0.25)
 
 
 def _face_stickers(cubes: int) -> float:

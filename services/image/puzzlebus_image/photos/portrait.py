@@ -161,7 +161,7 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
     else:
         in_face = _of_a_thing(greys, core, 1.5 * reach, local_contrast=1)
         # Eyes and a nose show best in fur that is neither dark nor pure white.
-        in_face += np.interp(np.median(in_face[core]), (0.8, 1.8, 3, 4), (0, 0.3, 0.3, -0.5))
+        in_face += np.interp(np.median(in_face[core]), (0.8, 1.8, 3, 4), (0, 0.3, 0, -0.5))
         around = _of_a_thing(greys, greys.sitter, 1.5 * reach)
     outside = np.clip((distance - 1) / 0.6, 0, 1)
     return np.asarray(in_face + outside * (around - in_face), np.float32)
@@ -198,7 +198,8 @@ def _of_a_thing(greys: _Greys, core: Mask, reach: float, local_contrast: float =
     usual = 0.65 * np.interp(middle, THING_GREYS, THING_TONES) + 0.35 * in_its_range
     # Greys to a tone on each side of that, but never so few that noise is blown up.
     below = max(10, (middle - darkest) / (usual + 0.2))
-    above = max(4, (lightest - middle) / np.clip(LIGHTEST + 0.2 - usual, 0.5, 2.8))
+    top = max(min(usual + 2.8, LIGHTEST + 0.2), np.interp(lightest, THING_GREYS, THING_TONES))
+    above = max(4, (lightest - middle) / max(0.5, top - usual))
     tones = usual + (grey - middle) / np.where(grey < middle, below, above)
     # Fur and reflections would be a sprinkling of stickers.
     return planes.smoothed(tones.astype(np.float32), 0.7)

@@ -31,9 +31,10 @@ def painted(fields: Fields, picture: Image.Image, greys: Floats) -> Fields:
     grey, skyline = float(np.median(greys[sky])), planes.grown(sky, 2) & ~sky
     is_blue = np.median(lab[2][sky]) < -0.04
     # Blue is also black, so a dark tower would be lost in it.
-    stands_dark = skyline.any() and np.mean(greys[skyline] < min(grey - 0.1, 0.45)) > 0.3
+    is_dark = (fields.stickers == BLUE) & (greys < min(grey - 0.1, 0.45))
+    stands_dark = skyline.any() and np.mean(is_dark[skyline]) > 0.3
     stickers = np.full(sky.shape, BLUE, np.uint8)
-    if grey > (0.62 if stands_dark else 0.88 if is_blue else 0.78):
+    if grey > (0.62 if stands_dark else 0.95 if is_blue else 0.72):
         stickers[:] = np.where(planes.blur_within(lab[2], sky, 2) > GOLDEN, YELLOW, WHITE)
     elif grey > 0.6 and not is_blue:
         stickers = ruled(np.full_like(stickers, WHITE), sky, BLUE)

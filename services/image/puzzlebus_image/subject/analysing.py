@@ -19,6 +19,8 @@ from puzzlebus_image.subject.looking import Look
 
 FORMAT = 1
 """Of what is stored. With another number, a picture is analysed afresh."""
+LEAST_SIDE = 48
+"""In pixels. A smaller picture has too few to crop."""
 RECENT_BYTES = 24 * 2**20
 """A look takes 1.6 MB."""
 
@@ -28,6 +30,8 @@ _analysing = threading.RLock()
 
 def subject_of(source: Source, options: PictureOptions, context: Context) -> Subject | None:
     """None for a view with no subject. Raises `models.Missing`."""
+    if min(source.image.size) < LEAST_SIDE:
+        return None
     analysis, crop = _Analysis(source, options.picture or "", context), framing.chosen_box(options)
     focus, ignore = (
         tuple(point for point in points if framing.holds(crop, *point))

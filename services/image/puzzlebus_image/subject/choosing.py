@@ -147,7 +147,9 @@ def _face_at(point: Point, seen: Sequence[Face], look: Look) -> Face | None:
     x, y = point
     near = [face for face in seen if face.holds(x, y)]
     in_look = framing.point_within(look.box, x, y)
-    animal, person = (planes.at(p, *in_look) for p in (look.reading.animal, look.reading.person))
+    animal, person = (
+        float(planes.at(p, *in_look)) for p in (look.reading.animal, look.reading.person)
+    )
     if not near and animal > max(0.08, person):
         near = [face for face in seen if face.is_animal]
     if not near and person > 0.25:

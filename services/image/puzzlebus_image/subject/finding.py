@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from puzzlebus_image import framing, planes
+from puzzlebus_image import framing
 from puzzlebus_image.framing import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.subject import choosing, layers, models, outlining
 from puzzlebus_image.subject.choosing import Choice
+from puzzlebus_image.subject.faces import Face
 from puzzlebus_image.subject.found import MATTE_PIXELS, Subject
 from puzzlebus_image.subject.looking import Look
 from puzzlebus_image.subject.outlining import Outline, Outliner
@@ -22,7 +23,8 @@ MOST_DOUBT = 0.4
 """Beyond this, an outline is not good enough to cut along."""
 DOUBT_OF_A_VIEW = 0.28
 """An uncertain thing with a worse outline than this is only a part of a view, like a town's dome."""
-SCENERY = 0.22
+SCENERY, STANDS_OUT = 0.22, 0.54
+"""The `standing` below which a thing is scenery, and that which an uncertain thing must reach."""
 GRID = 64
 """A look's box is on a grid of so many steps, so that small changes find it made already."""
 
@@ -34,48 +36,43 @@ class Wishes(NamedTuple):
 
 
 def find(look_at: Callable[[Box], Look], size: tuple[int, int], wishes: Wishes) -> Subject | None:
-    first = look_at(_tile_around(wishes.within))
-    seen = choosing.faces_in(first)
-    if faint := choosing.faint_faces(seen, first):
-        around = framing.around(face.reach(side=2.5, above=2, below=3) for face in faint)
-        seen = choosing.with_checked(seen, faint, look_at(_box_to_look_at(around, size)))
-    choice = choosing.choose(first, seen, *wishes)
-    if choice.is_empty:
+    look = look_at(_tile_around(wishes.within))
+    choice = choosing.choose(look, _faces(look, look_at, size), *wishes)
+    if choice.is_empty or not (first := _outline(look, choice)).has_anything:
         return None
-    outline = _outline(first, choice)
-    if not (outline.logits > 0).any():
-        return None
-    outlines = [outline]
 
-    closer = _closer_box(choice, outline, size)
-    if framing.area(closer) < WORTH_A_CLOSER_LOOK * framing.area(first.box):
-        second = look_at(closer)
-        patches = second.reading.subject.shape[1], second.reading.subject.shape[0]
-        inside, added = (outline.seen_in(closer, patches, only) > -1 for only in (False, True))
-        choice = choosing.seen_closer(choice, second, inside, added)
-        outlines.append(_outline(second, choice))
+    last, closer = first, _closer_box(choice, first, size)
+    if framing.area(closer) < WORTH_A_CLOSER_LOOK * framing.area(look.box):
+        look = look_at(closer)
+        patches = look.reading.subject.shape[1], look.reading.subject.shape[0]
+        inside, added = (first.seen_in(closer, patches, only) > -1 for only in (False, True))
+        choice = choosing.seen_closer(choice, look, inside, added)
+        last = outline if (outline := _outline(look, choice)).has_anything else first
 
-    doubt = outlines[-1].doubt
-    if not choice.is_certain and doubt > DOUBT_OF_A_VIEW:
+    if not choice.is_certain and (last.doubt > DOUBT_OF_A_VIEW or last.standing < STANDS_OUT):
         return None
-    # Someone who corrects the outline has seen it, and wants it used.
-    is_clear = doubt <= MOST_DOUBT or bool(wishes.focus or wishes.ignore)
-    if not choice.faces and _is_scenery(first, outline):
-        is_clear = False
-    added_box = framing.box_of(outline.added > 0, first.box) if (outline.added > 0).any() else None
-    subject = Subject(choice.faces, _matte(outlines, size), added_box, is_clear, choice.is_certain)
+    # Someone who corrects an outline has seen it, and wants it used. But a hillside that is
+    # pointed at can only be framed: it has no shape to cut out.
+    is_clear = last.doubt <= MOST_DOUBT or bool(wishes.focus or wishes.ignore)
+    is_clear &= bool(choice.faces) or first.standing > SCENERY
+    subject = Subject(
+        choice.faces, _matte([first, last], size), first.added_box, is_clear, choice.is_certain
+    )
     return subject if subject.mask.any() else None
+
+
+def _faces(look: Look, look_at: Callable[[Box], Look], size: tuple[int, int]) -> list[Face]:
+    """All in the look. Any that are too small to be sure of get a look of their own."""
+    seen = choosing.faces_in(look)
+    if faint := choosing.faint_faces(seen, look):
+        around = framing.around(face.reach(side=2.5, above=2, below=3) for face in faint)
+        return choosing.with_checked(seen, faint, look_at(_box_to_look_at(around, size)))
+    return seen
 
 
 def _outline(look: Look, choice: Choice) -> Outline:
     with models.opened(models.SAM) as network:
         return Outliner(network, look).outline(choice)
-
-
-def _is_scenery(look: Look, outline: Outline) -> bool:
-    """A wood or a hillside that was pointed at can be framed, but has no shape to cut out."""
-    chances = planes.resized(look.reading.subject, outlining.SIZE)
-    return bool(chances[outline.logits > 0].mean() < SCENERY)
 
 
 def _tile_around(box: Box) -> Box:

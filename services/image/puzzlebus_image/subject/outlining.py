@@ -41,6 +41,16 @@ class Outline(NamedTuple):
     """The share of the subject on which SAM wavers, or it and the probes disagree."""
     added: Floats
     """The logits of only those things that the user has added."""
+    standing: float
+    """The probes' mean chance, within it, of its being a subject."""
+
+    @property
+    def has_anything(self) -> bool:
+        return bool((self.logits > 0).any())
+
+    @property
+    def added_box(self) -> Box | None:
+        return framing.box_of(self.added > 0, self.box) if (self.added > 0).any() else None
 
     def seen_in(self, box: Box, size: tuple[int, int], only_added: bool = False) -> Floats:
         """The logits for another part of the picture."""
@@ -83,7 +93,9 @@ class Outliner:
                 continue
             piece = self._to_add(point, logits > 0)
             added = np.maximum(added, _tidied(piece, np.ones_like(piece), np.zeros(SIZE, np.bool_)))
-        return Outline(box, np.maximum(logits, added), doubt, added)
+        logits = np.maximum(logits, added)
+        standing = self._subject[logits > 0].sum() / ((logits > 0).sum() + 1)
+        return Outline(box, logits, doubt, added, float(standing))
 
     def _in_view(self, points: Sequence[Point]) -> list[Point]:
         box = self._look.box
