@@ -10,6 +10,7 @@ from puzzlebus import pictures
 from puzzlebus.cli import flags, saved_palettes, terminal
 from puzzlebus.cli.flags import Order
 from puzzlebus.cli.running import Files
+from puzzlebus.colours import NAMES
 from puzzlebus.messages.mosaic import BACK_STICKERS_FILE, MosaicRequest
 from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.problems import BadInput, Problem, Unsolvable
@@ -148,6 +149,9 @@ def _summarise(wall: Data) -> None:
         f"{wall['width_mm'] / 10:,.0f} by {wall['height_mm'] / 10:,.0f} cm, "
         + (f"subject {wall['subject']}" if wall["subject"] else f"style {wall['style']}")
     )
+    if ground := wall.get("ground"):
+        crop = ",".join(f"{fraction:.3g}" for fraction in wall.get("crop", (0, 0, 1, 1)))
+        print(f"Cut out on {NAMES[ground]}, from the part {crop} of the picture")
     if wall["inks"]:
         print("Inks:", ", ".join(f"{ink}={sticker}" for ink, sticker in wall["inks"].items()))
     fewest = " (the fewest possible)" if wall["solver"] == "optimal" else ""

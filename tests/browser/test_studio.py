@@ -109,6 +109,32 @@ def test_a_tap_moves_the_focus_and_the_crop_follows(page, server):
     assert (request["focus"], request["crop"]) == ([pytest.approx([0.88, 0.42], abs=0.02)], None)
 
 
+def test_the_subject_s_tool_shows_its_outline_and_a_tap_takes_away_or_adds(page, server):
+    page.goto("/")
+    page.set_input_files("#file", ROOT / "examples/snapshot.jpg")
+    outline, cropper = page.locator("#outline path"), page.locator("#cropper")
+    expect(page.locator("#crop-box")).to_have_attribute("style", re.compile(r"width: [34]\d"))
+    expect(outline).to_be_hidden()
+    page.get_by_label("Change the subject").check()
+    expect(outline).to_be_visible()
+
+    def tap(x, y):
+        side = cropper.bounding_box()["width"]
+        cropper.click(position={"x": x * side, "y": y * side})
+
+    tap(0.45, 0.27)
+    expect(outline).to_have_attribute("d", "")
+    tap(0.45, 0.27)
+    expect(outline).to_be_visible()
+    tap(0.6, 0.31)
+    press(page, "On blue")
+    page.reload()
+    job = solved(page, server)
+    request = job["request"]
+    assert (request["focus"], request["ignore"]) == ([pytest.approx([0.6, 0.31], abs=0.01)], [])
+    assert job["result"]["ground"] == "B"
+
+
 def test_inks_and_rotation_are_chosen_and_kept_for_a_later_change(page, server):
     page.goto("/")
     page.set_input_files("#file", ROOT / "tests/image/art/lettering.png")

@@ -1,3 +1,6 @@
+import json
+from urllib.parse import quote
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,6 +15,7 @@ from tests.browser.visiting import (
     solved,
     swipe,
 )
+from tests.harness import EXAMPLES
 from tests.walls import rows_of
 
 
@@ -68,6 +72,20 @@ def test_a_finger_paints_an_unbroken_stroke_only_while_touching_up(easel, server
     swipe(easel, middle(20, 30), middle(20, 4))
     page.wait_for_function("(before) => scrollY > before", arg=scrolled)
     assert greens(page, server) == {(3, y) for y in range(4, 31)}
+
+
+def test_a_link_from_before_subjects_were_framed_keeps_its_touch_ups_on_the_whole_picture(
+    page, server
+):
+    picture = server.api("POST", "pictures", (EXAMPLES / "snapshot.jpg").read_bytes()).json[
+        "picture"
+    ]
+    frame = {"rotate": 0, "crop": [0, 0, 1, 1], "covers": [0, 0, 30, 30]}
+    sheets = quote(json.dumps([{"frame": frame, "strokes": [["G", 28, 28]]}]))
+    page.goto(f"/#picture={picture}&cubes=10x10&sheets={sheets}&v=1")
+    job = solved(page, server)
+    assert job["result"]["crop"] == [0, 0, 1, 1] and "ground" not in job["result"]
+    assert job["request"]["edits"] == [[29, 2, "G"]]
 
 
 def test_touch_ups_follow_the_picture_to_another_size_and_turn(easel, server):

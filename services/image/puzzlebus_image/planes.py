@@ -79,11 +79,14 @@ def resampled(
     return np.asarray(image.resize(size, Image.Resampling.BILINEAR, tuple(in_pixels.tolist())))
 
 
-def at(plane: NDArray[T], x: float, y: float) -> T:
-    """The value nearest to a point, which is in fractions of the plane."""
+def place_of(plane: NDArray[T], x: float, y: float) -> tuple[int, int]:
+    """The row and column nearest to a point, which is in fractions of the plane."""
     height, width = plane.shape
-    row, column = np.clip((y * height, x * width), 0, (height - 1, width - 1)).astype(int)
-    value: T = plane[row, column]
+    return min(max(int(y * height), 0), height - 1), min(max(int(x * width), 0), width - 1)
+
+
+def at(plane: NDArray[T], x: float, y: float) -> T:
+    value: T = plane[place_of(plane, x, y)]
     return value
 
 

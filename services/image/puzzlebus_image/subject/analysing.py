@@ -22,7 +22,7 @@ FORMAT = 1
 LEAST_SIDE = 48
 """In pixels. A smaller picture has too few to crop."""
 RECENT_BYTES = 24 * 2**20
-"""A look takes 1.6 MB."""
+"""A look takes 2 MB."""
 
 _recent: dict[str, bytes] = {}
 _analysing = threading.RLock()

@@ -14,7 +14,7 @@ from puzzlebus_image.subject import faces
 from puzzlebus_image.subject.faces import Face
 from puzzlebus_image.subject.looking import Look
 
-FAINT_FACE, POSSIBLE_FACE, SURE_FACE = 0.08, 0.3, 0.7
+FAINT_FACE, POSSIBLE_FACE, SURE_FACE = 0.08, 0.3, 0.65
 SMALL_FACE = 0.11
 """As a share of the view's side. It has only a few patches, and may need a closer look."""
 PET = 0.15
@@ -89,7 +89,7 @@ def choose(
     seen = [face for face in seen if face.score >= POSSIBLE_FACE]
     unwanted = [_face_at(point, seen, look) for point in ignore]
     allowed = [face for face in seen if face not in unwanted and framing.holds(within, *face[:2])]
-    usual = _sitters(allowed, look)
+    usual = [face for face in _sitters(seen, look) if face in allowed] or _sitters(allowed, look)
     wanted = [face for point in focus if (face := _face_at(point, allowed, look))]
     singled_out = [face for face in usual if any(face.holds(*point) for point in focus)]
     chosen = list(dict.fromkeys([*(singled_out or usual), *wanted]))

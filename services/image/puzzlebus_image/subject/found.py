@@ -45,7 +45,8 @@ class Subject(NamedTuple):
                 face.area_in(box) > 0.4 * min(face.size**2, framing.area(box))
                 for face in self.faces
             )
-        return bool(framing.cut_out(self.mask, box).mean() > 0.02)
+        part = framing.cut_out(self.mask, box)
+        return bool(part.mean() > 0.05 or part.sum() > 0.3 * self.mask.sum())
 
 
 def to_bytes(subject: Subject | None) -> bytes:

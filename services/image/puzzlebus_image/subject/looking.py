@@ -8,18 +8,21 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus.runtime import machine
-from puzzlebus_image import framing
-from puzzlebus_image.framing import Box
+from puzzlebus_image import framing, planes
+from puzzlebus_image.framing import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.subject import dino, models, probes, sam
 
 WHOLE_PATCHES, CLOSE_PATCHES = 700, 450
+ALIKE, SPREADINGS = 0.42, 4
 LEAST_WHITE = 200
 """A dimmer picture is brightened, up to four times, before it is looked at."""
 
 
 class Look(NamedTuple):
     box: Box
+    features: Floats
+    """DINOv2's, from which the probes have taken their `reading`."""
     reading: probes.Reading
     encoding: sam.Encoding
 
@@ -28,16 +31,34 @@ class Look(NamedTuple):
         """Each patch's probability of being part of a person or a pet."""
         return np.maximum(self.reading.person, self.reading.animal)
 
+    def likeness_to(self, point: Point) -> Floats:
+        """For each patch, from 0 to 1: whether it is part of the thing at a point of this look.
+
+        It spreads from the point to the patches that are like those it has, and joined to them.
+        """
+        features = probes.unit(self.features - 0.5 * self.features.mean(axis=(0, 1)))
+        start = np.zeros(features.shape[:2], np.bool_)
+        start[planes.place_of(start, *point)] = True
+        part = start
+        for _ in range(SPREADINGS):
+            likeness = features @ probes.unit(features[part].mean(axis=0))
+            (part,) = (p for p in planes.pieces(start | (likeness > ALIKE)) if (p & start).any())
+        return np.asarray(
+            np.where(planes.grown(part), 0.5 + 2 * (likeness - ALIKE), 0).clip(0, 1), np.float32
+        )
+
     @classmethod
     def from_bytes(cls, content: bytes) -> "Look":
         with np.load(io.BytesIO(content)) as arrays:
             box, *planes = arrays.values()
-        reading, *encoding = (plane.astype(np.float32) for plane in planes)
-        return cls(tuple(box.tolist()), probes.Reading(*reading), sam.Encoding(*encoding))
+        features, reading, *encoding = (plane.astype(np.float32) for plane in planes)
+        return cls(tuple(box.tolist()), features, probes.Reading(*reading), sam.Encoding(*encoding))
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
-        planes = (np.array(each, np.float16) for each in (self.reading, *self.encoding))
+        planes = (
+            np.array(each, np.float16) for each in (self.features, self.reading, *self.encoding)
+        )
         np.savez(file, self.box, *planes)
         return file.getvalue()
 
@@ -47,9 +68,10 @@ def look(picture: Image.Image, box: Box) -> Look:
     patches = WHOLE_PATCHES if box == framing.WHOLE else CLOSE_PATCHES
     size = dino.size_for((width * picture.width, height * picture.height), patches)
     with ThreadPoolExecutor(machine.threads()) as pool:
-        reading = pool.submit(_read, _lit(framing.scaled(picture, box, size)))
+        describing = pool.submit(_describe, _lit(framing.scaled(picture, box, size)))
         encoding = pool.submit(_encode, _lit(framing.scaled(picture, box, (sam.SIDE, sam.SIDE))))
-        return Look(box, reading.result(), encoding.result())
+        features = describing.result()
+        return Look(box, features, probes.read(features, probes.shipped()), encoding.result())
 
 
 def _lit(picture: Image.Image) -> Image.Image:
@@ -57,9 +79,9 @@ def _lit(picture: Image.Image) -> Image.Image:
     return picture.point(lambda value: min(255, round(value * gain)))
 
 
-def _read(picture: Image.Image) -> probes.Reading:
+def _describe(picture: Image.Image) -> Floats:
     with models.opened(models.DINO) as network:
-        return probes.read(dino.describe(network, picture), probes.shipped())
+        return dino.describe(network, picture)
 
 
 def _encode(picture: Image.Image) -> sam.Encoding:

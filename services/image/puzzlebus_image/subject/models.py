@@ -118,6 +118,7 @@ class _Download(threading.Thread):
     """On a thread, so that a job can be cancelled, or give up on a network that never answers."""
 
     def __init__(self, model: Published) -> None:
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # It is read at the import.
         import huggingface_hub.file_download  # noqa: F401  # Slow, and no part of the hub's time.
 
         super().__init__(name="download", daemon=True)
@@ -171,10 +172,11 @@ class _Download(threading.Thread):
                 token=False,
                 tqdm_class=self._counter(),
             )
-            if _digest(unfinished / FILE) != model.sha256:
-                raise Missing("what arrived is not the published file")
-            (unfinished / FILE).replace(path)
+            if _digest(unfinished / FILE) == model.sha256:
+                (unfinished / FILE).replace(path)
             shutil.rmtree(unfinished)
+        if not _is_ready(model):
+            raise Missing("what arrived is not the published file")
 
     def _counter(self) -> type:
         """The hub's client tells its progress to a tqdm bar. This one draws nothing."""

@@ -28,8 +28,6 @@ SURE = 0.7
 CRUMB = 0.02
 """As a share of the subject."""
 MOST_ADDITIONS = 4
-TAP_REACHES = 0.12, 0.25, 0.4
-"""SAM is asked what fills squares that reach so far from a tap."""
 
 
 class Outline(NamedTuple):
@@ -84,14 +82,14 @@ class Outliner:
         in_faces = from_nearest(faces, SIZE) < 0.55
         logits = np.where(in_faces, np.maximum(logits, 2), logits)
         for point in self._in_view(choice.removed):
-            piece = self._to_remove(point, faces)
+            piece = self._pointed_at(point, spared=in_faces)
             logits, chances = np.minimum(logits, -piece - 2), np.where(piece > 0, 0, chances)
         logits = _tidied(logits, chances, in_faces)
         added = np.full(SIZE, OUTSIDE, np.float32)
         for point in self._in_view(choice.added):
             if planes.at(logits, *point) > 0:
                 continue
-            piece = self._to_add(point, logits > 0)
+            piece = self._pointed_at(point, spared=logits > 0, free=logits > 0)
             added = np.maximum(added, _tidied(piece, np.ones_like(piece), np.zeros(SIZE, np.bool_)))
         logits = np.maximum(logits, added)
         standing = self._subject[logits > 0].sum() / ((logits > 0).sum() + 1)
@@ -125,32 +123,11 @@ class Outliner:
             logits = np.maximum(logits, self._best(piece, chances, []))
         return logits, chances
 
-    def _to_add(self, point: Point, subject: Mask) -> Floats:
-        """What a tap on the background means: a whole door, and not one of its panels."""
-        x, y = point
-        prompts = [[(x, y, Mark.INSIDE)]]
-        for reach in TAP_REACHES:
-            square = framing.overlap((x - reach, y - reach, x + reach, y + reach), framing.WHOLE)
-            prompts.append([(x, y, Mark.INSIDE), *_corners(square)])
-        logits, trust = self._outlines(prompts)
-        areas = ((logits > 0) & ~subject).mean(axis=(1, 2))
-        is_there = np.array([planes.at(plane, x, y) > 0 for plane in logits])
-        scores = trust * _crispness(logits) + 0.1 * np.log(areas + 1e-4) - (areas > 0.6) + is_there
-        return _softened(logits[scores.argmax()])
-
-    def _to_remove(self, point: Point, faces: Sequence[Face]) -> Floats:
-        """What a tap on the subject means: the clearest thing there that is not somebody."""
-        chests = [face._replace(y=face.y + 2.4 * face.height) for face in faces if face.is_person]
-        spared = [part for part in (*faces, *chests) if not part.holds(*point)]
-        apart = [(part.x, part.y, Mark.OUTSIDE) for part in spared]
-        logits, trust = self._outlines([[(*point, Mark.INSIDE), *others] for others in ([], apart)])
-        in_spared = from_nearest(spared, SIZE) < 1
-        taken = ((logits > 0) & in_spared).sum(axis=(1, 2)) / (in_spared.sum() + 1)
-        areas = (logits > 0).mean(axis=(1, 2))
-        scores = (
-            trust * _crispness(logits) + 0.08 * np.log(areas + 1e-4) - 3 * taken - (areas > 0.4)
-        )
-        return _softened(logits[scores.argmax()])
+    def _pointed_at(self, point: Point, spared: Mask, free: Mask | None = None) -> Floats:
+        """What a tap means: a whole door, and not only the panel that it is on."""
+        chances = planes.resized(self._look.likeness_to(point), SIZE) * ~spared
+        chances[planes.place_of(chances, *point)] = 1
+        return _softened(self._best(chances > 0.5, chances, [point], free))
 
     def _outlines(self, prompts: Sequence[sam.Prompt]) -> tuple[Floats, Floats]:
         """All that SAM offers for any of them, and its trust in each."""

@@ -50,7 +50,11 @@ class Reading(NamedTuple):
 
 @cache
 def shipped() -> Probes:
-    with np.load(FILE) as arrays:
+    return load(FILE)
+
+
+def load(file: Path) -> Probes:
+    with np.load(file) as arrays:
         return Probes(**{name: array.astype(np.float32) for name, array in arrays.items()})
 
 

@@ -6,6 +6,7 @@ import { during, guarded } from "../shared/notices.js";
 import { pick, replace, state, usualValues } from "../shared/page.js";
 import { lastUsed } from "./palettes.js";
 import * as sides from "./sides.js";
+import { upgradedJob } from "./stored.js";
 
 const { FORGOTTEN } = sides;
 const QUESTION = `Your touch-ups belong to this picture, and the new one will start without them.
@@ -103,9 +104,10 @@ export function listenForFiles(lostUpload) {
 }
 
 /** The state that makes a job's wall again. If its picture is gone, the rest is still worth having. */
-export async function designOf({ request, given }) {
+export async function designOf(job) {
+  const { request, given } = job;
   const chosen = Object.fromEntries(given.map((name) => [name, request[name]]).filter(([, value]) => value !== null));
-  const { edits = [], ...options } = chosen;
+  const { edits = [], ...options } = { ...chosen, ...upgradedJob(job) };
   const { saved = {} } = await api.call("inspect", { picture: options.picture }).catch(() => ({}));
   const usual = usualValues();
   const known = Object.entries({ ...saved, ...options }).filter(([name]) => name in usual);

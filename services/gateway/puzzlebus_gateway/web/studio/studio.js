@@ -18,6 +18,7 @@ import { designOf, finishedWallOf, listenForFiles } from "./opening.js";
 import * as palettes from "./palettes.js";
 import * as remarks from "./remarks.js";
 import * as sides from "./sides.js";
+import { upgradedLink } from "./stored.js";
 import { frameOf, fromEdits } from "./touch-ups.js";
 
 const [inspecting, previewing, counting] = ["inspect", "preview", "preview"].map((kind) => new Reply(kind));
@@ -112,6 +113,7 @@ const hasJobEdits = () => sides.both().some((values) => values?.job_edits.length
 
 companions.push({
   review() {
+    Object.assign(state, upgradedLink());
     if (!hasJobEdits()) return;
     const { previews, frames, isCurrent, problem } = shown();
     if (problem) state.failedPicture = state.picture;

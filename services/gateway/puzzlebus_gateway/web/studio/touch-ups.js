@@ -1,14 +1,16 @@
 // Stickers painted by hand. They belong to the picture, not to the wall, so they follow it to any size, crop or turn.
 //
 // sheet   { frame, strokes }: what was painted while the wall had one frame
-// frame   { rotate, crop, covers }: where the picture lay on that wall, as a preview says
+// frame   { rotate, crop, covers, format }: where the picture lay on that wall, as a preview says
 // stroke  [letter, x, y, x, y, ...], in stickers from the top left
 import { clamp, range, same } from "../shared/dom.js";
 import { NAMES } from "../shared/stickers.js";
 import { turnedPoint } from "./boxes.js";
 
+export const FRAME_FORMAT = 2;
+
 export function frameOf({ crop, covers }, rotate) {
-  return { rotate, crop: crop.map((fraction) => Number(fraction.toFixed(5))), covers };
+  return { rotate, crop: crop.map((fraction) => Number(fraction.toFixed(5))), covers, format: FRAME_FORMAT };
 }
 
 /** Sheets come from links too. */
