@@ -150,6 +150,7 @@ def report_speed(photograph: Path, scratch: Path) -> None:
         preview()
         changes = [{"cubes": cubes} for cubes in (100, 225, 400, 600)]
         changes += [{"brightness": 1.2}, {"crop": "0.5,0.2,0.4,0.5"}, {"backdrop": "keep"}]
+        changes += [{"crop": "0,0.1,0.3,0.3"}, {"background": "blue"}, {"subject": "scene"}]
         slowest = max(preview(**change) for change in changes)
         report("The slowest later preview", f"{1000 * slowest:.0f} ms", "300 ms", slowest <= 0.3)
         report("The first after a tap on a thing", f"{1000 * preview(focus='0.48,0.48'):.0f} ms")

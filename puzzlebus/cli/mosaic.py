@@ -149,7 +149,7 @@ def _summarise(wall: Data) -> None:
         f"{wall['width_mm'] / 10:,.0f} by {wall['height_mm'] / 10:,.0f} cm, "
         + (f"subject {wall['subject']}" if wall["subject"] else f"style {wall['style']}")
     )
-    if ground := wall.get("ground"):
+    if (ground := wall.get("ground")) and wall.get("pictures") != 2:
         crop = ",".join(f"{fraction:.3g}" for fraction in wall.get("crop", (0, 0, 1, 1)))
         print(f"Cut out on {NAMES[ground]}, from the part {crop} of the picture")
     if wall["inks"]:

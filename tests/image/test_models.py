@@ -107,8 +107,8 @@ def run(hub, tmp_path):
     return run
 
 
-def wall(run, **where):
-    made = run("mosaic", EXAMPLES / "portrait.jpg", "--cubes", 225, "--json", **where)
+def wall(run, *flags, **where):
+    made = run("mosaic", EXAMPLES / "portrait.jpg", "--cubes", 225, "--json", *flags, **where)
     assert made.returncode == 0, made.stderr
     return json.loads(made.stdout)
 
@@ -139,5 +139,6 @@ def test_without_them_there_is_still_a_wall_and_a_note_says_why(hub, run, tmp_pa
 
 
 def test_with_a_folder_named_a_wall_never_asks_the_hub(hub, run, tmp_path):
-    (note,) = wall(run, folder=tmp_path / "empty")["notes"]
-    assert "PUZZLEBUS_MODELS" in note and not hub.asked
+    for style in ([], ["--style", "tones", "--simplify", 0.5]):
+        (note,) = wall(run, *style, folder=tmp_path / "empty")["notes"]
+        assert "PUZZLEBUS_MODELS" in note and not hub.asked

@@ -131,7 +131,7 @@ def test_two_faces_each_get_the_range_of_colours(preview):
 
 def test_focus_chooses_between_faces_that_do_not_both_fit(preview):
     picture = on_a_wide_wall(PORTRAIT, PORTRAIT, at=[0, 3])
-    assert preview(picture, cubes="14x17", framing="whole").notes == [FACE_CUT]
+    assert preview(picture, cubes="14x17", fit="crop", framing="whole").notes == [FACE_CUT]
     left, right = (preview(picture, cubes="14x17", focus=f"{x},0.4") for x in (0.12, 0.88))
     assert left.crop[0] < 0.1 < 0.7 < right.crop[0]
     assert left.notes == right.notes == []

@@ -15,7 +15,7 @@ from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
 from puzzlebus_image import planes
-from puzzlebus_image.composing import BACKWARDS
+from puzzlebus_image.composing import ALREADY_PAINTED, BACKWARDS
 from tests.harness import EXAMPLES
 from tests.walls import encoded, random_art, rows_of
 
@@ -154,7 +154,9 @@ def test_a_saved_wall_s_touch_ups_and_border_neither_go_nor_spread(subject, rota
 @pytest.mark.parametrize("options", [{"brightness": 0.6}, {"simplify": 1}])
 def test_a_saved_wall_s_ground_stays_plain(options):
     first = wall_of(PORTRAIT, cubes="20x17", background="white")
-    before, after = stickers_of(first), stickers_of(wall_of(saved(first), **options))
+    second = wall_of(saved(first), contrast=1.2)
+    before, after = stickers_of(first), stickers_of(wall_of(saved(second), **options))
+    assert wall_of(saved(first), background="green")["notes"] == [ALREADY_PAINTED]
     assert first["ground"] == "W" and (before != after).any()
     assert set(after[:15, :8].ravel()) == set(after[:15, -8:].ravel()) == {"W"}
 

@@ -105,6 +105,17 @@ def test_a_point_takes_one_of_a_couple_away_or_singles_one_out(preview, option, 
     assert [is_on(wall, face) for face in THEIR_FACES] == [stays == 0, stays == 1]
 
 
+@pytest.mark.parametrize("point", [(0.45, 0.27), (0.3, 0.6)])
+def test_someone_who_is_ignored_does_not_come_back_as_a_thing(preview, point):
+    wall = preview(SNAPSHOT.read_bytes(), cubes=225, ignore=point)
+    assert (wall.ground, wall.outline) == (None, None)
+
+
+def test_a_bordered_wall_keeps_both_heads_when_its_crop_is_given_back(preview):
+    wall = preview(COUPLE, cubes="8x24", crop=(0.15, 0.5, 0.65, 0.35))
+    assert all(is_on(wall, face) for face in THEIR_FACES)
+
+
 def test_a_point_adds_a_thing_to_the_subject_and_to_the_frame(preview):
     camera = 0.5, 0.28, 0.6, 0.35
     before, after = (
@@ -181,9 +192,17 @@ def test_the_picture_behind_is_framed_and_cut_out_too():
     assert is_on(wall.back_painted, HIS_HEAD) and wall.back_painted.crop[2] < 0.45
 
 
-def test_no_slider_size_or_crop_has_the_picture_looked_at_again(preview, monkeypatch):
-    preview(SNAPSHOT.read_bytes())
+def test_no_slider_size_ground_or_nearby_crop_has_the_picture_looked_at_again(preview, monkeypatch):
+    monkeypatch.setattr(analysing, "_recent", {})
+    cut_out = PORTRAIT.copy()
+    cut_out.putalpha(
+        Image.radial_gradient("L").resize(PORTRAIT.size).point(lambda v: 255 * (v < 170))
+    )
+    for picture in (SNAPSHOT.read_bytes(), landscape(), cut_out):
+        preview(picture)
     monkeypatch.delattr(looking, "look")
+    assert preview(cut_out, background="blue").ground == "B"
+    assert preview(landscape(), crop=(0.3, 0.3, 0.2, 0.3)).subject == "scene"
     for options in ({"cubes": 100}, {"brightness": 1.3}, {"crop": (0.2, 0.1, 0.5, 0.5)}):
         assert preview(SNAPSHOT.read_bytes(), **options).ground
 

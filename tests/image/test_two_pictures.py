@@ -116,7 +116,10 @@ def test_a_plain_backdrop_does_not_show_the_other_side():
 
 
 def test_each_side_has_its_own_options():
-    wall = made(CAT, CAT, cubes="5x5", without="green", back_rotate=180, back_without="red")
+    in_tones = {"style": "tones", "back_style": "tones"}
+    wall = made(
+        CAT, CAT, cubes="5x5", without="green", back_rotate=180, back_without="red", **in_tones
+    )
     front, back = (rows_of(wall, side) for side in SIDES)
     assert likeness(front, mirrored(back[::-1])) > 0.8
     assert "G" not in "".join(front)

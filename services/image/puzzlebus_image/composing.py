@@ -24,9 +24,9 @@ from puzzlebus_image.readjusting import readjust
 from puzzlebus_image.simplifying import Aim
 from puzzlebus_image.source import Source
 from puzzlebus_image.styles import named
-from puzzlebus_image.subject import analysing, faces, models
+from puzzlebus_image.subject import faces
+from puzzlebus_image.subject.analysing import Analysis
 from puzzlebus_image.subject.faces import Face
-from puzzlebus_image.subject.found import Subject
 
 BACKWARDS = "The back is a mirror image, so the lettering will read backwards from behind."
 SCALED = "This was taken for a logo, and scaled. If it is pixel art, give its size in cubes."
@@ -36,12 +36,12 @@ FACE_CUT = (
 )
 SMALL_FACES = (
     "A face is only about {} stickers wide here, too few to be recognised. "
-    "About {:,} cubes would do, or a closer crop."
+    "About {:,} cubes would do, or {}."
 )
 NOTHING_TO_CUT_OUT = "No subject was found to cut out. Point at one with the focus."
-NO_MODELS = (
-    "The subject was not looked for, so the picture is neither framed nor cut out: {why}. "
-    "With the internet, `puzzlebus prepare` fetches the models."
+ALREADY_PAINTED = (
+    "A saved wall has only its stickers, so its subject and its ground stay as they are. "
+    "To change them, start again from the picture."
 )
 
 
@@ -70,19 +70,28 @@ def compose(
     """`size` is the wall's columns and rows, if something other than this picture has set them."""
     if size:
         options = options.model_copy(update={"cubes": "{}x{}".format(*size)})
+    analysis = Analysis(source, options, context)
+    made = _composed(source, palette, options, analysis, size)
+    notes = list(dict.fromkeys(analysis.notes + made.painting.notes))
+    return made._replace(painting=replace(made.painting, notes=notes))
+
+
+def _composed(
+    source: Source, palette: Palette, options: PictureOptions, analysis: Analysis, size: Size | None
+) -> Composition:
     may_be_art = options.is_automatic and not options.ramp and options.subject in (None, "art")
     stickers = source.in_cube_colours
     if stickers and options.style == "exact" and not adjusting.is_adjusted(options):
-        return _as_drawn(source, stickers, palette, options, context)
+        return _as_drawn(source, stickers, palette, options, analysis)
     if stickers and source.saved and _keeps_its_style(source.saved, options):
-        return _as_saved(source, source.saved, stickers.stickers, palette, options, context)
+        return _as_saved(source, source.saved, stickers.stickers, palette, options, analysis)
     if may_be_art and (source.art or options.subject):
-        return _art(source, source.as_art, palette, options, context, size)
+        return _art(source, source.as_art, palette, options, analysis, size)
     if options.inks:
         raise BadInput("inks: this seems a photograph; if it is flat art, give the subject art")
     if options.is_automatic:
-        return _photo(source, palette, options, context)
-    return _in_style(source, palette, options, context)
+        return _photo(source, palette, options, analysis)
+    return _in_style(source, palette, options, analysis)
 
 
 def _keeps_its_style(saved: MosaicHead, options: PictureOptions) -> bool:
@@ -107,7 +116,7 @@ def _owned(options: PictureOptions) -> int | None:
 
 
 def _as_drawn(
-    source: Source, art: PixelArt, palette: Palette, options: PictureOptions, context: Context
+    source: Source, art: PixelArt, palette: Palette, options: PictureOptions, analysis: Analysis
 ) -> Composition:
     """Pixels in cube colours, in the style exact."""
     frame, border, notes = _frame(source, options), _border(palette, options), []
@@ -119,7 +128,10 @@ def _as_drawn(
         notes = _sprite_notes(frame, 1, art.enlarged, border)
     stand_ins = palette.nearest(palette.rgb)
     painting = Painting(stand_ins[frame.fit_labels(art.stickers)], "exact", notes=notes)
-    return Composition(frame, painting, border, _faces_to_spare(source, options, context))
+    is_sprite = not source.saved and not options.focus  # It has no face that the models would know.
+    return Composition(
+        frame, painting, border, [] if is_sprite else _faces_to_spare(options, analysis)
+    )
 
 
 def _as_saved(
@@ -128,7 +140,7 @@ def _as_saved(
     stickers: Bytes,
     palette: Palette,
     options: PictureOptions,
-    context: Context,
+    analysis: Analysis,
 ) -> Composition:
     kept = placed.by_hand(stickers, saved, options.rotate)
     # An ink of the first picture now stands for the sticker that it became.
@@ -137,19 +149,31 @@ def _as_saved(
         used, labels = np.unique(stickers, return_inverse=True)
         art = Art(Drawing(labels.astype(np.uint8), palette.rgb[used]), is_sprite=True)
         wishes = {became.get(ink, ink): sticker for ink, sticker in options.inks.items()}
-        made = _art(source, art, palette, options.model_copy(update={"inks": wishes}), context)
+        made = _art(source, art, palette, options.model_copy(update={"inks": wishes}), analysis)
     else:
-        made = _readjusted(source, saved, stickers, kept, palette, options, context)
+        made = _readjusted(source, saved, stickers, kept, palette, options, analysis)
     is_same = np.array_equal(made.painting.stickers, stickers) and options.sides == saved.sides
     kept_on_wall = made.frame.fit_mask(kept)
+    notes = (
+        [note for note in saved.notes if note != ALREADY_PAINTED]
+        if is_same
+        else made.painting.notes
+    )
+    ground = LETTERS.index(saved.ground) if saved.ground else None
+    wants_another_ground = options.gives("background") and ground not in (
+        None,
+        _border(palette, options),
+    )
+    if wants_another_ground or options.backdrop != "auto" or options.ignore:
+        notes = [*notes, ALREADY_PAINTED]
     painting = replace(
         made.painting,
         aim=Aim.like(made.painting.stickers, palette, kept_on_wall) if options.simplify else None,
         style=saved.style,
         subject=saved.subject,
-        ground=LETTERS.index(saved.ground) if saved.ground and is_same else None,
+        ground=ground if ground in palette.allowed else None,
         inks={ink: made.painting.inks.get(became[ink], saved.inks[ink]) for ink in became},
-        notes=saved.notes if is_same else made.painting.notes,
+        notes=notes,
     )
     return made._replace(painting=painting)
 
@@ -161,14 +185,14 @@ def _readjusted(
     kept: Mask,
     palette: Palette,
     options: PictureOptions,
-    context: Context,
+    analysis: Analysis,
 ) -> Composition:
     frame = _frame(source, options)
     if options.cubes:
-        found = _faces_of_a_plain_wall(source, options, context)
+        found = analysis.people
         frame = cropping.around_subject(frame, source.image, found, framing.chosen_box(options))
     else:
-        found = _faces_to_spare(source, options, context)
+        found = _faces_to_spare(options, analysis)
     painting = Painting(readjust(stickers, kept, saved, frame, palette, options), saved.style)
     return Composition(frame, painting, _border(palette, options), found)
 
@@ -178,7 +202,7 @@ def _art(
     art: Art,
     palette: Palette,
     options: PictureOptions,
-    context: Context,
+    analysis: Analysis,
     size: Size | None = None,
 ) -> Composition:
     drawing, on_grid = art.drawing, _on_its_grid(source, art, options, size)
@@ -198,7 +222,7 @@ def _art(
     notes += painting.notes
     if options.sides == 2 and lettering.is_in(framing.cut_out(drawing.labels, frame.box)):
         notes.append(BACKWARDS)
-    spared = _faces_to_spare(source, options, context) if options.focus else []
+    spared = _faces_to_spare(options, analysis) if options.focus else []
     return Composition(frame, replace(painting, notes=notes), border, spared)
 
 
@@ -238,48 +262,15 @@ def _sprite_notes(frame: Frame, factor: int, enlarged: float, border: int) -> li
     return notes
 
 
-def _subject(
-    source: Source, options: PictureOptions, context: Context
-) -> tuple[Subject | None, list[str]]:
-    """With a note, if it could not be looked for."""
-    try:
-        return analysing.subject_of(source, options, context), []
-    except models.Missing as missing:
-        return None, [NO_MODELS.format(why=missing)]
-
-
-def _faces(source: Source, subject: Subject | None, options: PictureOptions) -> list[Face]:
-    """The subject's that are in the crop. Failing those, an oval around each point of focus."""
-    box = framing.chosen_box(options)
-    if found := [face for face in subject.faces if face.area_in(box)] if subject else []:
-        return found
-    points = [point for point in options.focus if framing.holds(box, *point)]
-    return [faces.guess(point, source.size, box) for point in points]
-
-
-def _faces_of_a_plain_wall(source: Source, options: PictureOptions, context: Context) -> list[Face]:
-    """For a wall that auto does not frame. They are those that the user points at, if any."""
-    box = framing.chosen_box(options)
-    subject, _ = _subject(source, options, context)
-    people = [face for face in _faces(source, subject, options) if face.is_person]
-    pointed = [
-        next((face for face in people if face.holds(*point)), faces.guess(point, source.size, box))
-        for point in options.focus
-        if framing.holds(box, *point)
-    ]
-    return list(dict.fromkeys(pointed)) or people
-
-
-def _faces_to_spare(source: Source, options: PictureOptions, context: Context) -> list[Face]:
+def _faces_to_spare(options: PictureOptions, analysis: Analysis) -> list[Face]:
     """Looking for them takes time, and only these options have a use for them."""
-    is_wanted = options.simplify or options.focus
-    return _faces_of_a_plain_wall(source, options, context) if is_wanted else []
+    return analysis.people if options.simplify or options.focus else []
 
 
 def _in_style(
-    source: Source, palette: Palette, options: PictureOptions, context: Context
+    source: Source, palette: Palette, options: PictureOptions, analysis: Analysis
 ) -> Composition:
-    frame, found = _frame(source, options), _faces_to_spare(source, options, context)
+    frame, found = _frame(source, options), _faces_to_spare(options, analysis)
     if options.focus and found:
         frame = cropping.around_faces(frame, found, framing.chosen_box(options))
     picture = frame.fit(source.image, Image.Resampling.LANCZOS)
@@ -288,27 +279,24 @@ def _in_style(
 
 
 def _photo(
-    source: Source, palette: Palette, options: PictureOptions, context: Context
+    source: Source, palette: Palette, options: PictureOptions, analysis: Analysis
 ) -> Composition:
-    subject, notes = _subject(source, options, context)
-    if source.opacity and source.is_cut_out:
-        subject = Subject(subject.faces if subject else [], source.opacity)
+    subject = analysis.subject
     if subject and not photo.stands_out(subject, source, options):
         subject = None
-    found = _faces(source, subject, options)
-    frame = photo.frame(source, subject, found, options)
-    if subject:
-        found = [face for face in found if face.is_seen]
+    frame = photo.frame(source, subject, analysis.faces or analysis.points, options)
+    found = analysis.faces if subject else analysis.points
     painting = photo.paint(source, frame, subject, found, palette, options)
     border = _border(palette, options) if painting.ground is None else painting.ground
     if source.opacity and painting.ground is None and options.gives("background"):
         is_clear = np.asarray(frame.fit(source.opacity, Image.Resampling.BOX)) < 128
         painting = painting.with_ground(is_clear, border)
-    if cropping.cuts_a_face(frame, found, framing.chosen_box(options)):
-        notes.append(FACE_CUT)
+    notes = [FACE_CUT] if cropping.cuts_a_face(frame, found, framing.chosen_box(options)) else []
     if too_small := placing.too_small(found, frame):
-        notes.append(SMALL_FACES.format(*too_small))
-    if options.backdrop == "plain" and painting.ground is None and not notes:
+        notes.append(
+            SMALL_FACES.format(*too_small, "fewer people" if len(found) > 1 else "a closer crop")
+        )
+    if options.backdrop == "plain" and painting.ground is None and not analysis.notes:
         notes.append(NOTHING_TO_CUT_OUT)
     matte = subject.matte if subject else None
     return Composition(frame, replace(painting, notes=notes), border, found, matte)

@@ -41,6 +41,8 @@ class Source:
     """Of a saved wall of two pictures."""
     saved_cubes: Sequence[SavedCube] = ()
     """Of a mosaic.json whose moves took a search."""
+    on_grey: Image.Image | None = None
+    """A picture with transparency, as it is analysed: the same whatever its background."""
 
     def behind(self, rotate: int = 0) -> "Source | None":
         """The back of a saved wall of two pictures."""
@@ -77,7 +79,8 @@ class Source:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(repr(self.image.size).encode() + self.image.tobytes()).hexdigest()
+        image = self.on_grey or self.image
+        return hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()
 
     def thumbnail(self) -> str:
         """A data URL, since a browser cannot show every format that we read."""
@@ -109,16 +112,20 @@ def read(
     if rotate:
         image = image.rotate(-rotate, expand=True)
     factor = max(1, int((image.width * image.height / WORKING_PIXELS) ** 0.5))
-    opacity = None
+    opacity = on_grey = None
     if image.mode == "RGBA":
         behind = background or (ground.WHITE if saved else ground.behind(image))
         image, overlay = Image.new("RGB", image.size, behind), image
         image.paste(overlay, mask=overlay)
         opacity = overlay.getchannel("A").reduce(factor)
+        on_grey = Image.new("RGB", opacity.size, "grey")
+        on_grey.paste(overlay.reduce(factor), mask=opacity)
     if saved:
         stickers = cube_colours.read_edited(image, Palette(saved.palette))
         art = None if stickers is None else PixelArt(stickers)
         return Source(image, image.size, art, saved=saved, saved_back=back, saved_cubes=cubes)
     in_cube_colours = cube_colours.recognise(image, Palette(own_colours or CLASSIC))
     sprite = flat.sprite(image, in_cube_colours)
-    return Source(image.reduce(factor), image.size, in_cube_colours, sprite, opacity=opacity)
+    return Source(
+        image.reduce(factor), image.size, in_cube_colours, sprite, opacity=opacity, on_grey=on_grey
+    )

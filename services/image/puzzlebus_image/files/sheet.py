@@ -8,6 +8,7 @@ from importlib.resources import files
 from PIL import Image, ImageDraw, ImageFont
 
 from puzzlebus import schemes
+from puzzlebus.colours import CLASSIC, NAMES
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview, Variant
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image import uploads
@@ -46,11 +47,13 @@ def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes
 
 
 def _flags(options: Data) -> list[str]:
+    if "background" in options:  # By name: a shell would end the line at a #.
+        letter = next(letter for letter in LETTERS if CLASSIC[letter] == options["background"])
+        options = options | {"background": NAMES[letter]}
     written = [
         f"--{name} {','.join(map(str, value)) if isinstance(value, list) else value}"
         for name, value in options.items()
     ]
-    written = [flag.replace(" #", " ") for flag in written]  # A shell would end the line there.
     return written or ["(no options)"]
 
 

@@ -11,7 +11,7 @@ from puzzlebus_image.palette import COLOURS, Bytes, Floats, Palette, numbers
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.simplifying import BARRED
 
-LIKING = np.array([0, 0.18, 0.25, 0.2, 0.12, 0.06], np.float32)
+LIKING = np.array([0, 0.18, 0.25, 0.2, 0.12, 0.07], np.float32)
 """A cost for each colour as a ground. Of two that do as well, the calmer is the better."""
 MERGES = 0.16
 """Colours less unlike than this, such as white and yellow, need a line between them."""
@@ -52,8 +52,11 @@ def choose(
     on_rim = weights[rim] @ alike[stickers[rim]] / (weights[rim].sum() + 1e-6)
     within = np.bincount(stickers[subject], minlength=6) / (subject.sum() + 1e-6)
     by_faces = beside & (from_face < 1.5)
-    unlike_behind = np.abs(palette.grey - behind[by_faces].mean()) / 255 if by_faces.any() else 0
-    costs = on_rim + 0.5 * within + LIKING + BEHIND * unlike_behind
+    costs = on_rim + LIKING + 0.5 * within
+    if by_faces.any():
+        costs += BEHIND * np.abs(palette.grey - behind[by_faces].mean()) / 255
+    else:  # Anything but a large face looks hollow if it has much of the ground's colour inside.
+        costs += 0.3 * on_rim + 0.5 * within
     return int(palette.allowed[costs[palette.allowed].argmin()])
 
 

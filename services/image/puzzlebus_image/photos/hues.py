@@ -68,17 +68,28 @@ def recoloured(
         if not patches or family.main not in allowed:
             continue
         for patch in patches:
-            misfit[patch] = _misfits(grey[patch], family, allowed)
+            tones = _tones(grey, patch)
+            if is_thing and family.main == LETTERS.index("B"):
+                # Nothing is darker than blue, so its dark details are drawn light, as in a blueprint.
+                tones = np.abs(tones) * np.float32(1.6)
+            misfit[patch] = _misfits(tones, family, allowed)
         if is_thing and np.sum(patches) > family.main_share * where.sum():
             greys = where & (chroma < GREYISH) & ~np.any(patches, axis=0)
+            misfit[greys, LETTERS.index("W")] += 2  # Glass is dark, whatever it reflects.
             misfit[greys] += np.where(np.isin(list(LETTERS), list(family.greys)), 0, 6)
     return misfit
 
 
-def _misfits(greys: Floats, family: _Family, allowed: Bytes) -> Floats:
+def _tones(grey: Floats, patch: Mask) -> Floats:
+    """For each of its stickers. Broad light and shade count little, or a whole side would change."""
+    detail = (grey - 0.7 * planes.blur_within(grey, patch, 2.5))[patch]
+    greys_a_tone = np.clip(detail.std() / SHADING, *GREYS_A_TONE)
+    return np.asarray((detail - np.median(detail)) / greys_a_tone, np.float32)
+
+
+def _misfits(tones: Floats, family: _Family, allowed: Bytes) -> Floats:
     """[sticker, colour]"""
-    tones = (greys - np.median(greys)) / np.clip(greys.std() / SHADING, *GREYS_A_TONE)
-    misfits = np.full((len(greys), len(LETTERS)), BARRED)
+    misfits = np.full((len(tones), len(LETTERS)), BARRED)
     for letter, tone in family.tones.items():
         if (colour := LETTERS.index(letter)) in allowed:
             misfits[:, colour] = (tones - tone) ** 2 / 2

@@ -36,6 +36,8 @@ class _View(NamedTuple):
     faces: list[Face]
     coverage: Floats | None
     """The share of each sticker that is subject."""
+    white: float
+    """The grey of the whole photograph's brightest part."""
 
 
 def stands_out(subject: Subject, source: Source, options: PictureOptions) -> bool:
@@ -56,6 +58,9 @@ def frame(
     plain = cropping.around_subject(plain, source.image, faces, framing.chosen_box(options))
     if subject and is_free and options.subject != "scene":
         return placing.frame(subject, source.size, options.cubes, plain, not options.gives("fit"))
+    if not options.gives("fit") and cropping.cuts_a_face(plain, faces, framing.chosen_box(options)):
+        bordered = framing.frame(source.size, options.model_copy(update={"fit": "border"}))
+        return bordered._replace(on_floor=True)
     return plain
 
 
@@ -67,28 +72,27 @@ def paint(
     palette: Palette,
     options: PictureOptions,
 ) -> Painting:
+    coverage = _coverage(subject, frame)
     view = _View(
         frame.fit(source.image, Image.Resampling.LANCZOS),
         [face.within(frame.box) for face in faces if face.area_in(frame.box)],
-        planes.grey(frame.fit(subject.matte, Image.Resampling.BOX)) / np.float32(255)
-        if subject
-        else None,
+        coverage,
+        portrait.white_of(source.on_grey or source.image),
     )
-    if view.coverage is not None and not (view.coverage > 0.5).any():
-        view = view._replace(coverage=None)
-    if (
-        subject
-        and view.coverage is not None
-        and _is_cut_out(source, subject, view.coverage, options)
-    ):
-        return _cut_out(source, frame, view, palette, options)
-    if (
-        options.subject == "portrait"
-        or options.ramp
-        or (not options.subject and _suits_a_ramp(view))
-    ):
-        return _portrait(source, frame, view, palette, options, is_cut_out=False)
-    return _scene(source, frame, view, palette, options)
+    if subject and coverage is not None and _is_cut_out(source, subject, coverage, options):
+        return _cut_out(view, coverage, palette, options)
+    is_asked_for = options.subject == "portrait" or options.ramp
+    if is_asked_for or (not options.subject and _suits_a_ramp(view)):
+        # A thing is painted with its background, so that a doubtful outline does not show.
+        return _portrait(view if view.faces else view._replace(coverage=None), palette, options)
+    return _scene(view, palette, options)
+
+
+def _coverage(subject: Subject | None, frame: Frame) -> Floats | None:
+    if subject is None:
+        return None
+    coverage = planes.grey(frame.fit(subject.matte, Image.Resampling.BOX)) / np.float32(255)
+    return coverage if (coverage > 0.5).any() else None
 
 
 def _is_cut_out(
@@ -100,55 +104,39 @@ def _is_cut_out(
     return bool(subject.is_clear and has_room and options.subject != "scene")
 
 
-def _cut_out(
-    source: Source, frame: Frame, view: _View, palette: Palette, options: PictureOptions
-) -> Painting:
-    assert view.coverage is not None
-    subject, behind = view.coverage > 0.5, planes.grey(view.picture)
-    view = view._replace(picture=grounds.without_fringe(view.picture, view.coverage))
-    if options.subject == "scene":
-        painting = _scene(source, frame, view, palette, options)
-    else:
-        painting = _portrait(source, frame, view, palette, options, is_cut_out=True)
-    choices = Palette(palette.colours, _left_out_of(options.ramp)) if options.ramp else palette
+def _cut_out(view: _View, coverage: Floats, palette: Palette, options: PictureOptions) -> Painting:
+    subject, behind = coverage > 0.5, planes.grey(view.picture)
+    view = view._replace(picture=grounds.without_fringe(view.picture, coverage))
+    painting = (_scene if options.subject == "scene" else _portrait)(view, palette, options)
+    choices = palette
+    if options.ramp:
+        choices = Palette(palette.colours, "".join(set(LETTERS) - set(options.ramp)))
     if options.gives("background"):
         ground = matching.for_border(channels(options.background), palette)
     else:
-        from_face = from_nearest([face for face in view.faces if face.is_person], frame.inner)
+        least = placing.TOO_FEW / view.picture.width
+        large = [face for face in view.faces if face.is_person and face.width >= least]
+        from_face = from_nearest(large, view.picture.size)
         ground = grounds.choose(painting.stickers, subject, from_face, behind, choices)
     return replace(grounds.stood_on(painting, subject, ground, choices), ground=ground)
 
 
-def _left_out_of(ramp: str) -> str:
-    return "".join(letter for letter in LETTERS if letter not in ramp)
-
-
-def _portrait(
-    source: Source,
-    frame: Frame,
-    view: _View,
-    palette: Palette,
-    options: PictureOptions,
-    is_cut_out: bool,
-) -> Painting:
-    # A thing that keeps its background is painted with it, so that a bad outline does not show.
-    coverage = view.coverage if is_cut_out or view.faces else None
-    sitting = portrait.Sitting.of(source.image, frame.box, view.picture, view.faces, coverage)
-    own_colours = palette.allowed if is_cut_out and not (options.ramp or options.subject) else None
+def _portrait(view: _View, palette: Palette, options: PictureOptions) -> Painting:
+    sitting = portrait.Sitting.of(view.picture, view.faces, view.coverage, view.white)
+    keeps_colours = view.coverage is not None and not (options.ramp or options.subject)
     adjusted, ramp = adjusting.adjust(view.picture, options), named.ramp(palette, options)
+    own_colours = palette.allowed if keeps_colours else None
     return portrait.paint(sitting, adjusted, ramp, options.strength or 0, own_colours)
 
 
-def _scene(
-    source: Source, frame: Frame, view: _View, palette: Palette, options: PictureOptions
-) -> Painting:
+def _scene(view: _View, palette: Palette, options: PictureOptions) -> Painting:
     adjusted = adjusting.adjust(view.picture, options)
     painting = scene.paint(view.picture, adjusted, palette, options.strength, view.coverage)
     # A mixture would blot out a face's features.
     if people := [face for face in view.faces if face.is_person]:
-        heads = from_nearest(people, frame.inner) < 1.2
+        heads = from_nearest(people, view.picture.size) < 1.3
         undithered = options.model_copy(update={"strength": 0})
-        in_tones = _portrait(source, frame, view._replace(faces=people), palette, undithered, False)
+        in_tones = _portrait(view._replace(faces=people), palette, undithered)
         return scene.inlaid(painting, in_tones, heads)
     return painting
 

@@ -18,8 +18,8 @@ from puzzlebus_image.subject.found import Subject
 
 FACE_STICKERS, AT_CUBES, GROWTH = 22, 225, 0.27
 """A face is so many stickers wide on a wall of so many cubes, and grows by this power of them."""
-SOMEBODY = 16
-"""The stickers that a face needs across, for a friend to know it."""
+SOMEBODY, TOO_FEW = 16, 13.5
+"""The stickers that a face needs across for a friend to know it, and those that are surely too few."""
 ANIMAL_FACE = 0.78
 """An animal's eyes are smaller in its face than ours, so it counts as this much of its width."""
 WHOLE_ANIMAL = 0.72
@@ -58,7 +58,7 @@ def frame(
         wall = min(_shapes(owned), key=lambda wall: _cost(wall, owned, wanted, picture))
     may_border &= not (_overflows(subject) and all(face.size > CLOSE_UP for face in subject.faces))
     placed = _placed(wall, wanted, picture, may_border)
-    gain = (placed.inner[0] / placed.span[0]) / (plain.inner[0] / plain.span[0])
+    gain = _scale(wall, wanted) / (plain.inner[0] / (plain.span[0] * size[0]))
     is_whole = all(
         framing.holds(framing.widened(plain.box, 1e-4), *corner)
         for corner in wanted.essential / picture
@@ -183,7 +183,7 @@ def _placed(wall: Size, wanted: _Wanted, picture: Floats, may_border: bool) -> F
 def too_small(faces: list[Face], frame: Frame) -> tuple[int, int] | None:
     """If people's faces are too small to be somebody: their width, and about the cubes they need."""
     widths = [face.within(frame.box).width * frame.inner[0] for face in faces if face.is_person]
-    if not widths or (width := float(np.median(widths))) >= 0.85 * SOMEBODY:
+    if not widths or (width := float(np.median(widths))) >= TOO_FEW:
         return None
     cubes = frame.columns * frame.rows * (SOMEBODY / width) ** 2
     return max(1, round(width)), int(float(f"{cubes:.2g}"))

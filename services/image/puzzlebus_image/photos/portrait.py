@@ -9,7 +9,6 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus_image import framing, planes
-from puzzlebus_image.framing import Box
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import Bytes, Floats, spell
 from puzzlebus_image.photos import hues
@@ -24,6 +23,7 @@ SKIN_GREYS, SKIN_TONES = (100, 180), (1.8, 3.25)
 """Dark skin is mostly orange, and pale skin yellow and white."""
 THING_GREYS, THING_TONES = (0, 35, 100, 160, 220), (0.2, 0.5, 2.3, 3.3, 3.9)
 """The usual tone of an animal or a thing, by its usual grey."""
+NATURAL_GREYS, NATURAL_TONES = (0, 45, 85, 130, 175, 215), (-0.1, 0.5, 1.5, 2.4, 3.4, 4.1)
 DIMMEST_WHITE = 168
 SHARPNESS = 0.3
 FEATURES, SHADING = 0.8, 0.31
@@ -35,6 +35,15 @@ FOLDS = 0.5
 TO_THE_CHEEKS = 1.28
 """A person's face is tuned over so much more than its box."""
 PRICE = 8.5
+
+
+class _Look(NamedTuple):
+    local_contrast: float
+    natural: float
+    """From 0, where its own greys are stretched over the ramp, to 1, where they are taken as they are."""
+
+
+ANIMAL_FACE, FUR, THING = _Look(0.8, 0.45), _Look(0.2, 0.6), _Look(0.5, 0.2)
 
 
 class Sitting(NamedTuple):
@@ -50,16 +59,10 @@ class Sitting(NamedTuple):
 
     @classmethod
     def of(
-        cls,
-        photograph: Image.Image,
-        box: Box,
-        picture: Image.Image,
-        faces: list[Face],
-        coverage: Floats | None,
+        cls, picture: Image.Image, faces: list[Face], coverage: Floats | None, white: float
     ) -> Self:
         sitter = np.ones(picture.size[::-1], np.bool_) if coverage is None else coverage > 0.5
-        study = planes.grey(framing.part(photograph, framing.WHOLE, STUDY_PIXELS))
-        white = float(max(np.percentile(study, 99.7), np.percentile(planes.grey(picture), 99.7)))
+        white = max(white, float(np.percentile(planes.grey(picture)[sitter], 99.7)))
         # A dim photograph is not dark skin: teeth, or the whites of eyes, are never so dark.
         is_lit = any(face.is_person for face in faces) or coverage is not None
         exposure = float(np.clip(DIMMEST_WHITE / (white + 1), 1, 4)) if is_lit else 1
@@ -102,6 +105,11 @@ class _Key(NamedTuple):
         return (grey - self.black) / (self.skin - self.black)
 
 
+def white_of(photograph: Image.Image) -> float:
+    study = framing.part(photograph, framing.WHOLE, STUDY_PIXELS)
+    return float(np.percentile(planes.grey(study), 99.7))
+
+
 def paint(
     sitting: Sitting, adjusted: Image.Image, ramp: Bytes, strength: float, own_colours: Bytes | None
 ) -> Painting:
@@ -140,7 +148,7 @@ def paint(
 def _tones(greys: _Greys, faces: list[Face]) -> Floats:
     """Each face has its own tuning, which reaches out until another face is nearer."""
     if not faces:
-        return _of_a_thing(greys, greys.sitter, 0.1 * greys.sitter.sum() ** 0.5)
+        return _of_a_thing(greys, greys.sitter, 0.1 * greys.sitter.sum() ** 0.5, THING)
     total, weights = np.zeros_like(greys.wall), np.zeros_like(greys.wall)
     for found in faces:
         face = found.enlarged(TO_THE_CHEEKS) if found.is_person else found
@@ -159,10 +167,10 @@ def _tones_for(face: Face, distance: Floats, greys: _Greys) -> Floats:
         key = _key(core, greys)
         in_face, around = _in_face(core, greys, key, reach), _around(greys, key)
     else:
-        in_face = _of_a_thing(greys, core, 1.5 * reach, local_contrast=1)
+        in_face = _of_a_thing(greys, core, 1.5 * reach, ANIMAL_FACE)
         # Eyes and a nose show best in fur that is neither dark nor pure white.
         in_face += np.interp(np.median(in_face[core]), (0.8, 1.8, 3, 4), (0, 0.3, 0, -0.5))
-        around = _of_a_thing(greys, greys.sitter, 1.5 * reach)
+        around = _of_a_thing(greys, greys.sitter, 1.5 * reach, FUR)
     outside = np.clip((distance - 1) / 0.6, 0, 1)
     return np.asarray(in_face + outside * (around - in_face), np.float32)
 
@@ -189,20 +197,30 @@ def _in_face(core: Mask, greys: _Greys, key: _Key, reach: float) -> Floats:
     return np.asarray(np.maximum(tones, key.skin_tone * darkest))
 
 
-def _of_a_thing(greys: _Greys, core: Mask, reach: float, local_contrast: float = 0.3) -> Floats:
-    """Its own range of greys is spread over the ramp. A black cat stays dark, but has eyes."""
-    grey = greys.wall + local_contrast * (greys.wall - greys.shading(max(1, reach)))
+def _of_a_thing(greys: _Greys, core: Mask, reach: float, look: _Look) -> Floats:
+    """Tuned to the greys of its `core`. A black cat stays dark, but has eyes."""
+    grey = greys.wall + look.local_contrast * (greys.wall - greys.shading(max(1, reach)))
     darkest, middle, lightest = np.percentile(grey[core], (3, 50, 97))
     # Its usual tone is mostly by how light it really is, and partly by where its own range lies.
     in_its_range = 4.6 * (middle - darkest) / max(lightest - darkest, 30)
     usual = 0.65 * np.interp(middle, THING_GREYS, THING_TONES) + 0.35 * in_its_range
+    top = max(min(usual + 2.8, LIGHTEST + 0.2), np.interp(lightest, THING_GREYS, THING_TONES))
     # Greys to a tone on each side of that, but never so few that noise is blown up.
     below = max(10, (middle - darkest) / (usual + 0.2))
-    top = max(min(usual + 2.8, LIGHTEST + 0.2), np.interp(lightest, THING_GREYS, THING_TONES))
     above = max(4, (lightest - middle) / max(0.5, top - usual))
     tones = usual + (grey - middle) / np.where(grey < middle, below, above)
-    # Fur and reflections would be a sprinkling of stickers.
-    return planes.smoothed(tones.astype(np.float32), 0.7)
+    # One that has both light and dark needs less of that stretching, and is calmer without it.
+    natural = look.natural * np.clip((lightest - darkest - 40) / 50, 0, 1)
+    tones += natural * (np.interp(grey, NATURAL_GREYS, NATURAL_TONES) - tones)
+    # Fur and reflections would be a sprinkling of stickers. Eyes and window frames must stay.
+    return planes.smoothed(tones.astype(np.float32), 0.7) - _dark_lines(greys)
+
+
+def _dark_lines(greys: _Greys) -> Floats:
+    """In tones: how much darker to make the few stickers that are well below their neighbours."""
+    detail = planes.blur_within(greys.wall, greys.sitter, 1.5) - greys.wall
+    usual = np.maximum(planes.blur_within(np.abs(detail), greys.sitter, 5), 5)
+    return np.asarray(0.6 * np.maximum(0, detail / usual - 0.9), np.float32)
 
 
 def _lifted(grey: Floats) -> Floats:

@@ -6,13 +6,15 @@ move an outline. So nobody uses a result of their own: they use the first that w
 
 import threading
 from collections.abc import Callable
+from functools import cached_property
 
 from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus.runtime.work import Context
 from puzzlebus_image import framing
 from puzzlebus_image.framing import Box
 from puzzlebus_image.source import Source
-from puzzlebus_image.subject import finding, found, looking, models
+from puzzlebus_image.subject import faces, finding, found, looking, models
+from puzzlebus_image.subject.faces import Face
 from puzzlebus_image.subject.finding import Wishes
 from puzzlebus_image.subject.found import Subject
 from puzzlebus_image.subject.looking import Look
@@ -23,32 +25,68 @@ LEAST_SIDE = 48
 """In pixels. A smaller picture has too few to crop."""
 RECENT_BYTES = 24 * 2**20
 """A look takes 2 MB."""
+NO_MODELS = (
+    "No face or subject was looked for, because {why}. "
+    "With the internet, `puzzlebus prepare` fetches the models."
+)
 
 _recent: dict[str, bytes] = {}
 _analysing = threading.RLock()
 
 
-def subject_of(source: Source, options: PictureOptions, context: Context) -> Subject | None:
-    """None for a view with no subject. Raises `models.Missing`."""
-    if min(source.image.size) < LEAST_SIDE:
-        return None
-    analysis, crop = _Analysis(source, options.picture or "", context), framing.chosen_box(options)
-    focus, ignore = (
-        tuple(point for point in points if framing.holds(crop, *point))
-        for points in (options.focus, options.ignore)
-    )
-    subject = analysis.subject(Wishes(focus, ignore))
-    # So a crop costs nothing as it is dragged about, unless it leaves the subject behind.
-    if crop != framing.WHOLE and not (subject and subject.is_in(crop)):
-        subject = analysis.subject(Wishes(focus, ignore, crop))
-    return subject if subject and subject.is_in(crop) else None
+class Analysis:
+    """Of one picture, for one request. Nothing is looked at until it is asked for."""
 
+    def __init__(self, source: Source, options: PictureOptions, context: Context) -> None:
+        self._source, self._options, self._context = source, options, context
+        self._crop = framing.chosen_box(options)
+        self._focus, self._ignore = (
+            tuple(point for point in points if framing.holds(self._crop, *point))
+            for points in (options.focus, options.ignore)
+        )
+        self.notes: list[str] = []
 
-class _Analysis:
-    def __init__(self, source: Source, upload_id: str, context: Context) -> None:
-        self._source, self._upload_id, self._context = source, upload_id, context
+    @cached_property
+    def subject(self) -> Subject | None:
+        """None for a view that has none, and with no models."""
+        try:
+            subject = self._in_the_crop() if min(self._source.image.size) >= LEAST_SIDE else None
+        except models.Missing as missing:
+            self.notes.append(NO_MODELS.format(why=missing))
+            subject = None
+        if self._source.opacity and self._source.is_cut_out:
+            return Subject(subject.faces if subject else [], self._source.opacity)
+        return subject
 
-    def subject(self, wishes: Wishes) -> Subject | None:
+    @property
+    def faces(self) -> list[Face]:
+        """The subject's that are in the crop."""
+        return (
+            [face for face in self.subject.faces if face.area_in(self._crop)]
+            if self.subject
+            else []
+        )
+
+    @property
+    def points(self) -> list[Face]:
+        """A circle about each point of focus."""
+        return [faces.guess(point, self._source.size, self._crop) for point in self._focus]
+
+    @property
+    def people(self) -> list[Face]:
+        """For a wall that auto does not frame: those whom the user points at, or else all."""
+        seen = [face for face in self.faces if face.is_person]
+        meant = [next((f for f in seen if f.holds(at.x, at.y)), at) for at in self.points]
+        return list(dict.fromkeys(meant)) or seen
+
+    def _in_the_crop(self) -> Subject | None:
+        """A crop costs nothing as it is dragged about, unless it leaves the subject behind."""
+        subject = self._find(Wishes(self._focus, self._ignore))
+        if self._crop != framing.WHOLE and not (subject and subject.is_in(self._crop)):
+            subject = self._find(Wishes(self._focus, self._ignore, self._crop))
+        return subject if subject and subject.is_in(self._crop) else None
+
+    def _find(self, wishes: Wishes) -> Subject | None:
         def find() -> bytes:
             return found.to_bytes(finding.find(self._look, self._source.image.size, wishes))
 
@@ -56,7 +94,7 @@ class _Analysis:
 
     def _look(self, box: Box) -> Look:
         def look() -> bytes:
-            return looking.look(self._source.image, box).to_bytes()
+            return looking.look(self._source.on_grey or self._source.image, box).to_bytes()
 
         return Look.from_bytes(self._once(f"look {box}", look))
 
@@ -72,7 +110,7 @@ class _Analysis:
                     _remember(name, make())
                 return _recent[name]
 
-        return self._context.once(self._upload_id, name, made_here)
+        return self._context.once(self._options.picture or "", name, made_here)
 
 
 def _remember(name: str, content: bytes) -> None:

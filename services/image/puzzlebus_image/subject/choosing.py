@@ -103,6 +103,7 @@ def choose(
 
     # A point near a thing's edge takes away only what is there.
     pieces = [p for p in _things(look, within) if not any(is_on(_heart(p), at) for at in ignore)]
+    pieces = [p for p in pieces if not any(is_on(p, face[:2]) for face in unwanted if face)]
     pieces = [p for p in pieces if any(is_on(_heart(p), at) for at in focus)] or pieces
     things = np.any(pieces, axis=0) if pieces else None
     is_certain = things is None or bool(focus) or _strength(look, things) >= CERTAIN_THING
@@ -232,5 +233,9 @@ def _things(look: Look, within: Box) -> list[Mask]:
     if not rest.size or _strength(look, core) - np.percentile(rest, 90) < LEAD:
         return []
     # A kind of thing that the probes do not know well is faint in parts, like a parrot's head.
-    faint = chances > np.clip((_strength(look, core) + np.median(rest)) / 2 - 0.05, 0.3, 0.5)
-    return [piece for piece in planes.pieces(faint) if (piece & core).any()]
+    # With one that they do know, what is faint is something else beside it.
+    strength = _strength(look, core)
+    halfway = float(np.clip((strength + np.median(rest)) / 2 - 0.05, 0.3, 0.5))
+    faint = chances > np.interp(strength, (0.78, 0.86), (halfway, 0.6))
+    pieces = [piece for piece in planes.pieces(faint) if (piece & core).any()]
+    return [piece for piece in pieces if piece.sum() > 0.15 * pieces[0].sum()]

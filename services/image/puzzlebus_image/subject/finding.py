@@ -36,7 +36,9 @@ class Wishes(NamedTuple):
 
 
 def find(look_at: Callable[[Box], Look], size: tuple[int, int], wishes: Wishes) -> Subject | None:
-    look = look_at(_tile_around(wishes.within))
+    look = look_at(framing.WHOLE)
+    if _may_hide_something(look, wishes.within):
+        look = look_at(_tile_around(wishes.within))
     choice = choosing.choose(look, _faces(look, look_at, size), *wishes)
     if choice.is_empty or not (first := _outline(look, choice)).has_anything:
         return None
@@ -75,9 +77,17 @@ def _outline(look: Look, choice: Choice) -> Outline:
         return Outliner(network, look).outline(choice)
 
 
+def _may_hide_something(whole: Look, crop: Box) -> bool:
+    """Whether a look at all of the picture hints at a subject in the crop."""
+    living, subject = (
+        framing.cut_out(p, crop).max() for p in (whole.living, whole.reading.subject)
+    )
+    return crop != framing.WHOLE and bool(living > 0.15 or subject > 0.6)
+
+
 def _tile_around(box: Box) -> Box:
     """The smallest of a few fixed squares that holds it, so that nearby crops share one look."""
-    for side in (1 / 8, 1 / 4, 1 / 2):
+    for side in (1 / 4, 1 / 2):
         step = side / 4
         left, top = (min(1 - side, math.floor(start / step) * step) for start in box[:2])
         if box[2] <= left + side and box[3] <= top + side:

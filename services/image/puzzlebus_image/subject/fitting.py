@@ -2,7 +2,7 @@
 
 SNAPSHOTS is a folder of photographs, each `KIND-NN.jpg`, most with a `KIND-NN.mask.png` of the
 subject, and a `snapshots.json` with the box of each of the subject's `heads`. The shipped weights
-were fitted to 37 photographs of COCO 2017 and their outlines (COCO Consortium, CC BY 4.0). The
+were fitted to 36 photographs of COCO 2017 and their outlines (COCO Consortium, CC BY 4.0). The
 boxes are model-labelled.
 """
 

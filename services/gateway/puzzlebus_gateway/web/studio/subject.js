@@ -7,7 +7,7 @@ import { turnedPoint } from "./boxes.js";
 /** @typedef {{ focus: Point[], outline?: Point[][] }} Preview */
 
 const RING = 14; // The radius of a mark, in pixels.
-const USUAL_HELP = "Drag the box, or its corner. Rings mark the faces. If they are wrong, tap what the wall should be of.";
+const USUAL_HELP = "Drag the box, or its corner. Tap a ringed face to have only that one, or anything else to add it.";
 const CHOOSING_HELP = "Tap outside the outline to add something, or inside it to take something away. Tap a mark to undo it.";
 
 const area = $("#cropper");
