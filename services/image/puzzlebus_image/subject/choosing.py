@@ -233,9 +233,11 @@ def _things(look: Look, within: Box) -> list[Mask]:
     if not rest.size or _strength(look, core) - np.percentile(rest, 90) < LEAD:
         return []
     # A kind of thing that the probes do not know well is faint in parts, like a parrot's head.
-    # With one that they do know, what is faint is something else beside it.
+    # With one that they do know, what is faint and far from it is something else.
     strength = _strength(look, core)
     halfway = float(np.clip((strength + np.median(rest)) / 2 - 0.05, 0.3, 0.5))
-    faint = chances > np.interp(strength, (0.78, 0.86), (halfway, 0.6))
+    faint = chances > halfway
+    if strength >= CERTAIN_THING:
+        faint &= planes.grown(chances > 0.7, 2)
     pieces = [piece for piece in planes.pieces(faint) if (piece & core).any()]
     return [piece for piece in pieces if piece.sum() > 0.15 * pieces[0].sum()]
