@@ -10,7 +10,7 @@ from puzzlebus_image import framing, planes
 from puzzlebus_image.framing import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.planes import Mask
-from puzzlebus_image.subject import faces
+from puzzlebus_image.subject import faces, things
 from puzzlebus_image.subject.faces import Face
 from puzzlebus_image.subject.looking import Look
 
@@ -19,16 +19,12 @@ SMALL_FACE = 0.11
 """As a share of the view's side. It has only a few patches, and may need a closer look."""
 PET = 0.15
 """The least probability of "animal" in the face of a dog or a cat."""
+ALIVE = 0.15
+"""The least mean probability of "person" or "animal" over a body."""
 COMPANION = 0.5
 """A face under this share of the main one's size is farther off, and so a bystander's."""
 TINY_FACE, LARGE_THING = 0.055, 0.15
 """Shares of the view's side and area. Such a face by such a thing is a driver's or a passer-by's."""
-LEAST_THING = 0.012
-"""As a share of the view."""
-LIKELY_THING, CERTAIN_THING = 0.62, 0.82
-"""The mean probability of its patches."""
-LEAD = 0.4
-"""A thing's probability must be so much above that of nearly all else. A skyline's tower is not."""
 MOST_FACES = 4 * MAX_FOCUS
 
 
@@ -102,12 +98,16 @@ def choose(
         return bool(planes.at(piece, *framing.point_within(look.box, *point)))
 
     # A point near a thing's edge takes away only what is there.
-    pieces = [p for p in _things(look, within) if not any(is_on(_heart(p), at) for at in ignore)]
+    pieces = [
+        p for p in things.find(look, within) if not any(is_on(things.heart(p), at) for at in ignore)
+    ]
     pieces = [p for p in pieces if not any(is_on(p, face[:2]) for face in unwanted if face)]
-    pieces = [p for p in pieces if any(is_on(_heart(p), at) for at in focus)] or pieces
-    things = np.any(pieces, axis=0) if pieces else None
-    is_certain = things is None or bool(focus) or _strength(look, things) >= CERTAIN_THING
-    return Choice(chosen, bystanders, things, focus, removed, is_certain)
+    pieces = [p for p in pieces if any(is_on(things.heart(p), at) for at in focus)] or pieces
+    if chosen:  # Their own bodies are no things.
+        pieces = [piece for piece in pieces if look.living[piece].mean() < ALIVE]
+    rough = np.any(pieces, axis=0) if pieces else None
+    is_certain = rough is None or bool(focus) or things.strength_of(look, rough) >= things.CERTAIN
+    return Choice(chosen, bystanders, rough, focus, removed, is_certain)
 
 
 def seen_closer(choice: Choice, look: Look, inside: Mask, added: Mask) -> Choice:
@@ -127,17 +127,18 @@ def seen_closer(choice: Choice, look: Look, inside: Mask, added: Mask) -> Choice
     on_subject = [face for face in new if planes.at(inside, *face.within(look.box)[:2])]
     if chosen:
         on_subject = [face for face in on_subject if _is_companion(face, chosen, look)]
-    elif on_subject := _sitters(on_subject, look):
-        # What was taken for a thing is a person or a pet, unless it is a bus with its driver.
-        on_subject *= bool(look.living[look.reading.subject > 0.5].mean() > 0.15)
+    else:
+        # What was taken for a thing may be a person or a pet. But a bus's driver is no sitter.
+        is_alive = inside.any() and look.living[inside].mean() > ALIVE
+        on_subject = _sitters(on_subject, look) if is_alive else []
     bystanders += [face for face in new if face not in on_subject and face.is_person]
-    things = added
+    rough = added
     if choice.things is not None and not on_subject:
-        things = inside | (planes.grown(inside, 2) & (look.reading.subject > 0.55))
+        rough = inside | (planes.grown(inside, 2) & (look.reading.subject > 0.55))
     return choice._replace(
         faces=chosen + on_subject,
         bystanders=bystanders,
-        things=things if things.any() else None,
+        things=rough if rough.any() else None,
         added=[],
         is_certain=choice.is_certain or bool(on_subject),
     )
@@ -205,39 +206,3 @@ def _standing(face: Face, look: Look) -> float:
 def _mean_in(face: Face, look: Look, plane: Floats) -> float:
     distance = face.within(look.box).distance(plane.shape[::-1])
     return float(plane[distance <= max(0.8, distance.min())].mean())
-
-
-def _heart(piece: Mask) -> Mask:
-    depth = planes.blur(piece.astype(np.float32), max(1, piece.sum() ** 0.5 / 5), "constant")
-    return np.asarray(depth > 0.7 * depth.max())
-
-
-def _strength(look: Look, piece: Mask) -> float:
-    chances = look.reading.subject
-    return float(chances[piece & (chances > 0.5)].mean())
-
-
-def _things(look: Look, within: Box) -> list[Mask]:
-    """The main thing, and any others that are nearly as plain to see."""
-    chances = look.reading.subject
-    allowed = np.zeros(chances.shape, np.bool_)
-    framing.cut_out(allowed, framing.box_within(look.box, within))[:] = True
-    cores = planes.pieces(allowed & (chances > 0.5), LEAST_THING * chances.size)
-    cores = [core for core in cores if _strength(look, core) >= LIKELY_THING]
-    weights = [float((chances[core] - 0.5).sum()) for core in cores]
-    cores = [core for core, own in zip(cores, weights, strict=True) if own > 0.3 * max(weights)]
-    if not cores:
-        return []
-    core = np.any(cores, axis=0)
-    rest = chances[~planes.grown(core, 2)]
-    if not rest.size or _strength(look, core) - np.percentile(rest, 90) < LEAD:
-        return []
-    # A kind of thing that the probes do not know well is faint in parts, like a parrot's head.
-    # With one that they do know, what is faint and far from it is something else.
-    strength = _strength(look, core)
-    halfway = float(np.clip((strength + np.median(rest)) / 2 - 0.05, 0.3, 0.5))
-    faint = chances > halfway
-    if strength >= CERTAIN_THING:
-        faint &= planes.grown(chances > 0.7, 2)
-    pieces = [piece for piece in planes.pieces(faint) if (piece & core).any()]
-    return [piece for piece in pieces if piece.sum() > 0.15 * pieces[0].sum()]

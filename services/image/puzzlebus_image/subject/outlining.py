@@ -65,7 +65,7 @@ class Outliner:
     def outline(self, choice: Choice) -> Outline:
         box = self._look.box
         faces = [face.within(box) for face in choice.faces]
-        logits = np.full(SIZE, OUTSIDE, np.float32)
+        logits = added = np.full(SIZE, OUTSIDE, np.float32)
         chances = np.minimum(self._subject, 0.3)
         if faces:
             bystanders = [face.within(box) for face in choice.bystanders]
@@ -73,6 +73,8 @@ class Outliner:
         if choice.things is not None:
             of_things, their_chances = self._things(planes.resized(choice.things, SIZE) > 0.5)
             logits, chances = np.maximum(logits, of_things), np.maximum(chances, their_chances)
+            if faces:  # The user has put the two together.
+                added = _tidied(_softened(of_things), their_chances, np.zeros(SIZE, np.bool_))
         logits = self._completed(logits, chances)
         doubt = _doubt(logits, chances)
 
@@ -85,7 +87,6 @@ class Outliner:
             piece = self._pointed_at(point, spared=in_faces)
             logits, chances = np.minimum(logits, -piece - 2), np.where(piece > 0, 0, chances)
         logits = _tidied(logits, chances, in_faces)
-        added = np.full(SIZE, OUTSIDE, np.float32)
         for point in self._in_view(choice.added):
             if planes.at(logits, *point) > 0:
                 continue
