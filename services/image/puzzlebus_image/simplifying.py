@@ -50,7 +50,6 @@ class Aim:
     """The error that is worth one turn, when simplifying at its strongest."""
     sight: float = 1
     """How far stickers blend, as the sigma of a Gaussian."""
-    passes: int = 1
 
     @classmethod
     def like(cls, stickers: Bytes, palette: Palette, kept: planes.Mask | None = None) -> Self:
@@ -99,7 +98,7 @@ def simplify(stickers: Bytes, aim: Aim, amount: float, sides: int, faces: Floats
     # On a vast wall no single cube shows, and a quarter of the patterns do as well.
     quick_turns = QUICK_TURNS[sides] - 1 if prices.size > VAST else QUICK_TURNS[sides]
     chooser = _Chooser(aim, turn_counts.within(quick_turns, sides), sides)
-    for _, quarter in product(range(aim.passes), quarters(wall.shape[:2])):
+    for quarter in quarters(wall.shape[:2]):
         pulls = cells(aim.pull(stickers))
         for place in batches(quarter):
             patterns = chooser.choose(

@@ -3,12 +3,13 @@
 tone  a sticker's place on the ramp, from 0 for the darkest colour to 4 for the lightest
 """
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
 from PIL import Image
 
-from puzzlebus_image import framing, planes
+from puzzlebus_image import planes
 from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import Bytes, Floats, spell
 from puzzlebus_image.photos import hues
@@ -106,7 +107,7 @@ class _Key(NamedTuple):
 
 
 def white_of(photograph: Image.Image) -> float:
-    study = framing.part(photograph, framing.WHOLE, STUDY_PIXELS)
+    study = photograph.reduce(max(1, round((math.prod(photograph.size) / STUDY_PIXELS) ** 0.5)))
     return float(np.percentile(planes.grey(study), 99.7))
 
 

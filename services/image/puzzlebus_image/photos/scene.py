@@ -19,7 +19,7 @@ VIVID = 0.105
 """The chroma that the picture's more colourful parts are raised to. Stickers have about 0.2."""
 STRAY = 0.03
 """The misfit of any other colour in a field."""
-PRICE = 0.047
+PRICE = 0.052
 
 # Orange and green do average to olive, but nobody sees a tree in them. So each hue has colours
 # that belong to it, at 0, and colours that are foreign, at 1 or so. Below its chroma, a hue fades to
@@ -83,7 +83,7 @@ def paint(
     calm = CALM * (1.01 - strength) / (0.01 + strength) * (1 + 2 * flatness)
     misfit = calm[..., None] * _errors(wanted, shades) + foreignness
     misfit += STRAY * firmness * (found.stickers[..., None] != COLOURS)
-    aim = Aim(misfit, wanted, shades, PRICE, sight=0.9, passes=2)
+    aim = Aim(misfit, wanted, shades, PRICE, sight=0.9)
     return Painting(_mixed(aim), "diffusion", "scene", aim, strength)
 
 

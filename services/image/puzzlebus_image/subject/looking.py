@@ -68,22 +68,23 @@ def look(picture: Image.Image, box: Box) -> Look:
     patches = WHOLE_PATCHES if box == framing.WHOLE else CLOSE_PATCHES
     size = dino.size_for((width * picture.width, height * picture.height), patches)
     with ThreadPoolExecutor(machine.threads()) as pool:
-        describing = pool.submit(_describe, _lit(framing.scaled(picture, box, size)))
-        encoding = pool.submit(_encode, _lit(framing.scaled(picture, box, (sam.SIDE, sam.SIDE))))
+        describing = pool.submit(_describe, picture, box, size)
+        encoding = pool.submit(_encode, picture, box)
         features = describing.result()
         return Look(box, features, probes.read(features, probes.shipped()), encoding.result())
 
 
-def _lit(picture: Image.Image) -> Image.Image:
+def _lit(whole: Image.Image, box: Box, size: tuple[int, int]) -> Image.Image:
+    picture = framing.scaled(whole, box, size)
     gain = np.clip(LEAST_WHITE / (np.percentile(np.asarray(picture), 99.5) + 1), 1, 4)
     return picture.point(lambda value: min(255, round(value * gain)))
 
 
-def _describe(picture: Image.Image) -> Floats:
+def _describe(picture: Image.Image, box: Box, size: tuple[int, int]) -> Floats:
     with models.opened(models.DINO) as network:
-        return dino.describe(network, picture)
+        return dino.describe(network, _lit(picture, box, size))
 
 
-def _encode(picture: Image.Image) -> sam.Encoding:
+def _encode(picture: Image.Image, box: Box) -> sam.Encoding:
     with models.opened(models.SAM) as network:
-        return sam.encode(network, picture)
+        return sam.encode(network, _lit(picture, box, (sam.SIDE, sam.SIDE)))

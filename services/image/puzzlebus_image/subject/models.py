@@ -7,6 +7,7 @@ import shutil
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -72,17 +73,15 @@ def require(context: Context) -> None:
     """Raises `Missing`. A folder that the user named is for a machine with no internet."""
     if not _own_folder():
         return fetch(context)
-    for model in (DINO, SAM):
-        if not _is_ready(model):
-            raise Missing(f"the folder PUZZLEBUS_MODELS has no whole copy of {model.repository}")
+    if absent := _unready():
+        raise Missing(f"the folder PUZZLEBUS_MODELS has no whole copy of {absent[0].repository}")
 
 
 def fetch(context: Context) -> None:
     """Whichever is absent or damaged."""
-    for model in (DINO, SAM):
-        if not _is_ready(model):
-            with context.off_the_clock():
-                _download_of(model).follow(context)
+    for model in _unready():
+        with context.off_the_clock():
+            _download_of(model).follow(context)
 
 
 @contextmanager
@@ -90,6 +89,12 @@ def opened(model: Published) -> Iterator[Layer]:
     """Each weight is read as it is needed, so a worker holds none of them between pictures."""
     with safe_open(model.path, "np") as file:
         yield Layer(file.get_tensor)
+
+
+def _unready() -> list[Published]:
+    with ThreadPoolExecutor() as pool:  # Each digest takes a tenth of a second.
+        ready = list(pool.map(_is_ready, (DINO, SAM)))
+    return [model for model, is_ready in zip((DINO, SAM), ready, strict=True) if not is_ready]
 
 
 def _is_ready(model: Published) -> bool:
