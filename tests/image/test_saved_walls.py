@@ -161,6 +161,11 @@ def test_a_saved_wall_s_ground_stays_plain(options):
     assert set(after[:15, :8].ravel()) == set(after[:15, -8:].ravel()) == {"W"}
 
 
+def test_a_saved_wall_s_new_border_has_the_colour_of_its_ground():
+    first = wall_of(PORTRAIT, cubes="8x10", background="green")
+    assert set(stickers_of(wall_of(saved(first), cubes="20x10", fit="border"))[:, 0]) == {"G"}
+
+
 @pytest.mark.parametrize("options", [{}, {"ramp": "BRW"}])
 def test_a_patch_of_green_is_no_step_of_a_warm_ramp(options):
     patch = [f"{x},{y},G" for x, y in product(range(1, 9), repeat=2)]

@@ -207,6 +207,12 @@ def test_no_slider_size_ground_or_nearby_crop_has_the_picture_looked_at_again(pr
         assert preview(SNAPSHOT.read_bytes(), **options).ground
 
 
+@pytest.mark.slow
+def test_a_tap_that_would_leave_only_a_scrap_takes_all_of_the_subject(preview, corpus):
+    picture = (corpus / "pictures/snapshots/person-07.jpg").read_bytes()
+    assert preview(picture, cubes=225, ignore=(0.8, 0.8)).outline is None
+
+
 NAMES = ["person-07", "couple-02", "pet-02", "thing-03", "group-04", "person-09", "pet-05"]
 
 

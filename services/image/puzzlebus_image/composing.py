@@ -175,6 +175,8 @@ def _as_saved(
         inks={ink: made.painting.inks.get(became[ink], saved.inks[ink]) for ink in became},
         notes=notes,
     )
+    if painting.ground is not None and not options.gives("background"):
+        made = made._replace(border=painting.ground)
     return made._replace(painting=painting)
 
 

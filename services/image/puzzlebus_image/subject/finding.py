@@ -60,7 +60,8 @@ def find(look_at: Callable[[Box], Look], size: tuple[int, int], wishes: Wishes) 
     subject = Subject(
         choice.faces, _matte([first, last], size), first.added_box, is_clear, choice.is_certain
     )
-    return subject if subject.mask.any() else None
+    faces = [face for face in subject.faces if subject.holds(face.x, face.y)]
+    return subject._replace(faces=faces) if subject.mask.any() else None
 
 
 def _faces(look: Look, look_at: Callable[[Box], Look], size: tuple[int, int]) -> list[Face]:

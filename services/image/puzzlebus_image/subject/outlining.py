@@ -27,6 +27,8 @@ SURE = 0.7
 """What the probes give this much must not be left out, unless it is a crumb."""
 CRUMB = 0.02
 """As a share of the subject."""
+SCRAP = 0.12
+"""If taking something away leaves less of the subject than this, all of it was meant."""
 MOST_ADDITIONS = 4
 
 
@@ -83,9 +85,12 @@ class Outliner:
         logits += 3 * (chances - 0.5)
         in_faces = from_nearest(faces, SIZE) < 0.55
         logits = np.where(in_faces, np.maximum(logits, 2), logits)
+        before = (logits > 0).sum()
         for point in self._in_view(choice.removed):
             piece = self._pointed_at(point, spared=in_faces)
             logits, chances = np.minimum(logits, -piece - 2), np.where(piece > 0, 0, chances)
+        if (logits > 0).sum() < SCRAP * before:
+            logits = np.full_like(logits, OUTSIDE)
         logits = _tidied(logits, chances, in_faces)
         for point in self._in_view(choice.added):
             if planes.at(logits, *point) > 0:
