@@ -109,8 +109,7 @@ class Frame(NamedTuple):
     """Any border is above it and not below, so that people do not float."""
 
     def fit(self, image: Image.Image, resample: Image.Resampling) -> Image.Image:
-        in_pixels = np.clip(self.box, 0, 1) * (*image.size, *image.size)
-        return image.resize(self.inner, resample, tuple(in_pixels.tolist()))
+        return image.resize(self.inner, resample, _in_pixels(self.box, image))
 
     def fit_labels(self, labels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         return np.asarray(self.fit(Image.fromarray(labels), Image.Resampling.NEAREST))
@@ -178,7 +177,13 @@ def size_with(proportions: tuple[float, float], pixels: int) -> tuple[int, int]:
 
 
 def scaled(image: Image.Image, box: Box, size: tuple[int, int]) -> Image.Image:
-    return Frame(0, 0, box, size).fit(image, Image.Resampling.BICUBIC)
+    """That part of the picture, for study. It is quicker than `Frame.fit`, and a little less exact."""
+    return image.resize(size, Image.Resampling.BICUBIC, _in_pixels(box, image), reducing_gap=3)
+
+
+def _in_pixels(box: Box, image: Image.Image) -> Box:
+    left, top, right, bottom = (np.clip(box, 0, 1) * (*image.size, *image.size)).tolist()
+    return left, top, right, bottom
 
 
 def frame(size: tuple[int, int], options: PictureOptions) -> Frame:

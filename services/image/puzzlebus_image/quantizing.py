@@ -13,7 +13,7 @@ from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus.runtime.work import Context
 from puzzlebus.schemes import WESTERN
 from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
-from puzzlebus_image import planes, simplifying, wall
+from puzzlebus_image import framing, planes, simplifying, wall
 from puzzlebus_image.composing import Composition, compose
 from puzzlebus_image.framing import Size
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, as_usual, order_of, spell
@@ -55,7 +55,7 @@ def described(
     """The options are filled in, and have the simplifying that was used."""
     frame, painting = composition.frame, composition.painting
     palette = Palette(options.palette or CLASSIC)
-    picture = frame.fit(source.image, Image.Resampling.LANCZOS)
+    picture = framing.scaled(source.image, frame.box, frame.inner)
     return Preview(
         columns=frame.columns,
         rows=frame.rows,

@@ -23,11 +23,16 @@ def background(options: PictureOptions) -> str | None:
 def load(options: PictureOptions, context: Context) -> Source:
     if options.picture is None:
         raise BadInput("picture: it is missing; upload one, and give its id")
-    reading = background(options), options.palette, options.rotate
-    key = repr((options.picture, reading))
+    # Only a picture with transparency, or a saved wall, must be read again for each background.
+    any_background = repr((options.picture, options.palette, options.rotate))
+    this_background = f"{any_background} {background(options)}"
     with _decoding:  # One at a time: a decoded photograph is hundreds of megabytes.
+        key = any_background if any_background in _recent else this_background
         if key not in _recent:
-            _recent[key] = source.read(context.upload(options.picture), *reading)
+            content = context.upload(options.picture)
+            read = source.read(content, background(options), options.palette, options.rotate)
+            key = this_background if read.opacity or read.saved else any_background
+            _recent[key] = read
         _recent[key] = _recent.pop(key)  # To the end, so that the stalest is first.
         if len(_recent) > RECENT:
             del _recent[next(iter(_recent))]
