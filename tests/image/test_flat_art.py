@@ -249,7 +249,7 @@ def test_each_letter_may_have_its_own_colour(preview):
 
 def test_a_logo_is_not_cut_to_fit_the_wall_unless_that_is_asked(preview):
     assert preview(art("lettering.png"), cubes="15x15").crop == (0, 0, 1, 1)
-    assert preview(art("lettering.png"), cubes="15x15", fit="crop").crop[2] < 0.5
+    assert preview(art("lettering.png"), cubes="15x15", fit="crop").crop[2] == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -67,9 +67,10 @@ def test_every_cube_of_a_wall_comes_out_right(scheme, options):
 
 @pytest.mark.parametrize("scheme", [JAPANESE, ODD])
 def test_simplifying_counts_the_turns_of_the_user_s_own_cubes(preview, scheme):
-    own = made(CAT, cubes="12x8", scheme=scheme)
-    for_others = made(json.dumps(made(CAT, cubes="12x8")).encode(), scheme=scheme)
-    assert own["total_moves"] == preview(CAT.read_bytes(), cubes="12x8", scheme=scheme).total_moves
+    scene = {"cubes": "12x8", "subject": "scene"}
+    own = made(CAT, **scene, scheme=scheme)
+    for_others = made(json.dumps(made(CAT, **scene)).encode(), scheme=scheme)
+    assert own["total_moves"] == preview(CAT.read_bytes(), **scene, scheme=scheme).total_moves
     assert own["total_moves"] < for_others["total_moves"]
 
 
