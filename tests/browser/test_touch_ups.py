@@ -14,6 +14,7 @@ from tests.browser.visiting import (
     resize,
     solved,
     swipe,
+    wait_for_state,
 )
 from tests.harness import EXAMPLES
 from tests.walls import rows_of
@@ -86,6 +87,18 @@ def test_a_link_from_before_subjects_were_framed_keeps_its_touch_ups_on_the_whol
     job = solved(page, server)
     assert job["result"]["crop"] == [0, 0, 1, 1] and "ground" not in job["result"]
     assert job["request"]["edits"] == [[29, 2, "G"]]
+
+
+def test_a_job_from_before_subjects_were_framed_reopens_with_the_whole_picture(page, server):
+    upload = server.api("POST", "pictures", PHOTO.read_bytes()).json
+    job = server.api("POST", "jobs", {"kind": "mosaic", "cubes": "4x4", **upload}).json["id"]
+    wait_for_state(server, job, "done")
+    as_stored_then = server.api("GET", f"jobs/{job}").json
+    del as_stored_then["result"]["crop"]
+    page.route(f"**/api/v1/jobs/{job}", lambda route: route.fulfill(json=as_stored_then))
+    page.goto(f"/?job={job}")
+    expect(page.locator("[name=framing]")).to_have_value("whole")
+    expect(page.locator("[name=backdrop]")).to_have_value("keep")
 
 
 def test_touch_ups_follow_the_picture_to_another_size_and_turn(easel, server):

@@ -13,7 +13,7 @@ FITS = 0.65
 """How far a field's grey may be from its colour's, in standard deviations of the scene's greys."""
 LARGE, FLAT = 0.03, 0.25
 """The share of the wall, and the mean flatness, at which an area is surely a field."""
-EDGE, SPREADING = 0.04, 6
+SPREADING, EDGE = 6, 0.04
 """A colour spreads over so many stickers, but not across this difference in shade."""
 NEAR = 0.13
 """A detail with a field's colour is no part of it if its grey is further off than this."""
