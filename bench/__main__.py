@@ -9,6 +9,7 @@ NAMES = [
     "snapshots",
     "pairs",
     "room",
+    "taps",
     "cube",
     "packing",
     "counts",

@@ -87,6 +87,13 @@ class Client:
     async def cancel(self, job_id: str) -> JobStatus:
         return JobStatus.model_validate_json(await self._send("DELETE", _path("jobs", job_id)))
 
+    async def erase(self, job_id: str) -> None:
+        """Cancel a job, and erase it with its files. Its pictures are erased separately."""
+        await self._send("DELETE", _path("jobs", job_id) + "?erase=true")
+
+    async def erase_picture(self, picture_id: str) -> None:
+        await self._send("DELETE", _path("pictures", picture_id))
+
     async def file(self, job_id: str, name: str) -> bytes:
         return await self._send("GET", _path("jobs", job_id, "files", name))
 

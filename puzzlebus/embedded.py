@@ -34,6 +34,7 @@ def solve(
 
     `request` is a request model, or what `POST /jobs` takes. A mosaic's `picture`, the picture for
     its `back`, and the mosaic.json that it comes `after` are each a path, or a file's bytes.
+    The path of a saved wall also brings the picture.jpg beside it.
     """
     from puzzlebus.messages.catalogue import parse_request  # A command needs only `local_job`.
 

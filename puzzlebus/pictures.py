@@ -6,8 +6,14 @@ from pathlib import Path
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus.runtime.work import Request
 
-MAX_PICTURE_BYTES = 64 * 2**20
+MAX_PICTURE_BYTES, MAX_SVG_BYTES = 64 * 2**20, 8 * 2**20
 PICTURE_TOO_LARGE = "the picture is larger than the limit of 64 MB"
+DAMAGED = "the picture is cut short or damaged"
+
+SAVED_WALLS = "mosaic.json", "stickers.png", "back-stickers.png"
+PICTURE_FILES = "picture-transparent.png", "picture.jpg"
+"""The copies of a wall's picture, the better first. Only a picture with transparency has both."""
+BACK_PICTURE_FILES = tuple(f"back-{name}" for name in PICTURE_FILES)
 
 Picture = bytes | str | os.PathLike[str]
 
@@ -25,8 +31,35 @@ def read(picture: Picture) -> bytes:
     return picture
 
 
+def is_markup(content: bytes) -> bool:
+    return _first_character(content) == b"<"
+
+
+def is_json(content: bytes) -> bool:
+    return _first_character(content) == b"{"
+
+
+def _first_character(text: bytes) -> bytes:
+    return text[:200].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1]
+
+
 def given(**pictures: Picture | None) -> dict[str, Picture]:
-    return {field: picture for field, picture in pictures.items() if picture is not None}
+    """With the pictures that lie beside a saved wall, unless others are given in their place."""
+    found = {field: picture for field, picture in pictures.items() if picture is not None}
+    front = found.get("picture", b"")
+    return found if isinstance(front, bytes) else _beside(Path(front)) | found
+
+
+def _beside(wall: Path) -> dict[str, Picture]:
+    if wall.name not in SAVED_WALLS:
+        return {}
+    sides = [PICTURE_FILES, BACK_PICTURE_FILES][:: -1 if wall.name.startswith("back-") else 1]
+    return {
+        field: wall.with_name(name)
+        for field, names in zip(("original", "original_back"), sides, strict=True)
+        for name in reversed(names)
+        if wall.with_name(name).is_file()
+    }
 
 
 def attach(request: Request, picture_id: str, field: str = "picture") -> Request:

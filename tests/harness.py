@@ -14,7 +14,8 @@ from pathlib import Path
 
 import nats
 
-from puzzlebus.supervisor.serving import free_port, nats_server
+from puzzlebus.supervisor.broker import nats_server
+from puzzlebus.supervisor.serving import free_port
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

@@ -27,7 +27,7 @@ COMMANDS = {
     "gateway": "services.gateway",
     "worker": "services.worker",
     "watch": "watch.watch",
-    "walls": "walls.walls",
+    "walls": "walls.app",
 }
 """Each one's module, and its function or its group of commands."""
 _HELP = ["-h", "--help"]

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Generic, TypeVar
 import typer
 
 from puzzlebus.cli import running
+from puzzlebus.folders import Folder
 from puzzlebus.messages.options import Option, options_of
 from puzzlebus.runtime.work import Data, Request, SearchRequest
 
@@ -38,12 +39,13 @@ class Order(Generic[R]):
     def run(
         self,
         request: R,
-        out: Path | None = None,
+        out: Path | Folder | None = None,
         uploads: running.Uploads | None = None,
         when_done: running.WhenDone | None = None,
     ) -> Data:
         """The job's result, which is also printed if `as_json`."""
-        result = running.run(request, self.server, out, uploads or {}, when_done)
+        folder = Folder(out) if isinstance(out, Path) else out
+        result = running.run(request, self.server, folder, uploads or {}, when_done)
         if self.as_json:
             print(json.dumps(result))
         return result

@@ -11,7 +11,8 @@ from puzzlebus.cli import flags, saved_palettes, terminal
 from puzzlebus.cli.flags import Order
 from puzzlebus.cli.running import Files
 from puzzlebus.colours import NAMES
-from puzzlebus.messages.mosaic import BACK_STICKERS_FILE, MosaicRequest
+from puzzlebus.folders import Folder
+from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.problems import BadInput, Problem, Unsolvable
 from puzzlebus.runtime.work import Data
@@ -45,7 +46,13 @@ class _Links:
             f"For builders: {address}/build?wall={keys.builder}",
             f"To watch: {address}/show?wall={keys.viewer}",
         ]
-        return partial(client.wall_file, keys.organiser)
+
+        async def file(name: str) -> bytes:
+            if name in pictures.PICTURE_FILES + pictures.BACK_PICTURE_FILES:
+                return await client.file(job_id, name)  # A kept wall holds no picture.
+            return await client.wall_file(keys.organiser, name)
+
+        return file
 
 
 @flags.of(MosaicRequest)
@@ -67,6 +74,16 @@ def mosaic(
             metavar="MOSAIC.JSON",
             help="Turn that wall's cubes into this wall, without solving them first.",
         ),
+    ] = None,
+    original: Annotated[
+        Path | None,
+        Option(
+            metavar="PICTURE",
+            help="The picture that a saved wall was made from. Default: the picture.jpg beside it.",
+        ),
+    ] = None,
+    original_back: Annotated[
+        Path | None, Option(metavar="PICTURE", help="The same of its back.")
     ] = None,
     out: Annotated[
         Path | None,
@@ -91,41 +108,48 @@ def mosaic(
     if keep and not order.server:
         raise BadInput("keep: a wall is kept on a server; give --server too")
     path = Path("picture" if picture == "-" else picture)
+    path, after = _wall_in(path), after and _wall_in(after)
     name = path.stem.encode(errors="replace").decode()[:200]
-    if picture != "-" and path.name not in ("mosaic.json", "stickers.png", "back-stickers.png"):
+    if picture != "-" and path.name not in pictures.SAVED_WALLS:
         order.given.setdefault("title", name)
     if palette := order.given.get("palette"):
         order.given["palette"] = saved_palettes.resolve(palette)
     request = order.request()
     if save_palette:
-        saved_palettes.save(save_palette, request.palette)
-    content = pictures.read(
-        sys.stdin.buffer.read(MAX_PICTURE_BYTES + 1) if picture == "-" else path
+        saved_palettes.check(save_palette, request.palette)
+    files = pictures.given(
+        picture=sys.stdin.buffer.read(MAX_PICTURE_BYTES + 1) if picture == "-" else path,
+        back=back,
+        after=after,
+        original=original,
+        original_back=original_back,
     )
+    uploads = {field: pictures.read(file) for field, file in files.items()}
     out = out or (None if order.as_json else Path(f"{name}-mosaic"))
-    if after and after.is_dir():
-        after /= "mosaic.json"
-    more = {
-        name: pictures.read(file) for name, file in pictures.given(back=back, after=after).items()
-    }
     if after and out and (out / "mosaic.json").resolve() == after.resolve():
         raise BadInput(f"out: the new wall would overwrite {after}; give another folder")
-    links = _Links(keep)
+    sources = [each for each in (path, back) if each and each.name not in pictures.SAVED_WALLS]
+    links, folder = _Links(keep), out and Folder(out, sources)
     try:
-        wall = order.run(request, out, {"picture": content, **more}, links.find)
+        wall = order.run(request, folder, uploads, links.find)
     except Unsolvable as fault:
         raise Unsolvable(f"{fault}\n{_as_flags(fault.extensions['offer'])}") from None
+    remarks = sys.stderr if order.as_json else sys.stdout
     for note in wall["notes"]:
-        print(note, file=sys.stderr if order.as_json else sys.stdout)
-    if not order.as_json:
+        print(note, file=remarks)
+    if folder and not order.as_json:
         _summarise(wall)
-        has_back = wall.get("pictures") == 2
-        files = [file for file in request.offered_files if has_back or file != BACK_STICKERS_FILE]
-        print(f"Files in {out}: {', '.join(files)}")
+        print(f"Files in {out}: {', '.join(folder.written)}")
+    if save_palette and request.palette:
+        print(saved_palettes.save(save_palette, request.palette), file=remarks)
     for line in links.lines:
-        print(line, file=sys.stderr if order.as_json else sys.stdout)
+        print(line, file=remarks)
     if links.refusal:
         raise links.refusal
+
+
+def _wall_in(path: Path) -> Path:
+    return path / "mosaic.json" if (path / "mosaic.json").is_file() else path
 
 
 def _as_flags(offer: Data) -> str:
@@ -154,6 +178,9 @@ def _summarise(wall: Data) -> None:
         print(f"Cut out on {NAMES[ground]}, from the part {crop} of the picture")
     if wall["inks"]:
         print("Inks:", ", ".join(f"{ink}={sticker}" for ink, sticker in wall["inks"].items()))
-    fewest = " (the fewest possible)" if wall["solver"] == "optimal" else ""
+    unproven = sum(cube.get("optimal") is False for cube in wall["cubes"])
+    fewest = " (the fewest possible)" if wall["solver"] == "optimal" and not unproven else ""
     start = " from the old wall" if "after_wall" in wall else ""
     print(f"{terminal.counted(moves, 'move')}{start}{fewest}, {moves / cubes:.2f} a cube")
+    if unproven:
+        print(f"Cubes with moves from the file, which may be longer than need be: {unproven:,}")

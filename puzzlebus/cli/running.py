@@ -1,6 +1,7 @@
 """Runs a command's job, here or on a server, with a progress bar. Ctrl-C keeps the best so far."""
 
 import signal
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -10,9 +11,10 @@ from typing import TYPE_CHECKING
 from puzzlebus import pictures
 from puzzlebus.cli.progress import Bar, progress_bar
 from puzzlebus.embedded import local_job
+from puzzlebus.folders import Folder
 from puzzlebus.runtime import inprocess
 from puzzlebus.runtime.events import JobEnd
-from puzzlebus.runtime.problems import BadInput, NotFound, Problem
+from puzzlebus.runtime.problems import NotFound, Problem
 from puzzlebus.runtime.work import Data, Request
 
 if TYPE_CHECKING:
@@ -32,21 +34,22 @@ async def _own_files(client: "Client", job_id: str) -> Files:
 def run(
     request: Request,
     server: str | None,
-    out: Path | None,
+    out: Folder | None,
     uploads: Uploads,
     when_done: WhenDone | None = None,
 ) -> Data:
     """The job's result. Its files go to `out`."""
-    if out and out.exists() and not out.is_dir():
-        raise BadInput(f"out: {out} is a file, not a folder")
     with progress_bar() as bar:
         if server:
             import asyncio
 
-            return asyncio.run(
-                _on_server(request, uploads, out, bar, server, when_done or _own_files)
-            )
-        return _here(request, uploads, out, bar)
+            serving = _on_server(request, uploads, out, bar, server, when_done or _own_files)
+            result = asyncio.run(serving)
+        else:
+            result = _here(request, uploads, out, bar)
+    if out and out.earlier:
+        print(f"The files that were in {out.path} are now in {out.earlier}.", file=sys.stderr)
+    return result
 
 
 def _result(end: JobEnd) -> Data:
@@ -57,18 +60,15 @@ def _result(end: JobEnd) -> Data:
     return end.result
 
 
-def _files(request: Request, out: Path | None, bar: Bar) -> Iterator[Path]:
-    if out is None:
-        return
-    out.mkdir(parents=True, exist_ok=True)
+def _files(request: Request, folder: Path, bar: Bar) -> Iterator[Path]:
     for done, name in enumerate(request.offered_files):
         bar.show_stage(
             {"stage": f"writing {name}", "done": done, "total": len(request.offered_files)}
         )
-        yield out / name
+        yield folder / name
 
 
-def _here(request: Request, uploads: Uploads, out: Path | None, bar: Bar) -> Data:
+def _here(request: Request, uploads: Uploads, out: Folder | None, bar: Bar) -> Data:
     job = local_job(request, **uploads)
     usual = signal.signal(signal.SIGINT, lambda *_: job.cancel())
     try:
@@ -77,16 +77,18 @@ def _here(request: Request, uploads: Uploads, out: Path | None, bar: Bar) -> Dat
     finally:
         signal.signal(signal.SIGINT, usual)
     result = _result(JobEnd.model_validate(event.data))
-    for path in _files(job.request, out, bar):
-        with suppress(NotFound):  # A count of zero has no board to draw.
-            path.write_bytes(inprocess.render(job.request, result, path.name, job.uploads))
+    if out:
+        with out.writing(request) as folder:
+            for path in _files(request, folder, bar):
+                with suppress(NotFound):  # A count of zero has no board to draw.
+                    path.write_bytes(inprocess.render(job.request, result, path.name, job.uploads))
     return result
 
 
 async def _on_server(
     request: Request,
     uploads: Uploads,
-    out: Path | None,
+    out: Folder | None,
     bar: Bar,
     server: str,
     when_done: WhenDone,
@@ -106,7 +108,9 @@ async def _on_server(
             await client.cancel(job_id)
         result = _result(JobEnd.model_validate(dict(await client.job(job_id))))
         file = await when_done(client, job_id)
-        for path in _files(request, out, bar):
-            with suppress(NotFound):
-                path.write_bytes(await file(path.name))
+        if out:
+            with out.writing(request) as folder:
+                for path in _files(request, folder, bar):
+                    with suppress(NotFound):
+                        path.write_bytes(await file(path.name))
     return result

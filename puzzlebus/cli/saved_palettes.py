@@ -1,6 +1,7 @@
 """A builder's own sticker colours, saved under a name."""
 
 import re
+from itertools import count
 from pathlib import Path
 
 import platformdirs
@@ -24,9 +25,20 @@ def resolve(palette: str) -> str:
     return palette
 
 
-def save(name: str, colours: dict[str, str] | None) -> None:
-    path = _path(name)
-    if colours is None or path is None:
+def check(name: str, colours: dict[str, str] | None) -> None:
+    if colours is None or _path(name) is None:
         raise BadInput("save-palette: give --palette, and a new name of letters and digits")
+
+
+def save(name: str, colours: dict[str, str]) -> str:
+    """Says what was done. Other colours that had the name are kept, under a numbered one."""
+    path, said = _path(name), f"Saved the palette {name!r}."
+    assert path
+    text = "".join(f"{NAMES[letter]}={rgb}\n" for letter, rgb in colours.items())
+    if path.is_file() and path.read_bytes().split() != text.encode().split():
+        numbered = (path.with_stem(f"{path.stem[:50]}-{number}") for number in count(1))
+        earlier = path.rename(next(other for other in numbered if not other.exists()))
+        said += f" The one that had that name is now {earlier.stem!r}."
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(f"{NAMES[letter]}={rgb}\n" for letter, rgb in colours.items()))
+    path.write_text(text)
+    return said

@@ -2,14 +2,16 @@
 
 label.<viewer>          a few facts. The wall exists while this does
 design.<viewer>         its request and result, compressed
-events.<viewer>.<type>  all that has happened since, which the broker repeats on `puzzlebus.walls`
+log.<viewer>.<type>     all that has happened since
+events.<viewer>.<type>  the same in format 1. It is still read, but never written, because a stream
+                        of that time repeats it on `puzzlebus.walls` with headers that others refuse
 
-The design is written after the label and deleted before it, so no crash leaves a picture behind.
+The design is written last and deleted first, so no crash leaves a picture behind, or half a wall.
 """
 
 import asyncio
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -24,8 +26,9 @@ from puzzlebus.runtime.jetstream.streams import Stored, Stream
 from puzzlebus.runtime.problems import Conflict, Problem, TooLarge
 from puzzlebus.runtime.work import Data, Model
 
-FORMAT = {"Puzzlebus-Wall-Format": "1"}
-_ROOT = "puzzlebus.kept"
+PUBLIC, _ROOT = "puzzlebus.walls", "puzzlebus.kept"
+_FORMAT, _BY_ORGANISER = "Puzzlebus-Wall-Format", "Puzzlebus-By-Organiser"
+_HEADERS, _READABLE = {_FORMAT: "2"}, ("1", "2")
 
 
 class Label(Model):
@@ -38,27 +41,49 @@ class Label(Model):
     claim: str = ""
     """Stands for the request that kept it, if that may be sent again."""
 
+    @property
+    def viewer(self) -> str:
+        return keys.of(self.organiser)["viewer"]
+
 
 class Design(NamedTuple):
     request: Data
     result: Data
 
 
+class Change(NamedTuple):
+    type: str
+    data: Data
+    by_organiser: bool = False
+
+
 class Entry(NamedTuple):
     position: int
     """In the whole stream."""
-    type: str
-    data: Data
+    change: Change
+    is_in_log: bool
+    """Otherwise it is of format 1, and no new change is written in succession to it."""
 
 
 def _is_readable(stored: Stored) -> bool:
-    return FORMAT.items() <= stored.headers.items()
+    return stored.headers.get(_FORMAT) in _READABLE
 
 
 def _body(stored: Stored) -> bytes:
     if not _is_readable(stored):
         raise Problem("this wall was kept by a later release; upgrade Puzzlebus")
     return stored.body
+
+
+def _packed(design: Design) -> bytes:
+    packed = zlib.compress(pack(design._asdict()))
+    if len(packed) > MAX_BODY:
+        raise TooLarge(f"compressed, this wall is over the limit of {MAX_BODY // 1000} kB")
+    return packed
+
+
+def _log(viewer: str, type_: str) -> str:
+    return f"{_ROOT}.log.{viewer}.{type_}"
 
 
 class Shelf:
@@ -71,9 +96,7 @@ class Shelf:
             raise TooLarge(
                 f"{cubes:,} cubes is more than a kept wall's limit of {MAX_KEPT_CUBES:,}"
             )
-        packed = await asyncio.to_thread(lambda: zlib.compress(pack(design._asdict())))
-        if len(packed) > MAX_BODY:
-            raise TooLarge(f"compressed, this wall is over the limit of {MAX_BODY // 1000} kB")
+        packed = await asyncio.to_thread(_packed, design)
         made, now = keys.new(), datetime.now(UTC).isoformat(timespec="seconds")
         title = design.result["title"][:200]
         label = Label(organiser=made["organiser"], title=title, cubes=cubes, kept=now, claim=claim)
@@ -83,14 +106,28 @@ class Shelf:
                     return keys.of(earlier.organiser)
             if len(await self._viewers()) >= most:
                 raise Conflict(f"this server keeps at most {most:,} walls; delete one first")
-            viewer = made["viewer"]
-            await self._stream.write(f"{_ROOT}.label.{viewer}", pack(label.model_dump()), FORMAT)
-            await self._stream.write(f"{_ROOT}.design.{viewer}", packed, FORMAT)
+            await self._write(label, packed)
         return made
 
+    async def restore(self, label: Label, design: Design, changes: Sequence[Change]) -> bool:
+        """With its own keys. False if the wall is there already."""
+        packed = _packed(design)
+        if label.viewer in await self._viewers():
+            return False
+        await self.remove(label.viewer)  # Whatever an earlier try has left.
+        for change in changes:
+            last = await self._stream.last(_log(label.viewer, change.type))
+            await self._append(label.viewer, change, last.seq if last else 0)
+        await self._write(label, packed)
+        return True
+
+    async def _write(self, label: Label, design: bytes) -> None:
+        for name, body in (("label", pack(label.model_dump())), ("design", design)):
+            await self._stream.write(f"{_ROOT}.{name}.{label.viewer}", body, _HEADERS)
+
     async def remove(self, viewer: str) -> None:
-        for subject in (f"design.{viewer}", f"label.{viewer}", f"events.{viewer}.*"):
-            await self._stream.erase(f"{_ROOT}.{subject}")
+        for subject in (f"design.{viewer}", f"label.{viewer}", f"*.{viewer}.*"):
+            await self._stream.erase(f"{_ROOT}.{subject}", shred=subject.startswith("design"))
 
     async def labels(self) -> list[Label]:
         """Not those that a crash has left with no design, or of a later format."""
@@ -113,13 +150,24 @@ class Shelf:
         return stored and Design(**unpack(zlib.decompress(_body(stored))))
 
     async def entries(self, viewer: str, after: int) -> AsyncIterator[Entry]:
-        while stored := await self._stream.next(f"{_ROOT}.events.{viewer}.*", after):
-            after = stored.seq
-            yield Entry(after, stored.subject.rpartition(".")[2], unpack(_body(stored)))
+        while stored := await self._stream.next(f"{_ROOT}.*.{viewer}.*", after):
+            after, type_ = stored.seq, stored.subject.rpartition(".")[2]
+            change = Change(type_, unpack(_body(stored)), _BY_ORGANISER in stored.headers)
+            yield Entry(after, change, is_in_log=stored.subject == _log(viewer, type_))
 
-    async def append(self, viewer: str, type_: str, data: Data, after: int) -> bool:
-        """Unless the wall has an event of this type beyond the position `after`."""
-        headers = cloud_event(f"{viewer}.{type_}.{after}", f"wall.{type_}", viewer) | FORMAT
-        headers["Nats-Msg-Id"] = new_id()  # A NATS 2.9 cluster might store a repeat twice.
-        subject = f"{_ROOT}.events.{viewer}.{type_}"
-        return await self._stream.write(subject, pack(data), headers, after)
+    async def append(self, viewer: str, change: Change, after: int) -> bool:
+        """Unless the log has a change of this type beyond the position `after`."""
+        is_written = await self._append(viewer, change, after)
+        if is_written:  # Other apps hear of it, and so do the other gateways.
+            event_id = f"{viewer}.{change.type}.{after}"
+            headers = cloud_event(event_id, f"wall.{change.type}", viewer)
+            await self._bus.tell(f"{PUBLIC}.{viewer}.{change.type}", pack(change.data), headers)
+        return is_written
+
+    async def _append(self, viewer: str, change: Change, after: int) -> bool:
+        # Without an id of its own, a NATS 2.9 cluster might store a repeat twice.
+        headers = _HEADERS | {"Nats-Msg-Id": new_id()}
+        if change.by_organiser:
+            headers[_BY_ORGANISER] = "true"
+        subject = _log(viewer, change.type)
+        return await self._stream.write(subject, pack(change.data), headers, after)

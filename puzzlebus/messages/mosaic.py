@@ -29,6 +29,7 @@ from puzzlebus.messages.mosaic_values import (
 from puzzlebus.messages.options import Flag, if_any, twins
 from puzzlebus.messages.pattern import SCHEME_FLAG, PatternResult, Sides, Solver
 from puzzlebus.palettes import Palette
+from puzzlebus.pictures import BACK_PICTURE_FILES, PICTURE_FILES
 from puzzlebus.runtime.problems import explain
 from puzzlebus.runtime.work import Call, Data, Model, Question, Request
 from puzzlebus.schemes import WESTERN, Faces
@@ -42,6 +43,11 @@ Side = Literal["front", "back"]
 Letter = Literal["W", "Y", "O", "R", "G", "B"]
 Box = Annotated[tuple[float, float, float, float], PlainSerializer(list, return_type=list[float])]
 """Left, top, width and height, as fractions of the upright picture."""
+Covers = Annotated[tuple[int, int, int, int], PlainSerializer(list, return_type=list[int])]
+Places = Annotated[
+    list[tuple[int, int]],
+    PlainSerializer(lambda places: list(map(list, places)), return_type=list[list[int]]),
+]
 
 
 class PictureOptions(Question):
@@ -179,10 +185,14 @@ class WallOptions(BackOptions):
     """The id of an upload: another picture, for the back."""
     after: str | None = Field(None, max_length=100)
     """The id of an upload: the mosaic.json of the wall whose cubes are to be turned into this one."""
+    original: str | None = Field(None, max_length=100)
+    """The id of an upload: the picture that a saved wall was made from, to adjust it from that."""
+    original_back: str | None = Field(None, max_length=100)
+    """The same of its back, if it has two pictures."""
 
     @property
     def uploads(self) -> dict[str, str | None]:
-        optional = {"back": self.back, "after": self.after}
+        optional = self.model_dump(include={"back", "after", "original", "original_back"})
         return super().uploads | {name: id_ for name, id_ in optional.items() if id_ is not None}
 
     @property
@@ -210,7 +220,10 @@ class Painted(Model):
     subject: Subject | None = None
     inks: dict[str, str] = {}
     crop: Box | None = if_any()
+    covers: Covers | None = if_any()
     ground: Letter | None = if_any()
+    ramp: str | None = if_any()
+    fingerprint: str | None = if_any()
 
     @classmethod
     def of(cls, facts: "WallFacts") -> Self:
@@ -231,8 +244,16 @@ class WallFacts(Model):
     """What auto treated the picture as."""
     crop: Box | None = if_any()
     """The part of the picture that is on the wall, as the option takes it."""
+    covers: Covers | None = if_any()
+    """Left, top, width and height of the stickers that show it. The rest are border."""
     ground: Letter | None = if_any()
     """If the subject is cut out, the letter of the plain colour behind it."""
+    ramp: str | None = if_any()
+    """For tones: the colours that were used, from dark to light."""
+    fingerprint: str | None = if_any()
+    """By which the wall's own picture is known, when it is given as `original`."""
+    changed: Places | None = if_any()
+    """If a saved wall was adjusted at its own size: the row and column of each cube that differs."""
     simplify: float = 0
     """As used."""
     inks: dict[str, str] = {}
@@ -268,6 +289,8 @@ class MosaicHead(WallFacts):
     """How many the wall is shared out among."""
     options: Data = {}
     """The options that were given. With the same picture, they make this wall again."""
+    checksums: str | None = if_any()
+    """One for each cube that took a search. While it fits, its moves are known to be the fewest."""
 
     @property
     def cube_mm(self) -> float:
@@ -298,7 +321,7 @@ class MosaicRequest(WallOptions, Request):
         "stickers.png",
         "mosaic.json",
     )
-    extra_files = (VARIANTS_FILE, BACK_STICKERS_FILE)
+    extra_files = (VARIANTS_FILE, BACK_STICKERS_FILE, *PICTURE_FILES, *BACK_PICTURE_FILES)
     file_options = (
         *("title", "paper", "black_and_white", "cards", "undo", "variants"),
         *("builders", "block", "link"),
@@ -327,8 +350,14 @@ class MosaicRequest(WallOptions, Request):
 
     @property
     def offered_files(self) -> tuple[str, ...]:
-        """Only the result can tell whether there are two pictures, and so a back-stickers.png."""
-        return (*self.files, *([VARIANTS_FILE] if self.variants else []), BACK_STICKERS_FILE)
+        """Only the uploads can tell which of the extra ones this wall has."""
+        names = self.files + self.extra_files
+        return tuple(name for name in names if self.variants or name != VARIANTS_FILE)
+
+    def copied_upload(self, file: str) -> str | None:
+        if file in BACK_PICTURE_FILES:
+            return self.back or self.original_back
+        return (self.original or self.picture) if file in PICTURE_FILES else None
 
 
 class Preview(WallFacts):
@@ -341,13 +370,12 @@ class Preview(WallFacts):
     """An estimate for one beginner."""
     crop: Box
     """The part of the picture that is on the wall."""
-    covers: tuple[int, int, int, int]
+    covers: Covers
     """Left, top, width and height of the stickers that show it. The rest are border."""
     focus: list[tuple[float, float]]
     """The subject's faces, or the points that were given."""
     outline: list[list[tuple[float, float]]] | None = if_any()
     """Loops of points around a photograph's subject, and around any holes in it."""
-    likeness: float
     strength: float | None = None
     ramp: str | None = None
     thresholds: list[int] | None = None

@@ -119,6 +119,8 @@ class PackGenerateRequest(_Packing, SearchRequest):
     """Only sets of this many pieces."""
     repeats: bool = False
     """Use a shape as often as the box holds it."""
+    no_flip: bool = False
+    """Flat pieces are not turned over. For a board of one layer."""
     no_count: bool = False
     """Do not count each puzzle's solutions."""
     unique: bool = False

@@ -44,7 +44,8 @@ class PatternResult(Model):
     rotations, then turns."""
     start: Start | None = if_any()
     optimal: bool | None = if_any()
-    """Whether no grip has fewer moves. A wall's cubes leave this to its `solver`."""
+    """Whether no grip has fewer moves. A wall's cubes leave this to its `solver`, but it is false
+    for moves that came from a file and are not proven."""
     lower_bound: int | None = if_any()
     """If a search ran out of time: no answer is shorter than this."""
     scheme: str | None = if_any()
@@ -135,6 +136,8 @@ class Cell(Model):
     leeway: Leeway | None = None
     saved: str | None = None
     """The rotations and moves that a saved wall has for it. They stay if they are still right."""
+    is_proven: bool = False
+    """Whether those are known to be the fewest."""
 
 
 class Cursor(Model):

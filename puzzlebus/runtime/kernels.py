@@ -5,8 +5,10 @@ costs two atomic operations, which is more than most of these loops do in all.
 """
 
 import hashlib
+import pickle
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -23,6 +25,8 @@ with preparing.off_the_clock():
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+_NumbaFiles: Any = IndexDataCacheFile
+_DIGEST_BYTES = hashlib.sha256().digest_size
 
 signed = cast(Callable[[Any], int], np.int64)
 """Numba makes a float of a variable that is signed on one path and unsigned on another."""
@@ -40,18 +44,52 @@ def _build(package: str) -> str:
     return digest.hexdigest()
 
 
+class _CheckedFiles(_NumbaFiles):  # type: ignore[misc]
+    """A file that is damaged, or left from another build, counts as missing, and is made again."""
+
+    def _load_index(self) -> Any:
+        try:
+            return super()._load_index()
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            return {}
+
+    def _digest(self, content: bytes) -> bytes:
+        return hashlib.sha256(repr(self._source_stamp).encode() + content).digest()
+
+    def _save_data(self, name: str, data: object) -> None:
+        content = self._dump(data)
+        with self._open_for_write(self._data_path(name)) as file:
+            file.write(self._digest(content) + content)
+
+    def _checked(self, name: str | None) -> bytes | None:
+        with suppress(OSError):
+            stored = Path(self._data_path(name)).read_bytes() if name else b""
+            digest, content = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
+            return content if digest == self._digest(content) else None
+        return None
+
+    def _load_data(self, name: str) -> Any:
+        content = self._checked(name)
+        return content and pickle.loads(content)
+
+    def holds(self, key: object) -> bool:
+        return self._checked(self._load_index().get(key)) is not None
+
+
 class _BuildCache(FunctionCache):
     """Numba's own cache watches only a kernel's file, but constants and helpers come from others."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         FunctionCache.__init__(self, function)
         stamp = _build("puzzlebus"), _build(function.__module__.partition(".")[0])
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
+        self._cache_file = self._files = _CheckedFiles(
+            self.cache_path, self._impl.filename_base, stamp
+        )
         self.lock_file = str(Path(self.cache_path, f"{self._impl.filename_base}.lock"))
 
     def holds(self, signature: tuple[object, ...], dispatcher: Any) -> bool:
         key = self._index_key(signature, dispatcher.targetctx.codegen())  # type: ignore[no-untyped-call]
-        return key in self._cache_file._load_index()
+        return self._files.holds(key)
 
 
 def kernel(function: F, **options: Any) -> F:

@@ -41,7 +41,8 @@ class Settings(BaseSettings):
 
     retention_seconds: PositiveFloat = 7 * 24 * 3600
     job_seconds: PositiveFloat | None = None
-    store_bytes: Annotated[ByteSize, Field(gt=0)] | None = None
+    store_bytes: Annotated[ByteSize, Field(ge=0)] = ByteSize(0)
+    """0 is no limit."""
     redelivery_seconds: PositiveFloat = 5
     max_deliveries: PositiveInt = 6
 
@@ -61,7 +62,7 @@ class Settings(BaseSettings):
 
     @property
     def job_limit(self) -> float:
-        return self.job_seconds or min(24 * 3600, self.retention_seconds / 2)
+        return min(self.job_seconds or 24 * 3600, self.retention_seconds / 2)
 
     @property
     def heartbeat_seconds(self) -> float:
@@ -69,7 +70,7 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _jobs_end_before_they_expire(self) -> Self:
-        if self.job_limit > self.retention_seconds / 2:
+        if (self.job_seconds or 0) > self.retention_seconds / 2:
             raise ValueError("PUZZLEBUS_JOB_SECONDS is over half of PUZZLEBUS_RETENTION_SECONDS")
         return self
 

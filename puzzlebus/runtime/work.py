@@ -109,6 +109,10 @@ class Request(Question):
         """`files`, and any more that the options ask for."""
         return self.files
 
+    def copied_upload(self, file: str) -> str | None:
+        """If that file is a copy of one of the user's uploads, the upload's id."""
+        return None
+
     @property
     def time_limit(self) -> float | None:
         return None

@@ -3,7 +3,6 @@
 import asyncio
 import fcntl
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -24,21 +23,12 @@ from puzzlebus.runtime.jetstream.probes import cannot_listen
 from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.settings import Settings
 from puzzlebus.supervisor import room
+from puzzlebus.supervisor.broker import LOOPBACK, Broker
 from puzzlebus.supervisor.children import Child, process_group, stop
 
-LOOPBACK, USUAL_NATS_PORT = "127.0.0.1", 4222
-START_SECONDS, LOCK_SECONDS = 60, 3
+USUAL_NATS_PORT = 4222
+START_SECONDS, SLOW_SECONDS, LOCK_SECONDS = 60, 10, 3
 _PUZZLEBUS = sys.executable, "-P", "-m", "puzzlebus"
-
-
-def nats_server() -> str:
-    # Debian puts it in /usr/sbin, which only root has on the path.
-    found = shutil.which("nats-server") or shutil.which("nats-server", path="/usr/sbin")
-    if not found:
-        raise Problem(
-            "nats-server is not installed: `apt install nats-server`, or `brew install nats-server`"
-        )
-    return found
 
 
 def free_port(host: str = LOOPBACK, port: int = 0) -> int:
@@ -80,19 +70,6 @@ def _try_lock(file: int) -> bool:
     except BlockingIOError:
         return False
     return True
-
-
-def store_limit(data: Path, settings: Settings) -> int:
-    """The broker's own choice is 75% of the free disk, which may be less than it already holds."""
-    held = sum(path.stat().st_size for path in data.rglob("*") if path.is_file())
-    return max(held + shutil.disk_usage(data).free * 3 // 4, 5 * (settings.store_bytes or 0))
-
-
-def _broker_command(settings: Settings, port: int, data: Path) -> list[str]:
-    config = data / "serve.conf"
-    config.write_text(f"jetstream {{ max_file_store: {store_limit(data, settings)} }}\n")
-    flags = {"-c": config, "-a": LOOPBACK, "-p": port, "-sd": data, "-l": data / "nats.log"}
-    return [nats_server(), *(str(word) for flag in flags.items() for word in flag)]
 
 
 def _gateway_is_ready(host: str, port: int) -> bool:
@@ -139,18 +116,17 @@ def serve(
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
     with _locked(data) as lock, process_group() as group:
-        broker = _broker_command(settings, nats_port, data)
-        children = [Child("broker", broker, environment, group, [lock])]
+        broker, children = Broker(settings, nats_port, data, group, lock), list[Child]()
         try:
             for name, command in commands:
                 children.append(Child(name, [*_PUZZLEBUS, *command], environment, group))
-            if _wait_until_ready(settings, children, stopping, data / "nats.log"):
+            if _wait_until_ready(settings, broker, children, stopping):
                 print(_announcement(settings, lan), flush=True)
                 with _preparing(environment, group):
-                    _keep_alive(children, stopping)
+                    _keep_alive(broker, children, stopping)
         finally:
-            stop(children[1:])
-            stop(children[:1])
+            stop(children)
+            stop([broker])
 
 
 @contextmanager
@@ -168,15 +144,22 @@ def _own_host(settings: Settings) -> str:
 
 
 def _wait_until_ready(
-    settings: Settings, children: list[Child], stopping: threading.Event, log: Path
+    settings: Settings, broker: Broker, children: list[Child], stopping: threading.Event
 ) -> bool:
-    """False if it is stopped first."""
-    host, give_up = _own_host(settings), time.monotonic() + START_SECONDS
+    """False if it is stopped first. A broker may take any time to load a large store."""
+    host, started = _own_host(settings), time.monotonic()
+    give_up, is_explained = started + START_SECONDS, False
     while not (_gateway_is_ready(host, settings.port) and asyncio.run(_workers_answer(settings))):
         if stopping.wait(0.1):
             return False
-        if time.monotonic() > give_up or any(child.process.poll() for child in children):
-            raise Problem(f"the services did not start; the broker's log is {log}")
+        if not broker.is_listening():
+            give_up = time.monotonic() + START_SECONDS
+            if time.monotonic() > started + SLOW_SECONDS and not is_explained:
+                print(f"Waiting for the broker to load; its log is {broker.log}", file=sys.stderr)
+                is_explained = True
+        has_failed = any(child.process.poll() for child in (broker, *children))
+        if has_failed or time.monotonic() > give_up:
+            raise Problem(f"the services did not start; the broker's log is {broker.log}")
     return True
 
 
@@ -193,9 +176,12 @@ def _announcement(settings: Settings, lan: bool) -> str:
     return "\n".join(lines)
 
 
-def _keep_alive(children: list[Child], stopping: threading.Event) -> None:
+def _keep_alive(broker: Broker, children: list[Child], stopping: threading.Event) -> None:
     while not stopping.wait(0.5):
-        for child in children:
+        if broker.has_hung():
+            print(f"the broker has stopped answering; its log is {broker.log}", file=sys.stderr)
+            broker.process.kill()
+        for child in (broker, *children):
             if (status := child.process.poll()) is not None:
                 print(f"{child.name} ended with status {status}; restarting it", file=sys.stderr)
                 child.start()

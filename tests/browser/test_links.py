@@ -19,6 +19,7 @@ from tests.browser.visiting import (
     press,
     resize,
     solved,
+    wait_for_state,
 )
 
 
@@ -39,9 +40,11 @@ def test_a_dead_link_gives_a_cause_and_a_way_on(page, path):
 
 def test_an_unfinished_wall_fills_in_and_a_cancelled_one_leads_to_its_design(page, deployment):
     deployment.everything(["image"])
-    job, other = (submit_wall(deployment, cubes="3x4", contrast=1.5) for _ in "ab")
-    page.goto(f"{deployment.url}/wall?job={other}")
+    job = submit_wall(deployment, cubes="3x4", contrast=1.5)
+    page.goto(f"{deployment.url}/?job={job}")
+    press(page, "Find the moves")
     press(page, "Cancel")
+    other = job_of(page)
     expect(page.get_by_role("alert")).to_contain_text("This wall was cancelled")
     page.goto(f"{deployment.url}/build?job={other}")
     page.get_by_role("link", name="Open its design").click()
@@ -53,6 +56,7 @@ def test_an_unfinished_wall_fills_in_and_a_cancelled_one_leads_to_its_design(pag
     expect(builder.get_by_role("heading", name="not ready yet")).to_be_visible()
     page.goto(f"{deployment.url}/wall?job={job}")
     page.locator("#wall").click()
+    expect(button(page, "Cancel")).to_be_hidden()
     expect(page.locator("#cube")).to_contain_text("Not solved yet")
     deployment.worker("cube")
     expect(page.locator("#cube")).to_contain_text("Hold a solved cube")
@@ -200,3 +204,35 @@ def test_another_saved_wall_is_no_stand_in_for_a_lost_one(page, lost_wall, tmp_p
     expect(button(page, "Find the moves")).to_be_enabled()
     expect(page.get_by_label("Sides")).to_have_value("2")
     expect(page.locator("#changed")).not_to_contain_text("touched up")
+
+
+def test_only_the_page_that_started_a_job_stops_it(page, deployment):
+    deployment.everything([])  # With no worker, the job waits.
+    page.goto(f"{deployment.url}/pattern")
+    page.locator("button.primary").click()
+    job, guest = job_of(page), page.context.new_page()
+    guest.goto(page.url)
+    expect(guest.get_by_text("Waiting for a worker")).to_be_visible()
+    expect(button(guest, "Stop")).to_be_hidden()
+    guest.locator("[name=solver]").select_option("kociemba")
+    expect(guest.get_by_text("Waiting for a worker")).to_be_hidden()
+    page.reload()
+    expect(button(page, "Stop")).to_be_visible()
+    assert deployment.api("GET", f"jobs/{job}").json["state"] == "queued"
+    press(page, "Stop")
+    wait_for_state(deployment, job, "cancelled")
+
+
+def test_the_studio_erases_its_picture_and_a_wall_s_page_its_job_too(studio, server):
+    studio.on("dialog", lambda dialog: dialog.accept())
+    resize(studio, 3, 2)
+    press(studio, "Erase from the server")
+    expect(studio.locator("#gone")).to_contain_text("picture is gone")
+    studio.set_input_files("#file", PHOTO)
+    job = solved(studio, server)
+    assert job["result"]["columns"] == 3
+    assert downloaded(studio, "picture.jpg").startswith(b"\xff\xd8")
+    press(studio, "Erase from the server")
+    expect(studio.locator("#welcome")).to_be_visible()
+    for path in (f"jobs/{job['id']}", f"pictures/{job['request']['picture']}"):
+        assert server.api("DELETE", path).status == 404

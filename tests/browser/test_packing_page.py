@@ -166,3 +166,9 @@ def test_cells_may_stay_empty_and_pieces_face_up(packing):
     expect(packing.locator("#not-exported")).to_contain_text("cannot keep pieces face up")
     press(packing, "Count solutions")
     expect(packing.locator("#count")).to_have_text("4 solutions.")
+
+
+def test_inventing_keeps_pieces_face_up_when_that_is_ticked(packing):
+    packing.get_by_label("Keep flat pieces face up").check()
+    press(packing, "Invent")
+    expect(packing.get_by_role("alert")).to_contain_text("only on a board of one layer")

@@ -71,3 +71,12 @@ def test_a_colour_that_is_left_out_stays_out_of_every_variant(studio, server):
     expect(field(studio, "Use green")).to_be_checked()
     expect(studio.locator("#gallery [aria-pressed=true]")).to_have_text("Warm")
     assert set("".join(rows_of(solved(studio, server)["result"]))) == set("OYW")
+
+
+def test_a_saved_palette_is_not_replaced_unasked(studio):
+    field(studio, "Name").fill("Club")
+    for shade in ("#cc0000", "#dd0000"):  # The second time, the question is dismissed.
+        field(studio, "Shade of red").fill(shade)
+        press(studio, "Save these colours")
+    studio.locator("#palettes").select_option("Club")
+    expect(field(studio, "Shade of red")).to_have_value("#cc0000")

@@ -16,9 +16,10 @@ def test_a_photo_becomes_a_folder_of_files_whatever_its_name(tmp_path):
     shutil.copy(CAT, tmp_path / "кошка 猫.png")
     run = puzzlebus("mosaic", "кошка 猫.png", "--cubes", "6 X 4", cwd=tmp_path)
     assert "6x4: 24 cubes, two-sided" in run.stdout
-    assert {file.name for file in (tmp_path / "кошка 猫-mosaic").iterdir()} == set(
-        MosaicRequest.files
-    )
+    assert {file.name for file in (tmp_path / "кошка 猫-mosaic").iterdir()} == {
+        *MosaicRequest.files,
+        "picture.jpg",
+    }
 
 
 def test_json_is_the_result_alone_and_loads_no_numba(tmp_path):
@@ -46,7 +47,7 @@ def test_the_command_offers_every_option_of_the_request():
 def test_sticker_colours_are_saved_and_reused(tmp_path):
     (tmp_path / "mine.csv").write_text("My cubes\r\n\r\nRed;200;30;58\r\nBLUE;#0051BA\r\n")
     home = {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
-    flags = ["mosaic", CAT, "--cubes", "1", "--json", "--palette"]
+    flags = ["mosaic", CAT, "--cubes", "1", "--style", "tones", "--json", "--palette"]
     puzzlebus(*flags, tmp_path / "mine.csv", "--save-palette", "club", **home)
     palette = json.loads(puzzlebus(*flags, "club", **home).stdout)["palette"]
     assert (palette["R"], palette["B"], palette["W"]) == ("#c81e3a", "#0051ba", "#ffffff")
@@ -119,7 +120,7 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
 
 @pytest.mark.parametrize("after", ["cat-mosaic/mosaic.json", "cat-mosaic"])
 def test_a_new_wall_does_not_overwrite_the_one_that_it_follows(tmp_path, after):
-    puzzlebus("mosaic", CAT, "--cubes", "1x1", cwd=tmp_path)
+    puzzlebus("mosaic", CAT, "--cubes", "1x1", "--style", "tones", cwd=tmp_path)
     old = (tmp_path / "cat-mosaic/mosaic.json").read_bytes()
     run = puzzlebus("mosaic", CAT, "--after", after, cwd=tmp_path)
     assert run.returncode == 2

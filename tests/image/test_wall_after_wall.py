@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
-from tests.harness import EXAMPLES, ROOT
+from tests.harness import EXAMPLES, ROOT, puzzlebus
 from tests.walls import assert_builds, random_wall, rows_of, simulate, turns
 
 pytestmark = pytest.mark.slow
@@ -112,3 +112,17 @@ def test_a_reopened_wall_that_has_lost_its_old_one_says_so(old, new):
         assert "start" not in wall["cubes"][0]
     again = made(stickers, old)
     assert (again["cubes"], again["notes"]) == (new["cubes"], new["notes"])
+
+
+def test_only_moves_that_a_search_found_are_called_the_fewest(new, tmp_path):
+    def said_of(wall):
+        (tmp_path / "mosaic.json").write_text(json.dumps(wall))
+        return puzzlebus("mosaic", tmp_path / "mosaic.json", "--out", tmp_path).stdout
+
+    assert "the fewest possible" in said_of(new)
+    first, *rest = new["cubes"]
+    longer = first | {"moves": f"{first['moves']} U D U' D'".strip()}
+    assert "fewest" not in said_of(new | {"cubes": [longer, *rest]})
+    again = made((tmp_path / "mosaic.json").read_bytes())
+    assert (again["cubes"][0]["moves"], again["cubes"][0]["optimal"]) == (longer["moves"], False)
+    assert again["cubes"][1:] == rest

@@ -13,13 +13,23 @@ def answer():
 ASK = "from toy.search import answer; print(answer(), sum(answer.stats.cache_hits.values()))"
 
 
+def answer_and_hits(folder, constant):
+    (folder / "toy").mkdir(exist_ok=True)
+    (folder / "toy/search.py").write_text(KERNEL)
+    (folder / "toy/constants.py").write_text(f"ANSWER = {constant}")
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    said = subprocess.check_output([sys.executable, "-B", "-c", ASK], env=environment)
+    return list(map(int, said.split()))
+
+
 def test_a_compiled_kernel_is_kept_until_any_file_of_its_package_changes(tmp_path):
-    (tmp_path / "toy").mkdir()
-    (tmp_path / "toy/search.py").write_text(KERNEL)
+    assert [answer_and_hits(tmp_path, n) for n in (1, 1, 2)] == [[1, 0], [1, 1], [2, 0]]
 
-    def answer_and_hits(constant):
-        (tmp_path / "toy/constants.py").write_text(f"ANSWER = {constant}")
-        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-        return subprocess.check_output([sys.executable, "-B", "-c", ASK], env=environment).split()
 
-    assert [answer_and_hits(n) for n in (1, 1, 2)] == [[b"1", b"0"], [b"1", b"1"], [b"2", b"0"]]
+def test_a_kernel_whose_files_are_cut_short_is_compiled_again(tmp_path):
+    answer_and_hits(tmp_path, 1)
+    for pattern in ("*.nbc", "*.nbi"):
+        (file,) = tmp_path.rglob(pattern)
+        file.write_bytes(file.read_bytes()[:100])
+        assert answer_and_hits(tmp_path, 1) == [1, 0]
+    assert answer_and_hits(tmp_path, 1) == [1, 1]

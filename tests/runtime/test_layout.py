@@ -1,5 +1,6 @@
 from unittest.mock import AsyncMock
 
+from nats.js.api import StreamConfig
 from nats.js.errors import NotFoundError
 
 from puzzlebus.runtime.jetstream.layout import EVENTS, Layout
@@ -8,6 +9,8 @@ from puzzlebus.runtime.settings import Settings
 
 async def test_a_missing_stream_is_noted_though_another_process_makes_it_first():
     js, missing = AsyncMock(), {EVENTS}
+
+    js.stream_info.return_value.config = StreamConfig(max_age=60, num_replicas=1)
 
     async def stream_info(name):
         if name in missing:

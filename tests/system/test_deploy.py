@@ -5,11 +5,13 @@ import subprocess
 import sys
 
 import kubernetes_validate
+import nats
 import pytest
 import yaml
 
 from puzzlebus import Client
-from puzzlebus.runtime.jetstream.layout import LANES
+from puzzlebus.runtime.jetstream.layout import EVENTS, LANES, WATCHDOG
+from puzzlebus.runtime.settings import Settings
 from puzzlebus.supervisor.serving import free_port
 from tests.harness import PUZZLEBUS, ROOT, http, wait_until
 from tests.walls import random_wall
@@ -81,3 +83,28 @@ async def test_the_commands_run_pass_their_probes_and_show_keda_its_queues(deplo
         assert scaled["scaleTargetRef"]["name"] in of_kind("Deployment")
         for facts in (trigger["metadata"] for trigger in scaled["triggers"]):
             assert (facts["account"], facts["stream"], facts["consumer"]) in queues
+
+
+def test_compose_passes_on_every_setting_that_is_not_its_own_to_fix():
+    fixed = {"host", "port", "replicas"} | {
+        n for n in Settings.model_fields if n.startswith("nats")
+    }
+    environment = COMPOSE["services"]["gateway"]["environment"]
+    for name in (f"PUZZLEBUS_{name.upper()}" for name in Settings.model_fields.keys() - fixed):
+        assert environment[name] == f"${{{name}:-}}"
+
+
+async def test_a_listener_may_acknowledge_in_the_long_form_too_but_not_for_the_watchdog(deployment):
+    deployment.guarded_broker()
+    refusals = []
+
+    async def note(error):
+        refusals.append(str(error))
+
+    url = deployment.nats_url.replace("//", "//listener:listener@")
+    async with await nats.connect(url, error_cb=note, reconnect_time_wait=0.1) as listener:
+        for consumer in ("theirs", WATCHDOG):
+            await listener.publish(f"$JS.ACK._.account.{EVENTS}.{consumer}.1.1.1.1.0")
+        await listener.flush()
+    (refusal,) = (each for each in refusals if "permissions" in each)
+    assert WATCHDOG in refusal

@@ -9,7 +9,7 @@ from puzzlebus import Client
 from puzzlebus.messages import EdgesRequest, MosaicRequest, Problem
 from puzzlebus.runtime.jetstream.layout import EVENTS, OBJECTS, STATE, TASKS, WATCHDOG
 from puzzlebus.runtime.jetstream.watchdog import LOOKS_A_SECOND
-from puzzlebus.supervisor.serving import LOOPBACK, nats_server
+from puzzlebus.supervisor.broker import LOOPBACK, nats_server
 from tests import chaos
 from tests.harness import altered, is_ready, puzzlebus, wait_until
 from tests.walls import random_wall

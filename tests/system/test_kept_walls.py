@@ -258,8 +258,8 @@ async def test_a_gateway_that_dies_on_the_last_cube_does_not_lose_the_finish(dep
 import os
 from puzzlebus.kept.shelf import Shelf
 append = Shelf.append
-Shelf.append = lambda self, viewer, type_, *rest: (
-    os._exit(1) if type_ == "finished" else append(self, viewer, type_, *rest)
+Shelf.append = lambda self, viewer, change, after: (
+    os._exit(1) if change.type == "finished" else append(self, viewer, change, after)
 )"""
     deployment.gateway(program=altered(dying))
     with pytest.raises(OSError):
@@ -270,18 +270,32 @@ Shelf.append = lambda self, viewer, type_, *rest: (
     ]
 
 
-def test_taps_are_limited_in_rate_and_in_number_but_a_wall_can_be_finished(deployment):
+def test_no_builder_can_use_up_what_others_need_and_a_wall_can_always_be_finished(deployment):
     deployment.everything(["image", "cube"])
-    keys = keep_wall(deployment, size=(1, 1))
-    limits = "from puzzlebus_gateway.kept import live\n"
+    keys = keep_wall(deployment, size=(2, 1))
+    small = "limits.CHANGES_AT_ONCE, limits.CHANGES_A_SECOND, limits.FOR_ONE_CUBE = 16, 0.01, 3"
     deployment.gateway(
         program=altered(
-            limits + "live.CHANGES_AT_ONCE, live.CHANGES_A_SECOND = 8, 0.01; live.SPARE_EVENTS = 0"
+            f"from puzzlebus_gateway.kept import limits\n{small}\n"
+            "limits.CHANGES_A_CUBE, limits.SPARE_CHANGES = 0, 6"
         )
     )
-    codes = [tap(deployment, keys["builder"], 1, 1, number % 2 == 0).status for number in range(9)]
-    assert codes == [200, 200, 200, 409, 200, 409, 200, 409, 429]
-    assert status(deployment, keys["viewer"])["placed"] == [[1, 1]]
+
+    def toggled(role, column, times):
+        return [tap(deployment, keys[role], 1, column, n % 2 == 0).status for n in range(times)]
+
+    assert toggled("builder", 1, 6) == [200, 200, 200, 409, 200, 409]
+    assert toggled("builder", 2, 4) == [200, 200, 200, 409]
+    assert (
+        deployment.api(
+            "POST", f"walls/{keys['builder']}/builders", {"phone": "a", "builder": 1}
+        ).status
+        == 200
+    )
+    assert toggled("builder", 2, 6)[-1] == 429
+    assert toggled("organiser", 1, 2) == [200, 200]
+    handover = {"builder": 2, "cubes": [[1, 1]]}
+    assert deployment.api("POST", f"walls/{keys['organiser']}/handovers", handover).status == 200
 
 
 async def test_a_wall_stored_in_format_1_opens_and_a_later_format_is_named(server):
@@ -290,7 +304,7 @@ async def test_a_wall_stored_in_format_1_opens_and_a_later_format_is_named(serve
     label = msgpack.packb({"organiser": "0" * 32, "title": "", "cubes": 1, "kept": "2026-12-27"})
     cube = msgpack.packb({"row": 1, "column": 1, "placed": True})
     async with server.jetstream() as js:
-        for format_ in "12":
+        for format_ in "19":
             viewer, headers = 32 * format_, {"Puzzlebus-Wall-Format": format_}
             for name, body in {
                 "label.{}": label,
@@ -301,7 +315,7 @@ async def test_a_wall_stored_in_format_1_opens_and_a_later_format_is_named(serve
     opened = status(server, "1" * 32)
     assert (opened["wall"], opened["placed"]) == (wall, [[1, 1]])
     assert server.api("GET", f"walls/{'1' * 32}/files/guide.pdf").status == 200
-    assert "upgrade Puzzlebus" in status(server, "2" * 32)["detail"]
+    assert "upgrade Puzzlebus" in status(server, "9" * 32)["detail"]
 
 
 def test_serve_opens_to_the_room_with_a_token_and_the_command_prints_a_wall_s_links(deployment):

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from puzzlebus.runtime.settings import Settings
-from puzzlebus.supervisor import serving
+from puzzlebus.supervisor import broker, serving
 from puzzlebus.supervisor.serving import LOOPBACK, USUAL_NATS_PORT, free_port
 from tests.harness import PUZZLEBUS, altered, http, is_ready, processes, puzzlebus, wait_until
 
@@ -87,8 +87,8 @@ def test_ctrl_c_stops_the_broker_last(deployment):
 def test_the_store_s_limit_leaves_room_whatever_it_already_holds(tmp_path, monkeypatch):
     (tmp_path / "messages").write_bytes(bytes(6000))
     usage = namedtuple("usage", "free")(4000)
-    monkeypatch.setattr(serving.shutil, "disk_usage", lambda _: usage)
-    assert serving.store_limit(tmp_path, Settings()) == 9000
+    monkeypatch.setattr(broker.shutil, "disk_usage", lambda _: usage)
+    assert broker.store_limit(tmp_path, Settings()) == 9000
 
 
 @pytest.mark.parametrize("command", [["serve"], ["gateway"], ["worker", "cube"]])

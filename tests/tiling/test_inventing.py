@@ -132,3 +132,19 @@ def test_pictures_are_not_mirrored():
         cards.project(*a) for a in ((1, 0, 0), (0, 1, 0), (0, 0, 1))
     )
     assert right > 0 > nearer and above > 0
+
+
+def test_with_no_flip_every_card_can_be_solved_face_up():
+    board, options = "5 3 1", {"pieces": "pentominoes", "no_flip": True}
+    request = PackGenerateRequest(input=board, all=True, **options)
+    invented = solve(request)
+    assert 0 < invented.available < invent(board, pieces="pentominoes").available
+    for puzzle in invented.puzzles:
+        asked = PackRequest(input=board, pieces=" ".join(puzzle.pieces), no_flip=True, count=True)
+        assert solve(asked).count == puzzle.count
+    cards_pdf = pypdf.PdfReader(
+        BytesIO(inprocess.render(request, invented.model_dump(), "cards.pdf"))
+    )
+    assert "pieces face up" in cards_pdf.pages[0].extract_text()
+    with pytest.raises(Problem, match="one layer"):
+        invent(no_flip=True)

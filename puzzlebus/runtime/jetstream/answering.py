@@ -67,9 +67,10 @@ class Answerer:
                     if not await calls.is_heard(self._bus, message.reply):
                         return log.debug("dropped a %s that nobody waits for", purpose)
                     answer = await self._answer(purpose, message)
-                await self._bus.attempt(
-                    lambda: self._bus.nats.publish(message.reply, answer.body, "", answer.headers)
-                )
+                await self._bus.tell(message.reply, answer.body, answer.headers)
+                if answer.object:
+                    await heartbeat  # It ends when the caller has read the answer, or has left.
+                    await self._store.discard(answer)
         finally:
             heartbeat.cancel()
 
@@ -118,8 +119,8 @@ class Answerer:
         if rendered := await course.record.file(order.key):
             return rendered
         verdict = await course.record.verdict(expected=True)
-        if verdict is None:
-            raise Expired("the job has expired")
+        if verdict is None or verdict.erased:
+            raise Expired("the job is gone")
         result = (await course.ending(verdict)).result
         log.info("job %s: rendering %s", order.job.id, order.name)
         content = await self._threads.run(self._service.files, request, result, order.name, context)
@@ -132,4 +133,5 @@ class Answerer:
             raise
         if standing != mine:
             await discard()
+        await course.erase_again()
         return standing

@@ -118,6 +118,8 @@ class Attempt:
         seconds, name = time.monotonic() - started, type(step).__name__
         log.debug("job %s, task %s: %s took %.3f s", task.job.id, task.name, name, seconds)
         await bus.tell(TIMED, pack({"service": task.service, "step": name, "seconds": seconds}))
+        if context.abandoned.is_set():
+            await self._course.erase_again()
         return running.result()
 
     async def _is_halted(self) -> bool:

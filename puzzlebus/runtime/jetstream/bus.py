@@ -66,11 +66,12 @@ async def pause(until: asyncio.Event, seconds: float) -> None:
 
 class Bus:
     def __init__(self, settings: Settings, client: Client | None = None) -> None:
-        self.settings = settings
+        self.settings = settings.model_copy()
+        """With the broker's own values for those that were not given, once it is laid out."""
         self.nats = client or Client()
         self.js = self.nats.jetstream(timeout=TIMEOUT)
         self.address = re.sub(r"//[^/,]*@", "//", settings.nats_url)
-        self.layout = Layout(self.js, settings)
+        self.layout = Layout(self.js, self.settings)
         self._laid_out, self._in_doubt = asyncio.Event(), asyncio.Event()
         self._is_new_connection, self._quiet_until = True, 0.0
         self._complaints: set[str] = set()
@@ -208,10 +209,12 @@ class Bus:
             await asyncio.sleep(0.1)
         return found
 
-    async def tell(self, subject: str, body: bytes = b"") -> None:
+    async def tell(
+        self, subject: str, body: bytes = b"", headers: dict[str, str] | None = None
+    ) -> None:
         """Publish what may be lost."""
         with suppress(*TRANSIENT):
-            await self.nats.publish(subject, body)
+            await self.nats.publish(subject, body, headers=headers)
 
     async def nudge(self, subject: str) -> None:
         """Wake whoever listens. They also poll, so a lost nudge costs time and nothing else."""

@@ -2,10 +2,15 @@
 
 Until it answers, the worker keeps asking whether the caller is still there. So a caller can tell a
 slow worker from a dead one, and a worker does nothing for a caller that has gone.
+
+A large question or answer travels as an object. Whoever stored it deletes it, even if the other
+has left.
 """
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import Literal
 
 from nats.aio.msg import Msg
@@ -82,30 +87,41 @@ async def ask(
     seconds: float,
     file: FileOrder | LooseFile | None = None,
 ) -> Data:
-    inquiry = Inquiry(step=Packed.of(step), file=file)
-    envelope = await Envelope.seal(inquiry.model_dump(), store.objects)
-    try:
-        async with asyncio.timeout(seconds):
-            reply = await _Call(store.bus, step.service, purpose, envelope).reply()
-    except TimeoutError:
-        cause = f"the {step.service} service did not answer in {seconds:g} s"
-        raise Unavailable(cause, retryable=False) from None
-    received = Envelope.received(reply.data, reply.headers)
-    answer = Answer.model_validate(await received.whole(store.objects))
-    for name in filter(None, (envelope.object, received.object)):
-        await store.objects.delete(name)
+    async with _sealed(store, Inquiry(step=Packed.of(step), file=file)) as envelope:
+        try:
+            async with asyncio.timeout(seconds):
+                answer = await _Call(store, step.service, purpose, envelope).answer()
+        except TimeoutError:
+            cause = f"the {step.service} service did not answer in {seconds:g} s"
+            raise Unavailable(cause, retryable=False) from None
     if answer.problem:
         raise Problem.from_details(answer.problem)
     return answer.result
 
 
+@asynccontextmanager
+async def _sealed(store: Store, inquiry: Inquiry) -> AsyncIterator[Envelope]:
+    """However the caller is cancelled, the envelope is stored whole, and then discarded."""
+    sealing = asyncio.create_task(Envelope.seal(inquiry.model_dump(), store.objects))
+
+    async def discard() -> None:
+        with suppress(Unavailable):  # It will expire.
+            await store.discard(await sealing)
+
+    try:
+        yield await asyncio.shield(sealing)
+    finally:
+        await asyncio.shield(discard())
+
+
 class _Call:
-    def __init__(self, bus: Bus, service: str, purpose: Purpose, envelope: Envelope) -> None:
-        self._bus, self._service, self._envelope = bus, service, envelope
-        self._subject, self._inbox = subject(service, purpose), bus.nats.new_inbox()
+    def __init__(self, store: Store, service: str, purpose: Purpose, envelope: Envelope) -> None:
+        self._bus, self._objects = store.bus, store.objects
+        self._service, self._envelope = service, envelope
+        self._subject, self._inbox = subject(service, purpose), store.bus.nats.new_inbox()
         self._heard = asyncio.Queue[Msg]()
 
-    async def reply(self) -> Msg:
+    async def answer(self) -> Answer:
         silences, wait_until = 0, 0.0
         async with self._bus.hearing(self._inbox, self._heard.put_nowait):
             while silences < MAX_SILENCES:
@@ -114,7 +130,9 @@ class _Call:
                 if message is None:
                     silences, wait_until = silences + 1, time.monotonic() + RESTART_SECONDS
                 elif Header.STATUS not in (message.headers or {}):
-                    return message
+                    # The worker keeps a large answer only for as long as this inbox is heard.
+                    received = Envelope.received(message.data, message.headers)
+                    return Answer.model_validate(await received.whole(self._objects))
                 elif time.monotonic() < wait_until:  # The broker's word that nobody listens.
                     await asyncio.sleep(0.25)
                 else:

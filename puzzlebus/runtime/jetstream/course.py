@@ -162,6 +162,8 @@ class Course:
             event = JobEnd.model_validate((await self.feed.seal(state, end)).data)
             proposed = Verdict(event=event, cleared=isinstance(problem, StoreFull))
             verdict, is_ours = await self.record.decide_end(proposed)
+            if event.object and event.object != verdict.event.object:
+                await self.store.objects.delete(event.object)
         except StoreFull as full:
             if state == "done":
                 state, problem = "failed", full
@@ -198,6 +200,8 @@ class Course:
 
     async def _conclude(self, verdict: Verdict, is_ours: bool) -> None:
         """Publish the ending. Whoever decided it goes first, so that subscribers hear it once."""
+        if verdict.erased:
+            return await self.erase()
         if not is_ours and await self.feed.soon_has(END):
             return
         await self._stop_workers()
@@ -214,6 +218,19 @@ class Course:
             return await self.feed.publish(END, Envelope(pack(data), end.object))
         outline = abridged(end.state, data) if end.result else data
         return await self.feed.publish(END, Envelope(pack(outline), end.object), reserve=True)
+
+    async def erase(self) -> None:
+        """Of a job that has ended. The submission goes last, so that this can be asked for again."""
+        end = JobEnd(id=self.job.id, kind=self.job.kind, state="cancelled")
+        await self.record.erase(Verdict(event=end, erased=True))
+        await self.store.queues.drop(self.job)
+        await self.feed.erase()
+        await self.record.erase_submission()
+
+    async def erase_again(self) -> None:
+        """For whoever has stored something for the job, and may have come after its erasure."""
+        if (verdict := await self.record.verdict()) and verdict.erased:
+            await self.erase()
 
     async def _stop_workers(self) -> None:
         await self.store.bus.nudge(f"stop.{self.job.id}")

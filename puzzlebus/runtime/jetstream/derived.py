@@ -10,11 +10,19 @@ class _Content(Model):
     content: bytes
 
 
+def _root(upload_id: str) -> str:
+    # Digests, because a caller's text must not become part of a subject.
+    return f"puzzlebus.state.derived.{digest({'upload': upload_id})}"
+
+
+async def erase(store: Store, upload_id: str) -> None:
+    await store.erase(store.state, f"{_root(upload_id)}.*", shred=True)
+
+
 class Derived:
     def __init__(self, store: Store, upload_id: str, name: str) -> None:
-        # Digests, because a caller's text must not become part of a subject.
-        upload, what = digest({"upload": upload_id}), digest({"name": name})
-        self._store, self._subject = store, f"puzzlebus.state.derived.{upload}.{what}"
+        self._store, self._upload_id = store, upload_id
+        self._subject = f"{_root(upload_id)}.{digest({'name': name})}"
 
     async def read(self) -> bytes | None:
         stored = await self._store.decision(self._subject, _Content, expected=False)
@@ -26,4 +34,6 @@ class Derived:
             standing, _ = await self._store.decide(self._subject, _Content(content=content))
         except StoreFull:  # A preview is still worth having.
             return content
+        if not await self._store.objects.info(f"pictures/{self._upload_id}"):
+            await erase(self._store, self._upload_id)  # The upload was erased meanwhile.
         return standing.content

@@ -10,7 +10,7 @@ from functools import partial
 
 from puzzlebus.runtime import services
 from puzzlebus.runtime.events import ENDINGS, ID_PATTERN, Event, Job, JobStatus, issued_at, new_id
-from puzzlebus.runtime.jetstream import calls, keys
+from puzzlebus.runtime.jetstream import calls, derived, keys
 from puzzlebus.runtime.jetstream.calls import FileOrder
 from puzzlebus.runtime.jetstream.course import Course
 from puzzlebus.runtime.jetstream.envelopes import pack
@@ -20,7 +20,7 @@ from puzzlebus.runtime.jetstream.sharing import Shared
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.jetstream.tasks import Opening, Task
 from puzzlebus.runtime.problems import BadInput, Busy, Conflict, Expired, NotFound, Unavailable
-from puzzlebus.runtime.work import Request
+from puzzlebus.runtime.work import Data, Request
 
 CHECK_SECONDS = 3
 RENDER_SECONDS = 600
@@ -64,6 +64,14 @@ class Desk:
             and await self.store.objects.info(f"pictures/{picture}", expected=_is_new(picture))
         ):
             raise self._missing("picture", picture)
+
+    async def erase_picture(self, picture: str) -> None:
+        """With all that was worked out from it."""
+        await self.require_picture(picture)
+        # Before, so that a repeat can finish what a crash broke off, and after, for a late worker.
+        await derived.erase(self.store, picture)
+        await self.store.objects.delete(f"pictures/{picture}", shred=True)
+        await derived.erase(self.store, picture)
 
     async def submit(self, request: Request, key: str | None = None) -> Job:
         """Accept a job durably. With the same key, a repeat finishes the first attempt."""
@@ -111,6 +119,14 @@ class Desk:
         verdict = await course.record.verdict() or await course.finish("cancelled")
         return await self._status(submission, course, verdict)
 
+    async def erase(self, job_id: str) -> None:
+        course = Course(self.store, (await self.open(job_id)).job)
+        if await course.record.verdict():
+            await course.advance()  # Subscribers hear of its end first.
+        else:
+            await course.finish("cancelled")
+        await course.erase()
+
     async def _verdict(self, course: Course) -> Verdict | None:
         """Whoever has seen the `end` must not be told that the job runs."""
         return await course.record.verdict(expected=await course.feed.has(END))
@@ -150,8 +166,22 @@ class Desk:
     async def file(self, job: Job, request: Request, name: str) -> bytes:
         """One of a job's files, which its service renders when it is first asked for."""
         services.require_file(request, name)
+        if upload := request.copied_upload(name):  # Never stored, or erasing that would leave this.
+            await self.require_picture(upload)
+            return await self.loose_file(request, {}, name, is_large=False)
         order = FileOrder(job=job, name=name, key=keys.digest({name: request.model_dump()}))
         return await self._files.result((job.id, order.key), partial(self._fetch, request, order))
+
+    async def loose_file(self, request: Request, result: Data, name: str, is_large: bool) -> bytes:
+        """A file that is made for this asking alone, and not stored."""
+        order = calls.LooseFile(name=name, result=result)
+        return bytes((await self._ask_for(request, order, is_large))["content"])
+
+    async def _ask_for(
+        self, request: Request, order: FileOrder | calls.LooseFile, is_large: bool
+    ) -> Data:
+        purpose: calls.Purpose = "large-file" if is_large else "file"
+        return await calls.ask(self.store, purpose, request, RENDER_SECONDS, order)
 
     async def _fetch(self, request: Request, order: FileOrder) -> bytes:
         course = Course(self.store, order.job)
@@ -167,6 +197,4 @@ class Desk:
             how = "failed" if end.state == "failed" else f"was {end.state}"
             raise Conflict(f"the job {how}, with no result, so it has no {order.name}")
         is_large = end.result is None or len(pack(end.result)) > LARGE_RESULT
-        purpose: calls.Purpose = "large-file" if is_large else "file"
-        answer = await calls.ask(self.store, purpose, request, RENDER_SECONDS, order)
-        return Rendered.model_validate(answer)
+        return Rendered.model_validate(await self._ask_for(request, order, is_large))

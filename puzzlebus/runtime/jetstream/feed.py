@@ -102,6 +102,9 @@ class Feed:
     async def erase_parts(self) -> None:
         await self._store.erase(self._store.events, f"{self._root}.part.>")
 
+    async def erase(self) -> None:
+        await self._store.erase(self._store.events, f"{self._root}.>", shred=True)
+
     async def follow(self) -> AsyncGenerator[Event, None]:
         """Every event, from `accepted` to the end.
 

@@ -1,7 +1,12 @@
-"""The streams and consumers that Puzzlebus keeps on a broker. Any service makes what is missing."""
+"""The streams and consumers that Puzzlebus keeps on a broker. Any service makes what is missing.
+
+Some settings belong to the streams, and so to every process. A process changes only those that it
+was given. For the rest, it adopts what the broker already has.
+"""
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 from nats.js import JetStreamContext, api
@@ -15,12 +20,18 @@ KEPT = "PUZZLEBUS_KEPT"
 BUCKET = "puzzlebus"
 OBJECTS = f"OBJ_{BUCKET}"
 WATCHDOG = "puzzlebus-watchdog"
+OF_JOBS = EVENTS, STATE, TASKS, OBJECTS
+STREAMS = *OF_JOBS, KEPT
 
 Lane = Literal["first", "bulk", "slices"]
 LANES: tuple[Lane, ...] = get_args(Lane)
 
-_STREAM_SETTINGS = ("max_age", "max_bytes", "num_replicas", "duplicate_window")
-_CONSUMER_SETTINGS = ("filter_subject", "ack_wait")
+_STREAM_FIELDS = {
+    "retention_seconds": ("max_age", "duplicate_window"),
+    "store_bytes": ("max_bytes",),
+    "replicas": ("num_replicas",),
+}
+"""The fields of a stream that each setting decides."""
 
 log = logging.getLogger(__name__)
 
@@ -31,15 +42,38 @@ def queue_name(service: str, lane: str) -> str:
 
 class Layout:
     def __init__(self, js: JetStreamContext, settings: Settings) -> None:
+        """`settings` is changed in place, as values are adopted."""
         self._js, self._settings, self._services = js, settings, services.names()
+        self._given = frozenset(settings.model_fields_set)
         self.found_missing: set[str] = set()
 
     async def ensure(self, *, update: bool = False) -> None:
-        """Make what is missing. With `update`, also give what exists this process's settings."""
-        await asyncio.gather(*(self._ensure_stream(config, update) for config in self._streams()))
+        """Make what is missing. With `update`, also apply the settings that were given."""
+        # Look first: creating a stream that exists asks the broker for its room a second time.
+        found = await self._find_streams()
+        if missing := set(STREAMS) - found.keys():
+            self.found_missing |= missing  # Even if another process makes them, for that may die.
+        if missing and not update:
+            await asyncio.sleep(1)  # Just deleted? NATS 2.9 may yet remove a new one's folder.
+            found = await self._find_streams()
+        if usual := next((found[name] for name in OF_JOBS if name in found), None):
+            self._adopt(
+                retention_seconds=usual.max_age or self._settings.retention_seconds,
+                store_bytes=max(0, usual.max_bytes or 0),
+                replicas=usual.num_replicas,
+            )
+        await asyncio.gather(
+            *(self._ensure_stream(c, found.get(c.name or ""), update) for c in self._streams())
+        )
+        if watchdog := await self._find_consumer(EVENTS, WATCHDOG):
+            self._adopt(redelivery_seconds=watchdog.ack_wait)
         await asyncio.gather(
             *(self._ensure_consumer(stream, config, update) for stream, config in self._consumers())
         )
+
+    def _adopt(self, **values: object) -> None:
+        for name in values.keys() - self._given:
+            setattr(self._settings, name, values[name])
 
     def _streams(self) -> list[api.StreamConfig]:
         settings = self._settings
@@ -63,14 +97,7 @@ class Layout:
                 subjects=[f"$O.{BUCKET}.C.>", f"$O.{BUCKET}.M.>"],
                 allow_rollup_hdrs=True,
             ),
-            # Subscribers to a stream's own subjects also hear the writes that it refuses.
-            kept.evolve(
-                name=KEPT,
-                subjects=["puzzlebus.kept.>"],
-                max_age=0,
-                max_bytes=-1,
-                republish=api.RePublish(src="puzzlebus.kept.events.>", dest="puzzlebus.walls.>"),
-            ),
+            kept.evolve(name=KEPT, subjects=["puzzlebus.kept.>"], max_age=0, max_bytes=-1),
         ]
 
     def _consumers(self) -> list[tuple[str, api.ConsumerConfig]]:
@@ -89,40 +116,44 @@ class Layout:
         ]
         return [*queues, (EVENTS, durable(WATCHDOG, "puzzlebus.jobs.*.*.accepted"))]
 
-    async def _ensure_stream(self, wanted: api.StreamConfig, update: bool) -> None:
-        # Look first: creating a stream that exists asks the broker for its room a second time.
-        name = wanted.name or ""
-        found = await self._find_stream(name)
-        if found is None:
-            self.found_missing.add(name)  # Even if another process makes it, for that may die.
-        if found is None and not update:
-            await asyncio.sleep(1)  # Just deleted? NATS 2.9 may yet remove a new one's folder.
-            found = await self._find_stream(name)
+    async def _find_streams(self) -> dict[str, api.StreamConfig]:
+        async def find(name: str) -> api.StreamConfig | None:
+            try:
+                return (await self._js.stream_info(name)).config
+            except NotFoundError:
+                return None
+
+        configs = await asyncio.gather(*map(find, STREAMS))
+        return {name: config for name, config in zip(STREAMS, configs, strict=True) if config}
+
+    async def _ensure_stream(
+        self, wanted: api.StreamConfig, found: api.StreamConfig | None, update: bool
+    ) -> None:
         if found is None:
             await self._js.add_stream(wanted)
             return
-        if update and (changes := _changes(found, wanted, _STREAM_SETTINGS)):
+        ours = [f for name, fields in _STREAM_FIELDS.items() if name in self._given for f in fields]
+        if update and (changes := _changes(found, wanted, ours)):
             log.warning("this process's settings change %s: %s", wanted.name, ", ".join(changes))
-            await self._js.update_stream(wanted)
+            await self._js.update_stream(found.evolve(**{f: getattr(wanted, f) for f in ours}))
 
-    async def _find_stream(self, name: str) -> api.StreamConfig | None:
+    async def _find_consumer(self, stream: str, name: str) -> api.ConsumerConfig | None:
         try:
-            return (await self._js.stream_info(name)).config
+            config: api.ConsumerConfig = (await self._js.consumer_info(stream, name)).config
         except NotFoundError:
             return None
+        return config
 
     async def _ensure_consumer(self, stream: str, wanted: api.ConsumerConfig, update: bool) -> None:
-        try:
-            found = (await self._js.consumer_info(stream, wanted.durable_name or "")).config
-        except NotFoundError:
-            found = None
+        name = wanted.durable_name or ""
+        found = await self._find_consumer(stream, name)
         if found and update and found.filter_subject != wanted.filter_subject:
-            # The first release's. NATS 2.9 would take the new filter's wildcard literally.
-            await self._js.delete_consumer(stream, wanted.durable_name or "")
-        if found is None or (update and _changes(found, wanted, _CONSUMER_SETTINGS)):
+            # That of stored jobs in format 1. NATS 2.9 would take the new wildcard literally.
+            await self._js.delete_consumer(stream, name)
+        if found is None or (update and _changes(found, wanted, ("filter_subject", "ack_wait"))):
             await self._js.add_consumer(stream, wanted)
 
 
-def _changes(found: object, wanted: object, names: tuple[str, ...]) -> list[str]:
+def _changes(found: object, wanted: object, names: Iterable[str]) -> list[str]:
     pairs = {name: (getattr(found, name), getattr(wanted, name)) for name in names}
     return [f"{name} from {old} to {new}" for name, (old, new) in pairs.items() if old != new]

@@ -10,14 +10,14 @@ from nats.js.errors import NotFoundError
 from nats.js.object_store import ObjectStore
 
 from puzzlebus.runtime.events import new_id
-from puzzlebus.runtime.jetstream.bus import TIMEOUT, Bus, StoreFull
+from puzzlebus.runtime.jetstream.bus import TIMEOUT, Bus
 from puzzlebus.runtime.jetstream.layout import BUCKET, OBJECTS
 from puzzlebus.runtime.jetstream.streams import Stream
 from puzzlebus.runtime.problems import Expired
 
 
 class _Erasing(JetStreamContext):
-    """Makes the library give back the room of an object that is deleted, or did not fit."""
+    """Makes the library give back the room of an object that did not fit."""
 
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus.nats, timeout=TIMEOUT)
@@ -29,6 +29,10 @@ class _Erasing(JetStreamContext):
         if subject:
             await self._stream.erase(subject)
         return True
+
+
+def _chunks_of(info: api.ObjectInfo) -> str:
+    return f"$O.{BUCKET}.C.{info.nuid}"
 
 
 class Objects:
@@ -46,13 +50,12 @@ class Objects:
 
         return await self._bus.persist(put)
 
-    async def delete(self, name: str) -> None:
-        async def delete() -> None:
-            with suppress(NotFoundError):
-                await self._store.delete(name)
-
-        with suppress(StoreFull):  # The note of its deletion did not fit. Its chunks go even so.
-            await self._bus.persist(delete)
+    async def delete(self, name: str, *, shred: bool = False) -> None:
+        """The library's own `delete` leaves a note behind, for which a full store has no room."""
+        if info := await self.info(name, expected=False):
+            await self._stream.erase(_chunks_of(info), shred=shred)
+            encoded = base64.urlsafe_b64encode(name.encode()).decode()
+            await self._stream.erase(f"$O.{BUCKET}.M.{encoded}")
 
     async def info(self, name: str, *, expected: bool = True) -> api.ObjectInfo | None:
         async def ask() -> api.ObjectInfo | None:
@@ -70,7 +73,7 @@ class Objects:
             raise gone
         chunks, seq = list[bytes](), 0
         while len(chunks) < (info.chunks or 0):
-            look = partial(self._stream.next, f"$O.{BUCKET}.C.{info.nuid}", seq)
+            look = partial(self._stream.next, _chunks_of(info), seq)
             if (chunk := await self._bus.expect(look)) is None:
                 raise gone
             chunks.append(chunk.body)

@@ -8,8 +8,10 @@ import time
 from typing import Self, TypeVar
 
 from puzzlebus.runtime.events import Job, JobEnd, new_id
+from puzzlebus.runtime.jetstream.envelopes import Envelope, pack, unpack
 from puzzlebus.runtime.jetstream.plans import Plan
 from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.jetstream.streams import Stored
 from puzzlebus.runtime.jetstream.tasks import Task
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Data, Model, Request
@@ -63,6 +65,8 @@ class Verdict(Model):
     event: JobEnd
     cleared: bool = False
     """The store was full, so the job gives back the room that its parts took."""
+    erased: bool = False
+    """All else of the job was erased. This stays, so that no late worker brings it back."""
 
 
 class Rendered(Model):
@@ -156,6 +160,24 @@ class Record:
         for name in ("result.>", "plan.*", "halt.*", "start.>", "release.>"):
             await self._store.erase(self._store.state, f"{self._root}.{name}")
 
+    async def erase(self, marker: Verdict) -> None:
+        """All but the submission, with the job's files. The marker takes the verdict's place."""
+        store, end = self._store, f"{self._root}.end"
+        while (last := await store.state.last(end)) and not _is_marker(last):
+            sealed = Envelope(pack(marker.model_dump(exclude_unset=True)))
+            await store.write(store.state, end, sealed, after=last.seq, reserve=True)
+        async for stored in store.state.all(f"{self._root}.>"):
+            envelope, name = Envelope.received(stored.body, stored.headers), stored.subject
+            if name == f"{self._root}.job" or (name == end and _is_marker(stored)):
+                continue
+            if name.startswith(f"{self._root}.file."):
+                await store.objects.delete(f"files/{envelope.data['file']}", shred=True)
+            await store.discard(envelope, shred=True)
+            await store.state.delete(stored.seq, shred=True)
+
+    async def erase_submission(self) -> None:
+        await self._store.erase(self._store.state, f"{self._root}.job", shred=True)
+
     async def _decide(self, name: str, proposed: M, reserve: bool = False) -> tuple[M, bool]:
         return await self._store.decide(f"{self._root}.{name}", proposed, reserve)
 
@@ -166,6 +188,10 @@ class Record:
 
     async def _read(self, name: str, model: type[M], expected: bool = False) -> M | None:
         return await self._store.decision(f"{self._root}.{name}", model, expected)
+
+
+def _is_marker(verdict: Stored) -> bool:
+    return bool(unpack(verdict.body).get("erased"))
 
 
 async def unfinished(store: Store) -> list[str]:

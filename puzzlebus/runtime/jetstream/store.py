@@ -76,9 +76,12 @@ class Store:
         envelope = await Envelope.seal(proposed.model_dump(exclude_unset=True), self.objects)
         if await self.write(self.state, subject, envelope, reserve=reserve):
             return proposed, True
-        if standing := await self.decision(subject, type(proposed), expected=True):
-            return standing, False
-        raise BrokerAway("the NATS broker does not yet show what it has stored")
+        if (stored := await self.state.last(subject, expected=True)) is None:
+            raise BrokerAway("the NATS broker does not yet show what it has stored")
+        standing = Envelope.received(stored.body, stored.headers)
+        if envelope.object not in (None, standing.object):
+            await self.discard(envelope)
+        return type(proposed).model_validate(await standing.whole(self.objects)), False
 
     async def decision(self, subject: str, model: type[M], expected: bool) -> M | None:
         stored = await self.state.last(subject, expected=expected)
@@ -125,9 +128,13 @@ class Store:
                 if not await self.state.subjects(subject):
                     await self.state.write(subject, bytes(MAX_BODY), {})
 
-    async def erase(self, stream: Stream, subject: str) -> None:
+    async def erase(self, stream: Stream, subject: str, *, shred: bool = False) -> None:
         """Messages, and the objects that they name."""
         async for stored in stream.all(subject):
-            await stream.delete(stored.seq)
-            if name := Envelope.received(stored.body, stored.headers).object:
-                await self.objects.delete(name)
+            await self.discard(Envelope.received(stored.body, stored.headers), shred=shred)
+            await stream.delete(stored.seq, shred=shred)
+
+    async def discard(self, envelope: Envelope, *, shred: bool = False) -> None:
+        """Its object, if it has one."""
+        if envelope.object:
+            await self.objects.delete(envelope.object, shred=shred)

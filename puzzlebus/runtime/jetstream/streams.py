@@ -1,5 +1,6 @@
 """One JetStream stream, as a map from subjects to messages."""
 
+import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -7,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from nats.js.api import ConsumerInfo
 from nats.js.errors import APIError
 
-from puzzlebus.runtime.jetstream.bus import Bus
+from puzzlebus.runtime.jetstream.bus import TIMEOUT, Bus
 
 _NO_MESSAGE, _NOT_DELETED, _NO_SEQUENCE, _ALREADY_WRITTEN = 10037, 10057, 10043, 10071
 
@@ -76,14 +77,18 @@ class Stream:
         info = await self.consumer(consumer)
         return (info.num_pending or 0) + (info.num_ack_pending or 0)
 
-    async def delete(self, seq: int) -> None:
-        delete = partial(self._bus.js.delete_msg, self._name, seq)
+    async def delete(self, seq: int, *, shred: bool = False) -> None:
+        """To `shred` is to overwrite it on the disk too. From NATS 2.11 that rewrites megabytes."""
+        # The library's own `delete_msg` always shreds.
+        asked = json.dumps({"seq": seq, "no_erase": not shred}).encode()
+        subject = f"$JS.API.STREAM.MSG.DELETE.{self._name}"
+        delete = partial(self._bus.js._api_request, subject, asked, TIMEOUT)
         await self._ask(delete, _NO_MESSAGE, _NOT_DELETED, _NO_SEQUENCE)
 
-    async def erase(self, subject: str) -> None:
+    async def erase(self, subject: str, *, shred: bool = False) -> None:
         """One by one: NATS 2.9 counts what is purged as in use until it restarts."""
         async for stored in self.all(subject):
-            await self.delete(stored.seq)
+            await self.delete(stored.seq, shred=shred)
 
     async def _ask(self, request: Callable[[], Awaitable[T]], *refusals: int) -> T | None:
         """None if the broker refuses with one of these codes, which are answers and not faults."""

@@ -1,25 +1,32 @@
 """The routes under /api/v1 for pictures, jobs and calls."""
 
 import asyncio
-from contextlib import suppress
+from typing import Literal
 
 from aiohttp import web
 from prometheus_client import Counter
 
 from puzzlebus.messages.catalogue import CALLS, parse_request
-from puzzlebus.messages.mosaic import InspectCall
-from puzzlebus.pictures import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE
 from puzzlebus.runtime.events import Job, JobStatus
 from puzzlebus.runtime.jetstream import calls
-from puzzlebus.runtime.jetstream.desk import CHECK_SECONDS, Desk
-from puzzlebus.runtime.problems import BadInput, NotFound, Problem, Unavailable
-from puzzlebus.runtime.work import Question, Request
+from puzzlebus.runtime.jetstream.desk import Desk
+from puzzlebus.runtime.problems import BadInput, NotFound, Problem
+from puzzlebus.runtime.work import Model, Question, Request
 from puzzlebus_gateway import downloads
-from puzzlebus_gateway.bodies import bytes_of, json_of, to_its_end
+from puzzlebus_gateway.bodies import question_in, to_its_end
 from puzzlebus_gateway.quota import Quota
+from puzzlebus_gateway.uploads import Uploads
 
 ROOT = "/api/v1"
 CALL_SECONDS = 300
+
+
+class _Cancelling(Model):
+    erase: bool = False
+
+
+class Erased(Model):
+    erased: Literal[True] = True
 
 
 async def _status_response(status: JobStatus) -> web.Response:
@@ -29,11 +36,13 @@ async def _status_response(status: JobStatus) -> web.Response:
 class Api:
     def __init__(self, desk: Desk, accepted: Counter) -> None:
         self._desk, self._store = desk, desk.store
+        self._uploads = Uploads(desk.store)
         self._quota, self._accepted = Quota(desk.store), accepted
 
     def routes(self) -> list[web.RouteDef]:
         return [
             web.post(f"{ROOT}/pictures", self.upload),
+            web.delete(f"{ROOT}/pictures/{{id}}", self.erase_picture),
             web.post(f"{ROOT}/jobs", self.submit),
             web.get(f"{ROOT}/jobs/{{id}}", self.status),
             web.delete(f"{ROOT}/jobs/{{id}}", self.cancel),
@@ -42,27 +51,14 @@ class Api:
         ]
 
     async def upload(self, request: web.Request) -> web.Response:
-        if request.content_type == "multipart/form-data":
-            raise BadInput(
-                "send the file itself as the body, not a form: curl --data-binary @photo.jpg"
-            )
-        content = await bytes_of(request, MAX_PICTURE_BYTES, PICTURE_TOO_LARGE)
-        if not content:
-            raise BadInput("the picture file is empty")
-        picture = await to_its_end(self._store.objects.put(content, "pictures"))
-        try:
-            # With no image worker to ask, keep it: a job will find any fault.
-            with suppress(Unavailable):
-                await calls.ask(
-                    self._store, "call", InspectCall(picture=picture), 2 * CHECK_SECONDS
-                )
-        except (Problem, asyncio.CancelledError):
-            await to_its_end(self._store.objects.delete(f"pictures/{picture}"))
-            raise
-        return web.json_response({"picture": picture}, status=201)
+        return web.json_response({"picture": await self._uploads.take(request)}, status=201)
+
+    async def erase_picture(self, request: web.Request) -> web.Response:
+        await to_its_end(self._desk.erase_picture(request.match_info["id"]))
+        return web.json_response(Erased().model_dump())
 
     async def submit(self, request: web.Request) -> web.Response:
-        wanted = parse_request(await json_of(request))
+        wanted = await question_in(request, parse_request)
         await self._require_uploads(wanted)
         key = request.headers.get("Idempotency-Key")
         job = await to_its_end(self._accept(wanted, request.remote or "", key and ascii(key)))
@@ -80,8 +76,11 @@ class Api:
         return await _status_response(await self._desk.status(request.match_info["id"]))
 
     async def cancel(self, request: web.Request) -> web.Response:
-        status = await to_its_end(self._desk.cancel(request.match_info["id"]))
-        return await _status_response(status)
+        job_id = request.match_info["id"]
+        if _Cancelling.parse(dict(request.query)).erase:
+            await to_its_end(self._desk.erase(job_id))
+            return web.json_response(Erased().model_dump())
+        return await _status_response(await to_its_end(self._desk.cancel(job_id)))
 
     async def file(self, request: web.Request) -> web.Response:
         asked, name = await self._desk.open(request.match_info["id"]), request.match_info["name"]
@@ -92,7 +91,7 @@ class Api:
         kind = request.match_info["kind"]
         if kind not in CALLS:
             raise NotFound(f"there is no call {kind[:60]!r}; the calls are {', '.join(CALLS)}")
-        call = CALLS[kind].parse(await json_of(request))
+        call = await question_in(request, CALLS[kind].parse)
         await self._require_uploads(call)
         return web.json_response(await calls.ask(self._store, "call", call, CALL_SECONDS))
 

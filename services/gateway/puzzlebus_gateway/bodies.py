@@ -2,37 +2,59 @@
 
 import asyncio
 import json
-from collections.abc import Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import TypeVar
 
 from aiohttp import web
 
 from puzzlebus.runtime.problems import BadInput, TooLarge
 
-MAX_JSON_BYTES = 2**20
+MAX_JSON_MB, MAX_QUESTION_MB = 1, 4
+"""A job or a call has room for every touch-up of both sides."""
+SILENCE_SECONDS = 60
+QUICKLY_READ = 50_000
+"""In bytes. Reading a longer question in the event loop would hold up everyone else."""
 
 T = TypeVar("T")
 
 
-async def bytes_of(request: web.Request, limit: int, refusal: str) -> bytes:
+async def chunks_of(request: web.Request, limit: int, refusal: str) -> AsyncIterator[bytes]:
     if (request.content_length or 0) > limit:
         raise TooLarge(refusal)
-    body = bytearray()
-    async for chunk in request.content.iter_any():
-        body += chunk
-        if len(body) > limit:
-            raise TooLarge(refusal)
-    return bytes(body)
+    size = 0
+    try:
+        while chunk := await asyncio.wait_for(request.content.readany(), SILENCE_SECONDS):
+            size += len(chunk)
+            if size > limit:
+                raise TooLarge(refusal)
+            yield chunk
+    except TimeoutError:
+        raise BadInput(f"nothing more of the request came for {SILENCE_SECONDS} seconds") from None
 
 
-async def json_of(request: web.Request) -> object:
-    body = await bytes_of(request, MAX_JSON_BYTES, "the request is larger than the limit of 1 MB")
+async def _body_of(request: web.Request, megabytes: int) -> bytes:
+    refusal = f"the request is larger than the limit of {megabytes} MB"
+    return b"".join([chunk async for chunk in chunks_of(request, megabytes * 2**20, refusal)])
+
+
+def _document(body: bytes) -> object:
     try:
         document = json.loads(body)
         json.dumps(document, ensure_ascii=False).encode()  # Half of a surrogate pair is no text.
     except (ValueError, RecursionError) as error:
         raise BadInput(f"the body is not valid JSON: {error}") from None
     return document
+
+
+async def json_of(request: web.Request) -> object:
+    return _document(await _body_of(request, MAX_JSON_MB))
+
+
+async def question_in(request: web.Request, parse: Callable[[object], T]) -> T:
+    body = await _body_of(request, MAX_QUESTION_MB)
+    if len(body) <= QUICKLY_READ:
+        return parse(_document(body))
+    return await asyncio.to_thread(lambda: parse(_document(body)))
 
 
 async def to_its_end(change: Coroutine[None, None, T]) -> T:

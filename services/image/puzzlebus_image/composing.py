@@ -10,7 +10,7 @@ from puzzlebus.colours import NAMES
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
-from puzzlebus_image import adjusting, framing, placed
+from puzzlebus_image import adjusting, framing, saved_parts
 from puzzlebus_image.art import flat, lettering, matching
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.flat import Art
@@ -72,7 +72,7 @@ def compose(
         options = options.model_copy(update={"cubes": "{}x{}".format(*size)})
     analysis = Analysis(source, options, context)
     made = _composed(source, palette, options, analysis, size)
-    notes = list(dict.fromkeys(analysis.notes + made.painting.notes))
+    notes = list(dict.fromkeys([*source.notes, *analysis.notes, *made.painting.notes]))
     return made._replace(painting=replace(made.painting, notes=notes))
 
 
@@ -106,6 +106,8 @@ def _border(palette: Palette, options: PictureOptions) -> int:
 
 def _frame(source: Source, options: PictureOptions) -> Frame:
     """A saved wall keeps its size."""
+    if source.kept_frame:
+        return source.kept_frame
     if source.saved and not options.cubes:
         return framing.pixel_for_pixel(source.size, framing.chosen_box(options))
     return framing.frame(source.size, options)
@@ -120,7 +122,7 @@ def _as_drawn(
 ) -> Composition:
     """Pixels in cube colours, in the style exact."""
     frame, border, notes = _frame(source, options), _border(palette, options), []
-    has_a_size = source.saved or options.cubes
+    has_a_size = source.saved or source.kept_frame or options.cubes
     if not has_a_size and art.is_logo:
         notes = [SCALED]
     elif not has_a_size:
@@ -142,7 +144,7 @@ def _as_saved(
     options: PictureOptions,
     analysis: Analysis,
 ) -> Composition:
-    kept = placed.by_hand(stickers, saved, options.rotate)
+    kept = _not_painted(source, saved, stickers, options.rotate)
     # An ink of the first picture now stands for the sticker that it became.
     became = {ink: palette.colours[sticker] for ink, sticker in saved.inks.items()}
     if saved.style == "exact" or options.inks:
@@ -180,6 +182,14 @@ def _as_saved(
     return made._replace(painting=painting)
 
 
+def _not_painted(source: Source, saved: MosaicHead, stickers: Bytes, rotate: int) -> Mask:
+    """A saved wall's border, ground and touch-ups."""
+    assert source.touch_ups
+    unturned = np.rot90(stickers, rotate // 90)
+    around = saved_parts.border(unturned, saved) | saved_parts.ground(unturned, saved)
+    return np.asarray(np.rot90(around, -rotate // 90) | source.touch_ups.mask)
+
+
 def _readjusted(
     source: Source,
     saved: MosaicHead,
@@ -195,7 +205,7 @@ def _readjusted(
         frame = cropping.around_subject(frame, source.image, found, framing.chosen_box(options))
     else:
         found = _faces_to_spare(options, analysis)
-    painting = Painting(readjust(stickers, kept, saved, frame, palette, options), saved.style)
+    painting = readjust(stickers, kept, saved, frame, palette, options)
     return Composition(frame, painting, _border(palette, options), found)
 
 
@@ -208,7 +218,7 @@ def _art(
     size: Size | None = None,
 ) -> Composition:
     drawing, on_grid = art.drawing, _on_its_grid(source, art, options, size)
-    frame = on_grid or flat.frame(drawing, options)
+    frame = source.kept_frame or on_grid or flat.frame(drawing, options)
     painting = flat.paint(drawing, frame, palette, options)
     ground, border = drawing.ground(), _border(palette, options)
     if ground is not None and not options.gives("background"):
@@ -273,7 +283,7 @@ def _in_style(
     source: Source, palette: Palette, options: PictureOptions, analysis: Analysis
 ) -> Composition:
     frame, found = _frame(source, options), _faces_to_spare(options, analysis)
-    if options.focus and found:
+    if options.focus and found and not source.kept_frame:
         frame = cropping.around_faces(frame, found, framing.chosen_box(options))
     picture = frame.fit(source.image, Image.Resampling.LANCZOS)
     painting = named.paint(picture, palette, options)
@@ -286,7 +296,8 @@ def _photo(
     subject = analysis.subject
     if subject and not photo.stands_out(subject, source, options):
         subject = None
-    frame = photo.frame(source, subject, analysis.faces or analysis.points, options)
+    heads = analysis.faces or analysis.points
+    frame = source.kept_frame or photo.frame(source, subject, heads, options)
     found = analysis.faces if subject else analysis.points
     painting = photo.paint(source, frame, subject, found, palette, options)
     border = _border(palette, options) if painting.ground is None else painting.ground

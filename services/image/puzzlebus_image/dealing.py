@@ -74,7 +74,7 @@ def _work(cell: Cell, head: MosaicHead) -> int:
 def _cells(design: Design, head: MosaicHead) -> Iterator[Cell]:
     pair, fronts = design.pair, wall.patterns(design.front)
     backs = drafting.in_building_order(pair.cubes)[:, 1] if pair else None
-    was = design.source.saved
+    was = design.opened.saved
     is_asked_the_same = was and (was.solver, was.sides, was.pictures) == (
         head.solver,
         head.sides,
@@ -94,4 +94,5 @@ def _cells(design: Design, head: MosaicHead) -> Iterator[Cell]:
             start=design.starts[number] if design.starts else None,
             leeway=leeway,
             saved=saved.moves if saved and is_as_saved else None,
+            is_proven=bool(saved and saved.is_proven),
         )

@@ -135,6 +135,10 @@ class Frame(NamedTuple):
         return (3 * self.columns - across) // 2, spare if self.on_floor else spare // 2
 
     @property
+    def covers(self) -> tuple[int, int, int, int]:
+        return *self.margins, *self.inner
+
+    @property
     def span(self) -> tuple[float, float]:
         """The box's width and height."""
         return span(self.box)

@@ -1,7 +1,5 @@
 """A mosaic job's first and last steps, and the calls behind the studio's sliders."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from puzzlebus import shares
@@ -16,11 +14,11 @@ from puzzlebus.messages.mosaic import (
     Side,
 )
 from puzzlebus.runtime.work import Context, Data, Done, Round, Step
-from puzzlebus_image import dealing, designing, titles, uploads, variants
+from puzzlebus_image import changes, dealing, designing, recording, titles, uploads, variants
 from puzzlebus_image.designing import Design, design
 from puzzlebus_image.pairing import giving_way
 from puzzlebus_image.palette import numbers, spell
-from puzzlebus_image.wall import Wall
+from puzzlebus_image.wall import Wall, checksum
 
 
 class AssembleWall(Step):
@@ -29,56 +27,48 @@ class AssembleWall(Step):
     head: MosaicHead
     drawn: dict[Side, str] = {}
     """Flat art on a wall of two pictures, as it was wanted: its stickers, run together."""
+    faces_before: bytes | None = None
+    """Of a saved wall whose cubes are chosen anew."""
 
 
 def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     made = design(request, context)
-    saved = made.source.saved
+    saved = made.opened.saved
     usual_title = saved.title if saved else ""
     title = usual_title if request.title is None else request.title
     notes = [note for note in made.preview.notes if not note.startswith(titles.LEFT_OUT)]
-    # A saved wall that is used whole still shows the same part of its first picture.
-    crop = saved.crop if saved and made.preview.crop == (0, 0, 1, 1) else made.preview.crop
+    facts = dict(made.preview) | recording.facts(request, made)
     head = MosaicHead(
-        **dict(made.preview) | {"notes": notes + titles.notes(title), "crop": crop},
+        **facts | {"notes": notes + titles.notes(title)},
         title=title,
         builders=_builders(request, made),
         solver=saved.solver if saved and not request.gives("solver") else request.solver,
-        options=_recorded(request, made),
     )
     drawn = {side: spell(art) for side, art in made.pair.drawn.items()} if made.pair else {}
     parts, head_start = dealing.deal(made, head)
     # The lists of stickers may be longer than an event has room for.
-    notice = {"wall": head.model_dump(exclude={"options", "gave_way"})}
-    return Round("solving cubes", parts, AssembleWall(head=head, drawn=drawn), notice, head_start)
+    notice = {"wall": head.model_dump(exclude={"options", "gave_way", "changed"})}
+    before = made.faces_before if made.preview.draft else None
+    join = AssembleWall(
+        head=head, drawn=drawn, faces_before=None if before is None else before.tobytes()
+    )
+    return Round("solving cubes", parts, join, notice, head_start)
 
 
 def _builders(request: MosaicRequest, made: Design) -> int | None:
-    saved, cubes = made.source.saved, made.preview.columns * made.preview.rows
+    saved, cubes = made.opened.saved, made.preview.columns * made.preview.rows
     if request.builders:
         shares.require_cubes_for(request.builders, cubes)
         return request.builders
     return min(saved.builders, cubes) if saved and saved.builders else None
 
 
-def _recorded(request: MosaicRequest, made: Design) -> Data:
-    """A saved wall whose stickers are unchanged was made by the options that it was saved with."""
-    beside_the_point = {"picture", "back", "after", "label", *request.file_options}
-    given = request.model_dump(
-        mode="json", exclude=beside_the_point, exclude_unset=True, exclude_none=True
-    )
-    saved, before, facts = made.source.saved, made.source.in_cube_colours, made.preview
-    if not (saved and before and (saved.sides, saved.palette) == (facts.sides, facts.palette)):
-        return given
-    if not np.array_equal(before.stickers, made.front) or request.back or request.given_for_back:
-        return given
-    return saved.options | {
-        name: given[name] for name in ("cube_mm", "solver", "scheme") if name in given
-    }
-
-
 def check(request: MosaicRequest, context: Context) -> None:
     designing.check(request, context)
+
+
+def check_upload(call: InspectCall, context: Context) -> None:
+    uploads.load(PictureOptions(picture=call.picture), context)
 
 
 def assemble(step: AssembleWall, context: Context) -> Done:
@@ -87,7 +77,14 @@ def assemble(step: AssembleWall, context: Context) -> Done:
         drawn = {side: numbers(art).reshape(wall.front.shape) for side, art in step.drawn.items()}
         gave_way = giving_way.places(drawn, {"front": wall.front, "back": wall.back})
         facts = {"gave_way": gave_way, "notes": wall.head.notes + giving_way.notes(gave_way)}
-        wall = replace(wall, head=wall.head.model_copy(update=facts))
+        wall = wall.with_facts(facts)
+    if step.faces_before:
+        after = changes.faces(wall.front, wall.back, wall.head.sides, wall.head.scheme)
+        before = np.frombuffer(step.faces_before, np.uint8).reshape(after.shape)
+        wall = wall.with_facts(changes.described(wall.head, before, after))
+    if wall.head.pictures == 2 or wall.head.after_wall is not None:
+        checksums = " ".join(checksum(wall.head, cube) for cube in wall.solutions)
+        wall = wall.with_facts({"checksums": checksums})
     result, builders = wall.result(), step.head.builders
     return Done(shares.shared_out(result, builders) if builders else result)
 

@@ -1,19 +1,16 @@
 """A source and its options, into the stickers of a wall."""
 
-from typing import TypeVar, cast
-
-import numpy as np
-from PIL import Image
+from typing import NamedTuple, TypeVar, cast
 
 from puzzlebus import turn_counts
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import Letter, MosaicHead, PictureOptions, Preview
 from puzzlebus.messages.mosaic_values import MAX_SEARCHED_CUBES
-from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus.runtime.problems import TooLarge
 from puzzlebus.runtime.work import Context
 from puzzlebus.schemes import WESTERN
 from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
-from puzzlebus_image import framing, planes, simplifying, wall
+from puzzlebus_image import simplifying, touch_ups, wall
 from puzzlebus_image.composing import Composition, compose
 from puzzlebus_image.framing import Size
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, as_usual, order_of, spell
@@ -27,9 +24,23 @@ UNSEEN = 0.3
 """The simplifying that auto gives a photograph. Each painter's price is set so that it does not show."""
 
 
-def quantize(
+class Draft(NamedTuple):
+    """A wall that lacks only its touch-ups."""
+
+    stickers: Bytes
+    source: Source
+    composition: Composition
+    options: PictureOptions
+    """Filled in, and with the simplifying that was used."""
+
+
+def quantize(source: Source, options: PictureOptions, context: Context) -> tuple[Bytes, Preview]:
+    return finish(draft(source, options, context))
+
+
+def draft(
     source: Source, options: PictureOptions, context: Context, size: Size | None = None
-) -> tuple[Bytes, Preview]:
+) -> Draft:
     options = filled_in(options, source.saved)
     palette, sides = Palette(options.palette or CLASSIC, options.without), options.sides or 2
     composition = compose(source, palette, options, context, size)
@@ -38,14 +49,18 @@ def quantize(
     if amount is None:
         amount = UNSEEN if painting.aim and not source.saved else 0
     stickers = frame.border(painting.stickers, composition.border)
-    order = order_of(options.scheme)
     if amount:
+        order = order_of(options.scheme)
         stickers = _simplified(stickers, composition, palette, amount, sides, order)
-    # Last, so that a touch-up changes its own sticker and no other.
-    touch_up(stickers, options)
-    patterns = wall.cells(as_usual(stickers, order)).reshape(-1, 9)
-    turns = int(turn_counts.count(patterns, sides).sum())
-    options = options.model_copy(update={"simplify": amount})
+    return Draft(stickers, source, composition, options.model_copy(update={"simplify": amount}))
+
+
+def finish(draft: Draft) -> tuple[Bytes, Preview]:
+    """Touch-ups come last, so that each changes its own sticker and no other."""
+    stickers, source, composition, options = draft
+    touch_ups.apply(stickers, touch_ups.carried(source.touch_ups, composition.frame, options.edits))
+    patterns = wall.cells(as_usual(stickers, order_of(options.scheme))).reshape(-1, 9)
+    turns = int(turn_counts.count(patterns, options.sides or 2).sum())
     return stickers, described(stickers, turns, source, composition, options)
 
 
@@ -55,7 +70,6 @@ def described(
     """The options are filled in, and have the simplifying that was used."""
     frame, painting = composition.frame, composition.painting
     palette = Palette(options.palette or CLASSIC)
-    picture = framing.scaled(source.image, frame.box, frame.inner)
     return Preview(
         columns=frame.columns,
         rows=frame.rows,
@@ -68,16 +82,15 @@ def described(
         ground=None if painting.ground is None else cast(Letter, LETTERS[painting.ground]),
         simplify=options.simplify or 0,
         inks=painting.inks,
-        notes=painting.notes,
+        notes=painting.notes + (source.touch_ups.notes_on(frame) if source.touch_ups else []),
         sides=options.sides or 2,
         stickers=[spell(row) for row in stickers],
         total_moves=turns,
         building_seconds=SECONDS_A_TURN * (turns + HANDLING_TURNS * frame.columns * frame.rows),
         crop=frame.crop,
-        covers=(*frame.margins, *frame.inner),
+        covers=frame.covers,
         focus=[(round(face.x, 3), round(face.y, 3)) for face in composition.faces],
         outline=tracing.loops(composition.matte) if composition.matte else None,
-        likeness=round(_likeness(picture, frame.within_border(stickers), palette), 4),
         strength=painting.strength,
         ramp=painting.ramp,
         thresholds=painting.thresholds,
@@ -114,23 +127,3 @@ def require_searchable(cubes: int, what: str) -> None:
         raise TooLarge(
             f"{cubes:,} cubes is more than the limit of {MAX_SEARCHED_CUBES:,} for {what}"
         )
-
-
-def touch_up(stickers: Bytes, options: PictureOptions, name: str = "edits") -> planes.Mask:
-    """Returns where."""
-    height, width = stickers.shape
-    touched = np.zeros(stickers.shape, np.bool_)
-    for column, row, colour in options.edits:
-        if not (1 <= column <= width and 1 <= row <= height):
-            raise BadInput(
-                f"{name}: {column},{row} is outside the wall's {width}x{height} stickers"
-            )
-        stickers[height - row, column - 1] = LETTERS.index(colour)
-        touched[height - row, column - 1] = True
-    return touched
-
-
-def _likeness(picture: Image.Image, stickers: Bytes, palette: Palette) -> float:
-    """The correlation of picture and wall in grey, both blurred by one sticker."""
-    pair = planes.blur(np.stack([planes.grey(picture), palette.grey[stickers]])).reshape(2, -1)
-    return float(np.corrcoef(pair).flat[1]) if pair.std(axis=1).min() > 1e-3 else 0.0

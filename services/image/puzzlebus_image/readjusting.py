@@ -1,4 +1,6 @@
-"""Resizes a saved wall, whose photograph is gone, and applies the sliders."""
+"""Resizes a saved wall, without its picture, and applies the sliders."""
+
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -6,6 +8,7 @@ from PIL import Image, ImageFilter
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions
 from puzzlebus_image import adjusting, planes
 from puzzlebus_image.framing import Frame
+from puzzlebus_image.painting import Painting
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers, spell
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.styles import dithering
@@ -22,38 +25,37 @@ def readjust(
     frame: Frame,
     palette: Palette,
     options: PictureOptions,
-) -> Bytes:
+) -> Painting:
     """At its own size and with no slider moved, no sticker changes. Those `kept` never do."""
     stand_ins = palette.nearest(palette.rgb)
     stickers = stand_ins[stickers]
     fitted = frame.fit_labels(stickers)
+    ramp = _ramp(saved, stand_ins) if saved.style == "tones" else None
+    painting = Painting(fitted, saved.style, ramp=ramp and (options.ramp or ramp))
     scale = frame.inner[0] / (frame.span[0] * stickers.shape[1])
     # Picking some of a mixture's stickers, or repeating them, gives another mixture.
     must_remix = saved.style in ("diffusion", "ordered") and abs(scale - 1) > 0.01
     if kept.all() or not (must_remix or adjusting.is_adjusted(options) or options.ramp):
-        return fitted
-    unused = np.setdiff1d(numbers(LETTERS), stickers[~kept])
-    colours = Palette(palette.colours, without=spell(unused))
-    if saved.style == "tones":
-        recorded = stand_ins[numbers(saved.options.get("ramp") or "")]
-        made = _along_the_ramp(fitted, _ramp(recorded, colours), palette, options)
+        return painting
+    if ramp:
+        made = _along_the_ramp(fitted, numbers(ramp), palette, options)
     else:
+        unused = np.setdiff1d(numbers(LETTERS), stickers[~kept])
+        colours = Palette(palette.colours, without=spell(unused))
         picture = palette.paint(stickers)
         greys = dithering.grey_range(picture)
         if must_remix:
             picture = picture.filter(ImageFilter.GaussianBlur(0.6))
         picture = adjusting.adjust(frame.fit(picture, Image.Resampling.BICUBIC), options)
         made = dithering.diffusion(picture, palette if options.hue else colours, 1, greys)
-    return np.where(frame.fit_mask(kept), fitted, made)
+    return replace(painting, stickers=np.where(frame.fit_mask(kept), fitted, made))
 
 
-def _ramp(recorded: Bytes, colours: Palette) -> Bytes:
-    if steps := [step for step in dict.fromkeys(recorded) if step in colours.allowed]:
-        return np.array(steps)
-    # Beside red or orange, green was painted in by hand. With neither, it is a step.
-    if np.isin(numbers("RO"), colours.allowed).any():
-        return colours.dark_to_light()
-    return colours.by_lightness(colours.allowed)
+def _ramp(saved: MosaicHead, stand_ins: Bytes) -> str:
+    """Release 1.0 recorded only a ramp that was given. Otherwise it used the usual one."""
+    usual = Palette(saved.palette, saved.options.get("without", "")).dark_to_light()
+    steps = numbers(saved.ramp or saved.options.get("ramp") or spell(usual))
+    return "".join(dict.fromkeys(spell(stand_ins[steps])))
 
 
 def _along_the_ramp(

@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 from puzzlebus import palettes, schemes
+from puzzlebus.colours import letters
 from puzzlebus.messages import mosaic_values
-from puzzlebus.messages.mosaic import MosaicHead, MosaicRequest
+from puzzlebus.messages.mosaic import Covers, MosaicHead, MosaicRequest
 from puzzlebus.messages.mosaic_values import (
     MAX_CUBE_MM,
     MAX_CUBES,
@@ -32,6 +33,7 @@ _USUAL: Data = {
 _DESCRIBING = (
     *("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"),
     *("back_painted", "gave_way", "after_wall", "builders", "crop", "ground"),
+    *("covers", "ramp", "fingerprint"),
 )
 
 
@@ -42,11 +44,20 @@ def read_head(document: Data) -> MosaicHead:
             with suppress(BadInput, ValueError):
                 value = getattr(MosaicHead.parse({**dict(head), name: document[name]}), name)
                 head = head.model_copy(update={name: _cleaned(name, value)})
+    if not _fits(head.covers, head):
+        head = head.model_copy(update={"covers": None})
+    if head.back_painted and not _fits(head.back_painted.covers, head):
+        head = head.model_copy(update={"back_painted": None})
     if sum(len(text) + 1 for text in (head.title, head.after_wall or "", *head.notes)) > MAX_WORDS:
         raise BadInput(f"mosaic.json has over {MAX_WORDS:,} characters of title and notes")
     if not 0 < head.cube_mm <= MAX_CUBE_MM:
         head = head.model_copy(update={"width_mm": USUAL_CUBE_MM * head.columns})
     return head
+
+
+def _fits(covers: Covers | None, head: MosaicHead) -> bool:
+    left, top, width, height = covers or (0, 0, 1, 1)
+    return 0 <= left < left + width <= 3 * head.columns and 0 <= top < top + height <= 3 * head.rows
 
 
 def _essentials(document: Data) -> MosaicHead:
@@ -85,6 +96,12 @@ def _cleaned(name: str, value: Any) -> object:
             return value.encode(errors="replace").decode()
         case "notes":
             return ["".join(filter(str.isprintable, note)) for note in value]
+        case "crop" if value and not (min(value[:2]) >= 0 < min(value[2:]) and max(value) <= 1):
+            return None
+        case "ramp" if value:
+            return letters(value)
+        case "fingerprint" if value:
+            return bytes.fromhex(value).hex()
         case "inks":
             return mosaic_values.inks(value)
         case "options":

@@ -13,6 +13,7 @@ from PIL import Image
 
 from puzzlebus.colours import letters
 from puzzlebus.messages.mosaic import MosaicHead
+from puzzlebus.metadata.segments import PNG_NOTE
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 from puzzlebus_image import wall
@@ -33,6 +34,8 @@ class SavedCube(NamedTuple):
     """After the rotations that give their grip."""
     old_front: str | None
     old_algorithm: str | None
+    is_proven: bool
+    """Whether its moves are still those that a search found to be the fewest."""
 
 
 class SavedWall(NamedTuple):
@@ -67,22 +70,33 @@ def from_json(content: bytes) -> SavedWall:
         advice = "upgrade Puzzlebus" if "version" in document else "the file gives no version"
         raise BadInput(f"this release reads mosaic.json version {wall.VERSION}; {advice}")
     head = read_head(document)
-    return SavedWall(head, _cubes(document.get("cubes"), head))
+    checksums = set(str(document.get("checksums", "")).split())
+    return SavedWall(head, _cubes(document.get("cubes"), head, checksums))
 
 
-def in_png(image: Image.Image) -> tuple[MosaicHead | None, Bytes | None]:
-    """The head and any back, unless an editor has since changed the picture's size."""
+class PngNote(NamedTuple):
+    head: MosaicHead
+    front: Bytes | None
+    """As it was saved. Release 1.0 did not note it."""
+    back: Bytes | None
+
+
+def in_png(image: Image.Image) -> PngNote | None:
+    """None too if an editor has since changed the picture's size."""
     with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError, BadInput):
-        note = json.loads(image.info.get(wall.PNG_KEY, ""))
+        note = json.loads(image.info.get(PNG_NOTE, ""))
         head = read_head(note)
+
+        def stickers(side: str) -> Bytes:
+            return numbers(letters(note[side])).reshape(image.height, image.width)
+
         if image.size == (3 * head.columns, 3 * head.rows):
-            if head.pictures == 1:
-                return head, None
-            return head, numbers(letters(note["back"])).reshape(image.height, image.width)
-    return None, None
+            front = stickers("front") if "front" in note else None
+            return PngNote(head, front, stickers("back") if head.pictures == 2 else None)
+    return None
 
 
-def _cubes(cubes: object, head: MosaicHead) -> list[SavedCube]:
+def _cubes(cubes: object, head: MosaicHead, checksums: set[str]) -> list[SavedCube]:
     """In building order, whatever the order of the file."""
     if not isinstance(cubes, list) or len(cubes) != head.columns * head.rows:
         count = len(cubes) if isinstance(cubes, list) else "no"
@@ -90,7 +104,7 @@ def _cubes(cubes: object, head: MosaicHead) -> list[SavedCube]:
     found = {}
     for cube in cubes:
         with suppress(TypeError, KeyError, ValueError, OverflowError):  # The place is named below.
-            found[int(cube["row"]), int(cube["column"])] = _cube(cube, head)
+            found[int(cube["row"]), int(cube["column"])] = _cube(cube, head, checksums)
     places = list(product(range(1, head.rows + 1), range(1, head.columns + 1)))
     for row, column in places:
         if (row, column) not in found:
@@ -98,18 +112,17 @@ def _cubes(cubes: object, head: MosaicHead) -> list[SavedCube]:
     return [found[place] for place in places]
 
 
-def _cube(cube: Data, head: MosaicHead) -> SavedCube:
+def _cube(cube: Data, head: MosaicHead, checksums: set[str]) -> SavedCube:
     front, back = _face(cube["front"]), _face(cube["back"]) if head.pictures == 2 else None
     algorithm, moves = _moves(cube.get("algorithm")), _moves(cube.get("moves"))
     if moves is not None:
         rotations = [move for move in (algorithm or "").split() if move[0] in "xyz"]
         moves = " ".join([*rotations, moves]).strip()
+    is_proven = bool(checksums) and "optimal" not in cube and wall.checksum(head, cube) in checksums
     if head.after_wall is None:
-        return SavedCube(front, back, algorithm, moves, None, None)
-    start = cube["start"]
-    return SavedCube(
-        front, back, algorithm, moves, _face(start["front"]), _moves(start["algorithm"])
-    )
+        return SavedCube(front, back, algorithm, moves, None, None, is_proven)
+    start = _face(cube["start"]["front"]), _moves(cube["start"]["algorithm"])
+    return SavedCube(front, back, algorithm, moves, *start, is_proven)
 
 
 def _face(written: object) -> str:

@@ -5,7 +5,7 @@ from puzzlebus_image.subject import models
 offer = Offer(
     steps=[handlers.cut_into_cells, handlers.assemble],
     calls=[handlers.preview, handlers.inspect],
-    checks=[handlers.check],
+    checks=[handlers.check, handlers.check_upload],
     files=[files.render],
     preparations={"Finding the subject of a photograph": models.fetch},
 )

@@ -5,26 +5,30 @@ import hashlib
 import io
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from PIL import Image
 
+from puzzlebus import pictures
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import MosaicHead
-from puzzlebus_image import decoding, saved_wall
+from puzzlebus_image import changes, decoding, saved_parts, saved_wall
 from puzzlebus_image.art import cube_colours, flat, ground
 from puzzlebus_image.art.cube_colours import PixelArt
 from puzzlebus_image.art.flat import Art
-from puzzlebus_image.framing import Size
+from puzzlebus_image.decoding import frames
+from puzzlebus_image.framing import Frame, Size
 from puzzlebus_image.palette import Bytes, Palette
-from puzzlebus_image.saved_wall import SavedCube
+from puzzlebus_image.saved_wall import PngNote, SavedCube
+from puzzlebus_image.touch_ups import Layer
 from puzzlebus_image.wall import turned_round
 
 WORKING_PIXELS = 1_500_000
 """A picture is reduced to no fewer. The largest wall has 900,000 stickers."""
 MOST_OPAQUE = 0.95
+ANIMATED = "This picture is an animation. Its frame {} was used."
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,19 @@ class Source:
     """Of a mosaic.json whose moves took a search."""
     on_grey: Image.Image | None = None
     """A picture with transparency, as it is analysed: the same whatever its background."""
+    faces_as_saved: Bytes | None = None
+    """Of a saved wall's cubes, before any turn or paint. `changes` has their form."""
+    touch_ups: Layer | None = None
+    """Of a saved wall, or of the one that was made from this picture."""
+    kept_frame: Frame | None = None
+    """Of that wall, if it is to stay."""
+    notes: Sequence[str] = ()
 
     def behind(self, rotate: int = 0) -> "Source | None":
         """The back of a saved wall of two pictures."""
         if self.saved is None or self.saved_back is None:
             return None
-        stickers = np.rot90(self.saved_back, -rotate // 90).copy()
-        image = Palette(self.saved.palette).paint(stickers)
-        return Source(image, image.size, PixelArt(stickers), saved=turned_round(self.saved))
+        return _of_stickers(turned_round(self.saved), self.saved_back, self.saved_back, rotate)
 
     @property
     def own_size(self) -> Size | None:
@@ -90,42 +99,64 @@ class Source:
         return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def is_json(content: bytes) -> bool:
-    return decoding.is_text_opening_with(b"{", content)
-
-
 def read(
     content: bytes, background: str | None, own_colours: dict[str, str] | None, rotate: int
 ) -> Source:
     """With no `background`, transparency gets one that suits the picture."""
-    saved: MosaicHead | None
-    cubes: list[SavedCube] = []
-    if is_json(content):
+    if pictures.is_json(content):
         loaded = saved_wall.from_json(content)
-        saved, back = loaded.head, loaded.back
-        image = Palette(saved.palette).paint(loaded.front)
-        if saved.pictures == 2 or saved.after_wall is not None:
-            cubes = loaded.cubes
-    else:
-        image = decoding.decode(content)
-        saved, back = saved_wall.in_png(image)
+        head, front = loaded.head, loaded.front
+        was_searched = head.pictures == 2 or head.after_wall is not None
+        source = _of_a_wall(PngNote(head, front, loaded.back), front, rotate)
+        return replace(source, saved_cubes=loaded.cubes if was_searched else ())
+    image = decoding.decode(content)
+    if note := saved_wall.in_png(image):
+        return _of_stickers_png(image, note, background or ground.WHITE, rotate)
+    notes = [ANIMATED.format(image.info[frames.CHOSEN])] if frames.CHOSEN in image.info else []
     if rotate:
         image = image.rotate(-rotate, expand=True)
     factor = max(1, int((image.width * image.height / WORKING_PIXELS) ** 0.5))
     opacity = on_grey = None
     if image.mode == "RGBA":
-        behind = background or (ground.WHITE if saved else ground.behind(image))
-        image, overlay = Image.new("RGB", image.size, behind), image
-        image.paste(overlay, mask=overlay)
-        opacity = overlay.getchannel("A").reduce(factor)
-        on_grey = Image.new("RGB", opacity.size, "grey")
-        on_grey.paste(overlay.reduce(factor), mask=opacity)
-    if saved:
-        stickers = cube_colours.read_edited(image, Palette(saved.palette))
-        art = None if stickers is None else PixelArt(stickers)
-        return Source(image, image.size, art, saved=saved, saved_back=back, saved_cubes=cubes)
+        opacity, on_grey = image.getchannel("A").reduce(factor), _over(image.reduce(factor), "grey")
+        image = _over(image, background or ground.behind(image))
     in_cube_colours = cube_colours.recognise(image, Palette(own_colours or CLASSIC))
-    sprite = flat.sprite(image, in_cube_colours)
     return Source(
-        image.reduce(factor), image.size, in_cube_colours, sprite, opacity=opacity, on_grey=on_grey
+        image.reduce(factor),
+        image.size,
+        in_cube_colours,
+        flat.sprite(image, in_cube_colours),
+        opacity=opacity,
+        on_grey=on_grey,
+        notes=notes,
     )
+
+
+def _over(overlay: Image.Image, colour: str) -> Image.Image:
+    image = Image.new("RGB", overlay.size, colour)
+    image.paste(overlay, mask=overlay if overlay.mode == "RGBA" else None)
+    return image
+
+
+def _of_stickers_png(image: Image.Image, note: PngNote, background: str, rotate: int) -> Source:
+    image = _over(image, background)
+    if (stickers := cube_colours.read_edited(image, Palette(note.head.palette))) is not None:
+        return _of_a_wall(note, stickers, rotate)
+    image = image.rotate(-rotate, expand=True)
+    return Source(image, image.size, saved=note.head, saved_back=note.back)
+
+
+def _of_a_wall(note: PngNote, stickers: Bytes, rotate: int) -> Source:
+    head, as_saved = note.head, stickers if note.front is None else note.front
+    return replace(
+        _of_stickers(head, stickers, as_saved, rotate),
+        saved_back=note.back,
+        faces_as_saved=changes.faces(as_saved, note.back, head.sides, head.scheme),
+    )
+
+
+def _of_stickers(head: MosaicHead, stickers: Bytes, as_saved: Bytes, rotate: int) -> Source:
+    touched = Layer.of(stickers, saved_parts.touched(head) | (stickers != as_saved))
+    turned = np.rot90(stickers, -rotate // 90).copy()
+    image = Palette(head.palette).paint(turned)
+    return Source(image, image.size, PixelArt(turned), saved=head, touch_ups=touched.turned(rotate))

@@ -1,9 +1,10 @@
 """A wall of cubes: its stickers, their geometry, and the two files that it is saved in."""
 
+import hashlib
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self, TypeVar
 
@@ -11,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import PngImagePlugin
 
-from puzzlebus.messages.mosaic import MosaicHead, Painted, Side
+from puzzlebus.messages.mosaic import OF_A_PICTURE, MosaicHead, Painted, Side
+from puzzlebus.metadata.segments import PNG_NOTE
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.palette import Bytes, Palette, numbers, spell
 
 FORMAT, VERSION = "puzzlebus-mosaic", 1
-PNG_KEY = "puzzlebus"
 
 T = TypeVar("T", bound=np.generic)
 
@@ -41,6 +42,13 @@ def from_behind(stickers: Bytes) -> Bytes:
 def patterns(stickers: Bytes) -> str:
     """Every cube's face in building order, run together."""
     return spell(cells(stickers)[::-1])
+
+
+def checksum(head: MosaicHead, cube: Data) -> str:
+    """Of all that decides whether a cube's moves are the fewest."""
+    own = [cube.get(part) for part in ("front", "back", "moves", "algorithm", "start", "optimal")]
+    written = json.dumps([head.solver, head.scheme, head.sides, head.pictures, own], sort_keys=True)
+    return hashlib.sha256(written.encode()).hexdigest()[:6]
 
 
 class Cube(NamedTuple):
@@ -109,6 +117,9 @@ class Wall:
     def from_result(cls, result: Data) -> Self:
         return cls.solved(MosaicHead.parse(result), result["cubes"])
 
+    def with_facts(self, facts: Data) -> Self:
+        return replace(self, head=self.head.model_copy(update=facts))
+
     def result(self) -> Data:
         """A `MosaicResult` as plain data: models would cost more than solving does."""
         return {**self.head.model_dump(), "total_moves": self.total_moves, "cubes": self.solutions}
@@ -117,18 +128,19 @@ class Wall:
         return json.dumps(self.result(), separators=(",", ":")).encode()
 
     def to_png(self, side: Side = "front") -> bytes:
-        """One pixel a sticker, with the head in a note. It is meant to be edited, so has no options.
+        """One pixel a sticker, with the head in a note.
 
-        With two pictures, the note has the other side's stickers too.
+        The note has the stickers too, so that any that are painted over count as touch-ups.
         """
         head, shown, other = self.head, self.front, self.back
         if side == "back":
             head, shown, other = turned_round(head), other, shown
-        written = head.model_dump(mode="json", exclude={"options", "gave_way"})
+        written = head.model_dump(mode="json", exclude={"gave_way", "changed", "checksums"})
+        written["front"] = spell(shown)
         if head.pictures == 2:
             written["back"] = spell(other)
         note, file = PngImagePlugin.PngInfo(), io.BytesIO()
-        note.add_itxt(PNG_KEY, json.dumps(written, separators=(",", ":"), ensure_ascii=False))
+        note.add_itxt(PNG_NOTE, json.dumps(written, separators=(",", ":"), ensure_ascii=False))
         self.palette.paint(shown).save(file, "PNG", pnginfo=note)
         return file.getvalue()
 
@@ -137,9 +149,7 @@ def turned_round(head: MosaicHead) -> MosaicHead:
     """The head of a wall of two pictures, with its back as the front."""
     front = Painted.of(head)
     back = head.back_painted or Painted(style="exact")
-    own = {
-        name.removeprefix("back_"): v
-        for name, v in head.options.items()
-        if name.startswith("back_")
-    }
-    return head.model_copy(update={**dict(back), "back_painted": front, "options": own})
+    twins = {name: f"back_{name}" for name in OF_A_PICTURE}
+    twins |= {twin: name for name, twin in twins.items()}
+    options = {twins.get(name, name): value for name, value in head.options.items()}
+    return head.model_copy(update={**dict(back), "back_painted": front, "options": options})

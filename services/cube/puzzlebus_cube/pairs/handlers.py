@@ -136,7 +136,8 @@ def _solve(
         goal = choosing.choose(goal, cell.leeway, run.blend, table)
     journey = Journey(cell.start, goal)
     if cell.saved is not None and (result := journey.as_saved(cell.saved)):
-        return result
+        is_in_doubt = run.solver == "optimal" and result.moves and not cell.is_proven
+        return result.model_copy(update={"optimal": False}) if is_in_doubt else result
     if run.solver == "kociemba" or (goal.is_in_a_table and not cell.start):
         return journey.result(journey.by_way_of_solved)
     found = journey.shortest(cursor, context)

@@ -20,6 +20,10 @@ class Holder(NamedTuple):
     role: Role
     keys: Keys
 
+    @property
+    def is_organiser(self) -> bool:
+        return self.role == "organiser"
+
     def require(self, role: Role) -> None:
         if role not in self.keys:
             raise Forbidden(f"that needs the {role}'s key, and this is the {self.role}'s")

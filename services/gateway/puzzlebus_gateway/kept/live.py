@@ -11,17 +11,14 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 
-from puzzlebus.kept.shelf import Design, Shelf
+from puzzlebus.kept.shelf import PUBLIC, Change, Design, Shelf
 from puzzlebus.messages.walls import WallEvent
 from puzzlebus.runtime.jetstream.bus import PATIENCE_SECONDS, BrokerAway, Bus, pause
-from puzzlebus.runtime.problems import Busy, Conflict, NotFound, Problem, Unavailable
-from puzzlebus_gateway.kept.progress import Change, Progress
+from puzzlebus.runtime.problems import NotFound, Problem, Unavailable
+from puzzlebus_gateway.kept.limits import Limits
+from puzzlebus_gateway.kept.progress import Progress
 
-CHANGES_A_SECOND, CHANGES_AT_ONCE = 100, 1000
-EVENTS_A_CUBE, SPARE_EVENTS = 4, 5000
-"""Beyond so many, cubes can still be placed, and nothing else is recorded."""
-HANDED_TO_AN_EVENT = 100
-"""A handover counts as one event more for so many cubes."""
+Wish = Callable[[Progress], Change | None]
 
 
 def no_such_wall() -> NotFound:
@@ -37,11 +34,11 @@ class LiveWall:
         self.is_gone, self.followers = False, 0
         self._positions = defaultdict[str, int](int)
         """In the stream, of the last event of each type."""
-        self._spent = 0
+        self._read_up_to = 0
+        self._limits = Limits(len(design.result["cubes"]))
         self._turn, self._news = asyncio.Lock(), asyncio.Event()
         self._read_at = 0.0
         self._reader: asyncio.Task[None] | None = None
-        self._allowance, self._allowed_at = float(CHANGES_AT_ONCE), time.monotonic()
         self._json: tuple[object, str] = None, ""
 
     @property
@@ -66,25 +63,18 @@ class LiveWall:
             self._wake()
             raise no_such_wall()
 
-    async def change(self, wished: Callable[[Progress], Change | None]) -> None:
-        self._spend_allowance()
+    async def change(self, wished: Wish, by_organiser: bool) -> None:
+        self._limits.take_turn(by_organiser)
         async with self._turn:
-            await self._make(wished)
+            await self._make(wished, by_organiser)
             await self._make(Progress.finishing)
 
-    def _spend_allowance(self) -> None:
-        now = time.monotonic()
-        earned = (now - self._allowed_at) * CHANGES_A_SECOND
-        self._allowance, self._allowed_at = min(CHANGES_AT_ONCE, self._allowance + earned), now
-        if self._allowance < 1:
-            raise Busy(f"a wall takes at most {CHANGES_A_SECOND} taps a second")
-        self._allowance -= 1
-
-    async def _make(self, wished: Callable[[Progress], Change | None]) -> None:
+    async def _make(self, wished: Wish, by_organiser: bool = False) -> None:
         give_up = time.monotonic() + PATIENCE_SECONDS
         while not self.is_gone and (change := wished(self.progress)):
-            self._require_room(change)
-            is_made = await self._shelf.append(self.viewer, *change, self._positions[change.type])
+            change = change._replace(by_organiser=by_organiser)
+            self._limits.require_room(change)
+            is_made = await self._shelf.append(self.viewer, change, self._positions[change.type])
             if not await self._catch_up() and not is_made:
                 self.is_gone = not await self._shelf.has(self.viewer, expected=True)
             if is_made:
@@ -94,26 +84,19 @@ class LiveWall:
         if self.is_gone:
             raise no_such_wall()
 
-    def _require_room(self, change: Change) -> None:
-        most = EVENTS_A_CUBE * len(self.progress.wall["cubes"]) + SPARE_EVENTS
-        if self._spent >= most and not (change.type == "finished" or change.data.get("placed")):
-            raise Conflict(
-                f"this wall has had its limit of {most:,} changes; cubes can only be placed"
-            )
-
     async def _catch_up(self) -> bool:
         """Whether there was any news."""
-        last, before = max(self._positions.values(), default=0), self._spent
-        async for position, type_, data in self._shelf.entries(self.viewer, last):
-            self._positions[type_] = position
-            self._spent += 1 + (
-                len(data["cubes"]) // HANDED_TO_AN_EVENT if type_ == "handover" else 0
-            )
-            if self.progress.apply(type_, data):
-                event = WallEvent.parse({"seq": len(self.frames) + 1, "type": type_, "data": data})
-                self.frames.append(event.model_dump_json().encode())
+        before = self._read_up_to
+        async for position, change, is_in_log in self._shelf.entries(self.viewer, before):
+            self._read_up_to = position
+            if is_in_log:
+                self._positions[change.type] = position
+            self._limits.count(change)
+            if self.progress.apply(change.type, change.data):
+                frame = {"seq": len(self.frames) + 1, "type": change.type, "data": change.data}
+                self.frames.append(WallEvent.parse(frame).model_dump_json().encode())
                 self._wake()
-        return self._spent > before
+        return self._read_up_to > before
 
     def _wake(self) -> None:
         self._news.set()
@@ -139,10 +122,10 @@ class LiveWall:
                 self._reader = None
 
     async def _keep_reading(self) -> None:
-        """The broker's repeat of an event only brings the next look forward."""
+        """Hearing of an event only brings the next look forward."""
         heard, me = asyncio.Event(), asyncio.current_task()
         with suppress(Problem):
-            async with self._bus.hearing(f"puzzlebus.walls.{self.viewer}.*", lambda _: heard.set()):
+            async with self._bus.hearing(f"{PUBLIC}.{self.viewer}.*", lambda _: heard.set()):
                 while self._reader is me:  # nats-py may swallow a cancellation.
                     heard.clear()
                     with suppress(Unavailable):

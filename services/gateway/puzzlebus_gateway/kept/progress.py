@@ -1,17 +1,12 @@
 """How far a kept wall has come: what its events add up to, and which event a wish calls for."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from puzzlebus import shares
-from puzzlebus.messages.walls import EventType, Handover, Joining, Place
+from puzzlebus.kept.shelf import Change
+from puzzlebus.messages.walls import Handover, Joining, Place
 from puzzlebus.runtime.problems import BadInput, Conflict, NotFound
 from puzzlebus.runtime.work import Data
-
-
-class Change(NamedTuple):
-    type: EventType
-    data: Data
 
 
 class Progress:

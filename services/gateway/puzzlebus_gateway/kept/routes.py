@@ -13,19 +13,23 @@ from puzzlebus.messages import MendCall, MosaicRequest
 from puzzlebus.messages.walls import Handover, Joined, Joining, Keeping, Placed, Placing
 from puzzlebus.runtime import services
 from puzzlebus.runtime.jetstream import calls
-from puzzlebus.runtime.jetstream.desk import LARGE_RESULT, RENDER_SECONDS, Desk
+from puzzlebus.runtime.jetstream.desk import LARGE_RESULT, Desk
 from puzzlebus.runtime.jetstream.keys import digest
 from puzzlebus.runtime.jetstream.sharing import Shared
-from puzzlebus.runtime.problems import BadInput, Conflict
+from puzzlebus.runtime.problems import BadInput, Conflict, NotFound
 from puzzlebus_gateway import downloads, sites
 from puzzlebus_gateway.api import CALL_SECONDS, ROOT
 from puzzlebus_gateway.bodies import json_of, to_its_end
 from puzzlebus_gateway.kept.finding import Finder, Holder
-from puzzlebus_gateway.kept.live import LiveWall
+from puzzlebus_gateway.kept.live import LiveWall, Wish
 from puzzlebus_gateway.streaming import Streams, seq_after
 
 BY_KEY = f"{ROOT}/walls/"
 """What is beneath it needs no token."""
+
+
+async def _change(wall: LiveWall, holder: Holder, wished: Wish) -> None:
+    await to_its_end(wall.change(wished, holder.is_organiser))
 
 
 class Walls:
@@ -85,25 +89,25 @@ class Walls:
         return web.json_response({"deleted": True})
 
     async def place(self, request: web.Request) -> web.Response:
-        _, wall = await self._finder.open(request.match_info["key"], "builder")
+        holder, wall = await self._finder.open(request.match_info["key"], "builder")
         placed = Placing.parse(await json_of(request)).placed
         row, column = (int(request.match_info[name]) for name in ("row", "column"))
-        await to_its_end(wall.change(lambda progress: progress.placing(row, column, placed)))
+        await _change(wall, holder, lambda progress: progress.placing(row, column, placed))
         return web.json_response(
             Placed(row=row, column=column, placed=placed, seq=len(wall.frames)).model_dump()
         )
 
     async def join(self, request: web.Request) -> web.Response:
-        _, wall = await self._finder.open(request.match_info["key"], "builder")
+        holder, wall = await self._finder.open(request.match_info["key"], "builder")
         wish = Joining.parse(await json_of(request))
         while wall.progress.joining(wish):
-            await to_its_end(wall.change(lambda progress: progress.joining(wish)))
+            await _change(wall, holder, lambda progress: progress.joining(wish))
         return web.json_response(Joined(builder=wall.progress.phones[wish.phone]).model_dump())
 
     async def hand_over(self, request: web.Request) -> web.Response:
-        _, wall = await self._finder.open(request.match_info["key"], "organiser")
+        holder, wall = await self._finder.open(request.match_info["key"], "organiser")
         wish = Handover.parse(await json_of(request))
-        await to_its_end(wall.change(lambda progress: progress.handing_over(wish)))
+        await _change(wall, holder, lambda progress: progress.handing_over(wish))
         return web.json_response(wish.model_dump())
 
     async def mend(self, request: web.Request) -> web.Response:
@@ -124,16 +128,15 @@ class Walls:
             given["link"] = link
         asked = downloads.as_printed(MosaicRequest, given, request)
         services.require_file(asked, name)
+        if asked.copied_upload(name):
+            raise NotFound("a kept wall does not hold its picture")
         same = wall.viewer, id(wall.progress.wall), name, asked.model_dump_json()
         content = await self._files.result(same, partial(self._render, wall, asked, name))
         return downloads.response(name, content)
 
     async def _render(self, wall: LiveWall, asked: MosaicRequest, name: str) -> bytes:
-        purpose: calls.Purpose = "large-file" if len(wall.wall_json) > LARGE_RESULT else "file"
-        order = calls.LooseFile(name=name, result=wall.progress.wall)
-        return bytes(
-            (await calls.ask(self._store, purpose, asked, RENDER_SECONDS, order))["content"]
-        )
+        is_large = len(wall.wall_json) > LARGE_RESULT
+        return await self._desk.loose_file(asked, wall.progress.wall, name, is_large)
 
     async def qr_code(self, request: web.Request) -> web.Response:
         import segno

@@ -9,7 +9,7 @@ from puzzlebus.messages import MendCall, Mending, MosaicRequest, walls
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.runtime.events import ID_PATTERN, JobStatus
 from puzzlebus.runtime.work import Data
-from puzzlebus_gateway.api import ROOT
+from puzzlebus_gateway.api import ROOT, Erased
 from puzzlebus_gateway.specs.schemas import (
     Accepted,
     ProblemDetails,
@@ -103,11 +103,20 @@ def openapi() -> Data:
         "/pictures": {
             "post": _operation("Store a picture", 201, _json(ref(Uploaded)), requestBody=_A_FILE)
         },
+        "/pictures/{id}": {
+            "parameters": job,
+            "delete": _operation("Erase a picture", 200, _json(ref(Erased))),
+        },
         "/jobs": {"post": submit},
         "/jobs/{id}": {
             "parameters": job,
             "get": _operation("A job's state and result", 200, _json(ref(JobStatus))),
-            "delete": _operation("Cancel a job", 200, _json(ref(JobStatus))),
+            "delete": _operation(
+                "Cancel a job. With erase, also erase it and its files",
+                200,
+                _json({"oneOf": [ref(JobStatus), ref(Erased)]}),
+                parameters=[_parameter("query", "erase", type="boolean")],
+            ),
         },
         "/jobs/{id}/events": {
             "parameters": [*job, _parameter("query", "after", type="integer", minimum=0)],

@@ -11,6 +11,7 @@ from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus.runtime.events import Event, JobEnd, JobStatus
 from puzzlebus.runtime.work import Data
+from puzzlebus_gateway.api import Erased
 
 
 class ProblemDetails(BaseModel):
@@ -62,6 +63,7 @@ class JobPart(JobEvent):
 
 _OTHER_MODELS: list[type[BaseModel]] = [
     *(Event, JobEvent, JobProgress, JobPart, JobEnd, JobStatus, ProblemDetails, Accepted, Uploaded),
+    Erased,
     *(
         walls.Keeping,
         walls.WallKeys,

@@ -6,11 +6,11 @@ from contextlib import suppress
 from importlib.resources import files
 from xml.etree import ElementTree
 
-from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_image.decoding import css_colours
 
 SIDE = 1440
 """Of the square that a drawing is made to fit: more than the stickers of all but the widest walls."""
-MAX_BYTES = 8 * 2**20
 _FALLBACK_FONT = "Bitstream Vera Sans"
 
 
@@ -35,8 +35,6 @@ def to_png(content: bytes) -> bytes:
 
 
 def _parsed(content: bytes) -> ElementTree.Element:
-    if len(content) > MAX_BYTES:
-        raise TooLarge(f"the SVG is larger than the limit of {MAX_BYTES // 2**20} MB")
     drawing = ElementTree.fromstring(content.lstrip())
     if _bare(drawing.tag) != "svg":
         raise BadInput(f"the file is {_bare(drawing.tag)[:20]!r} markup, not a picture")
@@ -46,6 +44,7 @@ def _parsed(content: bytes) -> ElementTree.Element:
         inside = {"image": ("data:",), "feImage": ("data:", "#")}.get(_bare(element.tag))
         if inside and not all(link.startswith(inside) for link in links):
             raise BadInput("the SVG links to another picture; embed that, and save it again")
+    css_colours.make_plain(drawing)
     return drawing
 
 

@@ -2,13 +2,16 @@
 
 from puzzlebus import shares
 from puzzlebus.messages.mosaic import MosaicRequest
+from puzzlebus.pictures import BACK_PICTURE_FILES, PICTURE_FILES
 from puzzlebus.runtime.problems import NotFound
 from puzzlebus.runtime.work import Context, Data
-from puzzlebus_image.files import listings, pictures, sheet
+from puzzlebus_image.files import copies, listings, pictures, sheet
 from puzzlebus_image.wall import Wall
 
 
 def render(request: MosaicRequest, result: Data, name: str, context: Context) -> bytes:
+    if name in PICTURE_FILES + BACK_PICTURE_FILES:
+        return copies.render(request, name, context)
     if request.builders and request.builders != result.get("builders"):
         result = shares.shared_out(result, request.builders)
     wall = Wall.from_result(result if request.title is None else {**result, "title": request.title})

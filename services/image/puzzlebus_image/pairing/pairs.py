@@ -9,10 +9,11 @@ import numpy as np
 from puzzlebus import face_pairs
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.mosaic import Painted, PictureOptions, Preview, Side, WallOptions
+from puzzlebus.messages.mosaic_values import Edit
 from puzzlebus.messages.pattern import BLEND_UNIT, Blend, Leeway
 from puzzlebus.runtime.work import Context
 from puzzlebus.schemes import WESTERN
-from puzzlebus_image import composing, framing, quantizing
+from puzzlebus_image import composing, framing, quantizing, touch_ups
 from puzzlebus_image.framing import Size
 from puzzlebus_image.pairing import aims, drafting, giving_way, mending
 from puzzlebus_image.pairing.aims import Picture
@@ -66,13 +67,16 @@ class _Given:
     def picture(self, size: Size | None) -> Picture:
         if self.source.saved and size == self.source.own_size and not self.options.crop:
             size = None
-        made = composing.compose(self.source, self.palette, self.options, self.context, size)
+        source = self.source
+        if size and source.kept_frame and size != source.kept_frame[:2]:
+            source = replace(source, kept_frame=None)  # The front has changed the wall's shape.
+        made = composing.compose(source, self.palette, self.options, self.context, size)
         if made.painting.ground == GREEN and not (
             self.options.gives("background") or self.source.saved
         ):
             # Mixed, as every ground here is, green is too like dark hair.
             on_white = self.options.model_copy(update={"background": CLASSIC["W"]})
-            made = composing.compose(self.source, self.palette, on_white, self.context, size)
+            made = composing.compose(source, self.palette, on_white, self.context, size)
         if self.source.saved:
             # Its aim holds no tones between the stickers' own, as that of a photograph does.
             made = made._replace(painting=replace(made.painting, aim=None))
@@ -126,17 +130,22 @@ def _pictures(given: Sequence[_Given], size: Size | None) -> list[Picture]:
     return [front, given[1].picture(front.size)]
 
 
-def _with_touch_ups(given: Sequence[_Given], sides: Sequence[Bytes]) -> tuple[Bytes, Mask]:
-    sides = [stickers.copy() for stickers in sides]
-    touched = [
-        quantizing.touch_up(stickers, side.options, name)
-        for stickers, side, name in zip(sides, given, ("edits", "back-edits"), strict=True)
+def _edits(given: Sequence[_Given], pictures: Sequence[Picture]) -> list[list[Edit]]:
+    return [
+        touch_ups.carried(side.source.touch_ups, picture.composition.frame, side.options.edits)
+        for side, picture in zip(given, pictures, strict=True)
     ]
+
+
+def _with_touch_ups(edits: Sequence[list[Edit]], sides: Sequence[Bytes]) -> tuple[Bytes, Mask]:
+    sides = [stickers.copy() for stickers in sides]
+    touched = list(map(touch_ups.apply, sides, edits, ("edits", "back-edits")))
     return by_cube(sides), by_cube(touched)
 
 
 def _touched_up(given: Sequence[_Given], pictures: Sequence[Picture]) -> Pair:
-    cubes, touched = _with_touch_ups(given, [picture.stickers for picture in pictures])
+    edits = [side.options.edits for side in given]  # The saved ones are among its stickers.
+    cubes, touched = _with_touch_ups(edits, [picture.stickers for picture in pictures])
     mending.require(cubes, touched, given[0].palette, given[0].scheme)
     source = given[0].source
     assert source.saved
@@ -174,7 +183,8 @@ def _drafted(given: Sequence[_Given], pictures: list[Picture], amount: float) ->
 
     # Last, so that a touch-up changes its own cube and no other.
     costs = drafter.costs(cubes)
-    wished, touched = _with_touch_ups(given, drafting.by_side(cubes))
+    edits = _edits(given, pictures)
+    wished, touched = _with_touch_ups(edits, drafting.by_side(cubes))
     costs[touched] = np.where(wished[touched][:, None] == COLOURS, 0, PINNED)
     cubes = drafter.redrafted(wished, costs, np.asarray(touched.any(axis=(0, -1))))
     if (cubes != wished)[touched].any():
@@ -182,7 +192,7 @@ def _drafted(given: Sequence[_Given], pictures: list[Picture], amount: float) ->
 
     # A sprite's colours are the user's own, while those of a logo were ours to choose.
     wanted = front.stickers, (back if given[1].source.sprite else pictures[1]).stickers
-    wanted_sides = drafting.by_side(_with_touch_ups(given, wanted)[0])
+    wanted_sides = drafting.by_side(_with_touch_ups(edits, wanted)[0])
     drawn = {side: wanted_sides[n] for n, side in enumerate(SIDES) if pictures[n].is_art}
     gave_way = giving_way.places(drawn, dict(zip(SIDES, drafting.by_side(cubes), strict=True)))
     facts = {"gave_way": gave_way, "draft": bool(amount)}
@@ -224,9 +234,7 @@ def _preview(
         if note != composing.BACKWARDS
         and not (side.source.saved and note in side.source.saved.notes)
     ]
-    saved = given[1].source.saved
-    painted = Painted.of(back).model_copy(update={"crop": saved.crop} if saved else {})
     both = {"pictures": 2, "notes": notes}
     return front.model_copy(
-        update=both | {"back": back.model_copy(update=both), "back_painted": painted}
+        update=both | {"back": back.model_copy(update=both), "back_painted": Painted.of(back)}
     )

@@ -40,6 +40,7 @@ class _Sheets:
     def __init__(self, request: PackGenerateRequest, board: Board, shapes: Iterable[Shape]) -> None:
         self._board, self._shapes = board, {shape.name: shape for shape in shapes}
         self._cube, self.file = request.cube_mm * mm, BytesIO()
+        self._rules = ["pieces face up"] if request.no_flip else []
         size = pagesizes.A4 if request.paper == "a4" else pagesizes.LETTER
         self._width, self._top = size[0] - 2 * MARGIN, size[1] - MARGIN
         self.canvas, self._y = Canvas(self.file, size, invariant=True), self._top
@@ -78,7 +79,7 @@ class _Sheets:
         top = self._room(min(TITLE + body + 2 * PAD, self._top - MARGIN))
         self.canvas.setLineWidth(0.4)
         self.canvas.roundRect(MARGIN, self._y, self._width, top - self._y, 3 * mm)
-        facts = [f"Puzzle {number}", f"{height} {_plural('layer', height)} high"]
+        facts = [f"Puzzle {number}", f"{height} {_plural('layer', height)} high", *self._rules]
         if puzzle.count:
             facts.append(f"{puzzle.count:,} {_plural('solution', puzzle.count)}")
             facts.append(f"difficulty {puzzle.difficulty}")

@@ -22,7 +22,7 @@ from puzzlebus.messages.packing import (
 from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import BadInput, OutOfTime, TooLarge, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
-from puzzlebus_tiling.packing import census, layout, reading
+from puzzlebus_tiling.packing import census, layout, puzzles, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
 
 COUNT_SLICES = 3
@@ -60,10 +60,11 @@ def shapes(call: ListShapes, _: Context) -> Shapes:
 
 
 @lru_cache(4)
-def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
+def _cover(board_text: str, pieces_text: str, repeats: bool, flips: bool) -> Cover:
     if xmpuzzle.is_one(board_text):
         raise BadInput("puzzles are invented for a drawn board; a BurrTools file is only solved")
     given = reading.puzzle(board_text, pieces_text)
+    given = given if flips else puzzles.face_up(given)
     board, box = given.board, given.shapes
     most = len(board.cells) if repeats else 1
     box = [shape.model_copy(update={"count": min(shape.count, most), "least": 0}) for shape in box]
@@ -78,7 +79,7 @@ def _cover(board_text: str, pieces_text: str, repeats: bool) -> Cover:
 
 
 def cover_of(request: PackGenerateRequest) -> Cover:
-    return _cover(request.input, request.pieces, request.repeats)
+    return _cover(request.input, request.pieces, request.repeats, not request.no_flip)
 
 
 def check(request: PackGenerateRequest, _: Context) -> None:
@@ -161,7 +162,7 @@ def _chosen(
         raise (Unsolvable if from_all else OutOfTime)(_none_such(request, len(sets), from_all))
     chosen = numbers if request.all else np.array(_varied(sets, numbers, request))
     shown = [0] * len(chosen) if request.no_count else counts[chosen].tolist()
-    puzzles = [
+    invented = [
         PackPuzzle(
             pieces=layout.names_of(cover, pieces),
             count=count or None,
@@ -173,11 +174,11 @@ def _chosen(
     ]
     if not request.all:
         for place, number in enumerate(chosen):
-            puzzles[place] = with_solution(puzzles[place], cover, candidates.tiling(number))
+            invented[place] = with_solution(invented[place], cover, candidates.tiling(number))
     available = len(numbers) if from_all else None
     box = [shape.model_copy(update={"least": None}) for shape in cover.shapes]
     notes = cover.puzzle.remarks or None
-    return PackGenerateResult(puzzles=puzzles, available=available, shapes=box, notes=notes)
+    return PackGenerateResult(puzzles=invented, available=available, shapes=box, notes=notes)
 
 
 def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPuzzle:
@@ -187,7 +188,8 @@ def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPu
 
 def _none_such(request: PackGenerateRequest, sets: int, from_all: bool) -> str:
     if not sets:
-        return "no set of these pieces fills this board"
+        proviso = ", if none is turned over" if request.no_flip else ""
+        return f"no set of these pieces fills this board{proviso}"
     wishes = []
     if count := request.piece_count:
         wishes.append("just one piece" if count == 1 else f"{count} pieces")

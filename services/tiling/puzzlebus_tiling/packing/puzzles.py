@@ -31,6 +31,12 @@ def checked(board: str, pieces: str, problem: int | None, gaps: bool) -> Puzzle:
     return puzzle
 
 
+def face_up(puzzle: Puzzle) -> Puzzle:
+    if puzzle.board.size[2] > 1:
+        raise BadInput("no-flip: pieces can be kept face up only on a board of one layer")
+    return puzzle._replace(flips=False)
+
+
 def _check_volumes(puzzle: Puzzle, is_the_whole_box: bool) -> None:
     (least, most), board = puzzle.volumes, puzzle.board
     cells, required = len(board.cells), len(board.cells) - len(board.optional)

@@ -129,9 +129,7 @@ def _cover(
     board: str, pieces: str, problem: int | None = None, gaps: bool = False, flips: bool = True
 ) -> Cover:
     puzzle = puzzles.checked(board, pieces, problem, gaps)
-    if not flips and puzzle.board.size[2] > 1:
-        raise BadInput("no-flip: pieces can be kept face up only on a board of one layer")
-    cover = Cover(puzzle._replace(flips=flips))
+    cover = Cover(puzzle if flips else puzzles.face_up(puzzle))
     misfits = np.flatnonzero((cover.places == 0) & (cover.least > 0))
     if len(misfits) and not flips:
         _cover(board, pieces, problem, gaps)  # If turning it over helps, the puzzle is well formed.

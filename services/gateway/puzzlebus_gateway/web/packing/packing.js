@@ -34,7 +34,7 @@ const exporting = new Job({
 const inventing = new Job({
   key: "invention",
   box: $("#inventing"),
-  question: () => ({ kind: "pack-generate", input: board.text(), pieces: pieces.box(), ...pick(...WISHES) }),
+  question: () => ({ kind: "pack-generate", input: board.text(), pieces: pieces.box(), ...pick(...WISHES), ...ticked("no_flip") }),
 });
 
 const exportedFile = () => fileLink(exporting.id, FILES["pack-export"][0]);

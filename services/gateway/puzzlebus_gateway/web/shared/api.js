@@ -10,6 +10,7 @@ const json = (options) => JSON.stringify(Object.fromEntries(Object.entries(optio
 export const call = (kind, options, signal) => send({ method: "POST", path: `calls/${kind}`, body: json(options), ifSilent: "wait" }, signal);
 export const status = (id, signal) => send({ path: jobPath(id), ifSilent: "repeat" }, signal);
 export const cancel = (id) => send({ method: "DELETE", path: jobPath(id), ifSilent: "repeat" });
+export const erase = (path) => send({ method: "DELETE", path, query: { erase: true }, ifSilent: "wait" });
 export const file = (path, query) => send({ path, query, as: "blob" });
 
 /** The file is read first, or one that cannot be read would look like an outage. */

@@ -85,7 +85,7 @@ export class Job {
     const isInHistory = this.#idInState && this.#idInState !== id;
     if (isInHistory && this.isRunning) {
       this.#run.leave();
-      leftInHistory.add(this.#idInState);
+      if (this.#run.isOurs) leftInHistory.add(this.#idInState);
     }
     if (id && askedThen !== digest(asked)) this.clear();
     if (isInHistory || this.#question !== asked) this.forget();

@@ -3,6 +3,7 @@ import { BEST } from "/facts.js";
 import * as api from "./api.js";
 import { follow } from "./following.js";
 import { redraw, redrawSoon } from "./page.js";
+import * as ownJobs from "./own-jobs.js";
 import { sentence } from "./words.js";
 
 export class Run {
@@ -31,6 +32,7 @@ export class Run {
   submit(request, onAccepted = () => {}) {
     return this.#toItsEnd(async (signal) => {
       this.id = await api.submit(await request(signal), signal);
+      ownJobs.add(this.id);
       if (this.isStopping) this.#cancel();
       signal.throwIfAborted();
       onAccepted(this.id);
@@ -43,9 +45,14 @@ export class Run {
     return this.#toItsEnd(() => {});
   }
 
+  /** Whoever has only been given its link may watch it, and no more. */
+  get isOurs() {
+    return !this.id || ownJobs.has(this.id);
+  }
+
   /** The job keeps its best so far. During an outage, this takes effect when the server is back. */
   stop() {
-    if (this.isOver || this.isStopping || this.#isLeft) return;
+    if (this.isOver || this.isStopping || this.#isLeft || !this.isOurs) return;
     this.isStopping = true;
     if (this.id) this.#cancel();
     else this.#patience.abort();

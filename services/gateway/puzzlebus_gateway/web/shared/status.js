@@ -30,8 +30,8 @@ export class StatusView {
     say(this.words, isRunning && doing(run));
     say(this.fault, run?.isOver && outcome(run));
     this.box.hidden = !isRunning && this.fault.hidden;
-    this.stop.hidden = !isRunning || run.isStopping;
-    this.bar.hidden = this.stop.hidden || outage.isShown;
+    this.stop.hidden = !isRunning || run.isStopping || !run.isOurs;
+    this.bar.hidden = !isRunning || run.isStopping || outage.isShown;
     const progress = (run?.preparing ?? run)?.progress;
     if (progress?.total) Object.assign(this.bar, { max: progress.total, value: progress.done });
     else this.bar.removeAttribute("value");

@@ -1,7 +1,7 @@
 // The builder's stickers: each colour's shade, and the colours to leave out. The browser keeps them under names,
 // as a list of [name, shades, without]. An entry of the first release has no `without`.
 import { PALETTES } from "/facts.js";
-import { $, el, fill, say } from "../shared/dom.js";
+import { $, el, fill, same, say } from "../shared/dom.js";
 import { state, update } from "../shared/page.js";
 import { CLASSIC, LETTERS, NAMES } from "../shared/stickers.js";
 import { forGood } from "../shared/storage.js";
@@ -40,6 +40,8 @@ function save() {
   const name = $("#palette-name").value.trim() || $("#palette-name").placeholder;
   if (fault(name)) return update({ paletteNote: `Not saved: ${fault(name)}.` });
   const without = look.leftOut();
+  const isAnother = ([other, shades, leftOut = ""]) => other === name && !(same(shades, state.palette) && leftOut === without);
+  if (saved().some(isAnother) && !confirm(`Other colours are saved as “${name}”. Replace them?`)) return;
   const isKept = forGood.set("palettes", [...saved().filter(([other]) => other !== name), [name, state.palette, without]]);
   const paletteNote = isKept ? `Saved as “${name}”.` : "This browser blocks storage, so these are kept only until the page closes.";
   update({ ...look.leavingOut(without), paletteName: name, paletteNote });

@@ -3,9 +3,10 @@ import { OPTIONS } from "/facts.js";
 import * as address from "../shared/address.js";
 import * as api from "../shared/api.js";
 import { $ } from "../shared/dom.js";
+import { eraseDesign } from "../shared/erasing.js";
 import { Job } from "../shared/job.js";
 import { id as linkedJob, showTrouble } from "../shared/linked-wall.js";
-import { during } from "../shared/notices.js";
+import { during, guarded } from "../shared/notices.js";
 import { companions, open, pick, redraw, state, update } from "../shared/page.js";
 import { isGone } from "../shared/problems.js";
 import { Reply } from "../shared/reply.js";
@@ -144,6 +145,7 @@ async function openJob(id) {
 }
 
 $("#no-after").onclick = () => update({ after: null });
+$("#erase").onclick = guarded(() => eraseDesign(asked()));
 $("#solve").onclick = () => solving.start();
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;

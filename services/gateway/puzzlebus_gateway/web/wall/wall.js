@@ -3,6 +3,7 @@ import { FILES, MAX_KEPT_CUBES } from "/facts.js";
 import * as address from "../shared/address.js";
 import { $, fill, range, reveal, say } from "../shared/dom.js";
 import { fileLink } from "../shared/downloads.js";
+import { eraseJob } from "../shared/erasing.js";
 import { indexOn } from "../shared/kept.js";
 import { finishedWall, id, pageFor, showTrouble } from "../shared/linked-wall.js";
 import { during, guarded } from "../shared/notices.js";
@@ -87,7 +88,9 @@ function files() {
   const printing = Object.fromEntries(Object.entries(pick(...PRINTING)).filter(([, value]) => value !== null && value !== ""));
   const queries = { "variants.png": { variants: true } };
   for (const name of ["guide.pdf", "take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = printing;
-  const isOffered = (name) => name !== "back-stickers.png" || solved.head.pictures === 2;
+  const { pictures, fingerprint, back_painted } = solved.head;
+  const offers = { "back-stickers.png": pictures === 2, "picture.jpg": fingerprint, "back-picture.jpg": back_painted?.fingerprint };
+  const isOffered = (name) => (name in offers ? offers[name] : !name.includes("transparent"));
   return FILES.mosaic.filter(isOffered).map((name) => fileLink(id, name, { query: queries[name], className: name === "guide.pdf" ? "button primary" : "button" }));
 }
 
@@ -101,6 +104,7 @@ function draw() {
   for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
   for (const part of ["#downloads", "#build", "#class"]) $(part).hidden = !mosaic;
   $("#touch-up").hidden = mosaic?.pictures !== 2;
+  $("#erase").hidden = !(run.job && run.isOurs);
   $("#blocks").hidden = Boolean(state.builders ?? mosaic?.builders);
   $("[name=builders]").placeholder = mosaic?.builders ?? 1;
   status.show(run.isOver ? null : run);
@@ -131,5 +135,6 @@ $("#edit").href = pageFor("/");
 $("#touch-up").href = `${pageFor("/")}&finished`;
 $("#build").href = $("#alone").href = pageFor("/build");
 $("#build").onclick = guarded(startBuilding);
+$("#erase").onclick = guarded(() => eraseJob(run.job));
 open({ kept: { row: 0, column: 0, own_printing: false }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }) });
 if (id) run.resume(id).then(adoptPrinting);

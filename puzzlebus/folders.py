@@ -1,0 +1,75 @@
+"""Writes a job's files into a folder, whole or not at all, and never over what was there."""
+
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Request
+
+EARLIER = "earlier"
+
+
+class Folder:
+    def __init__(self, path: Path, sources: Collection[Path] = ()) -> None:
+        """`sources` are the pictures that the user gave. One that is in the folder stays there."""
+        if path.exists() and not path.is_dir():
+            raise BadInput(f"out: {path} is a file, not a folder")
+        self.path, self._sources = path, {source.resolve() for source in sources}
+        self.written: list[str] = []
+        self.earlier: Path | None = None
+        """Where the files of an earlier job went."""
+
+    @contextmanager
+    def writing(self, request: Request) -> Iterator[Path]:
+        """A place for the new files, which move into the folder if all goes well."""
+        is_new = not self.path.exists()
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            with TemporaryDirectory(prefix=".writing-", dir=self.path) as draft:
+                yield Path(draft)
+                self._exchange(request.files + request.extra_files, Path(draft))
+        except BaseException:
+            if is_new:
+                with suppress(OSError):
+                    self.path.rmdir()
+            raise
+
+    def _exchange(self, names: tuple[str, ...], draft: Path) -> None:
+        """All the old files leave before a new one comes, so that not even a kill can mix them."""
+        old = [name for name in names if (self.path / name).is_file()]
+        stay = [name for name in old if (self.path / name).resolve() in self._sources]
+        new = [name for name in names if (draft / name).exists()]
+        moves = [(draft / name, self.path / name) for name in new if name not in stay]
+        if leave := [name for name in old if name not in stay]:
+            self.earlier = earlier = self._new_earlier()
+            moves[:0] = [(self.path / name, earlier / name) for name in leave]
+            for name in stay:
+                shutil.copy2(self.path / name, earlier)
+        _move_all(moves)
+        self.written = new
+
+    def _new_earlier(self) -> Path:
+        (shelf := self.path / EARLIER).mkdir(exist_ok=True)
+        taken = [int(each.name) for each in shelf.iterdir() if each.name.isdecimal()]
+        for number in count(max(taken, default=0) + 1):
+            with suppress(FileExistsError):
+                (shelf / str(number)).mkdir()
+                break
+        return shelf / str(number)
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Or none. One can fail if a viewer has the file open, or a folder has its name."""
+    made = []
+    try:
+        for source, target in moves:
+            source.rename(target)
+            made.append((source, target))
+    except BaseException:
+        for source, target in reversed(made):
+            target.rename(source)
+        raise

@@ -1,0 +1,79 @@
+"""How many changes a kept wall takes. Its log never expires, so it must not grow without end.
+
+The organiser and the builders draw on separate allowances, so no builder can use up the
+organiser's. Among the builders, one cube or one phone can use up only a part of theirs.
+"""
+
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from puzzlebus.kept.shelf import Change
+from puzzlebus.runtime.problems import Busy, Conflict
+
+CHANGES_A_SECOND, CHANGES_AT_ONCE = 100, 1000
+CHANGES_A_CUBE, SPARE_CHANGES = 4, 5000
+FOR_ONE_CUBE, FOR_ONE_PHONE = 2500, 500
+HANDED_TO_A_CHANGE = 100
+"""A handover counts as one change more for so many cubes."""
+
+
+class _Allowance(NamedTuple):
+    what: str
+    most: int
+
+
+class _Rate:
+    def __init__(self) -> None:
+        self._turns, self._counted_at = float(CHANGES_AT_ONCE), time.monotonic()
+
+    def take_turn(self) -> None:
+        now = time.monotonic()
+        earned = (now - self._counted_at) * CHANGES_A_SECOND
+        self._turns, self._counted_at = min(CHANGES_AT_ONCE, self._turns + earned), now
+        if self._turns < 1:
+            raise Busy(f"a wall takes at most {CHANGES_A_SECOND} taps a second")
+        self._turns -= 1
+
+
+class Limits:
+    def __init__(self, cubes: int) -> None:
+        self._most = CHANGES_A_CUBE * cubes + SPARE_CHANGES
+        self._spent = Counter[_Allowance]()
+        self._organiser_rate, self._builder_rate = _Rate(), _Rate()
+
+    def take_turn(self, by_organiser: bool) -> None:
+        (self._organiser_rate if by_organiser else self._builder_rate).take_turn()
+
+    def count(self, change: Change) -> None:
+        handed = len(change.data["cubes"]) if change.type == "handover" else 0
+        for allowance in self._drawn_on_by(change):
+            self._spent[allowance] += 1 + handed // HANDED_TO_A_CHANGE
+
+    def require_room(self, change: Change) -> None:
+        """A cube can always be placed, so that the wall can be finished."""
+        for allowance in () if change.data.get("placed") else self._drawn_on_by(change):
+            if self._spent[allowance] >= allowance.most:
+                raise Conflict(
+                    f"this wall has had its limit of {allowance.most:,} {allowance.what}; "
+                    "cubes can still be placed"
+                )
+
+    def _drawn_on_by(self, change: Change) -> list[_Allowance]:
+        if change.type == "finished":
+            return []
+        if change.by_organiser:
+            return [_Allowance("changes by its organiser", self._most)]
+        if change.type == "cube":
+            place = "row {row}, column {column}".format(**change.data)
+            return [
+                _Allowance(f"builders' taps on {place}", FOR_ONE_CUBE),
+                _Allowance("builders' taps", self._most),
+            ]
+        of_all = _Allowance("changes of shares by builders", self._most)
+        if change.type == "joined":
+            return [
+                _Allowance(f"changes by the phone {change.data['phone']}", FOR_ONE_PHONE),
+                of_all,
+            ]
+        return [of_all]
