@@ -86,6 +86,12 @@ def test_display_p3_is_converted_when_only_nclx_says_so(tmp_path):
     assert seen == pytest.approx((200, 60, 40), abs=3)
 
 
+def test_an_avif_s_display_p3_is_converted_too():
+    in_srgb = encoded(Image.new("RGB", (64, 64), (185, 71, 51)), "AVIF", quality=100)
+    content = in_srgb.replace(b"colrnclx\0\x01", b"colrnclx\0\x0c")
+    assert decode(content).getpixel((32, 32)) == pytest.approx((200, 60, 40), abs=3)
+
+
 def test_the_host_program_keeps_pillow_s_size_guard():
     program = """
 from PIL import Image

@@ -24,11 +24,16 @@ class Limits(NamedTuple):
 
 
 FOR_SVG = Limits(8, 1, "a filter, such as a blur, may be the cause; save it as a PNG")
-FOR_RASTERS = Limits(30, 4, "save it smaller, or as a JPEG or a PNG")
+FOR_RASTERS = Limits(60, 4, "save it smaller, or as a JPEG or a PNG")
+SECONDS_A_MEGABYTE = 2
+"""A long SVG gets so many more."""
 
 
 def read(content: bytes) -> Image.Image:
-    limits = FOR_SVG if pictures.is_markup(content) else FOR_RASTERS
+    limits = FOR_RASTERS
+    if pictures.is_markup(content):
+        more = SECONDS_A_MEGABYTE * (len(content) // 2**20)
+        limits = FOR_SVG._replace(seconds=FOR_SVG.seconds + more)
     program = f"import {__name__} as it; it.serve({limits.seconds}, {limits.gigabytes})"
     path = os.pathsep.join(map(os.path.abspath, sys.path))
     with suppress(subprocess.TimeoutExpired):

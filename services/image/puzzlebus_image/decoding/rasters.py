@@ -51,6 +51,8 @@ def _loaded(content: bytes) -> Image.Image:
         tags = image.getexif()
         stored_size = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
         image.im = Image.new(image.mode, stored_size).im
+    if image.format == "AVIF" and (box := re.search(rb"colrnclx\0(.)", content, re.DOTALL)):
+        image.info["nclx_profile"] = {"color_primaries": ord(box[1])}  # Pillow passes over it.
     _scale_transparent_value(image)
     image.load()
     return frames.clearest(image) if frames.is_animation(image) else image

@@ -16,7 +16,7 @@ _GAMUTS: dict[int, Primaries] = {
     9: ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046)),
     12: ((0.680, 0.320), (0.265, 0.690), (0.150, 0.060)),
 }
-"""BT.2020 and Display P3, by their codes in ITU-T H.273. A HEIC may have these for a profile."""
+"""BT.2020 and Display P3, by their codes in ITU-T H.273. A HEIC or an AVIF may have these for a profile."""
 _STEPS = 52
 """Along each side of a look-up table: one for every fifth value."""
 
