@@ -14,11 +14,11 @@ EARLIER = "earlier"
 
 
 class Folder:
-    def __init__(self, path: Path, sources: Collection[Path] = ()) -> None:
-        """`sources` are the pictures that the user gave. One that is in the folder stays there."""
+    def __init__(self, path: Path, spared: Collection[str] = ()) -> None:
+        """Files with the `spared` names stay where they are, in place of new ones."""
         if path.exists() and not path.is_dir():
             raise BadInput(f"out: {path} is a file, not a folder")
-        self.path, self._sources = path, {source.resolve() for source in sources}
+        self.path, self._spared = path, spared
         self.written: list[str] = []
         self.earlier: Path | None = None
         """Where the files of an earlier job went."""
@@ -41,9 +41,9 @@ class Folder:
     def _exchange(self, names: tuple[str, ...], draft: Path) -> None:
         """All the old files leave before a new one comes, so that not even a kill can mix them."""
         old = [name for name in names if (self.path / name).is_file()]
-        stay = [name for name in old if (self.path / name).resolve() in self._sources]
-        new = [name for name in names if (draft / name).exists()]
-        moves = [(draft / name, self.path / name) for name in new if name not in stay]
+        stay = [name for name in old if name in self._spared]
+        new = [name for name in names if (draft / name).exists() and name not in stay]
+        moves = [(draft / name, self.path / name) for name in new]
         if leave := [name for name in old if name not in stay]:
             self.earlier = earlier = self._new_earlier()
             moves[:0] = [(self.path / name, earlier / name) for name in leave]

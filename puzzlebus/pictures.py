@@ -14,6 +14,7 @@ SAVED_WALLS = "mosaic.json", "stickers.png", "back-stickers.png"
 PICTURE_FILES = "picture-transparent.png", "picture.jpg"
 """The copies of a wall's picture, the better first. Only a picture with transparency has both."""
 BACK_PICTURE_FILES = tuple(f"back-{name}" for name in PICTURE_FILES)
+COPIES = PICTURE_FILES + BACK_PICTURE_FILES
 
 Picture = bytes | str | os.PathLike[str]
 

@@ -13,7 +13,7 @@ from puzzlebus.cli.running import Files
 from puzzlebus.colours import NAMES
 from puzzlebus.folders import Folder
 from puzzlebus.messages.mosaic import MosaicRequest
-from puzzlebus.pictures import MAX_PICTURE_BYTES
+from puzzlebus.pictures import MAX_PICTURE_BYTES, Picture
 from puzzlebus.runtime.problems import BadInput, Problem, Unsolvable
 from puzzlebus.runtime.work import Data
 
@@ -48,7 +48,7 @@ class _Links:
         ]
 
         async def file(name: str) -> bytes:
-            if name in pictures.PICTURE_FILES + pictures.BACK_PICTURE_FILES:
+            if name in pictures.COPIES:
                 return await client.file(job_id, name)  # A kept wall holds no picture.
             return await client.wall_file(keys.organiser, name)
 
@@ -126,10 +126,7 @@ def mosaic(
     )
     uploads = {field: pictures.read(file) for field, file in files.items()}
     out = out or (None if order.as_json else Path(f"{name}-mosaic"))
-    if after and out and (out / "mosaic.json").resolve() == after.resolve():
-        raise BadInput(f"out: the new wall would overwrite {after}; give another folder")
-    sources = [each for each in (path, back) if each and each.name not in pictures.SAVED_WALLS]
-    links, folder = _Links(keep), out and Folder(out, sources)
+    links, folder = _Links(keep), out and _folder(out, files)
     try:
         wall = order.run(request, folder, uploads, links.find)
     except Unsolvable as fault:
@@ -146,6 +143,22 @@ def mosaic(
         print(line, file=remarks)
     if links.refusal:
         raise links.refusal
+
+
+def _folder(out: Path, given: dict[str, Picture]) -> Folder:
+    """A picture.jpg stays if this wall is made from it, or if no earlier wall can have written it."""
+    inside = {
+        field: file
+        for field, file in given.items()
+        if isinstance(file, Path) and file.resolve().parent == out.resolve()
+    }
+    for field, file in inside.items():
+        is_to_be_adjusted = field != "after" and file.name in pictures.SAVED_WALLS
+        if file.name in MosaicRequest.files and not is_to_be_adjusted:
+            raise BadInput(f"out: the new wall would overwrite {file}; give another folder")
+    used = {file.name for file in inside.values()}
+    has_a_wall = (out / "mosaic.json").exists()
+    return Folder(out, [name for name in pictures.COPIES if name in used or not has_a_wall])
 
 
 def _wall_in(path: Path) -> Path:

@@ -29,7 +29,7 @@ from puzzlebus.messages.mosaic_values import (
 from puzzlebus.messages.options import Flag, if_any, twins
 from puzzlebus.messages.pattern import SCHEME_FLAG, PatternResult, Sides, Solver
 from puzzlebus.palettes import Palette
-from puzzlebus.pictures import BACK_PICTURE_FILES, PICTURE_FILES
+from puzzlebus.pictures import BACK_PICTURE_FILES, COPIES, PICTURE_FILES
 from puzzlebus.runtime.problems import explain
 from puzzlebus.runtime.work import Call, Data, Model, Question, Request
 from puzzlebus.schemes import WESTERN, Faces
@@ -321,7 +321,7 @@ class MosaicRequest(WallOptions, Request):
         "stickers.png",
         "mosaic.json",
     )
-    extra_files = (VARIANTS_FILE, BACK_STICKERS_FILE, *PICTURE_FILES, *BACK_PICTURE_FILES)
+    extra_files = (VARIANTS_FILE, BACK_STICKERS_FILE, *COPIES)
     file_options = (
         *("title", "paper", "black_and_white", "cards", "undo", "variants"),
         *("builders", "block", "link"),

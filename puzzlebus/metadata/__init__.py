@@ -8,20 +8,21 @@ import base64
 import binascii
 import re
 import struct
+from urllib.parse import unquote_to_bytes
 
 from puzzlebus import pictures
 from puzzlebus.metadata import heif, segments, tiff
 from puzzlebus.runtime.problems import BadInput, TooLarge
 
-_IN_SVG = re.compile(
+_REMARK = re.compile(
     rb"""(?P<kept><!\[CDATA\[.*?(?:]]>|\Z))
-       | data:[\w/+-]{0,40};base64,(?P<embedded>(?:[\w+/=\s]|&\#\w{1,4};)*+)
        | <!--.*?(?:-->|\Z)
        | <(?P<name>metadata|title|desc)(?:\s[^<>]*+)?(?<!/)>.*?(?:</(?P=name)\s*>|\Z)
        | \s(?:sodipodi|inkscape):[\w-]++="[^"<]*+"
     """,
     re.DOTALL | re.VERBOSE,
 )
+_EMBEDDED = re.compile(rb"(?i)(data:[\w/+;=\s-]{0,100}base64,)((?:[\w+/=%\s]|&#\w{1,4};)*+)")
 
 
 def removed(content: bytes) -> bytes:
@@ -30,7 +31,7 @@ def removed(content: bytes) -> bytes:
         return _of_a_raster(content)
     if len(content) > pictures.MAX_SVG_BYTES:
         raise TooLarge(f"the SVG is larger than the limit of {pictures.MAX_SVG_BYTES // 2**20} MB")
-    return _IN_SVG.sub(_in_its_place, content)
+    return _EMBEDDED.sub(_of_an_embedded_file, _REMARK.sub(rb"\g<kept>", content))
 
 
 def _of_a_raster(content: bytes) -> bytes:
@@ -52,12 +53,10 @@ def _of_a_raster(content: bytes) -> bytes:
     return content
 
 
-def _in_its_place(found: re.Match[bytes]) -> bytes:
-    """An SVG's remarks go, and the pictures inside it are treated as any other."""
-    if found["embedded"] is None:
-        return found["kept"] or b""
+def _of_an_embedded_file(found: re.Match[bytes]) -> bytes:
     try:
-        embedded = base64.b64decode(re.sub(rb"&#\w+;", b"", found["embedded"]))
+        embedded = base64.b64decode(unquote_to_bytes(re.sub(rb"&#\w+;", b"", found[2])) + b"==")
     except binascii.Error:
         return found[0]
-    return found[0].removesuffix(found["embedded"]) + base64.b64encode(_of_a_raster(embedded))
+    bare = removed(embedded)
+    return found[0] if bare == embedded else found[1] + base64.b64encode(bare)

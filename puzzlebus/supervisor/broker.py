@@ -1,6 +1,7 @@
 """The `nats-server` that `serve` runs: how it is started, and how a hung one is noticed."""
 
 import asyncio
+import json
 import os
 import re
 import shutil
@@ -42,7 +43,16 @@ def can_sync() -> bool:
 def store_limit(data: Path, settings: Settings) -> int:
     """The broker's own choice is 75% of the free disk, which may be less than it already holds."""
     held = sum(path.stat().st_size for path in data.rglob("*") if path.is_file())
-    return max(held + shutil.disk_usage(data).free * 3 // 4, 5 * settings.store_bytes)
+    return max(held + shutil.disk_usage(data).free * 3 // 4, 5 * _stream_limit(data, settings))
+
+
+def _stream_limit(data: Path, settings: Settings) -> int:
+    """The broker loads no stream for which it cannot reserve the limit that it was last given."""
+    limits = [int(settings.store_bytes)]
+    for description in data.glob("jetstream/*/streams/*/meta.inf"):
+        with suppress(ValueError, KeyError):
+            limits.append(json.loads(description.read_bytes())["max_bytes"])
+    return max(limits)
 
 
 def configuration(data: Path, settings: Settings) -> str:

@@ -57,11 +57,18 @@ def test_files_that_cannot_all_move_in_all_stay_out(tmp_path):
     assert contents(tmp_path) == {"moves.txt": b"earlier"}
 
 
-def test_the_user_s_own_picture_jpg_stays_where_it_is(tmp_path):
+@pytest.mark.parametrize("source", ["picture.jpg", EXAMPLES / "portrait.jpg"])
+def test_the_user_s_own_picture_jpg_stays_where_it_is(tmp_path, source):
     shutil.copy(CAT, tmp_path / "picture.jpg")
-    assert puzzlebus("mosaic", "picture.jpg", *QUICK, "--out", ".", cwd=tmp_path).returncode == 0
-    assert (tmp_path / "picture.jpg").read_bytes() == CAT.read_bytes()
+    puzzlebus("mosaic", source, *QUICK, "--out", ".", cwd=tmp_path)
     assert not (tmp_path / "earlier").exists()
+    assert puzzlebus("mosaic", ".", "--contrast", 2, "--out", ".", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "picture.jpg").read_bytes() == CAT.read_bytes()
+
+
+def test_a_picture_with_the_name_of_a_wall_s_file_is_not_written_over(tmp_path):
+    shutil.copy(CAT, tmp_path / "front.png")
+    assert "would overwrite" in puzzlebus("mosaic", "front.png", "--out", ".", cwd=tmp_path).stderr
 
 
 def test_a_palette_is_saved_only_on_success_and_the_earlier_one_is_kept(tmp_path):

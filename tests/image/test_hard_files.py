@@ -60,11 +60,16 @@ def test_a_design_tool_s_wide_colours_are_the_ones_meant(preview):
         'style="fill:var(--brand)"',
         'style="fill:var(--unknown, red)"',
         'class="wide"',
+        'fill="#f00 icc-color(Press, 0, 1, 1, 0)"',
+        'style="fill:#f00;fill:color-mix(in srgb, red, red)"',
+        'fill="red" style="fill:var(--nowhere)"',
         'color="oklab(0.628 0.2249 0.1258)" fill="currentColor"',
     ],
 )
 def test_red_is_red_however_it_is_written(paint):
-    sheet = "<style>:root { --brand: #f00 } .wide { /* P3 */ fill: color(srgb 1 0 0) }</style>"
+    sheet = """<style>:root { --brand: #f00 } .wide { /* P3 */ fill: color(srgb 1 0 0) }
+        .unused { color: var(--unused) } .stroke:nth-child(2) { opacity: .5 }
+        @media (prefers-color-scheme: dark) { :root { --brand: #000 } }</style>"""
     png = svg.to_png(drawing(f'{sheet}<rect width="90" height="1" {paint}/>'))
     assert Image.open(io.BytesIO(png)).getpixel((9, 9)) == pytest.approx((255, 0, 0, 255), abs=3)
 
@@ -120,13 +125,15 @@ def test_an_orientation_in_xmp_alone_is_kept():
     assert difference(decoding.decode(content), CAT) < 5
 
 
-def test_a_drawing_loses_its_remarks_and_those_of_the_photographs_in_it():
+@pytest.mark.parametrize("line_end", ["\n", "&#10;", "%0A"])
+def test_a_drawing_loses_its_remarks_and_those_of_the_photographs_in_it(line_end):
     secret, photo = SECRET.decode(), base64.encodebytes(with_secrets("JPEG")).decode()
+    photo = photo.rstrip("=\n").replace("\n", line_end)
     bare = metadata.removed(
         drawing(
             f"<!-- {secret} --><metadata/><metadata><a>{secret}</a></metadata><title>{secret}</title>"
             f'<g xmlns:inkscape="i" inkscape:export-filename="{secret}"/>'
-            f'<image width="90" height="1" href="data:image/jpeg;base64,{photo}"/>'
+            f'<image width="90" height="1" href="data:image/jpeg;charset=utf-8;base64,{photo}"/>'
         )
     )
     assert SECRET not in bare + base64.b64decode(bare.split(b"base64,")[1].split(b'"')[0])

@@ -6,6 +6,7 @@ import re
 import signal
 import stat
 import subprocess
+from types import SimpleNamespace
 
 import msgpack
 import nats
@@ -92,6 +93,14 @@ def test_walls_are_restored_on_a_new_broker_with_their_keys_and_progress(server,
     assert deployment.api("GET", wall).json["placed"] == [[1, 2], [2, 1]]
     file.write_bytes(file.read_bytes()[:-9])
     assert "not a whole backup" in walls("restore", file).stderr
+
+
+def test_serve_leaves_room_for_a_limit_that_an_earlier_run_gave(deployment, monkeypatch):
+    deployment.configure(store_bytes=10**8)
+    deployment.everything([])
+    monkeypatch.setattr(broker.shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    (data,) = deployment.folder.glob("store-*")
+    assert broker.store_limit(data, Settings()) > 4 * 10**8
 
 
 def in_place_of_the_broker(folder, script):

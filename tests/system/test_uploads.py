@@ -41,6 +41,7 @@ async def test_a_photograph_is_stored_bare_and_erased_with_all_that_was_made_of_
     exif = Image.Exif()
     exif[0x010E] = "Elm Street 12"
     photo = encoded(Image.open(EXAMPLES / "portrait.jpg"), "JPEG", exif=exif)
+    photo = photo[:-2] + bytes(2**20) + photo[-502:]  # Too large for one message.
     async with Client(deployment.url) as client, deployment.jetstream() as js:
         picture = await client.upload(photo)
         job = await client.submit(MosaicRequest(picture=picture, cubes="4x4", title="Our Zoe"))
@@ -53,9 +54,9 @@ async def test_a_photograph_is_stored_bare_and_erased_with_all_that_was_made_of_
         assert on_disk(deployment, photo[-500:]) and not on_disk(deployment, b"Elm Street")
 
         await client.erase_picture(picture)
+        wait_until(lambda: not on_disk(deployment, photo[-500:]))
         assert deployment.api("GET", f"jobs/{job}/files/picture.jpg").status == 404
         assert deployment.api("POST", "calls/preview", {"picture": picture}).status == 404
-        assert not on_disk(deployment, photo[-500:])
 
         deployment.api("DELETE", f"walls/{keys.organiser}")
         await client.erase(job)

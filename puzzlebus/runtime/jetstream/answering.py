@@ -20,7 +20,7 @@ from puzzlebus.runtime.problems import Expired, Problem
 from puzzlebus.runtime.services import Service
 from puzzlebus.runtime.work import Data, Step
 
-PLACES: dict[Purpose, int] = {"call": 2, "check": 2, "file": 2, "large-file": 1}
+PLACES: dict[Purpose, int] = {"call": 2, "check": 6, "file": 2, "large-file": 1}
 
 log = logging.getLogger(__name__)
 
@@ -69,8 +69,9 @@ class Answerer:
                     answer = await self._answer(purpose, message)
                 await self._bus.tell(message.reply, answer.body, answer.headers)
                 if answer.object:
-                    await heartbeat  # It ends when the caller has read the answer, or has left.
-                    await self._store.discard(answer)
+                    await self._beat(message.reply)  # Until the caller has read it, or has left.
+                    # A large file of a small result is a copy of the user's photograph.
+                    await self._store.discard(answer, shred=purpose == "file")
         finally:
             heartbeat.cancel()
 

@@ -80,7 +80,7 @@ class Store:
             raise BrokerAway("the NATS broker does not yet show what it has stored")
         standing = Envelope.received(stored.body, stored.headers)
         if envelope.object not in (None, standing.object):
-            await self.discard(envelope)
+            await self.discard(envelope, shred=True)
         return type(proposed).model_validate(await standing.whole(self.objects)), False
 
     async def decision(self, subject: str, model: type[M], expected: bool) -> M | None:

@@ -15,22 +15,25 @@ from aiohttp import web
 
 from puzzlebus import metadata
 from puzzlebus.messages.mosaic import InspectCall
-from puzzlebus.pictures import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, is_markup
+from puzzlebus.metadata.segments import JPEG, PNG
+from puzzlebus.pictures import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, is_json, is_markup
 from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.problems import BadInput, Busy, Problem, Unavailable
-from puzzlebus_gateway.bodies import chunks_of, to_its_end
+from puzzlebus_gateway.bodies import chunks_of
 
 MOST_IN_FLIGHT, MOST_FOR_A_CLIENT = 64, 32
 IN_MEMORY, LARGE = 2**20, 8 * 2**20
 """In bytes."""
+LANES = {"quick": 3, "large": 1, "drawing": 1, "other": 1}
+"""How many of each are taken at a time. So an ordinary photograph waits for no slow file."""
 CHECK_SECONDS = 30
 
 
 class Uploads:
     def __init__(self, store: Store) -> None:
         self._store, self._in_flight = store, Counter[str]()
-        self._for_quick, self._for_slow = asyncio.Semaphore(4), asyncio.Semaphore(1)
+        self._lanes = {lane: asyncio.Semaphore(places) for lane, places in LANES.items()}
 
     async def take(self, request: web.Request) -> str:
         """The new upload's id."""
@@ -43,8 +46,16 @@ class Uploads:
                 await asyncio.to_thread(file.write, chunk)
             if not file.tell():
                 raise BadInput("the picture file is empty")
-            async with self._for_slow if _may_be_slow(file) else self._for_quick:
-                return await self._keep(await asyncio.to_thread(_without_metadata, file))
+            await (lane := self._lanes[_lane_of(file)]).acquire()
+            # The worker goes on if the sender hangs up, so the lane stays taken until it is done.
+            keeping = asyncio.create_task(self._keep(file))
+            keeping.add_done_callback(lambda _: lane.release())
+            try:
+                return await asyncio.shield(keeping)
+            except asyncio.CancelledError:  # Nobody will learn its id, so nobody could erase it.
+                with suppress(Problem):
+                    await self._store.objects.delete(f"pictures/{await keeping}", shred=True)
+                raise
 
     @contextmanager
     def _place(self, client: str) -> Iterator[None]:
@@ -59,32 +70,25 @@ class Uploads:
         finally:
             self._in_flight -= Counter([client])
 
-    async def _keep(self, content: bytes) -> str:
-        storing = asyncio.create_task(self._store.objects.put(content, "pictures"))
-
-        async def discard() -> None:
-            await self._store.objects.delete(f"pictures/{await storing}")
-
+    async def _keep(self, file: IO[bytes]) -> str:
+        file.seek(0)
+        content = await asyncio.to_thread(lambda: metadata.removed(file.read()))
+        picture = await self._store.objects.put(content, "pictures")
         try:
-            picture = await asyncio.shield(storing)
             with suppress(Unavailable):  # With no image worker to ask, a job will find any fault.
                 await calls.ask(self._store, "check", InspectCall(picture=picture), CHECK_SECONDS)
-        except (
-            Problem,
-            asyncio.CancelledError,
-        ):  # Nobody will learn its id, so nobody can erase it.
-            await to_its_end(discard())
+        except Problem:
+            await self._store.objects.delete(f"pictures/{picture}")
             raise
         return picture
 
 
-def _may_be_slow(file: IO[bytes]) -> bool:
-    """Such files queue apart, so that an ordinary photograph does not wait for them."""
+def _lane_of(file: IO[bytes]) -> str:
     size = file.tell()
     file.seek(0)
-    return size > LARGE or is_markup(file.read(IN_MEMORY))
-
-
-def _without_metadata(file: IO[bytes]) -> bytes:
-    file.seek(0)
-    return metadata.removed(file.read())
+    start = file.read(1000)
+    if is_markup(start):
+        return "drawing"
+    if size > LARGE:
+        return "large"
+    return "quick" if start.startswith((JPEG, PNG)) or is_json(start) else "other"

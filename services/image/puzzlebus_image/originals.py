@@ -10,7 +10,7 @@ from puzzlebus.metadata.segments import JPEG
 from puzzlebus_image.decoding import decode, rasters
 from puzzlebus_image.source import Source
 
-FINGERPRINT_SIZE = 4, 4
+FINGERPRINT_SIZE = 8, 8
 MOST_DRIFT = 6
 """How far a copy's colours may be from its picture's, of 255."""
 

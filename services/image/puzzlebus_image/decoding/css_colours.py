@@ -4,55 +4,62 @@ import re
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
-from puzzlebus.runtime.problems import BadInput
-
 PROPERTIES = ("fill", "stroke", "color", "stop-color", "flood-color", "lighting-color")
 MOST_NESTING = 10
 
-_DECLARATION = re.compile(rf"(?<![\w-])({'|'.join(PROPERTIES)})\s*:([^;{{}}!]*)", re.IGNORECASE)
+_DECLARATION = re.compile(
+    rf"(?<![\w.#-])({'|'.join(PROPERTIES)})\s*:([^;{{}}!]*+)(?!{{)", re.IGNORECASE
+)
+_DARK_THEME = re.compile(r"prefers-color-scheme:\s*dark[^{]*+\{(?:[^{}]*+\{[^{}]*+\})*+")
 _VARIABLE = re.compile(r"(?<![\w-])(--[\w-]+)\s*:([^;{}!]*)")
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _FUNCTION = re.compile(r"([\w-]+)\((.*)\)", re.DOTALL)
 _KNOWN_TO_RESVG = re.compile(r"[^(]*|url\(.*|(rgb|hsl)a?\([\d\s.,%]*,[\d\s.%]*\)", re.DOTALL)
 
 
-def make_plain(drawing: Element) -> None:
+def make_plain(drawing: Element, stand_in: str) -> list[str]:
+    """Returns the colours that cannot be worked out and have no fallback. They become `stand_in`."""
     sheets = [each for each in drawing.iter() if each.tag.rpartition("}")[2] == "style"]
     styles = [each.get("style", "") for each in drawing.iter()]
-    colours = _Colours(";".join([*styles, *(sheet.text or "" for sheet in sheets)]))
+    colours = _Colours(";".join([*styles, *(sheet.text or "" for sheet in sheets)]), stand_in)
     for sheet in sheets:
-        sheet.text = colours.in_css(sheet.text or "")
+        rules = _COMMENT.sub("", sheet.text or "").split("}")
+        sheet.text = "}".join(colours.in_rule(rule, {}) for rule in rules)
     for element in drawing.iter():
-        for name, value in element.items():
-            if name == "style":
-                element.set(name, colours.in_css(value))
-            elif name in PROPERTIES:
-                element.set(name, colours.plain(value))
+        for name in element.attrib.keys() & PROPERTIES:
+            element.set(name, colours.plain(element.attrib[name]))
+        if style := element.get("style"):
+            element.set("style", colours.in_rule(_COMMENT.sub("", style), dict(element.attrib)))
+    return colours.unknown
 
 
 class _Colours:
-    def __init__(self, all_css: str) -> None:
+    def __init__(self, all_css: str, stand_in: str) -> None:
+        self._stand_in, self.unknown = stand_in, list[str]()
         self._variables = defaultdict[str, set[str]](set)
-        for name, value in _VARIABLE.findall(_COMMENT.sub("", all_css)):
+        for name, value in _VARIABLE.findall(_DARK_THEME.sub("", _COMMENT.sub("", all_css))):
             self._variables[name].add(value.strip())
 
-    def in_css(self, css: str) -> str:
-        return _DECLARATION.sub(
-            lambda found: f"{found[1]}:{self.plain(found[2])}", _COMMENT.sub("", css)
-        )
+    def in_rule(self, css: str, fallbacks: dict[str, str]) -> str:
+        """Each declaration is the fallback for the next of its property."""
 
-    def plain(self, written: str) -> str:
-        colour = written.strip()
+        def declared(found: re.Match[str]) -> str:
+            fallbacks[found[1]] = self.plain(found[2], fallbacks.get(found[1]))
+            return f"{found[1]}:{fallbacks[found[1]]}"
+
+        return _DECLARATION.sub(declared, css)
+
+    def plain(self, written: str, fallback: str | None = None) -> str:
+        colour = written.partition("icc-color(")[0].strip()
         for _ in range(MOST_NESTING):
             if _KNOWN_TO_RESVG.fullmatch(colour):
                 return colour
             if not (meant := self._meant_by(colour)):
                 break
             colour = meant
-        raise BadInput(
-            f"the SVG's colour {written.strip()[:60]!r} cannot be worked out; "
-            "save it with plain colours, or as a PNG"
-        )
+        if not fallback:
+            self.unknown.append(written.strip())
+        return fallback or self._stand_in
 
     def _meant_by(self, colour: str) -> str | None:
         if not (function := _FUNCTION.fullmatch(colour)):

@@ -15,13 +15,27 @@ _FALLBACK_FONT = "Bitstream Vera Sans"
 
 
 def to_png(content: bytes) -> bytes:
+    png, unknown = _drawn(content, "black")
+    # A style sheet may well have such a colour in a rule that nothing uses.
+    if unknown and png != _drawn(content, "white")[0]:
+        raise BadInput(
+            f"the SVG's colour {unknown[0][:60]!r} cannot be worked out; "
+            "save it with plain colours, or as a PNG"
+        )
+    return png
+
+
+def _drawn(content: bytes, stand_in: str) -> tuple[bytes, list[str]]:
+    """With the colours that could not be worked out, and were drawn as `stand_in`."""
     import resvg_py
 
     # ReportLab's fonts stand in for any that the machine lacks, or the text would be left out.
     fonts = [str(files("reportlab") / "fonts" / name) for name in ("Vera.ttf", "VeraBd.ttf")]
     try:
-        return resvg_py.svg_to_bytes(
-            ElementTree.tostring(_on_whole_pixels(_parsed(content)), "unicode"),
+        drawing = _on_whole_pixels(_parsed(content))
+        unknown = css_colours.make_plain(drawing, stand_in)
+        png = resvg_py.svg_to_bytes(
+            ElementTree.tostring(drawing, "unicode"),
             width=SIDE,
             height=SIDE,
             dpi=96,
@@ -32,6 +46,7 @@ def to_png(content: bytes) -> bytes:
         )
     except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
         raise BadInput(f"the file cannot be read as SVG: {str(error)[:100]}") from None
+    return png, unknown
 
 
 def _parsed(content: bytes) -> ElementTree.Element:
@@ -44,7 +59,6 @@ def _parsed(content: bytes) -> ElementTree.Element:
         inside = {"image": ("data:",), "feImage": ("data:", "#")}.get(_bare(element.tag))
         if inside and not all(link.startswith(inside) for link in links):
             raise BadInput("the SVG links to another picture; embed that, and save it again")
-    css_colours.make_plain(drawing)
     return drawing
 
 

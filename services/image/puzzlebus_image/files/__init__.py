@@ -2,7 +2,7 @@
 
 from puzzlebus import shares
 from puzzlebus.messages.mosaic import MosaicRequest
-from puzzlebus.pictures import BACK_PICTURE_FILES, PICTURE_FILES
+from puzzlebus.pictures import COPIES
 from puzzlebus.runtime.problems import NotFound
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image.files import copies, listings, pictures, sheet
@@ -10,7 +10,7 @@ from puzzlebus_image.wall import Wall
 
 
 def render(request: MosaicRequest, result: Data, name: str, context: Context) -> bytes:
-    if name in PICTURE_FILES + BACK_PICTURE_FILES:
+    if name in COPIES:
         return copies.render(request, name, context)
     if request.builders and request.builders != result.get("builders"):
         result = shares.shared_out(result, request.builders)
