@@ -11,8 +11,8 @@ PICTURE_TOO_LARGE = "the picture is larger than the limit of 64 MB"
 DAMAGED = "the picture is cut short or damaged"
 
 SAVED_WALLS = "mosaic.json", "stickers.png", "back-stickers.png"
-PICTURE_FILES = "picture-transparent.png", "picture.jpg"
-"""The copies of a wall's picture, the better first. Only a picture with transparency has both."""
+PICTURE_FILES = "picture-exact.png", "picture.jpg"
+"""The copies of a wall's picture, the better first. Only transparency or pixel art needs both."""
 BACK_PICTURE_FILES = tuple(f"back-{name}" for name in PICTURE_FILES)
 COPIES = PICTURE_FILES + BACK_PICTURE_FILES
 

@@ -147,16 +147,12 @@ def mosaic(
 
 def _folder(out: Path, given: dict[str, Picture]) -> Folder:
     """A picture.jpg stays if this wall is made from it, or if no earlier wall can have written it."""
-    inside = {
-        field: file
-        for field, file in given.items()
-        if isinstance(file, Path) and file.resolve().parent == out.resolve()
-    }
-    for field, file in inside.items():
-        is_to_be_adjusted = field != "after" and file.name in pictures.SAVED_WALLS
-        if file.name in MosaicRequest.files and not is_to_be_adjusted:
+    paths = [file for file in given.values() if isinstance(file, Path)]
+    inside = [path for path in paths if path.resolve().parent == out.resolve()]
+    for file in inside:
+        if file.name in MosaicRequest.files and file.name not in pictures.SAVED_WALLS:
             raise BadInput(f"out: the new wall would overwrite {file}; give another folder")
-    used = {file.name for file in inside.values()}
+    used = {file.name for file in inside}
     has_a_wall = (out / "mosaic.json").exists()
     return Folder(out, [name for name in pictures.COPIES if name in used or not has_a_wall])
 
@@ -186,7 +182,7 @@ def _summarise(wall: Data) -> None:
         f"{wall['width_mm'] / 10:,.0f} by {wall['height_mm'] / 10:,.0f} cm, "
         + (f"subject {wall['subject']}" if wall["subject"] else f"style {wall['style']}")
     )
-    if (ground := wall.get("ground")) and wall.get("pictures") != 2:
+    if (ground := wall.get("ground")) and wall.get("pictures") != 2 and "fingerprint" in wall:
         crop = ",".join(f"{fraction:.3g}" for fraction in wall.get("crop", (0, 0, 1, 1)))
         print(f"Cut out on {NAMES[ground]}, from the part {crop} of the picture")
     if wall["inks"]:

@@ -213,6 +213,16 @@ class WallOptions(BackOptions):
         return self
 
 
+class Sheet(Model):
+    """Touch-ups as they were made, on a wall that showed the picture in another way."""
+
+    columns: int = Field(ge=1)
+    rows: int = Field(ge=1)
+    rotate: Rotation
+    extent: Annotated[Box, Field(description="Of that wall: left, top, right and bottom.")]
+    edits: Annotated[Edits, PlainSerializer(lambda edits: list(map(list, edits)))]
+
+
 class Painted(Model):
     """How a picture was made into stickers, as `WallFacts` says of the front."""
 
@@ -224,6 +234,7 @@ class Painted(Model):
     ground: Letter | None = if_any()
     ramp: str | None = if_any()
     fingerprint: str | None = if_any()
+    sheets: list[Sheet] | None = if_any()
 
     @classmethod
     def of(cls, facts: "WallFacts") -> Self:
@@ -252,6 +263,8 @@ class WallFacts(Model):
     """For tones: the colours that were used, from dark to light."""
     fingerprint: str | None = if_any()
     """By which the wall's own picture is known, when it is given as `original`."""
+    sheets: list[Sheet] | None = if_any()
+    """With these, touch-ups are exact again when the wall goes back to an earlier size or crop."""
     changed: Places | None = if_any()
     """If a saved wall was adjusted at its own size: the row and column of each cube that differs."""
     simplify: float = 0
@@ -356,7 +369,7 @@ class MosaicRequest(WallOptions, Request):
 
     def copied_upload(self, file: str) -> str | None:
         if file in BACK_PICTURE_FILES:
-            return self.back or self.original_back
+            return None if self.sides == 1 else self.back or self.original_back
         return (self.original or self.picture) if file in PICTURE_FILES else None
 
 

@@ -122,7 +122,6 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
 def test_a_new_wall_does_not_overwrite_the_one_that_it_follows(tmp_path, after):
     puzzlebus("mosaic", CAT, "--cubes", "1x1", "--style", "tones", cwd=tmp_path)
     old = (tmp_path / "cat-mosaic/mosaic.json").read_bytes()
-    run = puzzlebus("mosaic", CAT, "--after", after, cwd=tmp_path)
-    assert run.returncode == 2
-    assert "would overwrite" in run.stderr
-    assert (tmp_path / "cat-mosaic/mosaic.json").read_bytes() == old
+    run = puzzlebus("mosaic", CAT, "--after", after, "--style", "tones", cwd=tmp_path)
+    assert "0 moves from the old wall" in run.stdout
+    assert (tmp_path / "cat-mosaic/earlier/1/mosaic.json").read_bytes() == old

@@ -175,7 +175,7 @@ def test_a_picture_with_transparency_keeps_it():
     picture = Image.new("RGBA", (600, 400))
     ImageDraw.Draw(picture).ellipse((100, 50, 500, 350), "#c01030")
     content = encoded(picture.resize((300, 200)))
-    copy = copy_of(content, "picture-transparent.png")
+    copy = copy_of(content, "picture-exact.png")
     wall = made(saved(made(content, cubes="6x4")), copy, background="blue")
     assert wall["cubes"] == made(content, cubes="6x4", background="blue")["cubes"]
 
@@ -208,3 +208,25 @@ def test_a_path_brings_the_picture_beside_it(first, tmp_path):
     (tmp_path / "picture.jpg").write_bytes(PORTRAIT)
     wall = solve(MosaicRequest(contrast=2), picture=tmp_path / "mosaic.json").model_dump()
     assert wall["cubes"] == made(saved(first), PORTRAIT, contrast=2)["cubes"]
+
+
+def test_touch_ups_are_exact_again_when_the_wall_goes_back():
+    wall = first = made(PORTRAIT, cubes="8x10", style="tones", edits=["4,20,G", "20,3,G"])
+    for options in ({"cubes": "3x4"}, {"rotate": 90}, {"crop": "0,0,0.5,0.5"}):
+        wall = made(saved(made(saved(wall), PORTRAIT, **options)), PORTRAIT)
+    again = made(saved(wall), PORTRAIT, cubes="8x10", rotate=0, framing="subject")
+    assert again["cubes"] == first["cubes"]
+
+
+def test_a_sprite_that_had_too_few_cubes_is_whole_again_with_more():
+    sprite = (ROOT / "tests/image/art/sprite-black-outline.png").read_bytes()
+    small = made(sprite, cubes="6")
+    larger = made(saved(small), copy_of(sprite, "picture-exact.png"), cubes="25")
+    assert larger["cubes"] == made(sprite, cubes="25")["cubes"]
+
+
+def test_a_cube_whose_back_is_right_by_chance_has_not_changed():
+    one_sided = made(PORTRAIT, cubes="8x10", style="tones", sides=1)
+    wall = made(saved(one_sided), sides=2)
+    pairs = zip(one_sided["cubes"], wall["cubes"], strict=True)
+    assert wall["changed"] == [[a["row"], a["column"]] for a, b in pairs if a["back"] != b["back"]]

@@ -184,10 +184,9 @@ def _as_saved(
 
 def _not_painted(source: Source, saved: MosaicHead, stickers: Bytes, rotate: int) -> Mask:
     """A saved wall's border, ground and touch-ups."""
-    assert source.touch_ups
     unturned = np.rot90(stickers, rotate // 90)
     around = saved_parts.border(unturned, saved) | saved_parts.ground(unturned, saved)
-    return np.asarray(np.rot90(around, -rotate // 90) | source.touch_ups.mask)
+    return np.asarray(np.rot90(around, -rotate // 90) | source.touch_ups[0].mask)
 
 
 def _readjusted(

@@ -87,7 +87,7 @@ def _cells(design: Design, head: MosaicHead) -> Iterator[Cell]:
             back = spell(backs[number])
         leeway = pair.leeways[number] if pair and pair.leeways else None
         saved = design.saved[number] if design.saved and is_asked_the_same and not leeway else None
-        is_as_saved = saved and saved.front == front and saved.back in (None, back)
+        is_as_saved = saved and saved.front == front and (not back or saved.back in (None, back))
         yield Cell(
             front=front,
             back=back,

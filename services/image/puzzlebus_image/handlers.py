@@ -47,7 +47,7 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     drawn = {side: spell(art) for side, art in made.pair.drawn.items()} if made.pair else {}
     parts, head_start = dealing.deal(made, head)
     # The lists of stickers may be longer than an event has room for.
-    notice = {"wall": head.model_dump(exclude={"options", "gave_way", "changed"})}
+    notice = {"wall": head.model_dump(exclude={"options", "gave_way", "changed", "sheets"})}
     before = made.faces_before if made.preview.draft else None
     join = AssembleWall(
         head=head, drawn=drawn, faces_before=None if before is None else before.tobytes()

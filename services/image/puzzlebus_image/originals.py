@@ -18,12 +18,12 @@ MOST_DRIFT = 6
 def fingerprint(source: Source, rotate: int) -> str | None:
     """The picture's mean colours in a small grid, which a copy at another size or quality keeps.
 
-    A saved wall and pixel art have none: their stickers say all that there is to say.
+    One more byte says whether it is pixel art, which a JPEG of it may no longer be.
     """
-    if source.saved or source.sprite:
+    if source.saved:
         return None
     small = (source.on_grey or source.image).resize(FINGERPRINT_SIZE, Image.Resampling.BOX)
-    return small.rotate(rotate).tobytes().hex()
+    return small.rotate(rotate).tobytes().hex() + ("ff" if source.sprite else "00")
 
 
 def is_same(source: Source, recorded: str | None) -> bool:
@@ -46,7 +46,8 @@ def as_jpeg(source: Source, content: bytes) -> bytes:
 
 
 def as_png(source: Source, content: bytes) -> bytes:
-    """With the transparency that a JPEG cannot hold."""
+    """With the transparency, or the very pixels, that a JPEG cannot hold."""
     image, file = decode(content), io.BytesIO()
-    image.reduce(round(image.width / source.image.width)).save(file, "PNG", compress_level=3)
+    factor = 1 if source.sprite else round(image.width / source.image.width)
+    image.reduce(factor).save(file, "PNG", compress_level=3)
     return file.getvalue()

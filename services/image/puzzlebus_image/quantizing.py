@@ -82,7 +82,7 @@ def described(
         ground=None if painting.ground is None else cast(Letter, LETTERS[painting.ground]),
         simplify=options.simplify or 0,
         inks=painting.inks,
-        notes=painting.notes + (source.touch_ups.notes_on(frame) if source.touch_ups else []),
+        notes=painting.notes + touch_ups.notes(source.touch_ups, frame),
         sides=options.sides or 2,
         stickers=[spell(row) for row in stickers],
         total_moves=turns,

@@ -13,6 +13,7 @@ from puzzlebus_image.source import Source
 
 OF_THE_CUBES = "cube_mm", "solver", "scheme", "sides", "palette"
 """These options change no sticker of a saved wall."""
+OF_THE_PICTURE = "crop", "covers", "ramp", "fingerprint", "sheets"
 
 
 def facts(request: MosaicRequest, made: Design) -> Data:
@@ -75,9 +76,11 @@ def _painted(source: Source, options: PictureOptions, shown: Preview, is_as_save
     painted, saved, art = Painted.of(shown), source.saved, source.in_cube_colours
     if not (saved and art):
         fingerprint = originals.fingerprint(source, options.rotate)
-        return painted.model_copy(update={"fingerprint": fingerprint})
+        have_moved = not all(layer.fits(shown) for layer in source.touch_ups)
+        sheets = [layer.as_sheet(options.rotate) for layer in source.touch_ups if have_moved]
+        return painted.model_copy(update={"fingerprint": fingerprint, "sheets": sheets or None})
     if is_as_saved:
-        kept = {name: getattr(saved, name) for name in ("crop", "covers", "ramp", "fingerprint")}
+        kept = {name: getattr(saved, name) for name in OF_THE_PICTURE}
         return painted.model_copy(update=kept)
     # Its stickers were adjusted without its picture, which could no longer make this wall.
     stickers = np.rot90(art.stickers, options.rotate // 90)

@@ -20,7 +20,8 @@ from puzzlebus_image.quantizing import Draft
 from puzzlebus_image.source import Source
 
 ANOTHER_PICTURE = (
-    "The picture beside the saved wall is not the one that it was made from, so it was not used."
+    "The picture that came with the saved wall is not the one that it was made from, "
+    "so it was not used."
 )
 UPLOADS = {"picture", "back", "after", "original", "original_back"}
 KEEP_THE_STICKERS = {"edits", "back_edits", "cube_mm", "scheme", "sides", "palette"}
@@ -112,6 +113,7 @@ def _changes(given: Data, recorded: Data, saved: MosaicHead) -> Data:
         and (
             value != before[name]
             or (name.removeprefix("back_") in FREE_UNLESS_GIVEN and name not in recorded)
+            or (name.endswith("framing") and name.replace("framing", "crop") in recorded)
         )
     }
 
@@ -157,14 +159,14 @@ def _held(saved: MosaicHead, design: Data, changes: Data) -> Data:
 def _in_place_of(side: Source, options: PictureOptions, changes: Data, context: Context) -> Source:
     """The side's picture, with its touch-ups, and with its frame unless that is to move."""
     head = side.saved
-    assert head and head.crop and head.covers and side.touch_ups
+    assert head and head.crop and head.covers
     turn = options.rotate - head.options.get("rotate", 0)
-    layer = side.touch_ups._replace(extent=touch_ups.extent(head)).turned(turn)
+    layers = [layer.turned(turn) for layer in touch_ups.as_made(side.touch_ups[0], head)]
     left, top, width, height = head.crop
     box, (_, above, across, down) = (left, top, left + width, top + height), head.covers
     frame = Frame(head.columns, head.rows, box, (across, down), above + down == 3 * head.rows)
     kept_frame = None if changes.keys() & MOVE_THE_FRAME else frame
-    return replace(uploads.load(options, context), touch_ups=layer, kept_frame=kept_frame)
+    return replace(uploads.load(options, context), touch_ups=layers, kept_frame=kept_frame)
 
 
 def sparing(draft: Draft, before: Before | None, context: Context) -> Draft:

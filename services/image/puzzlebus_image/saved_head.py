@@ -33,7 +33,7 @@ _USUAL: Data = {
 _DESCRIBING = (
     *("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"),
     *("back_painted", "gave_way", "after_wall", "builders", "crop", "ground"),
-    *("covers", "ramp", "fingerprint"),
+    *("covers", "ramp", "fingerprint", "sheets"),
 )
 
 
@@ -102,6 +102,8 @@ def _cleaned(name: str, value: Any) -> object:
             return letters(value)
         case "fingerprint" if value:
             return bytes.fromhex(value).hex()
+        case "sheets" if value and sum(s.columns * s.rows for s in value) > 20 * MAX_CUBES:
+            return None
         case "inks":
             return mosaic_values.inks(value)
         case "options":

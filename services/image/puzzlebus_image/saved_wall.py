@@ -50,9 +50,14 @@ class SavedWall(NamedTuple):
     @property
     def back(self) -> Bytes | None:
         """As seen from behind, if it is a picture of its own."""
-        if self.head.pictures == 1:
-            return None
+        return self.behind if self.head.pictures == 2 else None
+
+    @property
+    def behind(self) -> Bytes | None:
+        """Whatever the file says is there, even by chance."""
         backs = [cube.back or "" for cube in self.cubes]
+        if not all(backs):
+            return None
         return wall.from_behind(wall.joined(backs, self.head.columns))
 
 
@@ -113,7 +118,12 @@ def _cubes(cubes: object, head: MosaicHead, checksums: set[str]) -> list[SavedCu
 
 
 def _cube(cube: Data, head: MosaicHead, checksums: set[str]) -> SavedCube:
-    front, back = _face(cube["front"]), _face(cube["back"]) if head.pictures == 2 else None
+    front, back = _face(cube["front"]), None
+    if head.pictures == 2:
+        back = _face(cube["back"])
+    elif head.sides == 1:
+        with suppress(KeyError, ValueError):
+            back = _face(cube["back"])
     algorithm, moves = _moves(cube.get("algorithm")), _moves(cube.get("moves"))
     if moves is not None:
         rotations = [move for move in (algorithm or "").split() if move[0] in "xyz"]

@@ -49,7 +49,7 @@ class Source:
     """A picture with transparency, as it is analysed: the same whatever its background."""
     faces_as_saved: Bytes | None = None
     """Of a saved wall's cubes, before any turn or paint. `changes` has their form."""
-    touch_ups: Layer | None = None
+    touch_ups: Sequence[Layer] = ()
     """Of a saved wall, or of the one that was made from this picture."""
     kept_frame: Frame | None = None
     """Of that wall, if it is to stay."""
@@ -107,8 +107,11 @@ def read(
         loaded = saved_wall.from_json(content)
         head, front = loaded.head, loaded.front
         was_searched = head.pictures == 2 or head.after_wall is not None
-        source = _of_a_wall(PngNote(head, front, loaded.back), front, rotate)
-        return replace(source, saved_cubes=loaded.cubes if was_searched else ())
+        return replace(
+            _of_a_wall(PngNote(head, front, loaded.back), front, rotate),
+            saved_cubes=loaded.cubes if was_searched else (),
+            faces_as_saved=changes.faces(front, loaded.behind, head.sides, head.scheme),
+        )
     image = decoding.decode(content)
     if note := saved_wall.in_png(image):
         return _of_stickers_png(image, note, background or ground.WHITE, rotate)
@@ -159,4 +162,6 @@ def _of_stickers(head: MosaicHead, stickers: Bytes, as_saved: Bytes, rotate: int
     touched = Layer.of(stickers, saved_parts.touched(head) | (stickers != as_saved))
     turned = np.rot90(stickers, -rotate // 90).copy()
     image = Palette(head.palette).paint(turned)
-    return Source(image, image.size, PixelArt(turned), saved=head, touch_ups=touched.turned(rotate))
+    return Source(
+        image, image.size, PixelArt(turned), saved=head, touch_ups=[touched.turned(rotate)]
+    )

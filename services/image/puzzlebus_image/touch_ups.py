@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.messages.mosaic import MosaicHead, Sheet
 from puzzlebus.messages.mosaic_values import Edit
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import framing
@@ -75,6 +76,21 @@ class Layer(NamedTuple):
     def of(cls, stickers: Bytes, where: Mask) -> Self:
         return cls(np.where(where, stickers, np.uint8(UNTOUCHED)))
 
+    @classmethod
+    def from_sheet(cls, sheet: Sheet, rotate: int) -> "Layer":
+        stickers = np.full((3 * sheet.rows, 3 * sheet.columns), UNTOUCHED, np.uint8)
+        apply(stickers, sheet.edits, "sheets")
+        return cls(stickers, sheet.extent).turned(rotate - sheet.rotate)
+
+    def as_sheet(self, rotate: int) -> Sheet:
+        rows, columns = (side // 3 for side in self.stickers.shape)
+        facts = {"columns": columns, "rows": rows, "rotate": rotate, "extent": self.extent}
+        return Sheet.parse(facts | {"edits": self.edits})
+
+    def fits(self, wall: Placed) -> bool:
+        has_its_size = self.stickers.shape == (3 * wall.rows, 3 * wall.columns)
+        return has_its_size and np.allclose(self.extent, extent(wall))
+
     @property
     def mask(self) -> Mask:
         return np.asarray(self.stickers != UNTOUCHED)
@@ -107,9 +123,8 @@ class Layer(NamedTuple):
         moved[ys[stays], xs[stays]] = self.stickers[self.mask][stays]
         return Layer(moved, box)
 
-    def notes_on(self, wall: Placed) -> list[str]:
-        outside = np.count_nonzero(np.minimum(*self._targets(wall)) < 0)
-        return [LEFT_OUT.format(outside)] if outside else []
+    def outside(self, wall: Placed) -> int:
+        return int(np.count_nonzero(np.minimum(*self._targets(wall)) < 0))
 
     @property
     def edits(self) -> list[Edit]:
@@ -118,6 +133,21 @@ class Layer(NamedTuple):
         return [(x + 1, height - y, LETTERS[self.stickers[y, x]]) for y, x in places]
 
 
-def carried(saved: Layer | None, wall: Placed, given: Sequence[Edit]) -> list[Edit]:
+def carried(saved: Sequence[Layer], wall: Placed, given: Sequence[Edit]) -> list[Edit]:
     """Those of a saved wall in their places on this one, and then the new ones."""
-    return [*(saved.on(wall).edits if saved else []), *given]
+    return [*(edit for layer in saved for edit in layer.on(wall).edits), *given]
+
+
+def notes(saved: Sequence[Layer], wall: Placed) -> list[str]:
+    outside = sum(layer.outside(wall) for layer in saved)
+    return [LEFT_OUT.format(outside)] if outside else []
+
+
+def as_made(shown: Layer, saved: MosaicHead) -> list[Layer]:
+    """A saved wall's touch-ups: those of its sheets, and then any that were made on it."""
+    rotate = saved.options.get("rotate", 0)
+    layers = [Layer.from_sheet(sheet, rotate) for sheet in saved.sheets or ()]
+    from_sheets = np.full_like(shown.stickers, UNTOUCHED)
+    apply(from_sheets, carried(layers, saved, []))
+    own = Layer.of(shown.stickers, shown.stickers != from_sheets)._replace(extent=extent(saved))
+    return [*layers, own] if own.mask.any() else layers

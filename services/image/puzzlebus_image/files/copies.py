@@ -19,7 +19,7 @@ def render(request: MosaicRequest, name: str, context: Context) -> bytes:
         source = uploads.load(options.model_copy(update={"picture": upload, "rotate": 0}), context)
     except BadInput:  # A damaged one lay beside the saved wall.
         raise missing from None
-    if source.saved or (name.endswith(".png") and not source.opacity):
+    if source.saved or (name.endswith(".png") and not (source.opacity or source.sprite)):
         raise missing
     if upload in (request.original, request.original_back):
         side = saved and (saved.back_painted if is_back else saved)

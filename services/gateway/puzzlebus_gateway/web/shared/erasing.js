@@ -6,7 +6,7 @@ import { isGone } from "./problems.js";
 /** @typedef {Record<string, unknown>} Request */
 
 const UPLOADS = ["picture", "back", "after", "original", "original_back"];
-const OF_A_DESIGN = `Erase this design's pictures from the server?
+const OF_A_DESIGN = `Erase this design's pictures from the server? Any that you opened before them stay, until you go back to them and erase them too.
 
 Your settings and touch-ups stay in this page's address. To go on with them, choose the same picture again.`;
 const OF_A_JOB = `Erase this wall, its files and its pictures from the server?

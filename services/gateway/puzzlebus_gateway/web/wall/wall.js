@@ -90,7 +90,7 @@ function files() {
   for (const name of ["guide.pdf", "take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = printing;
   const { pictures, fingerprint, back_painted } = solved.head;
   const offers = { "back-stickers.png": pictures === 2, "picture.jpg": fingerprint, "back-picture.jpg": back_painted?.fingerprint };
-  const isOffered = (name) => (name in offers ? offers[name] : !name.includes("transparent"));
+  const isOffered = (name) => (name in offers ? offers[name] : !name.includes("exact"));
   return FILES.mosaic.filter(isOffered).map((name) => fileLink(id, name, { query: queries[name], className: name === "guide.pdf" ? "button primary" : "button" }));
 }
 
@@ -104,7 +104,7 @@ function draw() {
   for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
   for (const part of ["#downloads", "#build", "#class"]) $(part).hidden = !mosaic;
   $("#touch-up").hidden = mosaic?.pictures !== 2;
-  $("#erase").hidden = !(run.job && run.isOurs);
+  $("#erase").hidden = !(run.job && (run.isOurs || run.isOver));
   $("#blocks").hidden = Boolean(state.builders ?? mosaic?.builders);
   $("[name=builders]").placeholder = mosaic?.builders ?? 1;
   status.show(run.isOver ? null : run);
