@@ -2,6 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
+WEB := services/gateway/puzzlebus_gateway/web
+UNCHECKED = $(addprefix $(WEB)/,$(shell cat tools/unchecked-scripts.txt))
+SCRIPTS = $(filter-out $(UNCHECKED),$(shell find $(WEB) -name '*.js'))
+
 # $(call need,PROGRAM,DEBIAN PACKAGES,HOMEBREW PACKAGE): install a program if it is missing.
 need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 	|| if command -v apt-get >/dev/null; \
@@ -26,11 +30,14 @@ thorough:
 quick: .venv/dev-installed
 	$(BIN)/pytest --numprocesses 2 --ignore tests/system --ignore tests/browser -m "not slow" $(ARGS)
 
-lint: .venv/dev-installed
+lint: .venv/dev-installed tools/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	tools/node_modules/.bin/biome lint --error-on-warnings $(SCRIPTS)
+	@! grep -L '^// @ts-check' $(SCRIPTS) | sed 's|$$| must begin with // @ts-check|' | grep .
+	tools/node_modules/.bin/tsc --allowJs --noEmit --strict --target es2023 --module es2022 $(SCRIPTS)
 
 # slidingpuzzle pins an old NumPy, and runs as well on ours.
 bench: .venv/dev-installed broker
@@ -61,6 +68,11 @@ broker:
 browser:
 	$(call need,$(or $(PUZZLEBUS_CHROMIUM),chromium),chromium,--cask chromium)
 	$(call need,$(or $(PUZZLEBUS_FIREFOX),firefox-esr),firefox-esr,--cask firefox@esr)
+
+tools/node_modules: tools/package.json
+	$(call need,npm,npm,node)
+	cd tools && npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
 
 # kociemba compiles at install.
 $(BIN)/pip:

@@ -16,7 +16,6 @@ NAMES = [
     "edges",
     "eternity",
     "sliding",
-    "release",
     "scale",
 ]
 

@@ -117,7 +117,7 @@ class Client:
                     heard_at = time.monotonic()
             await self.job(job_id)  # Waits for the gateway, and raises the reason for a refusal.
             if time.monotonic() - heard_at > self._patience:
-                raise Unavailable(f"the server at {self._url} does not accept a websocket")
+                raise Unavailable("no-websocket", url=self._url)
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def solve(
@@ -135,7 +135,7 @@ class Client:
             pass
         job = await self.job(job_id)
         if job.state != "done":
-            raise Problem.from_details(job.error or {"detail": "the job was cancelled"})
+            raise Problem.from_details(job.error) if job.error else Problem("job-cancelled")
         return request.answer.model_validate(job.result)
 
     async def keep_wall(self, job_id: str, *, builders: int | None = None) -> WallKeys:
@@ -189,17 +189,18 @@ class Client:
             async with self._session.request(method, url, data=data, headers=headers) as response:
                 content = await response.read()
         except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
-            raise BadInput(f"{self._url!r} is not a server's address") from None
+            raise BadInput("bad-server-address", url=self._url) from None
         except (aiohttp.ClientError, TimeoutError) as error:
             refused = isinstance(error.__cause__, ConnectionRefusedError)
-            reason = "nothing listens there" if refused else error
-            raise Unavailable(f"cannot reach the server at {self._url}: {reason}") from None
+            if refused:
+                raise Unavailable("server-refused", url=self._url) from None
+            raise Unavailable("cannot-reach-server", url=self._url, reason=error) from None
         if response.content_type == "application/problem+json":
             raise Problem.from_details(json.loads(content))
         is_ours = response.content_type == "application/json" or "/files/" in path
         if not (response.ok and is_ours):
             kind = Unavailable if response.status in (502, 503, 504) else Problem
-            raise kind(f"{self._url} answered {response.status}, and not as a Puzzlebus gateway")
+            raise kind("not-a-gateway", url=self._url, status=response.status)
         self._has_answered = True
         return content
 

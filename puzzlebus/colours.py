@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from puzzlebus.runtime.problems import Invalid
+
 Colour = Literal["W", "Y", "O", "R", "G", "B"]
 
 NAMES = {"W": "white", "Y": "yellow", "O": "orange", "R": "red", "G": "green", "B": "blue"}
@@ -25,14 +27,14 @@ def letters(text: object) -> str:
     if isinstance(text, list):
         text = " ".join(map(str, text))
     if not isinstance(text, str):
-        raise ValueError("give colours as text, such as WYO")
+        raise Invalid("colours-as-text")
     named = re.sub("|".join(NAMES.values()), lambda name: name[0][0], text.lower())
     found = re.sub(r"[\s,;/|\ufeff-]", "", named).upper()
     if wrong := next((letter for letter in found if letter not in NAMES), None):
         # A word in small letters, such as black, was meant as a name.
         words = (word for word in re.findall(r"[A-Z]?[a-z]{3,20}", text) if wrong in word.upper())
         wrong = next((word for word in words if word.lower() not in NAMES.values()), wrong)
-        raise ValueError(f"{wrong!r} is not a cube colour; use the letters W Y O R G B")
+        raise Invalid("not-a-cube-colour", text=wrong)
     return found
 
 
@@ -52,7 +54,7 @@ def rgb(text: object) -> str:
     channels = re.fullmatch(r"(?:rgb)?\(?(\d{1,3})[\s,;]+(\d{1,3})[\s,;]+(\d{1,3})\)?", written)
     if channels and max(map(int, channels.groups())) < 256:
         return "#" + bytes(map(int, channels.groups())).hex()
-    raise ValueError(f"{written[:40]!r} is not a colour; write #rrggbb, or a cube colour's name")
+    raise Invalid("not-a-colour", text=written[:40])
 
 
 Letters = Annotated[str, BeforeValidator(letters)]

@@ -97,20 +97,16 @@ def require(front: str, back: str, scheme: str = schemes.WESTERN) -> None:
 
     Those count from 0 in front, and from 9 behind.
     """
-    colours = numbers(schemes.of(scheme).to_usual(front + back))
+    colours = numbers(schemes.from_faces(scheme).to_usual(front + back))
     if can_exist(colours[:9], colours[9:]):
         return
-    names = [NAMES[letter] for letter in schemes.of(scheme).order]
+    names = [NAMES[letter] for letter in schemes.from_faces(scheme).order]
     faults = (
         _centres_fault(colours, names),
         _crowding_fault(colours, names, CORNERS, _CORNER_CUBIES, "corners"),
         _crowding_fault(colours, names, EDGES, _EDGE_CUBIES, "edges"),
     )
     raise next(filter(None, faults), None) or _twist_fault(colours, names)
-
-
-def _listed(words: list[str], last: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else words[0]
 
 
 def _on_both_faces(stickers: list[int]) -> list[int]:
@@ -121,12 +117,9 @@ def _centres_fault(colours: Bytes, names: list[str]) -> Unsolvable | None:
     front, back = colours[CENTRE::9].tolist()
     if front ^ 1 == back:
         return None
-    return Unsolvable(
-        f"the centres must be opposite colours: behind a {names[front]} centre "
-        f"is {names[front ^ 1]}, not {names[back]}",
-        rule="centres",
-        blamed=_on_both_faces([CENTRE]),
-    )
+    both = {"front": names[front], "opposite": names[front ^ 1], "back": names[back]}
+    fault = Unsolvable("centres-not-opposite", **both)
+    return fault.adding(rule="centres", blamed=_on_both_faces([CENTRE]))
 
 
 def _crowding_fault(
@@ -135,25 +128,19 @@ def _crowding_fault(
     for crowded, room in _rooms(cubies):
         blamed = [sticker for sticker in _on_both_faces(stickers) if colours[sticker] in crowded]
         if len(blamed) > room:
-            any_of = _listed([names[colour] for colour in crowded], "or")
-            in_front = _listed([PLACES[sticker] for sticker in blamed if sticker < 9])
-            behind = _listed([PLACES[sticker - 9] for sticker in blamed if sticker >= 9])
             return Unsolvable(
-                f"a cube has only {room} {noun} with {any_of}, and these faces need "
-                f"{len(blamed)}: the front's {in_front}, and the back's {behind}",
-                rule=noun,
-                blamed=blamed,
-            )
+                "too-few-pieces",
+                room=room,
+                pieces=noun,
+                colours=[names[colour] for colour in crowded],
+                needed=len(blamed),
+                front=[PLACES[sticker] for sticker in blamed if sticker < 9],
+                back=[PLACES[sticker - 9] for sticker in blamed if sticker >= 9],
+            ).adding(rule=noun, blamed=blamed)
     return None
 
 
 def _twist_fault(colours: Bytes, names: list[str]) -> Unsolvable:
-    front, back = (
-        _listed([names[colour] for colour in face[CORNERS]]) for face in colours.reshape(2, 9)
-    )
-    return Unsolvable(
-        f"one corner would have to be twisted by hand, to show corners of {front} in front "
-        f"with {back} behind; give one of them another colour",
-        rule="twist",
-        blamed=_on_both_faces(CORNERS),
-    )
+    front, back = ([names[colour] for colour in face[CORNERS]] for face in colours.reshape(2, 9))
+    fault = Unsolvable("corner-twist", front=front, back=back)
+    return fault.adding(rule="twist", blamed=_on_both_faces(CORNERS))

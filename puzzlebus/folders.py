@@ -17,7 +17,7 @@ class Folder:
     def __init__(self, path: Path, spared: Collection[str] = ()) -> None:
         """Files with the `spared` names stay where they are, in place of new ones."""
         if path.exists() and not path.is_dir():
-            raise BadInput(f"out: {path} is a file, not a folder")
+            raise BadInput("not-a-folder", "out", path=path)
         self.path, self._spared = path, spared
         self.written: list[str] = []
         self.earlier: Path | None = None
@@ -53,17 +53,17 @@ class Folder:
         self.written = new
 
     def _new_earlier(self) -> Path:
-        (shelf := self.path / EARLIER).mkdir(exist_ok=True)
-        taken = [int(each.name) for each in shelf.iterdir() if each.name.isdecimal()]
+        (earlier := self.path / EARLIER).mkdir(exist_ok=True)
+        taken = [int(each.name) for each in earlier.iterdir() if each.name.isdecimal()]
         for number in count(max(taken, default=0) + 1):
             with suppress(FileExistsError):
-                (shelf / str(number)).mkdir()
+                (earlier / str(number)).mkdir()
                 break
-        return shelf / str(number)
+        return earlier / str(number)
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """Or none. One can fail if a viewer has the file open, or a folder has its name."""
+    """Moves all the files, or none. A move can fail if a viewer has the file open."""
     made = []
     try:
         for source, target in moves:

@@ -128,7 +128,7 @@ def printable(text: str) -> tuple[str, list[str]]:
 
 
 def _kept(letter: str, missing: list[str]) -> str:
-    """Its marks go with it, for alone they would be drawn on a dotted circle."""
+    """A letter's accents are dropped with it, because alone they would be drawn on a dotted circle."""
     return "" if letter[0] in missing else "".join(c for c in letter if c not in missing)
 
 

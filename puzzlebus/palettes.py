@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from puzzlebus.colours import CLASSIC, NAMES, PALETTES, rgb
+from puzzlebus.runtime.problems import Invalid
 
 _NAME = "|".join(NAMES.values())
 _CHANNELS = r"\b\d{1,3}[ \t,;]+\d{1,3}[ \t,;]+\d{1,3}\b|rgb\([^)]{0,40}\)"
@@ -34,7 +35,7 @@ _SHADE = re.compile(
 _LONE_ENTRY = re.compile(
     rf"\s*(\w+)([ \t]+(#[0-9a-f]{{3}}|[0-9a-f]{{6}})|: ?(black|{_NAME}))\s*", re.IGNORECASE
 )
-"""Within a title these would be no shades, but a line of their own may be a misspelt entry."""
+"""Inside a title these words mean nothing, but alone on a line they may be a misspelt entry."""
 _READ = "\0"
 """Stands where an entry was."""
 
@@ -51,17 +52,17 @@ def _entries(text: str) -> list[tuple[str, str]]:
 
 def _refuse_a_shade_in(unread: str, follows_an_entry: bool) -> None:
     if entry := _LONE_ENTRY.fullmatch(unread):
-        raise ValueError(f"{_no_colour(entry[1])}; if that line is a title, begin it with '# '")
+        raise Invalid("palette-title", problem=_no_colour(entry[1]).fault)
     if not (shade := _SHADE.search(unread)):
         return
     if words_before := re.findall(r"\w+", unread[: shade.start()]):
         raise _no_colour(words_before[-1])
     if not follows_an_entry:  # Or else it is that entry's shade, in another notation.
-        raise ValueError("give each colour's name before its shade, as in red=#c41e3a")
+        raise Invalid("shade-without-name")
 
 
-def _no_colour(name: object) -> ValueError:
-    return ValueError(f"{str(name)[:40]!r} is not one of {', '.join(NAMES.values())}")
+def _no_colour(name: object) -> Invalid:
+    return Invalid("not-a-colour-name", text=str(name)[:40], names=list(NAMES.values()))
 
 
 def _letter(name: object) -> str:
@@ -77,14 +78,13 @@ def palette(value: object) -> dict[str, str]:
         return PALETTES[value.strip().lower()]
     entries = list(value.items()) if isinstance(value, dict) else _entries(str(value))
     if not entries:
-        advice = f"use {' or '.join(PALETTES)}, or give colours as in red=#c41e3a"
-        raise ValueError(f"{str(value)[:40]!r} names no colours; {advice}")
+        raise Invalid("palette-form", text=str(value)[:40], presets=list(PALETTES))
     given = {_letter(name): rgb(shade) for name, shade in entries}
     if len(given) < len(entries):
-        raise ValueError("give each of white, yellow, orange, red, green and blue at most once")
+        raise Invalid("colour-given-twice")
     colours = CLASSIC | given
     if len(set(colours.values())) < len(colours):
-        raise ValueError("two sticker colours are the same")
+        raise Invalid("same-shades")
     return colours
 
 

@@ -7,8 +7,6 @@ from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus.runtime.work import Request
 
 MAX_PICTURE_BYTES, MAX_SVG_BYTES = 64 * 2**20, 8 * 2**20
-PICTURE_TOO_LARGE = "the picture is larger than the limit of 64 MB"
-DAMAGED = "the picture is cut short or damaged"
 
 SAVED_WALLS = "mosaic.json", "stickers.png", "back-stickers.png"
 PICTURE_FILES = "picture-exact.png", "picture.jpg"
@@ -26,9 +24,9 @@ def read(picture: Picture) -> bytes:
             with path.open("rb") as file:
                 picture = file.read(MAX_PICTURE_BYTES + 1)
         except OSError as error:
-            raise BadInput(f"cannot read {path}: {error.strerror}") from None
+            raise BadInput("cannot-read", name=path, reason=error.strerror) from None
     if len(picture) > MAX_PICTURE_BYTES:
-        raise TooLarge(PICTURE_TOO_LARGE)
+        raise TooLarge("picture-too-large")
     return picture
 
 
@@ -65,5 +63,5 @@ def _beside(wall: Path) -> dict[str, Picture]:
 
 def attach(request: Request, picture_id: str, field: str = "picture") -> Request:
     if "picture" not in type(request).model_fields:
-        raise BadInput(f"a {request.kind} job takes no picture")
+        raise BadInput("takes-no-picture", kind=request.kind)
     return request.model_copy(update={field: picture_id})

@@ -10,6 +10,8 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from puzzlebus.colours import NAMES, OPPOSITE, letters, mirror_image
+from puzzlebus.runtime.problems import Invalid
+from puzzlebus.sentences import Message, message
 
 WESTERN = "WRGYOB"
 SCHEMES = {"western": WESTERN, "japanese": "WRGBOY"}
@@ -45,16 +47,14 @@ class Scheme:
         return self.from_usual(around[(around.index(front) + 1) % 4])
 
     @property
-    def in_words(self) -> str:
-        up, right, front, down, left, back = (NAMES[colour] for colour in self.faces)
-        return (
-            f"with {up} on top and {front} in front, {right} is on the right, "
-            f"{left} on the left, {back} behind and {down} below"
-        )
+    def in_words(self) -> Message:
+        places = "up", "right", "front", "down", "left", "back"
+        colours = (NAMES[colour] for colour in self.faces)
+        return message("scheme-in-words", **dict(zip(places, colours, strict=True)))
 
 
 @cache
-def of(faces: str | None) -> Scheme:
+def from_faces(faces: str | None) -> Scheme:
     return Scheme(faces or WESTERN)
 
 
@@ -63,16 +63,13 @@ def read(text: object) -> str:
     written = str(text).strip().lower()
     if written in SCHEMES:
         return SCHEMES[written]
-    advice = (
-        "give western, japanese, or the six colours on top, on the right, in front, "
-        "below, on the left and behind, as in WRGYOB"
-    )
+    advice = message("scheme-advice")
     try:
         faces = letters(text)
     except ValueError:
-        raise ValueError(f"{str(text)[:40]!r} is unknown; {advice}") from None
+        raise Invalid("unknown-scheme", text=str(text)[:40], advice=advice) from None
     if sorted(faces) != sorted(WESTERN):
-        raise ValueError(f"each colour must come once; {advice}")
+        raise Invalid("scheme-colours", advice=advice)
     return faces
 
 

@@ -33,9 +33,7 @@ def work(moves: str) -> int:
 
 def require_cubes_for(builders: int, cubes: int) -> None:
     if builders > cubes:
-        raise BadInput(
-            f"builders: {builders} is more than the wall's cubes, of which it has {cubes}"
-        )
+        raise BadInput("too-many-builders", "builders", builders=builders, cubes=cubes)
 
 
 def shared_out(wall: Data, builders: int) -> Data:
@@ -88,7 +86,7 @@ def _cut(path: list[int], works: Sequence[int], pieces: int) -> Iterator[list[in
 
 
 def _lighten_the_heaviest(shares: list[Share], works: Sequence[int], columns: int) -> bool:
-    """If it is unfair, it gives a cube to the nearest share that can help, or swaps one."""
+    """If the heaviest share is unfair, it gives a cube to the nearest lighter share, or swaps one."""
     loads = [sum(works[cube] for cube in share) for share in shares]
     heaviest, fair = max(loads), FAIR * fmean(loads)
     if heaviest <= fair:

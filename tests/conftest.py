@@ -1,4 +1,6 @@
 import os
+import shutil
+import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -7,9 +9,10 @@ import pytest
 from pypdf import PageObject
 from xdist.scheduler import LoadFileScheduling
 
-from puzzlebus_image.subject import models
+from puzzlebus_image.subject import looking, models
 from tests.handlers import Bystander
 from tests.harness import ROOT, Deployment
+from tests.startup.sitecustomize import share_looks
 
 # The models are the user's own, so that they are fetched only once.
 os.environ["PUZZLEBUS_MODELS"] = str(models.folder())
@@ -37,6 +40,15 @@ FIRST_FILES = (
     "tests/browser/test_building_day.py",
     "tests/system/test_faults.py",
 )
+
+
+def pytest_configure(config):
+    if "TEST_LOOKS" not in os.environ:  # Otherwise this is a worker of a run that has begun.
+        os.environ["TEST_LOOKS"] = folder = tempfile.mkdtemp()
+        config.add_cleanup(lambda: shutil.rmtree(folder))
+        share_looks(looking)
+    paths = str(ROOT / "tests/startup"), os.environ.get("PYTHONPATH")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
 
 class _ByFileOrFirefox(LoadFileScheduling):

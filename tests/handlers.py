@@ -9,9 +9,9 @@ from puzzlebus.runtime.work import Context
 class Bystander(Context):
     """A context that belongs to no job, and keeps what it is told."""
 
-    def __init__(self):
+    def __init__(self, uploads=None):
         super().__init__()
-        self.said, self.shelves = [], []
+        self.said, self.kept_data, self._uploads = [], [], uploads or {}
 
     def progress(self, stage, **facts):
         self.said.append({"stage": stage, **facts})
@@ -23,14 +23,14 @@ class Bystander(Context):
         return None
 
     def upload(self, upload_id):
-        raise KeyError(upload_id)
+        return self._uploads[upload_id]
 
     def keep(self, data):
-        self.shelves.append(data)
-        return str(len(self.shelves) - 1)
+        self.kept_data.append(data)
+        return str(len(self.kept_data) - 1)
 
     def kept(self, name):
-        return self.shelves[int(name)]
+        return self.kept_data[int(name)]
 
 
 def events_of(request):

@@ -111,3 +111,7 @@ def keep_wall(server, size=(3, 2), builders=None, headers=None, picture=None, **
     job = api("POST", "jobs", {"kind": "mosaic", **upload, **options})["id"]
     wait_until(lambda: api("GET", f"jobs/{job}")["state"] == "done")
     return api("POST", "walls", {"job": job, "builders": builders})
+
+
+def note_codes(wall):
+    return [note.code for note in wall.coded_notes]

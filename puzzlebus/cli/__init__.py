@@ -47,6 +47,10 @@ def _app(first_word: str) -> typer.Typer:
         command = getattr(import_module(f"{__name__}.{module}"), attribute)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
+        elif name == "mosaic":
+            from puzzlebus.cli.mosaic_help import GroupedHelp
+
+            app.command(name, cls=GroupedHelp)(command)
         else:
             app.command(name)(command)
     return app

@@ -15,7 +15,7 @@ PIPE_SECONDS = 1
 NOTHING_PIPED = "The start is a solved cube. To wait for one on standard input, give - as the FILE."
 
 
-@flags.of(CubeRequest)
+@flags.for_request(CubeRequest)
 def cube(
     order: Order[CubeRequest],
     file: Annotated[

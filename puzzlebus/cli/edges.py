@@ -20,7 +20,7 @@ File = Annotated[
 
 
 @app.command()
-@flags.of(EdgesRequest)
+@flags.for_request(EdgesRequest)
 def solve(order: Order[EdgesRequest], file: File, out: flags.Out = None) -> None:
     """Find a solution, or the best board that --seconds allow. --out writes a picture."""
     request = order.request(input=read_text(file))
@@ -43,7 +43,7 @@ def solve(order: Order[EdgesRequest], file: File, out: flags.Out = None) -> None
 
 
 @app.command()
-@flags.of(EdgesAnalyseRequest)
+@flags.for_request(EdgesAnalyseRequest)
 def analyse(order: Order[EdgesAnalyseRequest], file: File) -> None:
     """Count the pieces and colours, and find what makes a puzzle impossible."""
     facts = order.run(order.request(input=read_text(file)))
@@ -74,7 +74,7 @@ def analyse(order: Order[EdgesAnalyseRequest], file: File) -> None:
 
 
 @app.command()
-@flags.of(EdgesGenerateRequest)
+@flags.for_request(EdgesGenerateRequest)
 def generate(
     order: Order[EdgesGenerateRequest],
     size: Annotated[str, typer.Argument(metavar="WIDTHxHEIGHT")],

@@ -51,7 +51,7 @@ class Order(Generic[R]):
         return result
 
 
-def of(model: type[Request]) -> Callable[[Command], Command]:
+def for_request(model: type[Request]) -> Callable[[Command], Command]:
     """The command takes an `Order`, and then any arguments and flags of its own.
 
     One of those replaces the option of the same name. `input` is always a FILE of the command's.

@@ -38,7 +38,7 @@ class _Links:
         try:
             keys = await client.keep_wall(job_id)
         except Problem as problem:  # The job's own files are still worth having.
-            self.refusal = type(problem)(f"the wall was made, but not kept: {problem}")
+            self.refusal = problem.quoted_in("made-but-not-kept")
             return partial(client.file, job_id)
         address = (await client.wall(keys.organiser)).address or client.url
         self.lines += [
@@ -55,7 +55,7 @@ class _Links:
         return file
 
 
-@flags.of(MosaicRequest)
+@flags.for_request(MosaicRequest)
 def mosaic(
     order: Order[MosaicRequest],
     picture: Annotated[
@@ -83,7 +83,7 @@ def mosaic(
         ),
     ] = None,
     original_back: Annotated[
-        Path | None, Option(metavar="PICTURE", help="The same of its back.")
+        Path | None, Option(metavar="PICTURE", help="The picture that its back was made from.")
     ] = None,
     out: Annotated[
         Path | None,
@@ -106,7 +106,7 @@ def mosaic(
     palette that you have saved.
     """
     if keep and not order.server:
-        raise BadInput("keep: a wall is kept on a server; give --server too")
+        raise BadInput("keep-needs-a-server", "keep")
     path = Path("picture" if picture == "-" else picture)
     path, after = _wall_in(path), after and _wall_in(after)
     name = path.stem.encode(errors="replace").decode()[:200]
@@ -130,7 +130,7 @@ def mosaic(
     try:
         wall = order.run(request, folder, uploads, links.find)
     except Unsolvable as fault:
-        raise Unsolvable(f"{fault}\n{_as_flags(fault.extensions['offer'])}") from None
+        raise _with_flags(fault) from None
     remarks = sys.stderr if order.as_json else sys.stdout
     for note in wall["notes"]:
         print(note, file=remarks)
@@ -151,7 +151,7 @@ def _folder(out: Path, given: dict[str, Picture]) -> Folder:
     inside = [path for path in paths if path.resolve().parent == out.resolve()]
     for file in inside:
         if file.name in MosaicRequest.files and file.name not in pictures.SAVED_WALLS:
-            raise BadInput(f"out: the new wall would overwrite {file}; give another folder")
+            raise BadInput("would-overwrite", "out", file=file)
     used = {file.name for file in inside}
     has_a_wall = (out / "mosaic.json").exists()
     return Folder(out, [name for name in pictures.COPIES if name in used or not has_a_wall])
@@ -161,16 +161,17 @@ def _wall_in(path: Path) -> Path:
     return path / "mosaic.json" if (path / "mosaic.json").is_file() else path
 
 
-def _as_flags(offer: Data) -> str:
-    """The change that would let an impossible touch-up exist."""
+def _with_flags(fault: Unsolvable) -> Unsolvable:
+    """If a touch-up makes a cube impossible, this adds the flags that would mend it to the message."""
+    offer = fault.extensions["offer"]
     mends = [
         f"--{flag} {x},{y},{colour}"
         for flag, edits in (("edit", offer["edits"]), ("back-edit", offer["back_edits"]))
         for x, y, colour in edits
     ]
     if len(mends) > MOST_FLAGS:
-        return "Add --simplify 0.3 to have every cube chosen anew, or mend it in the studio."
-    return f"To make that change, add {' '.join(mends)}"
+        return fault.quoted_in("mend-by-simplifying")
+    return fault.quoted_in("mend-with-flags", flags=" ".join(mends))
 
 
 def _summarise(wall: Data) -> None:

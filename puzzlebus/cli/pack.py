@@ -40,7 +40,7 @@ def _texts(file: str, given: Data) -> Data:
 
 
 @app.command()
-@flags.of(PackRequest)
+@flags.for_request(PackRequest)
 def solve(order: Order[PackRequest], file: Board) -> None:
     """Fill a board with exactly these pieces.
 
@@ -70,7 +70,7 @@ def solve(order: Order[PackRequest], file: Board) -> None:
 
 
 @app.command()
-@flags.of(PackExportRequest)
+@flags.for_request(PackExportRequest)
 def export(order: Order[PackExportRequest], file: Board, out: flags.Out = None) -> None:
     """Print a puzzle as a BurrTools file. --out writes it as puzzle.xmpuzzle."""
     answer = order.run(order.request(**_texts(file, order.given)), out)
@@ -80,7 +80,7 @@ def export(order: Order[PackExportRequest], file: Board, out: flags.Out = None) 
 
 
 @app.command()
-@flags.of(PackGenerateRequest)
+@flags.for_request(PackGenerateRequest)
 def generate(order: Order[PackGenerateRequest], file: Board, out: flags.Out = None) -> None:
     """Invent puzzles: sets of pieces that fill a board. --out writes cards.pdf."""
     request = order.request(**_texts(file, order.given))

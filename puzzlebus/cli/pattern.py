@@ -9,7 +9,7 @@ from puzzlebus.colours import NAMES
 from puzzlebus.messages.pattern import PatternRequest
 
 
-@flags.of(PatternRequest)
+@flags.for_request(PatternRequest)
 def pattern(
     order: Order[PatternRequest],
     pattern: Annotated[

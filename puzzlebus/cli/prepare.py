@@ -12,7 +12,7 @@ from puzzlebus.runtime.work import Context, Model
 
 
 class _Ahead(Context):
-    """There is no job yet, so there is only progress to tell."""
+    """A context with no job behind it. It only shows progress."""
 
     def __init__(self, bar: Bar) -> None:
         super().__init__()
@@ -28,7 +28,7 @@ class _Ahead(Context):
         return None
 
     def _has_no_store(self, *_: object, **__: object) -> NoReturn:
-        raise Problem("a preparation has no job, so it can neither read nor keep a file")
+        raise Problem("preparation-has-no-job")
 
     upload = keep = kept = _has_no_store
 
@@ -42,9 +42,7 @@ def prepare(
 ) -> None:
     """Fetch the models, compile the searches and build their tables now, so that no first use waits."""
     if only and only not in services.names():
-        raise BadInput(
-            f"there is no service {only[:40]!r}; choose from {', '.join(services.names())}"
-        )
+        raise BadInput("unknown-service", service=only[:40], services=services.names())
     faults = []
     for service in map(services.load, [only] if only else services.names()):
         for what, preparation in service.preparations().items():

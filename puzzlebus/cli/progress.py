@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from puzzlebus.runtime.events import BEST, Event
+from puzzlebus.runtime.events import Event
 from puzzlebus.runtime.work import Data
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Bar:
     def show(self, event: Event) -> None:
         if event.type == "part":
             self._stage = self._stage._replace(done=self._stage.done + 1)
-        elif event.type == "progress" and event.data["stage"] == BEST:
+        elif event.type == "progress" and "score" in event.data:
             self._best = f" (best so far: {event.data['note']})"
         elif event.type == "progress":
             self.show_stage(event.data)

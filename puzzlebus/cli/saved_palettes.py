@@ -27,7 +27,7 @@ def resolve(palette: str) -> str:
 
 def check(name: str, colours: dict[str, str] | None) -> None:
     if colours is None or _path(name) is None:
-        raise BadInput("save-palette: give --palette, and a new name of letters and digits")
+        raise BadInput("palette-name", "save-palette")
 
 
 def save(name: str, colours: dict[str, str]) -> str:

@@ -25,7 +25,7 @@ Port = Annotated[int | None, typer.Option(help="The page's and the API's port. D
 
 def require_posix() -> None:
     if sys.platform == "win32":
-        raise Problem("the server does not run on Windows; use WSL, or Docker Compose")
+        raise Problem("no-server-on-windows")
 
 
 def _run(
@@ -81,7 +81,7 @@ def worker(
     """
     require_posix()
     if service not in services.names():
-        raise BadInput(f"{service!r} is not a service; choose from {', '.join(services.names())}")
+        raise BadInput("not-a-service", service=service[:40], services=services.names())
     from puzzlebus.runtime.jetstream.worker import Worker
 
     async def work(store: "Store", draining: "Event") -> None:

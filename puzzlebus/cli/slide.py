@@ -22,7 +22,7 @@ def _goal(given: Data) -> Data:
     return {} if goal.lower() in GOALS else {"goal": typed_or_read(goal)}
 
 
-@flags.of(SlideRequest)
+@flags.for_request(SlideRequest)
 def slide(
     order: Order[SlideRequest],
     file: Annotated[
@@ -47,7 +47,7 @@ def slide(
         print(f"{effort} {terminal.counted(answer['nodes'], 'node')}.")
 
 
-@flags.of(SlideShuffleRequest)
+@flags.for_request(SlideShuffleRequest)
 def shuffle(
     order: Order[SlideShuffleRequest],
     size: Annotated[str, typer.Argument(metavar="WIDTHxHEIGHT")],

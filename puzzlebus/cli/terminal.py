@@ -35,6 +35,6 @@ def proof(answer: Data) -> str:
 
 
 def tell_notes(answer: Data) -> None:
-    """Apart from the answer, which a script may be reading."""
+    """Notes go to standard error, because a script may be reading the answer."""
     for note in answer.get("notes", []):
         print(note, file=sys.stderr)

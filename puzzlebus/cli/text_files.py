@@ -33,12 +33,12 @@ def read_board(name: str) -> str:
         try:
             content = gzip.GzipFile(fileobj=BytesIO(content)).read(xmpuzzle.MAX_UNPACKED + 1)
         except (OSError, EOFError, zlib.error) as error:
-            raise BadInput(f"cannot unpack {name}: {error}") from None
+            raise BadInput("cannot-unpack", name=name, error=error) from None
     text = content.decode("utf-8-sig", "replace")  # BurrTools saves names in any encoding.
     if xmpuzzle.is_one(text):
         if len(content) > xmpuzzle.MAX_UNPACKED:
-            limit = f"{xmpuzzle.MAX_UNPACKED // 10**6} MB"
-            raise TooLarge(f"{name}, unpacked, is larger than the limit of {limit}")
+            megabytes = xmpuzzle.MAX_UNPACKED // 10**6
+            raise TooLarge("unpacked-too-large", name=name, megabytes=megabytes)
         content = xmpuzzle.essence(text).encode()
     return _as_text(name, content)
 
@@ -46,18 +46,18 @@ def read_board(name: str) -> str:
 def _content(name: str, limit: int) -> bytes:
     """It stops just past the limit."""
     if name == "-" and sys.stdin.closed:
-        raise BadInput("standard input can stand for only one file; give - once")
+        raise BadInput("standard-input-twice")
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             return file.read(limit + 1)
     except OSError as error:
-        raise BadInput(f"cannot read {name}: {error.strerror}") from None
+        raise BadInput("cannot-read", name=name, reason=error.strerror) from None
 
 
 def _as_text(name: str, content: bytes) -> str:
     if len(content) > MAX_TEXT:
-        raise TooLarge(f"{name} is larger than the limit of {MAX_TEXT // 1000} kB")
+        raise TooLarge("text-too-large", name=name, kilobytes=MAX_TEXT // 1000)
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise BadInput(f"{name} is not UTF-8 text; save it as UTF-8") from None
+        raise BadInput("not-utf-8", name=name) from None

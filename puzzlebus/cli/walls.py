@@ -11,7 +11,7 @@ from puzzlebus.cli.terminal import counted
 from puzzlebus.runtime.problems import BadInput
 
 if TYPE_CHECKING:
-    from puzzlebus.kept.shelf import Shelf
+    from puzzlebus.kept.store import WallStore
 
 T = TypeVar("T")
 File = Annotated[Path, typer.Argument(metavar="FILE")]
@@ -19,17 +19,17 @@ File = Annotated[Path, typer.Argument(metavar="FILE")]
 app = typer.Typer()
 
 
-def _on_the_broker(work: Callable[["Shelf"], Awaitable[T]]) -> T:
+def _on_the_broker(work: Callable[["WallStore"], Awaitable[T]]) -> T:
     import asyncio
 
-    from puzzlebus.kept.shelf import Shelf
+    from puzzlebus.kept.store import WallStore
     from puzzlebus.runtime.jetstream.listening import connected
     from puzzlebus.runtime.settings import Settings
 
     async def run() -> T:
         async with connected(Settings.read()) as bus:
             await bus.persist(bus.layout.ensure)
-            return await work(Shelf(bus))
+            return await work(WallStore(bus))
 
     return asyncio.run(run())
 
@@ -46,7 +46,7 @@ def walls(context: typer.Context) -> None:
 
     settings = Settings.read()
     gateway = settings.public_url or f"http://127.0.0.1:{settings.port}"
-    found = _on_the_broker(lambda shelf: shelf.labels())
+    found = _on_the_broker(lambda wall_store: wall_store.labels())
     for label in found:
         page = f"{gateway}/organise?wall={label.organiser}"
         # Quoted, so that no title can move the cursor or forge a line.
@@ -61,7 +61,7 @@ def backup(file: File) -> None:
     from puzzlebus.kept import backup
 
     if file.exists():
-        raise BadInput(f"{file} exists; give the backup a new name")
+        raise BadInput("backup-exists", file=file)
     taken = _on_the_broker(backup.take)
     file.touch(0o600, exist_ok=False)  # It holds the organisers' keys.
     try:
@@ -86,12 +86,14 @@ def restore(file: File) -> None:
     from puzzlebus.kept import backup
 
     if not file.is_file():
-        raise BadInput(f"there is no file {file}")
+        raise BadInput("no-such-file", file=file)
     saved = backup.read(file.read_bytes())
 
-    async def restore_each(shelf: "Shelf") -> None:
+    async def restore_each(wall_store: "WallStore") -> None:
         for wall in saved.walls:
-            outcome = "Restored" if await wall.restore(shelf) else "Already there, and left alone:"
+            outcome = (
+                "Restored" if await wall.restore(wall_store) else "Already there, and left alone:"
+            )
             print(outcome, repr(wall.label.title))
 
     _on_the_broker(restore_each)

@@ -26,7 +26,7 @@ def watch(
     from puzzlebus.client import Client
 
     if kind and kind not in REQUESTS:
-        raise BadInput(f"kind: {kind!r} is unknown; the kinds are {', '.join(REQUESTS)}")
+        raise BadInput("unknown-kind", "kind", kind=kind, kinds=list(REQUESTS))
 
     async def follow() -> None:
         async for end in Client.subscribe(kind):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from puzzlebus.kept.shelf import Change, Design, Label, Shelf
+from puzzlebus.kept.store import Change, Design, Label, WallStore
 from puzzlebus.messages.walls import EVENT_DATA, EventType
 from puzzlebus.runtime.problems import BadInput, explain
 from puzzlebus.runtime.work import Data, Model
@@ -22,10 +22,10 @@ class SavedWall(Model):
     result: Data
     changes: list[_Change] = Field(fail_fast=True)
 
-    async def restore(self, shelf: Shelf) -> bool:
+    async def restore(self, wall_store: WallStore) -> bool:
         """False if the wall is there already. It is then left as it is."""
         changes = [Change(**dict(change)) for change in self.changes]
-        return await shelf.restore(self.label, Design(self.request, self.result), changes)
+        return await wall_store.restore(self.label, Design(self.request, self.result), changes)
 
 
 class Backup(Model):
@@ -34,11 +34,11 @@ class Backup(Model):
     walls: list[SavedWall]
 
 
-async def take(shelf: Shelf) -> Backup:
+async def take(wall_store: WallStore) -> Backup:
     walls = []
-    for label in await shelf.labels():
-        changes = [entry.change._asdict() async for entry in shelf.entries(label.viewer, 0)]
-        if design := await shelf.design(label.viewer):  # Unless it has just been deleted.
+    for label in await wall_store.labels():
+        changes = [entry.change._asdict() async for entry in wall_store.entries(label.viewer, 0)]
+        if design := await wall_store.design(label.viewer):  # Unless it has just been deleted.
             walls.append(SavedWall.parse({"label": label, "changes": changes, **design._asdict()}))
     return Backup(format="puzzlebus-walls", version=1, walls=walls)
 
@@ -49,5 +49,5 @@ def read(content: bytes) -> Backup:
         for change in (change for wall in backup.walls for change in wall.changes):
             EVENT_DATA[change.type].model_validate(change.data)
     except ValidationError as error:
-        raise BadInput(f"the file is not a whole backup of walls: {explain(error)}") from None
+        raise BadInput("bad-backup", problem=explain(error).as_value) from None
     return backup

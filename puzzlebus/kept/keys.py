@@ -25,14 +25,14 @@ def _held_by(role: Role, key: str) -> Keys:
     return keys
 
 
-def of(organiser: str) -> Keys:
+def from_organiser(organiser: str) -> Keys:
     return _held_by("organiser", organiser)
 
 
 def new() -> Keys:
-    return of(secrets.token_hex(16))
+    return from_organiser(secrets.token_hex(16))
 
 
 def readings(key: str) -> dict[Role, Keys]:
-    """What the key would give, in each role that it might have."""
+    """A key does not say its role, so this derives the weaker keys for each role that it might have."""
     return {role: _held_by(role, key) for role in ROLES} if re.fullmatch(PATTERN, key) else {}

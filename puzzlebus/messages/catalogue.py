@@ -82,11 +82,9 @@ def parse_request(body: object) -> Request:
     if isinstance(body, Request):
         return body
     if not isinstance(body, Mapping):
-        raise BadInput(
-            'a request is an object, such as {"kind": "pattern", "pattern": "WYOBRGYWO"}'
-        )
-    kind = body.get("kind")
+        raise BadInput("request-form")
+    if (kind := body.get("kind")) is None:
+        raise BadInput("kind-missing", "kind", kinds=list(REQUESTS))
     if not isinstance(kind, str) or kind not in REQUESTS:
-        fault = "it is missing" if kind is None else f"{str(kind)[:40]!r} is unknown"
-        raise BadInput(f"kind: {fault}; the kinds are {', '.join(REQUESTS)}")
+        raise BadInput("unknown-kind", "kind", kind=str(kind)[:40], kinds=list(REQUESTS))
     return REQUESTS[kind].parse({name: value for name, value in body.items() if name != "kind"})

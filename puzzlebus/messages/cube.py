@@ -5,7 +5,9 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from puzzlebus.messages.options import Flag
+from puzzlebus.runtime.problems import Invalid
 from puzzlebus.runtime.work import Call, Model, Question, SearchRequest, Text
+from puzzlebus.sentences import Message
 
 Metric = Literal["htm", "qtm"]
 Form = Literal["input", "scramble"]
@@ -28,7 +30,7 @@ class GivenCube(Question):
     def _one_cube(self) -> Self:
         given = sum(getattr(self, form) is not None for form in self.forms)
         if given > 1 or not (given or self.may_begin_solved):
-            raise ValueError("give either a cube (a net, or 54 letters) or a scramble")
+            raise Invalid("cube-or-scramble")
         return self
 
 
@@ -44,6 +46,7 @@ class CubeResult(Model):
     """If asked for, the 54 colours in URFDLB order, before the first turn and after each."""
     notes: list[str] = []
     """How the cube and the goal were read, wherever they could have been meant in another way."""
+    coded_notes: list[Message] = []
 
 
 class CubeRequest(GivenCube, SearchRequest):
@@ -71,7 +74,7 @@ class CubeRequest(GivenCube, SearchRequest):
     @model_validator(mode="after")
     def _one_effort(self) -> Self:
         if self.optimal and self.fast:
-            raise ValueError("choose optimal or fast, not both")
+            raise Invalid("optimal-or-fast")
         return self
 
 
@@ -86,6 +89,7 @@ class Stickers(Model):
     """The field of a `cube` job that takes what was given."""
     notes: list[str] = []
     """How it was read, wherever it could have been meant in another way."""
+    coded_notes: list[Message] = []
 
 
 class InspectCube(GivenCube, Call):

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from puzzlebus import sizes
 from puzzlebus.messages.options import FROM_DIGITS, Flag, if_any
 from puzzlebus.runtime.work import Call, Model, Question, Request, SearchRequest, Text
+from puzzlebus.sentences import Message
 
 Sides = Literal["nesw", "nswe"]
 Order = Literal["rows", "spiral", "checkpoints"]
@@ -52,6 +53,7 @@ class EdgesResult(_InColours):
     """The board on e2.bucas.name, if it has no more than that viewer's 22 colours."""
     notes: list[str] | None = if_any()
     """Why a count is 0, where that is plain without a search."""
+    coded_notes: list[Message] | None = if_any()
 
 
 def _clues(given: object) -> object:

@@ -1,5 +1,6 @@
 """A picture as a wall of cubes."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import (
@@ -30,16 +31,17 @@ from puzzlebus.messages.options import Flag, if_any, twins
 from puzzlebus.messages.pattern import SCHEME_FLAG, PatternResult, Sides, Solver
 from puzzlebus.palettes import Palette
 from puzzlebus.pictures import BACK_PICTURE_FILES, COPIES, PICTURE_FILES
-from puzzlebus.runtime.problems import explain
+from puzzlebus.runtime.problems import Invalid, explain
 from puzzlebus.runtime.work import Call, Data, Model, Question, Request
 from puzzlebus.schemes import WESTERN, Faces
+from puzzlebus.sentences import Message, from_sentence, noted
 from puzzlebus.shares import MAX_BUILDERS
 
 VARIANTS_FILE, BACK_STICKERS_FILE = "variants.png", "back-stickers.png"
 
 Style = Literal["auto", "tones", "diffusion", "ordered", "exact"]
 Subject = Literal["portrait", "scene", "art"]
-Side = Literal["front", "back"]
+SideName = Literal["front", "back"]
 Letter = Literal["W", "Y", "O", "R", "G", "B"]
 Box = Annotated[tuple[float, float, float, float], PlainSerializer(list, return_type=list[float])]
 """Left, top, width and height, as fractions of the upright picture."""
@@ -60,7 +62,8 @@ class PictureOptions(Question):
     cubes: Annotated[Size | None, Flag("20x30|600")] = None
     """Columns by rows, as in 20x30, or the most cubes to use. About 600 by default."""
     sides: Sides | None = None
-    """2 also makes the mirror image behind. That is the default, unless a saved mosaic says 1."""
+    """2 also makes a mirror image on the back. 1 leaves the back to chance, and takes fewer turns.
+    The default is 2, unless a saved mosaic has 1."""
     style: Style = "auto"
     """`auto` suits the stickers to the picture. The others are plain methods."""
     subject: Subject | None = None
@@ -68,20 +71,21 @@ class PictureOptions(Question):
     focus: Annotated[Focus, Flag("X,Y", each="focus")] = []
     """A person, animal or thing that is the subject, as X,Y in fractions from the picture's top left."""
     ignore: Annotated[Focus, Flag("X,Y", each="ignore")] = []
-    """One that is not the subject."""
+    """A person, animal or thing to leave out of the subject, as X,Y in the same fractions."""
     framing: Literal["subject", "whole"] = "subject"
     """For auto: crop a photograph to its subject, or keep all of it. A crop that you give wins."""
     backdrop: Literal["auto", "plain", "keep"] = "auto"
     """For auto: cut the subject out onto one plain colour, or keep what is behind it.
     `auto` cuts it out if its outline is clear."""
     simplify: Fraction | None = None
-    """How readily stickers give way to save turns. By default none, but auto picks for a photograph."""
+    """Changes some stickers so that cubes take fewer turns. The default is 0.3 for a photograph
+    in the style auto, and otherwise 0."""
     inks: Annotated[Inks, Flag("#RRGGBB=COLOUR", each="ink")] = Field(
         {}, validation_alias=AliasChoices("inks", "ink")
     )
     """For flat art: the sticker that a colour of the picture becomes, as in #7a28a0=R."""
     strength: Fraction | None = None
-    """How much to dither."""
+    """How much to mix stickers of two colours, to make the shades between them."""
     rotate: Rotation = 0
     """Turn the picture clockwise by so many degrees, before anything else."""
     fit: Literal["crop", "border"] = "crop"
@@ -127,39 +131,54 @@ class PictureOptions(Question):
     @classmethod
     def _inside_the_picture(cls, crop: Crop | None) -> Crop | None:
         if crop and (min(crop[2:]) == 0 or max(crop[0] + crop[2], crop[1] + crop[3]) > 1.001):
-            raise ValueError("left,top,width,height must be a box inside 0,0,1,1")
+            raise Invalid("crop-outside")
         return crop
 
     @model_validator(mode="after")
     def _colours_agree(self) -> Self:
         if len(set(self.without)) > 4:
-            raise ValueError("without: leave at least two colours")
+            raise Invalid("too-few-colours", "without")
         if self.ramp is not None and not 2 <= len(self.ramp) == len(set(self.ramp)):
-            raise ValueError("ramp: give two to six different colours")
+            raise Invalid("ramp-length", "ramp")
         if set(self.ramp or "") & set(self.without):
-            raise ValueError("ramp: it has a colour that is also left out")
+            raise Invalid("ramp-left-out", "ramp")
         if self.thresholds and self.thresholds != sorted(self.thresholds):
-            raise ValueError("thresholds: they must rise")
+            raise Invalid("thresholds-must-rise", "thresholds")
         if (self.ramp or self.thresholds) and self.style not in ("auto", "tones"):
-            raise ValueError("ramp and thresholds belong to the style tones")
+            raise Invalid("needs-style-tones")
         if set(self.inks.values()) & set(self.without):
-            raise ValueError("inks: one becomes a colour that is also left out")
+            raise Invalid("ink-left-out", "inks")
         return self
 
     @model_validator(mode="after")
     def _one_way_of_painting(self) -> Self:
         if (self.subject or self.inks) and not self.is_automatic:
-            raise ValueError("subject and inks belong to the style auto, with no thresholds")
+            raise Invalid("needs-style-auto")
         if self.inks and (self.ramp or self.subject not in (None, "art")):
-            raise ValueError("inks belong to the subject art, with no ramp")
+            raise Invalid("inks-need-art")
         if self.ramp and self.subject not in (None, "portrait"):
-            raise ValueError("ramp belongs to the subject portrait")
+            raise Invalid("ramp-needs-portrait")
         return self
 
     @property
     def is_automatic(self) -> bool:
         """Thresholds leave auto nothing to tune."""
         return self.style == "auto" and not self.thresholds
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether a slider has been moved."""
+        factors = self.brightness, self.contrast, self.saturation
+        return factors != (1, 1, 1) or bool(self.hue or self.sharpen)
+
+    def filled_in(self, saved: "MosaicHead | None") -> Self:
+        """With what a saved wall supplies, wherever the user left an option out."""
+        if not saved:
+            return self.model_copy(update={"sides": self.sides or 2})
+        names = "sides", "palette", "scheme"
+        kept = {name: getattr(self, name) or getattr(saved, name) for name in names}
+        kept["cube_mm"] = self.cube_mm if self.gives("cube_mm") else saved.cube_mm
+        return self.model_copy(update=kept)
 
     def gives(self, option: str) -> bool:
         """Whether the user chose it. Otherwise the picture, or a saved mosaic, may."""
@@ -188,7 +207,7 @@ class WallOptions(BackOptions):
     original: str | None = Field(None, max_length=100)
     """The id of an upload: the picture that a saved wall was made from, to adjust it from that."""
     original_back: str | None = Field(None, max_length=100)
-    """The same of its back, if it has two pictures."""
+    """The id of an upload: the same for its back, if it has two pictures."""
 
     @property
     def uploads(self) -> dict[str, str | None]:
@@ -209,7 +228,7 @@ class WallOptions(BackOptions):
         try:
             self.of_back()
         except ValidationError as error:
-            raise ValueError(f"for the back, {explain(error)}") from None
+            raise Invalid("for-the-back", problem=explain(error).as_value) from None
         return self
 
 
@@ -237,7 +256,7 @@ class Painted(Model):
     sheets: list[Sheet] | None = if_any()
 
     @classmethod
-    def of(cls, facts: "WallFacts") -> Self:
+    def from_facts(cls, facts: "WallFacts") -> Self:
         return cls(**{name: getattr(facts, name) for name in cls.model_fields})
 
 
@@ -249,8 +268,10 @@ class WallFacts(Model):
     style: Style
     """The style that was used; never auto."""
     palette: dict[str, str]
-    notes: list[str]
+    notes: list[str] = []
     """What was done to the picture that the builder should know."""
+    coded_notes: list[Message] = []
+    """The same notes, in the same order, as data."""
     subject: Subject | None = None
     """What auto treated the picture as."""
     crop: Box | None = if_any()
@@ -274,13 +295,17 @@ class WallFacts(Model):
     pictures: Literal[1, 2] = 1
     """2 if the back has a picture of its own."""
     back_painted: Painted | None = if_any()
-    gave_way: dict[Side, list[tuple[int, int]]] | None = if_any()
+    gave_way: dict[SideName, list[tuple[int, int]]] | None = if_any()
     """For flat art on a wall of two pictures: the stickers that differ from it. Each is a column
     and a row, from 1 at the bottom left of its own side."""
     after_wall: str | None = if_any()
     """If the cubes come from an old wall, its title."""
     scheme: str = WESTERN
     """The cubes' colours, in URFDLB order."""
+
+    def with_notes(self, more: Sequence[Message]) -> Self:
+        own = self.coded_notes or map(from_sentence, self.notes)  # Stored jobs may have no codes.
+        return self.model_copy(update=noted([*own, *more]))
 
 
 class MosaicCube(PatternResult):
@@ -343,9 +368,9 @@ class MosaicRequest(WallOptions, Request):
     solver: Solver = "optimal"
     """`optimal` gives the fewest moves. A saved mosaic keeps its own."""
     title: str | None = Field(None, max_length=200)
-    """For the guide."""
+    """The title that is printed on the guide."""
     paper: Literal["a4", "letter"] = "a4"
-    """For the guide."""
+    """The guide's paper size."""
     black_and_white: bool = False
     """Print the guide with letters for colours."""
     cards: bool = False
@@ -353,7 +378,8 @@ class MosaicRequest(WallOptions, Request):
     undo: bool = False
     """Add the moves that solve each cube again to the guide and to moves.txt."""
     builders: int | None = Field(None, ge=1, le=MAX_BUILDERS)
-    """Share the wall out, with sheets for each builder. A saved mosaic keeps its own."""
+    """How many people share the building. Each gets their own sheets in the guide.
+    A saved mosaic keeps its own."""
     block: Annotated[Block, Flag("3x3")] = "3x4"
     """The columns and rows of the guide's blocks, if there are no builders."""
     link: Annotated[Link | None, Flag("URL")] = None

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from puzzlebus import sizes
 from puzzlebus.colours import letters, rgb
+from puzzlebus.runtime.problems import Invalid
 
 MAX_CUBES = 100_000
 MAX_SEARCHED_CUBES = 10_000
@@ -25,26 +26,25 @@ def _words(value: object) -> object:
 
 def _at_most(limit: int, value: object) -> object:
     if isinstance(value, list | tuple | dict) and len(value) > limit:
-        raise ValueError(f"{len(value):,} is more than the limit of {limit:,}")
+        raise Invalid("over-the-limit", count=len(value), most=limit)
     return value
 
 
 def _edit(value: object) -> object:
     words = _words(value)
     if not isinstance(words, list | tuple) or len(words) != 3:
-        raise ValueError("write a touch-up as column,row,colour, such as 12,40,R")
+        raise Invalid("touch-up-form")
     return words[0], words[1], letters(words[2])
 
 
 def _point(value: object) -> tuple[float, float]:
-    advice = "write a point as X,Y in fractions from 0 to 1, such as 0.5,0.3"
     words = _words(value)
     try:
         x, y = map(float, words if isinstance(words, list | tuple) else ())
     except (TypeError, ValueError, OverflowError):
-        raise ValueError(advice) from None
+        raise Invalid("point-form") from None
     if not (0 <= x <= 1 and 0 <= y <= 1):
-        raise ValueError(advice)
+        raise Invalid("point-form")
     return x, y
 
 
@@ -65,22 +65,22 @@ def inks(value: object) -> dict[str, str]:
     for entry in entries:
         sides = re.split("[=:]", entry)
         if len(sides) != 2 or len(sticker := letters(sides[1])) != 1:
-            raise ValueError(f"{entry[:40]!r} is not a colour and its sticker, as in #7a28a0=R")
+            raise Invalid("ink-form", text=entry[:40])
         if chosen.setdefault(rgb(sides[0]), sticker) != sticker:
-            raise ValueError(f"{rgb(sides[0])} is given two stickers")
+            raise Invalid("ink-twice", ink=rgb(sides[0]))
     return chosen
 
 
 def _rotation(value: object) -> int:
     written = re.fullmatch(r"[+-]?(0|90|180|270|360)(\.0)?", str(value).strip())
     if not written:
-        raise ValueError("give quarter turns clockwise: 90, 180 or 270")
+        raise Invalid("rotation-form")
     return int(float(written[0])) % 360
 
 
 def _link(text: str) -> str:
     if not re.fullmatch(r"https?://[!-~]+", text):
-        raise ValueError("give an address that begins with http:// or https://, with no spaces")
+        raise Invalid("link-form")
     return text
 
 

@@ -5,7 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from puzzlebus.messages.options import Flag, if_any
+from puzzlebus.runtime.problems import Invalid
 from puzzlebus.runtime.work import Call, Model, Question, Request, SearchRequest, Text
+from puzzlebus.sentences import Message
 
 Cell = tuple[int, int, int]
 """Column, row down the page, and layer up from the table."""
@@ -45,6 +47,7 @@ class PackResult(Model):
     may_flip: list[str] = []
     """On a board of one layer, the pieces that could be turned over and so become another shape."""
     notes: list[str] = []
+    coded_notes: list[Message] = []
 
 
 class _Packing(Question):
@@ -101,7 +104,6 @@ class PackGenerateResult(Model):
     available: int | None
     """How many piece sets fill the board and meet the request; null on a board too large to tell."""
     shapes: list[Shape]
-    notes: list[str] | None = if_any()
 
 
 class PackGenerateRequest(_Packing, SearchRequest):
@@ -137,13 +139,14 @@ class PackGenerateRequest(_Packing, SearchRequest):
     @model_validator(mode="after")
     def _sample_or_all(self) -> Self:
         if self.all and self.puzzles != 5:
-            raise ValueError("choose a number of puzzles or all, not both")
+            raise Invalid("puzzles-or-all")
         return self
 
 
 class PackExport(Model):
     xml: str
     notes: list[str] | None = if_any()
+    coded_notes: list[Message] | None = if_any()
 
 
 class PackExportRequest(_AnyPacking, Request):
@@ -173,7 +176,6 @@ class ReadPacking(_AnyPacking, Call):
 
 class Shapes(Model):
     shapes: list[Shape]
-    notes: list[str] | None = if_any()
 
 
 class ListShapes(Call):

@@ -6,15 +6,17 @@ from pydantic import field_validator, model_validator
 
 from puzzlebus.colours import Colour, Letters
 from puzzlebus.messages.options import FROM_DIGITS, Flag, if_any
+from puzzlebus.runtime.problems import Invalid
 from puzzlebus.runtime.work import Data, Model, SearchRequest, Step, Text
 from puzzlebus.schemes import WESTERN, Faces
+from puzzlebus.sentences import Message
 
 Sides = Annotated[Literal[2, 1], FROM_DIGITS]
 Solver = Literal["optimal", "kociemba"]
 SCHEME_FLAG = Flag("western|japanese|WRGYOB")
 
 BLEND_UNIT = 2**14
-"""An error of 1, in the whole numbers of a `Leeway`."""
+"""An error of 1, in the whole numbers of a `StickerCosts`."""
 
 
 class Hold(Model):
@@ -53,6 +55,7 @@ class PatternResult(Model):
     on top. A wall's cubes leave this to the wall."""
     notes: list[str] | None = if_any()
     """How the start was read, if it could have been meant in another way."""
+    coded_notes: list[Message] | None = if_any()
 
 
 class PatternRequest(SearchRequest):
@@ -77,13 +80,13 @@ class PatternRequest(SearchRequest):
     @classmethod
     def _nine_stickers(cls, pattern: str | None) -> str | None:
         if pattern is not None and len(pattern) != 9:
-            raise ValueError(f"a face has 9 stickers, and this has {len(pattern)}")
+            raise Invalid("face-length", count=len(pattern))
         return pattern
 
     @model_validator(mode="after")
     def _has_a_back(self) -> Self:
         if self.back and self.sides == 1:
-            raise ValueError("back needs sides 2")
+            raise Invalid("back-needs-two-sides")
         return self
 
 
@@ -112,7 +115,7 @@ class Blend(Model):
     """[colour, colour], in the scheme's `order`."""
 
 
-class Leeway(Model):
+class StickerCosts(Model):
     """How a cube's faces may give way to save turns. The faces with the least total win.
 
     It is in whole numbers, so that every machine chooses alike.
@@ -133,7 +136,7 @@ class Cell(Model):
     back: str | None
     """None lets it be anything."""
     start: Start | None = None
-    leeway: Leeway | None = None
+    leeway: StickerCosts | None = None
     saved: str | None = None
     """The rotations and moves that a saved wall has for it. They stay if they are still right."""
     is_proven: bool = False

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from puzzlebus import sizes
 from puzzlebus.messages.options import Flag
+from puzzlebus.runtime.problems import Invalid
 from puzzlebus.runtime.work import Call, Model, Request, SearchRequest, Text
 
 Heuristic = Literal["misplaced", "manhattan", "linear-conflicts"]
@@ -65,7 +66,7 @@ class SlideRequest(SearchRequest):
     @model_validator(mode="after")
     def _heuristics_are_for_astar(self) -> Self:
         if self.heuristic and self.algorithm == "ida":
-            raise ValueError("IDA* uses pattern databases; a heuristic is chosen only for astar")
+            raise Invalid("heuristic-needs-astar")
         return self
 
 

@@ -30,7 +30,7 @@ def removed(content: bytes) -> bytes:
     if not pictures.is_markup(content):
         return _of_a_raster(content)
     if len(content) > pictures.MAX_SVG_BYTES:
-        raise TooLarge(f"the SVG is larger than the limit of {pictures.MAX_SVG_BYTES // 2**20} MB")
+        raise TooLarge("svg-too-large", megabytes=pictures.MAX_SVG_BYTES // 2**20)
     return _EMBEDDED.sub(_of_an_embedded_file, _REMARK.sub(rb"\g<kept>", content))
 
 
@@ -49,7 +49,7 @@ def _of_a_raster(content: bytes) -> bytes:
         if content.startswith(tiff.SIGNATURES):
             return tiff.blanked(content)
     except (ValueError, LookupError, OverflowError, struct.error):
-        raise BadInput(pictures.DAMAGED) from None
+        raise BadInput("picture-damaged") from None
     return content
 
 

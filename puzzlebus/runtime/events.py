@@ -1,4 +1,4 @@
-"""A job, and the events that tell its story. Both runners tell it in the same words."""
+"""A job, and the data of its events. Both runners publish the same events."""
 
 import secrets
 import time
@@ -97,7 +97,7 @@ class Job(Model):
     label: str | None
 
     @classmethod
-    def of(cls, request: Request, job_id: str) -> Self:
+    def for_request(cls, request: Request, job_id: str) -> Self:
         return cls(id=job_id, kind=request.kind, label=request.label)
 
     def event(self, **data: Any) -> Data:

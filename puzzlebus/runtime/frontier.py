@@ -1,4 +1,4 @@
-"""What is left of a depth-first search. It can be dealt into several, for other workers."""
+"""The unfinished branches of a depth-first search, which can be divided among workers."""
 
 from typing import Self
 
@@ -12,12 +12,12 @@ class Frontier(Model):
     """A stack of those still to try: the depth, the choice, and its share of the whole search."""
 
     @classmethod
-    def of(cls, placements: list[int]) -> Self:
+    def from_choices(cls, placements: list[int]) -> Self:
         return cls(path=[], branches=[(0, p, 1 / len(placements)) for p in placements[::-1]])
 
     @classmethod
     def by_depth(cls, path: list[int], depths: list[int], choices: list[int]) -> Self:
-        """For a search that keeps no shares: these only say that a shallow branch is the larger."""
+        """For a search that does not track each branch's size: a shallower branch counts as larger."""
         branches = [
             (depth, choice, 0.5**depth) for depth, choice in zip(depths, choices, strict=True)
         ]
@@ -29,7 +29,7 @@ class Frontier(Model):
 
     @classmethod
     def deal(cls, frontiers: list[Self], parts: int) -> list[Self]:
-        """Halve the largest until there are so many."""
+        """Splits the largest frontier in two, again and again, until there are `count` of them."""
         while len(frontiers) < parts and (whole := [f for f in frontiers if len(f.branches) > 1]):
             largest = max(whole, key=lambda frontier: frontier.share)
             halves = largest.branches[::2], largest.branches[1::2]

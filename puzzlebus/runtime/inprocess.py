@@ -29,7 +29,7 @@ from puzzlebus.runtime.work import (
 class LocalJob:
     def __init__(self, request: Request, uploads: Mapping[str, bytes] | None = None) -> None:
         self.request, self.uploads = request, uploads or {}
-        self.job = Job.of(request, new_id())
+        self.job = Job.for_request(request, new_id())
         self.deadline = time.time() + request.time_limit if request.time_limit else None
         self._events = SimpleQueue[tuple[Any, Data]]()
         self._lock = threading.Lock()
@@ -73,8 +73,9 @@ class LocalJob:
         try:
             result = self._lead()
             end = self.job.end("done", result)
-        except Exception as error:  # Whatever it is, the job's follower must hear of an end.
-            problem = error if isinstance(error, Problem) else Problem(f"internal error: {error!r}")
+        # Every error must end the job, or its caller would wait for ever.
+        except Exception as error:
+            problem = error if isinstance(error, Problem) else Problem("internal", what=repr(error))
             end = self.job.end("failed", self.best, problem)
         if self._cancelled.is_set():
             end = self.job.end("cancelled", end["result"] or self.best)
@@ -120,7 +121,7 @@ class LocalJob:
                         if decisive:
                             self._stop.set()
                     case Round():
-                        raise Problem("a part cannot release a round")
+                        raise Problem("internal", what="a part cannot release a round")
         finally:
             self._stop.set()
             pool.shutdown(cancel_futures=True)
@@ -132,7 +133,8 @@ class LocalJob:
         with context.off_the_clock():
             service = services.load(step.service)
         outcome = service.steps(step, context)
-        if self.deadline and context.deadline:  # Preparing has moved it.
+        # Time spent on preparing has postponed the deadline.
+        if self.deadline and context.deadline:
             self.deadline = max(self.deadline, context.deadline)
         return outcome
 
@@ -153,7 +155,7 @@ class _LocalContext(Context):
 
     def upload(self, upload_id: str) -> bytes:
         if upload_id not in self._local.uploads:
-            raise NotFound(f"no picture has the id {upload_id!r}")
+            raise NotFound("unknown-id", what="picture", id=upload_id)
         return self._local.uploads[upload_id]
 
     def keep(self, data: Data) -> str:

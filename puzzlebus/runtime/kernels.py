@@ -6,6 +6,7 @@ costs two atomic operations, which is more than most of these loops do in all.
 
 import hashlib
 import pickle
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -27,20 +28,37 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
 _NumbaFiles: Any = IndexDataCacheFile
 _DIGEST_BYTES = hashlib.sha256().digest_size
+_IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 signed = cast(Callable[[Any], int], np.int64)
 """Numba makes a float of a variable that is signed on one path and unsigned on another."""
 unsigned = cast(Callable[[Any], int], np.uint64)
-"""An unsigned index spares the test for a negative one."""
+"""With an unsigned index, Numba leaves out its test for a negative one."""
 lowest_bit = cast(Callable[[int], int], trailing_zeros)
 
 
 @lru_cache
-def _build(package: str) -> str:
-    """A digest of a package's source."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(sys.modules[package].__path__[0]).rglob("*.py")):
-        digest.update(path.read_bytes())
+def _source_and_imports(module: str) -> tuple[bytes, list[str]]:
+    """Both are empty if the name is not that of a module, but of something inside one."""
+    package, *inside = module.split(".")
+    path = Path(sys.modules[package].__path__[0], *inside)
+    file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+    source = file.read_bytes() if file.is_file() else b""
+    imports = []
+    for origin, names in _IMPORT.findall(source.decode()):
+        if origin.partition(".")[0] in (package, "puzzlebus"):
+            imports += [origin, *(f"{origin}.{name}" for name in re.findall(r"\w+", names))]
+    return source, imports
+
+
+@lru_cache
+def _stamp(module: str) -> str:
+    """A digest of the module, and of all of ours that it imports, directly or not."""
+    digest, modules = hashlib.sha256(), [module]
+    for name in modules:
+        source, imports = _source_and_imports(name)
+        digest.update(source)
+        modules += [each for each in dict.fromkeys(imports) if each not in modules]
     return digest.hexdigest()
 
 
@@ -81,9 +99,8 @@ class _BuildCache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         FunctionCache.__init__(self, function)
-        stamp = _build("puzzlebus"), _build(function.__module__.partition(".")[0])
         self._cache_file = self._files = _CheckedFiles(
-            self.cache_path, self._impl.filename_base, stamp
+            self.cache_path, self._impl.filename_base, _stamp(function.__module__)
         )
         self.lock_file = str(Path(self.cache_path, f"{self._impl.filename_base}.lock"))
 

@@ -12,7 +12,7 @@ def threads() -> int:
     """`PUZZLEBUS_THREADS`, or the cores that this process may use."""
     if wanted := os.environ.get("PUZZLEBUS_THREADS"):
         if not wanted.isdecimal() or int(wanted) == 0:
-            raise BadInput(f"PUZZLEBUS_THREADS must be a positive number, not {wanted!r}")
+            raise BadInput("threads-setting", text=wanted)
         return int(wanted)
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))

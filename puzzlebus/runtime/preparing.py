@@ -32,7 +32,7 @@ class Wanted(NamedTuple):
 
 @contextmanager
 def on_behalf_of(context: Context) -> Iterator[None]:
-    """A kernel is called like any function, so this is how it learns whose job waits for it."""
+    """Tells the compiler which job is waiting, since a kernel's own arguments do not."""
     token = _context.set(context)
     try:
         yield
@@ -51,7 +51,7 @@ def is_numba_loaded() -> bool:
 
 
 def see_to(wanted: Wanted, is_cached: Callable[[], bool], lock_file: str) -> None:
-    """With no job, or if the child fails, the caller is left to compile it and to meet the error."""
+    """Compiles in a child process. With no job, or if the child fails, Numba compiles in this one."""
     context = _context.get()
     if context is None or is_cached():
         return
@@ -62,7 +62,7 @@ def see_to(wanted: Wanted, is_cached: Callable[[], bool], lock_file: str) -> Non
         with suppress(Timeout), FileLock(lock_file, timeout=POLL_SECONDS):
             if is_cached() or _compile_apart(wanted, context):
                 return context.prepared()
-    raise Problem("the job ended while its search was being compiled")
+    raise Problem("ended-while-compiling")
 
 
 def _compile_apart(wanted: Wanted, context: Context) -> bool:

@@ -1,8 +1,8 @@
-"""The one loop of every long search: search a little, return the rest, and deal it out again.
+"""The loop that every long search uses: search a little, return the rest, and divide it again.
 
-A search is tried first where it stands, since most end at once. What is then left goes to a round
-of short parts. Each of those returns what it has left in turn, so the workers stay evenly loaded
-however lopsided the tree is.
+The first worker searches briefly before it splits the work, since most searches end at once. What
+is left goes to a round of short parts. Each part returns its own unfinished branches, so the
+workers stay evenly loaded however lopsided the tree is.
 """
 
 import time
@@ -17,7 +17,7 @@ PART_SECONDS, PARTS = 0.25, 32
 
 
 class Finding(Model):
-    """What a stretch of searching brings back. The public sees only its numbers."""
+    """What a short spell of searching returns. Public events show only its numbers."""
 
     rest: Frontier | None = None
 
@@ -32,7 +32,7 @@ F = TypeVar("F", bound=Finding)
 class Part(SelfRunning, Generic[F]):
     @abstractmethod
     def search(self, context: Context) -> F:
-        """For one `stint`. If the job has stopped, hand the share back untouched."""
+        """Searches for one `stint`. If the job has stopped, it returns its branches untouched."""
 
     @abstractmethod
     def is_decisive(self, finding: F) -> bool:
@@ -44,7 +44,7 @@ class Part(SelfRunning, Generic[F]):
 
 
 class Search(SelfRunning, Generic[F]):
-    """All that is known so far. It is the join of each round, and `run` also begins it."""
+    """All that a search has found so far. It is each round's join step, and `run` also starts it."""
 
     finding: ClassVar[type[Finding]]
 
@@ -54,11 +54,12 @@ class Search(SelfRunning, Generic[F]):
 
     @abstractmethod
     def absorb(self, findings: Sequence[F], context: Context) -> Self:
-        """The search with these known too."""
+        """A copy that also has these findings."""
 
     @abstractmethod
     def conclude(self, left: Sequence[F], context: Context) -> Outcome | None:
-        """The answer, if it is due. With nothing `left` and no answer, it is probed again."""
+        """The answer, if the search is over. With no answer and nothing `left`, `probe` is called
+        again."""
 
     @abstractmethod
     def deal(self, left: Sequence[F], context: Context) -> Round:
@@ -81,9 +82,9 @@ class Search(SelfRunning, Generic[F]):
 
 
 def stint(context: Context, seconds: float | None = None) -> Iterator[None]:
-    """A turn for each call of a kernel, for a part's time or until the job stops.
+    """Yields once for each call of a kernel, until a part's time is up or the job stops.
 
-    There is always one, and the clock starts after it, for it may have had to compile.
+    It always yields once. The clock starts after that first call, which may have had to compile.
     """
     yield
     end = time.monotonic() + (PART_SECONDS if seconds is None else seconds)

@@ -46,7 +46,7 @@ class Handlers(Generic[T]):
         self._by_name: dict[str, tuple[type[Step], Callable[..., Any]]] = {}
 
     def __contains__(self, name: str) -> bool:
-        """It reads the list only as far as it must."""
+        """Loads modules one by one, until one has a handler for the step."""
         if name not in self._by_name:
             for model, function in map(_model_and_function, self._listed()):
                 self._by_name[model.__name__] = model, function
@@ -56,7 +56,7 @@ class Handlers(Generic[T]):
 
     def _find(self, name: str) -> tuple[type[Step], Callable[..., Any]]:
         if name not in self:
-            raise Problem(f"this worker has no handler for {name!r}")
+            raise Problem("no-handler", name=name)
         return self._by_name[name]
 
     def parse(self, name: str, payload: Data) -> Step:
@@ -74,7 +74,7 @@ class Handlers(Generic[T]):
             raise
         except Exception as error:
             log.exception("%s failed", type(step).__name__)
-            raise Problem(f"internal error in {type(step).__name__}: {error!r}") from error
+            raise Problem("internal-in-step", step=type(step).__name__, what=repr(error)) from error
 
 
 class Service:
@@ -119,5 +119,6 @@ def load(name: str) -> Service:
 
 def require_file(request: Request, name: str) -> None:
     if name not in request.offered_files:
-        known = ", ".join(request.offered_files) or "none"
-        raise NotFound(f"a {request.kind} job has no file {name[:60]!r}; its files are: {known}")
+        raise NotFound(
+            "no-such-job-file", kind=request.kind, name=name[:60], files=request.offered_files
+        )

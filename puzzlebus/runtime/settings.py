@@ -18,12 +18,12 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from puzzlebus.runtime.problems import BadInput, explain
+from puzzlebus.runtime.problems import Invalid, explain
 
 
 def _origin(address: str) -> str:
     if not re.fullmatch(r"https?://[\w.:\[\]-]{1,200}/?", address, re.ASCII):
-        raise ValueError("give an address with no path, such as https://walls.example")
+        raise Invalid("origin-form")
     return address.rstrip("/")
 
 
@@ -71,7 +71,7 @@ class Settings(BaseSettings):
     @model_validator(mode="after")
     def _jobs_end_before_they_expire(self) -> Self:
         if (self.job_seconds or 0) > self.retention_seconds / 2:
-            raise ValueError("PUZZLEBUS_JOB_SECONDS is over half of PUZZLEBUS_RETENTION_SECONDS")
+            raise Invalid("job-seconds-setting")
         return self
 
     @classmethod
@@ -81,4 +81,4 @@ class Settings(BaseSettings):
             return cls(**{name: value for name, value in flags.items() if value is not None})  # type: ignore[arg-type]
         except ValidationError as error:
             fault = explain(error, lambda n: n if flags.get(n) else f"PUZZLEBUS_{n.upper()}")
-            raise BadInput(f"a setting is wrong: {fault}") from None
+            raise fault.quoted_in("bad-setting") from None

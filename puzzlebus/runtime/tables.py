@@ -57,10 +57,7 @@ def _named_faults(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Problem(
-            f"cannot keep a search table in {path.parent}: {error.strerror}; "
-            "set PUZZLEBUS_CACHE to another folder"
-        ) from None
+        raise Problem("cannot-keep-table", folder=path.parent, reason=error.strerror) from None
 
 
 def _checksum(table: Bytes) -> bytes:

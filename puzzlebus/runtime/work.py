@@ -18,7 +18,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from puzzlebus.runtime import starting
-from puzzlebus.runtime.problems import explain
+from puzzlebus.runtime.problems import Invalid, explain
 
 Data = dict[str, Any]
 
@@ -82,9 +82,9 @@ class Question(Step):
     @model_validator(mode="before")
     @classmethod
     def _few_options(cls, data: object) -> object:
-        """Each unknown one would cost an error of its own."""
+        """Refuses a flood of options early, since Pydantic would build an error for each."""
         if isinstance(data, dict) and len(data) > MAX_OPTIONS:
-            raise ValueError(f"{len(data):,} options is more than the limit of {MAX_OPTIONS}")
+            raise Invalid("too-many-options", count=len(data), most=MAX_OPTIONS)
         return data
 
 
@@ -133,7 +133,7 @@ class Done:
     decisive: bool = False
     """A part's result that settles its round: the other parts are told to stop."""
     shown: bool = False
-    """A part's result that its event carries whole. Of any other, the public sees the numbers."""
+    """The part's event carries this result whole. Otherwise it shows only the result's numbers."""
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,7 @@ class Context(ABC):
 
     @contextmanager
     def off_the_clock(self) -> Iterator[None]:
-        """For what is done once, before a search: it moves the deadline, and the slice's end."""
+        """For one-off preparation. The time that it takes is added to the deadline and to the slice."""
         deadline, started, slice_end = self.deadline, time.monotonic(), self._slice_end
         if not self.stopped:
             self.deadline = None
@@ -197,7 +197,7 @@ class Context(ABC):
             self._slice_end = slice_end + spent
 
     def prepared(self) -> None:
-        """Ends a stage that was told with `preparing=True`."""
+        """Ends a stage that was reported with `preparing=True`."""
         self.progress("prepared", preparing=False)
 
     @abstractmethod
@@ -226,7 +226,7 @@ class Context(ABC):
 
     @abstractmethod
     def keep(self, data: Data) -> str:
-        """Put aside what is too large to hand from round to round. Returns a name for `kept`."""
+        """Stores data that is too large to pass from round to round. Returns a name for `kept`."""
 
     @abstractmethod
     def kept(self, name: str) -> Data:

@@ -21,16 +21,14 @@ LOOPBACK = "127.0.0.1"
 FIRST_TO_SYNC = 2, 10
 """An older broker refuses to start with `sync_interval`."""
 PROBE_SECONDS, MOST_SILENCES = 3, 5
-"""Silences are counted, and not timed, because a laptop may sleep between two of them."""
+"""Unanswered probes are counted, and not timed, because a laptop may sleep between two of them."""
 
 
 def nats_server() -> str:
     # Debian puts it in /usr/sbin, which only root has on the path.
     found = shutil.which("nats-server") or shutil.which("nats-server", path="/usr/sbin")
     if not found:
-        raise Problem(
-            "nats-server is not installed: `apt install nats-server`, or `brew install nats-server`"
-        )
+        raise Problem("no-broker-installed")
     return found
 
 
@@ -79,7 +77,8 @@ class Broker(Child):
         return False
 
     def has_hung(self) -> bool:
-        """As NATS 2.9 does when its disk fills. It then stays so, but killing it loses nothing."""
+        """Whether the broker has stopped answering, as NATS 2.9 does when its disk fills. A kill
+        loses nothing."""
         if time.monotonic() < self._next_probe:
             return False
         self._next_probe = time.monotonic() + PROBE_SECONDS

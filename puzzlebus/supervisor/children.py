@@ -11,7 +11,8 @@ _REAPER = 'trap "" TERM HUP; read _; kill -TERM 0; sleep 2; kill -KILL 0'
 
 @contextmanager
 def process_group() -> Iterator[int]:
-    """Apart from the terminal's, so that Ctrl-C reaches only the parent, which stops all in order."""
+    """A process group of its own, so that Ctrl-C reaches only the parent, which stops the rest in
+    order."""
     with subprocess.Popen(["sh", "-c", _REAPER], stdin=subprocess.PIPE, process_group=0) as reaper:
         try:
             yield reaper.pid

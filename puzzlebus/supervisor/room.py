@@ -32,10 +32,7 @@ def _own_address() -> str:
         try:
             probe.connect(_NOWHERE)
         except OSError:
-            raise Problem(
-                "this computer's address on the network is not known: "
-                "join the room's Wi-Fi, or give that address with --host"
-            ) from None
+            raise Problem("no-network-address") from None
         return str(probe.getsockname()[0])
 
 

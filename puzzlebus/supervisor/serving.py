@@ -43,7 +43,7 @@ def free_port(host: str = LOOPBACK, port: int = 0) -> int:
 
 def _broker_port(wanted: int | None, gateway_port: int) -> int:
     if wanted == gateway_port:
-        raise Problem(f"the gateway and the broker cannot both use port {wanted}")
+        raise Problem("same-port", port=wanted)
     if wanted is not None:
         return free_port(LOOPBACK, wanted)
     if gateway_port != USUAL_NATS_PORT:
@@ -59,7 +59,7 @@ def _locked(data: Path) -> Iterator[int]:
     with (data / "serve.lock").open("a") as file:
         while not _try_lock(file.fileno()):
             if time.monotonic() > give_up:
-                raise Problem(f"another server is using {data}; give this one its own --data")
+                raise Problem("data-in-use", folder=data)
             time.sleep(0.1)
         yield file.fileno()
 
@@ -100,7 +100,7 @@ def serve(
     settings = settings.model_copy(update={"port": port, "nats_url": nats_url})
     data = data or platformdirs.user_data_path("puzzlebus")
     if data.exists() and not data.is_dir():
-        raise BadInput(f"data: {data} is a file, not a folder")
+        raise BadInput("data-not-a-folder", "data", path=data)
     data.mkdir(parents=True, exist_ok=True)
     environment = {"PUZZLEBUS_LOG_LEVEL": "warning", **os.environ, "PUZZLEBUS_NATS_URL": nats_url}
     if lan:
@@ -159,7 +159,7 @@ def _wait_until_ready(
                 is_explained = True
         has_failed = any(child.process.poll() for child in (broker, *children))
         if has_failed or time.monotonic() > give_up:
-            raise Problem(f"the services did not start; the broker's log is {broker.log}")
+            raise Problem("services-did-not-start", log=broker.log)
     return True
 
 

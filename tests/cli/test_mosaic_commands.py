@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,20 @@ def test_sticker_colours_are_saved_and_reused(tmp_path):
     puzzlebus(*flags, tmp_path / "mine.csv", "--save-palette", "club", **home)
     palette = json.loads(puzzlebus(*flags, "club", **home).stdout)["palette"]
     assert (palette["R"], palette["B"], palette["W"]) == ("#c81e3a", "#0051ba", "#ffffff")
+
+
+def test_a_palette_that_the_first_release_saved_opens():
+    flags = "--cubes", "1", "--style", "tones", "--json", "--palette"
+    run = puzzlebus("mosaic", CAT, *flags, ROOT / "tests/stored/palette.txt")
+    assert json.loads(run.stdout)["palette"]["R"] == "#c81e3a"
+
+
+def test_the_help_begins_with_the_five_options_that_most_people_need():
+    said = puzzlebus("mosaic", "--help").stdout
+    first = said.partition("Start here:")[2].partition("\n\n")[0]
+    flags = re.findall(r"^  (--[\w-]+)", first, re.MULTILINE)
+    assert flags == ["--cubes", "--sides", "--builders", "--title", "--out"]
+    assert "Options:" not in said, "an option has no heading"
 
 
 @pytest.mark.parametrize(

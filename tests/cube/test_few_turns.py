@@ -5,7 +5,7 @@ import pytest
 
 from puzzlebus import face_pairs, solve
 from puzzlebus.messages import PatternRequest
-from puzzlebus.messages.pattern import BLEND_UNIT, Blend, Leeway
+from puzzlebus.messages.pattern import BLEND_UNIT, Blend, StickerCosts
 from puzzlebus_cube.geometry import B
 from puzzlebus_cube.grips import COLOURS, STICKERS, spell
 from puzzlebus_cube.pairs import choosing, few_turns, sequences
@@ -55,7 +55,9 @@ def test_the_choice_is_the_cheapest_of_all(shallow, enumerated, seed):
     blend = Blend(overlap=overlap.tolist(), likeness=(shades @ shades.T).tolist())
     costs, weights = rng.integers(-50_000, 50_000, (2, 9, 6), "<i4"), rng.integers(1, 9, 2)
     price = int(rng.choice([1, 3_000, 40_000]))
-    leeway = Leeway(costs=costs.tobytes(), weights=weights.tolist(), price=price, keeping=10**8)
+    leeway = StickerCosts(
+        costs=costs.tobytes(), weights=weights.tolist(), price=price, keeping=10**8
+    )
 
     pairs, lengths = enumerated
     terms = np.rint(BLEND_UNIT * np.multiply.outer(overlap, blend.likeness)).astype(np.int64)

@@ -66,7 +66,7 @@ def read(moves):
 def test_a_scramble_is_read_as_it_was_meant_and_a_doubt_is_told(written, plain, note):
     colours, notes = read(written)
     assert colours == simulated(plain.strip())
-    assert [note in each for each in notes] == ([True] if note else [])
+    assert [note in str(each) for each in notes] == ([True] if note else [])
 
 
 @given(TURNS)
@@ -104,7 +104,7 @@ def test_54_letters_are_read_in_either_order_of_faces(length, seed, grip):
         letters = cube.translate(str.maketrans("WRGYOB", names))
         assert reading.either(letters) == (cube, [])
         colours, (note,) = reading.either(as_a_net_is_read(letters))
-        assert colours == cube and "ULFRBD" in note
+        assert colours == cube and note.values == {"order": "ULFRBD"}
 
 
 @pytest.mark.parametrize("order", face_order.RARER_ORDERS)
@@ -112,7 +112,7 @@ def test_a_rarer_order_of_faces_is_read_and_named(order):
     for cube in (simulated("R U"), simulated(scramble(20, 5))):
         letters = "".join(cube[9 * "URFDLB".index(face) :][:9] for face in order)
         colours, (note,) = reading.either(letters)
-        assert colours == cube and order in note
+        assert colours == cube and note.values == {"order": order}
 
 
 def test_a_net_s_order_wins_where_a_rarer_one_fits_too():

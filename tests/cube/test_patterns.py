@@ -39,14 +39,14 @@ def test_the_tables_are_under_two_megabytes():
 @pytest.mark.parametrize(("sides", "length"), [(1, 5), (2, 8 if IS_THOROUGH else 5)])
 @pytest.mark.slow
 def test_the_generator_finds_the_known_counts(sides, length):
-    search = generator.Search(sides)
+    search = generator.TableBuilder(sides)
     for batch in islice(generator.batches(), length):
         search.sweep(*batch)
     assert search.table().counts_by_length() == COUNTS[sides][: length + 1]
 
 
 def test_an_interrupted_generator_resumes_after_its_last_batch(tmp_path, monkeypatch):
-    swept, sweep = [], generator.Search.sweep
+    swept, sweep = [], generator.TableBuilder.sweep
 
     def interrupted(search, length, ending):
         swept.append(length)
@@ -54,13 +54,13 @@ def test_an_interrupted_generator_resumes_after_its_last_batch(tmp_path, monkeyp
             raise KeyboardInterrupt
         sweep(search, length, ending)
 
-    monkeypatch.setattr(generator.Search, "sweep", interrupted)
+    monkeypatch.setattr(generator.TableBuilder, "sweep", interrupted)
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             generator.generate(2, tmp_path, Progress(disable=True))
     assert swept == [1, 2, 3, 3, 4, 5]
     turns = np.load(tmp_path / "two_sided.partial.npz")["turns"]
-    assert generator.Search(2, turns).table().counts_by_length() == COUNTS[2][:5]
+    assert generator.TableBuilder(2, turns).table().counts_by_length() == COUNTS[2][:5]
 
 
 @given(patterns, st.sampled_from([1, 2]), st.sampled_from(["optimal", "kociemba"]))

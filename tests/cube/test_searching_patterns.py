@@ -38,7 +38,9 @@ def test_the_search_agrees_with_the_shipped_tables(sides):
     rng = random.Random(sides)
     for _ in range(12):
         front = "".join(rng.choices(rng.sample("WYORGB", rng.randint(2, 6)), k=9))
-        search = meeting.Search([], Goal(front, mirror_image(front) if sides == 2 else None))
+        search = meeting.MeetInTheMiddle(
+            [], Goal(front, mirror_image(front) if sides == 2 else None)
+        )
         fewest = turns(solve(PatternRequest(pattern=front, sides=sides)).moves)
         for depth in (fewest - 1, fewest):
             is_found = any(search.explore(depth, branch) for branch in search.branches(depth))
@@ -123,7 +125,7 @@ def test_a_search_in_slices_finds_the_same_route(monkeypatch):
 
 
 def test_a_wrong_route_never_leaves_the_service(monkeypatch):
-    monkeypatch.setattr(meeting.Search, "explore", lambda *_: Held(0, [0]))
+    monkeypatch.setattr(meeting.MeetInTheMiddle, "explore", lambda *_: Held(0, [0]))
     with pytest.raises(Problem, match="do not make it"):
         solve(PatternRequest(pattern=HARD["front"], back=HARD["back"]))
 

@@ -128,7 +128,9 @@ def test_a_depth_split_into_parts_and_slices_finds_the_same_length(monkeypatch):
     monkeypatch.setattr(work, "SLICE_SECONDS", 0)
     events = events_of(CubeRequest(input=simulated(scramble(17, 1)), metric="qtm", optimal=True))
     assert sum(event.type == "part" for event in events) >= 8
-    assert [e.data["ruled_out"] for e in events if "round" in e.data and e.type == "progress"]
+    ruled_out = [event.data["ruled_out"] for event in events if "ruled_out" in event.data]
+    # In quarter turns, only lengths of the cube's own parity are searched: 11, 13, 15 and 17.
+    assert ruled_out == sorted(ruled_out) and set(ruled_out) == {10, 12, 14, 16}
     assert events[-1].data["result"]["length"] == 17
 
 

@@ -1,17 +1,19 @@
+import hashlib
+
 import pytest
 
 from puzzlebus.messages.mosaic import PreviewCall
-from puzzlebus_image import quantizing, source, uploads
+from puzzlebus_image import pipeline
 from tests.handlers import Bystander
 from tests.walls import encoded
 
 
 @pytest.fixture(scope="session")
 def preview():
-    def quantize(picture, **options):
-        call = PreviewCall.parse(options)
+    def design(picture, **options):
         content = picture if isinstance(picture, bytes) else encoded(picture)
-        read = source.read(content, uploads.background(call), call.palette, call.rotate)
-        return quantizing.quantize(read, call, Bystander())[1]
+        name = hashlib.sha256(content).hexdigest()
+        call = PreviewCall.parse(options | {"picture": name})
+        return pipeline.design(call, Bystander({name: content})).preview
 
-    return quantize
+    return design

@@ -12,7 +12,7 @@ from puzzlebus.embedded import local_job
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.events import new_id
 from puzzlebus.runtime.inprocess import render
-from puzzlebus_image.revising import ANOTHER_PICTURE
+from puzzlebus.sentences import message
 from tests.harness import EXAMPLES, ROOT
 from tests.walls import encoded, rows_of
 
@@ -134,7 +134,7 @@ def test_a_recorded_option_gives_way_to_one_that_contradicts_it():
 def test_a_picture_that_is_not_the_wall_s_is_not_used(first, other):
     wall = made(saved(first), other, brightness=1.3)
     assert wall["cubes"] == made(saved(first), brightness=1.3)["cubes"]
-    assert ANOTHER_PICTURE in wall["notes"]
+    assert str(message("another-picture")) in wall["notes"]
     ids = {"picture": new_id(), "original": new_id()}
     uploads = {ids["picture"]: saved(first), ids["original"]: other}
     with pytest.raises(Problem, match="no picture"):

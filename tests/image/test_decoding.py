@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageCms
 
 from puzzlebus.messages import Problem
-from puzzlebus_image.decoding import decode
+from puzzlebus_image.sources.decoding import decode
 from tests.harness import EXAMPLES
 from tests.walls import difference, encoded
 

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
 from puzzlebus.messages import Problem
-from puzzlebus_image.art.flat import TOO_THIN
-from puzzlebus_image.composing import BACKWARDS
+from puzzlebus.sentences import message
 from tests.harness import EXAMPLES
-from tests.walls import encoded, random_art
+from tests.walls import encoded, note_codes, random_art
 
 ART = Path(__file__).parent / "art"
 SKIN_TONES = np.array([(240, 200, 160), (120, 70, 30), (20, 20, 20), (150, 190, 230)], np.uint8)
@@ -217,7 +216,7 @@ def test_a_thin_stroke_is_kept_unbroken_with_a_note(preview):
     wall = preview(drawing.reduce(2))
     columns = list(zip(*wall.stickers, strict=True))
     assert all("B" in column for column in columns[6:-6])
-    assert wall.notes == [TOO_THIN]
+    assert wall.notes == [str(message("strokes-too-thin"))]
 
 
 def test_sharp_corners_are_not_thin_strokes(preview):
@@ -233,9 +232,9 @@ def test_sharp_corners_are_not_thin_strokes(preview):
 
 
 def test_lettering_on_a_two_sided_wall_gets_a_warning(preview):
-    assert BACKWARDS in preview(art("lettering.png")).notes
-    assert BACKWARDS not in preview(art("lettering.png"), sides=1).notes
-    assert BACKWARDS not in preview(SVG).notes
+    assert "lettering-backwards" in note_codes(preview(art("lettering.png")))
+    assert "lettering-backwards" not in note_codes(preview(art("lettering.png"), sides=1))
+    assert "lettering-backwards" not in note_codes(preview(SVG))
 
 
 def test_each_letter_may_have_its_own_colour(preview):
@@ -244,7 +243,7 @@ def test_each_letter_may_have_its_own_colour(preview):
         zip("PLAY", ["red", "blue", "green", "orange"], strict=True)
     ):
         ImageDraw.Draw(word).text((40 + 170 * place, 0), letter, ink, font_size=250, stroke_width=6)
-    assert BACKWARDS in preview(word).notes
+    assert "lettering-backwards" in note_codes(preview(word))
 
 
 def test_a_logo_is_not_cut_to_fit_the_wall_unless_that_is_asked(preview):

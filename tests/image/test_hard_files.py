@@ -9,8 +9,8 @@ from PIL import Image
 
 from puzzlebus import metadata
 from puzzlebus.messages import Problem
-from puzzlebus_image import decoding
-from puzzlebus_image.decoding import confined, rasters, svg
+from puzzlebus_image.sources import decoding
+from puzzlebus_image.sources.decoding import confined, rasters, svg
 from tests.harness import EXAMPLES
 from tests.walls import difference, encoded
 

@@ -8,7 +8,7 @@ import pillow_heif
 import pytest
 from PIL import Image, PngImagePlugin
 
-from puzzlebus_image.decoding import decode
+from puzzlebus_image.sources.decoding import decode
 from tests.harness import EXAMPLES, PUZZLEBUS
 from tests.walls import difference, encoded
 
@@ -96,7 +96,7 @@ def test_the_host_program_keeps_pillow_s_size_guard():
     program = """
 from PIL import Image
 before = Image.MAX_IMAGE_PIXELS
-import puzzlebus_image.decoding
+import puzzlebus_image.sources.decoding
 assert Image.MAX_IMAGE_PIXELS == before
 """
     subprocess.run([sys.executable, "-c", program], check=True)

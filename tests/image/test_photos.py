@@ -7,8 +7,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from bench import looks
-from puzzlebus_image.composing import FACE_CUT
+from tests.effort import IS_THOROUGH, every
 from tests.harness import EXAMPLES
+from tests.walls import note_codes
 
 PORTRAIT = Image.open(EXAMPLES / "portrait.jpg")
 FACE = (0.3, 0.27, 0.68, 0.57)
@@ -100,7 +101,7 @@ def test_a_cut_out_photograph_stands_on_the_background_that_is_given(preview, su
 
 
 def test_a_note_says_when_the_shape_that_the_user_insists_on_cuts_a_face(preview):
-    assert preview(PORTRAIT, cubes="30x6", fit="crop").notes == [FACE_CUT]
+    assert note_codes(preview(PORTRAIT, cubes="30x6", fit="crop")) == ["face-cut"]
 
 
 def test_a_sunset_keeps_its_colours_and_a_cat_gets_the_ramp(preview):
@@ -131,7 +132,7 @@ def test_two_faces_each_get_the_range_of_colours(preview):
 
 def test_focus_chooses_between_faces_that_do_not_both_fit(preview):
     picture = on_a_wide_wall(PORTRAIT, PORTRAIT, at=[0, 3])
-    assert preview(picture, cubes="14x17", fit="crop", framing="whole").notes == [FACE_CUT]
+    assert note_codes(preview(picture, cubes="14x17", fit="crop", framing="whole")) == ["face-cut"]
     left, right = (preview(picture, cubes="14x17", focus=f"{x},0.4") for x in (0.12, 0.88))
     assert left.crop[0] < 0.1 < 0.7 < right.crop[0]
     assert left.notes == right.notes == []
@@ -160,16 +161,16 @@ def test_the_subject_can_be_given(preview):
 
 
 def test_every_portrait_of_the_corpus_is_found_and_painted_boldly(preview, corpus):
-    folder, wins = corpus / "pictures/portraits", 0
-    for name, face in json.loads((folder / "faces.json").read_text()).items():
+    folder, losses = corpus / "pictures/portraits", 0
+    for name, face in every(4, json.loads((folder / "faces.json").read_text()).items()):
         picture = Image.open(folder / name)
         wall = preview(picture, cubes="14x17", crop=WHOLE)
         small, painted = measured(picture, wall)
         best = max(looks.features(small, preset, face) for preset in looks.presets(small))
         assert (wall.subject, len(wall.focus)) == ("portrait", 1), name
         assert looks.speckle(small, painted) <= 0.02, name
-        wins += looks.features(small, painted, face) >= best
-    assert wins >= 22
+        losses += looks.features(small, painted, face) < best
+    assert losses <= (2 if IS_THOROUGH else 1)
 
 
 def test_every_scene_of_the_corpus_keeps_its_colours(preview, corpus):

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 from puzzlebus.messages import Problem
 from puzzlebus.messages.mosaic import PreviewCall
-from puzzlebus_image.framing import wall_size
+from puzzlebus_image.framing.plain import layout_for
 from tests.effort import every
 from tests.harness import EXAMPLES
 from tests.walls import BRIGHT, CLASSIC, encoded, random_art
@@ -26,7 +26,7 @@ def test_a_photo_gets_about_600_cubes_in_its_own_proportions(preview):
 
 @given(st.integers(1, 5000), st.floats(0.3, 3))
 def test_a_number_of_cubes_is_never_passed_and_little_is_left_over(owned, aspect):
-    columns, rows = wall_size(str(owned), aspect)
+    columns, rows = layout_for(str(owned), aspect)
     assert (0.85 * owned if owned > 100 else 1) <= columns * rows <= owned
 
 

@@ -15,9 +15,8 @@ from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
 from puzzlebus_image import planes
-from puzzlebus_image.composing import ALREADY_PAINTED, BACKWARDS
-from tests.harness import EXAMPLES
-from tests.walls import encoded, random_art, rows_of
+from tests.harness import EXAMPLES, ROOT
+from tests.walls import encoded, note_codes, random_art, rows_of
 
 TITLE = '=1+1 <b>"Zoë"</b> (Привет) \\'
 PORTRAIT, LOGO = EXAMPLES / "portrait.jpg", Path(__file__).parent / "art/lettering.png"
@@ -156,7 +155,8 @@ def test_a_saved_wall_s_ground_stays_plain(options):
     first = wall_of(PORTRAIT, cubes="20x17", background="white")
     second = wall_of(saved(first), contrast=1.2)
     before, after = stickers_of(first), stickers_of(wall_of(saved(second), **options))
-    assert wall_of(saved(first), background="green")["notes"] == [ALREADY_PAINTED]
+    (note,) = wall_of(saved(first), background="green")["coded_notes"]
+    assert note["code"] == "already-painted"
     assert first["ground"] == "W" and (before != after).any()
     assert set(after[:15, :8].ravel()) == set(after[:15, -8:].ravel()) == {"W"}
 
@@ -229,7 +229,7 @@ def test_a_dot_of_paint_does_not_make_an_enlarged_wall_vast(preview, factor, pai
 
 def test_a_saved_logo_is_still_flat_art():
     first = solve(MosaicRequest(sides=1), picture=LOGO).model_dump()
-    assert BACKWARDS in solve(MosaicRequest(sides=2), picture=saved(first)).notes
+    assert "lettering-backwards" in note_codes(solve(MosaicRequest(sides=2), picture=saved(first)))
     without_white = solve(MosaicRequest(without="W"), picture=saved(first)).model_dump()
     assert len(set("".join(rows_of(without_white)))) == 3
 
@@ -290,7 +290,7 @@ def test_a_saved_wall_loads_again(name, picture):
 
 
 def test_version_1_of_mosaic_json_opens():
-    stored = Path(__file__).parent / "mosaic-v1.json"
+    stored = ROOT / "tests/stored/mosaic-1.json"
     assert rows_of(solve(MosaicRequest(), picture=stored).model_dump()) == rows_of(
         json.loads(stored.read_text())
     )

@@ -49,7 +49,7 @@ def test_a_wrong_scheme_is_refused_by_name(written, words):
 
 
 def test_the_right_face_follows_from_the_grip():
-    usual = schemes.of(None)
+    usual = schemes.from_faces(None)
     for front, up in permutations(usual.faces, 2):
         if usual.opposite(front) != up:
             assert usual.on_the_right(front, up) == simulate(grip_for(front, up))["R"][4]

@@ -10,12 +10,11 @@ from PIL import Image, ImageDraw
 from bench import looks, snapshots
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest
-from puzzlebus_image.composing import NOTHING_TO_CUT_OUT
 from puzzlebus_image.subject import analysing, finding, looking
 from tests.effort import every
 from tests.harness import EXAMPLES
 from tests.image.test_photos import FACE, PORTRAIT, TONES, inside, landscape, with_darker_skin
-from tests.walls import encoded
+from tests.walls import encoded, note_codes
 
 SNAPSHOT = EXAMPLES / "snapshot.jpg"
 HIS_HEAD = 0.31, 0.12, 0.54, 0.39
@@ -136,7 +135,7 @@ def test_a_crop_that_leaves_the_subject_behind_finds_whoever_it_holds(preview):
 def test_a_landscape_has_no_subject_and_stays_whole(preview):
     wall = preview(landscape())
     assert (wall.crop, wall.ground, wall.outline) == ((0, 0, 1, 1), None, None)
-    assert preview(landscape(), backdrop="plain").notes == [NOTHING_TO_CUT_OUT]
+    assert note_codes(preview(landscape(), backdrop="plain")) == ["nothing-to-cut-out"]
 
 
 @pytest.mark.parametrize("without", ["W", "WG", "WYGB"])

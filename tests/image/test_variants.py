@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from bench import looks
-from puzzlebus_image.variants import LOOK, VARIANTS, leaving_out
+from puzzlebus_image.files.variants import LOOK, VARIANTS, leaving_out
 from tests.effort import every
 from tests.harness import EXAMPLES
 from tests.walls import OPPOSITE

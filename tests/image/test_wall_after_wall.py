@@ -67,7 +67,7 @@ def test_two_pictures_follow_one():
 
 
 def test_a_file_of_the_first_release_serves_as_the_old_wall():
-    old = json.loads((ROOT / "tests/image/mosaic-v1.json").read_text())
+    old = json.loads((ROOT / "tests/stored/mosaic-1.json").read_text())
     size = f"{old['columns']}x{old['rows']}"
     assert_follows(made(CAT, old, sides=1), old, made(CAT, cubes=size, sides=1))
 

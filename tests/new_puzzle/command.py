@@ -5,7 +5,7 @@ from puzzlebus.messages.queens import QueensRequest
 from puzzlebus.cli import flags
 
 
-@flags.of(QueensRequest)
+@flags.for_request(QueensRequest)
 def queens(order: flags.Order[QueensRequest]) -> None:
     """Count the ways to place the queens."""
     answer = order.run(order.request())

@@ -50,7 +50,7 @@ class CountQueens(rounds.Search[Placings]):
     count: int = 0
 
     def probe(self, context: Context) -> Placings:
-        return Placings(rest=Frontier.of(list(range(self.side))))
+        return Placings(rest=Frontier.from_choices(list(range(self.side))))
 
     def absorb(self, findings: Sequence[Placings], context: Context) -> Self:
         return self.model_copy(update={"count": self.count + sum(f.count for f in findings)})

@@ -77,7 +77,7 @@ def test_many_faults_at_once(name):
 def test_without_the_watchdog_a_crash_strands_a_job(monkeypatch):
     """So the simulation can tell a sound protocol from an unsound one."""
 
-    async def look_away(course):
+    async def look_away(coordinator):
         return 10
 
     monkeypatch.setattr(watchdog, "_look_after", look_away)

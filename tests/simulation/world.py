@@ -12,7 +12,7 @@ from unittest.mock import patch
 from puzzlebus.runtime import services
 from puzzlebus.runtime.jetstream import answering, envelopes, store, worker
 from puzzlebus.runtime.jetstream.bus import Bus
-from puzzlebus.runtime.jetstream.desk import Desk
+from puzzlebus.runtime.jetstream.job_api import JobApi
 from puzzlebus.runtime.jetstream.layout import EVENTS, TASKS, WATCHDOG
 from puzzlebus.runtime.jetstream.watchdog import Watchdog
 from puzzlebus.runtime.problems import Unavailable
@@ -50,7 +50,7 @@ class Process:
         while True:
             self.client = Client(self._network)
             self.store = store.Store(Bus(self._settings, self.client))
-            self.desk, running = Desk(self.store), asyncio.ensure_future(self._run())
+            self.job_api, running = JobApi(self.store), asyncio.ensure_future(self._run())
             await self.client.died.wait()
             running.cancel()
             await asyncio.sleep(1)
@@ -65,7 +65,7 @@ class Process:
     async def ask(self, question, insist=True):
         """As a client of a gateway would."""
         while True:
-            asking = asyncio.ensure_future(question(self.desk))
+            asking = asyncio.ensure_future(question(self.job_api))
             dying = asyncio.ensure_future(self.client.died.wait())
             await asyncio.wait([asking, dying], return_when=asyncio.FIRST_COMPLETED)
             dying.cancel()
@@ -85,8 +85,8 @@ async def _tell(story, network):
     assert all(process.store.bus.ready for process in processes)
     network.is_calm, events = False, []
 
-    async def follow(desk):
-        async for event in desk.follow(job, len(events)):
+    async def follow(job_api):
+        async for event in job_api.follow(job, len(events)):
             events.append(event)
 
     async def cancel():
@@ -94,16 +94,16 @@ async def _tell(story, network):
         while len(events) < heard:
             await asyncio.sleep(0.05)
         await asyncio.sleep(seconds)
-        return await gateway.ask(lambda desk: desk.cancel(job.id), story.insists)
+        return await gateway.ask(lambda job_api: job_api.cancel(job.id), story.insists)
 
-    async def settled_status(desk):
+    async def settled_status(job_api):
         """One stale read must not matter. With two streams stale at once, nobody can know better."""
         while True:
-            before, status = len(network.spoilt), await desk.status(job.id)
+            before, status = len(network.spoilt), await job_api.status(job.id)
             if sum(fault == "stale" for _, fault in network.spoilt[before:]) < 2:
                 return status
 
-    job = await gateway.ask(lambda desk: desk.submit(story.request, "key"))
+    job = await gateway.ask(lambda job_api: job_api.submit(story.request, "key"))
     cancelling = story.cancel_after and asyncio.ensure_future(cancel())
     await gateway.ask(follow)
     status = await gateway.ask(settled_status)

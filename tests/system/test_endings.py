@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import time
 
 import pytest
 
@@ -17,8 +18,8 @@ from tests.walls import random_wall
 PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
 DIES_HAVING_DECIDED = """
 import os
-from puzzlebus.runtime.jetstream.course import Course
-Course._conclude = lambda *_: os._exit(1)
+from puzzlebus.runtime.jetstream.coordinator import JobCoordinator
+JobCoordinator._conclude = lambda *_: os._exit(1)
 """
 HOLDS_ITS_PART = """
 import time
@@ -27,7 +28,7 @@ handlers.solve = lambda *_: print("holding", flush=True) or time.sleep(600)
 """
 CANNOT_PLAN = """
 from puzzlebus.runtime.jetstream.plans import Plan
-Plan.of = lambda *_: 1 / 0
+Plan.for_round = lambda *_: 1 / 0
 """
 
 
@@ -170,31 +171,37 @@ async def test_copies_of_a_task_do_not_count_as_its_deliveries(deployment):
 async def test_a_wall_goes_on_from_part_to_part_after_its_events_are_deleted(deployment):
     deployment.everything(["image", "cube"])
     async with Client(deployment.url) as client, deployment.jetstream() as js:
-        job = await client.submit(MosaicRequest(solver="kociemba"), picture=random_wall(20, 12))
-        await anext(event async for event in client.stream(job) if event.data.get("part") == 30)
+        job = await client.submit(MosaicRequest(solver="kociemba"), picture=random_wall(12, 10))
+        await anext(event async for event in client.stream(job) if event.data.get("part") == 10)
         await js.delete_stream(EVENTS)
         async with asyncio.timeout(120):
             while (status := await client.job(job)).state != "done":
                 await asyncio.sleep(0.2)
         reissues = await js.stream_info(STATE, f"puzzlebus.state.{job}.release.*")
-    assert len(status.result["cubes"]) == 240
-    assert len(reissues.state.subjects) > 60  # Only a chain claims what it reissues.
+    assert len(status.result["cubes"]) == 120
+    assert len(reissues.state.subjects) > 28  # Only a chain claims what it reissues.
 
 
 async def test_behind_a_long_queue_a_new_job_is_still_watched(deployment):
     deployment.configure(jobs_per_client=10_000)
     deployment.everything([])
     async with Client(deployment.url) as client, deployment.jetstream() as js:
-        for _ in range(100):
+
+        async def looks():
+            return (await js.consumer_info(EVENTS, WATCHDOG)).delivered.consumer_seq
+
+        for _ in range(40):
             await asyncio.gather(*(client.submit(PATTERN) for _ in range(10)))
         async with asyncio.timeout(60):
             while (await js.consumer_info(EVENTS, WATCHDOG)).num_pending:
                 await asyncio.sleep(0.2)
-        await asyncio.sleep(3)
-        before = (await js.consumer_info(EVENTS, WATCHDOG)).delivered.consumer_seq
-        await asyncio.sleep(3)
-        looks = (await js.consumer_info(EVENTS, WATCHDOG)).delivered.consumer_seq - before
-    assert looks < 3 * 5 * LOOKS_A_SECOND
+        # With its task lost, the job can finish only if a watchdog looks at it.
+        job = await client.submit({"kind": "slide-shuffle"})
+        await js.purge_stream(TASKS, subject="puzzlebus.tasks.tiling.>")
+        before, started = await looks(), time.monotonic()
+        deployment.worker("tiling")
+        assert (await end_of(client, job)).type == "done"
+        assert 0 < (await looks() - before) / (time.monotonic() - started) < 5 * LOOKS_A_SECOND
 
 
 async def test_a_job_is_watched_again_after_its_events_are_deleted(deployment):

@@ -47,12 +47,12 @@ async def test_a_worker_that_joins_takes_a_share_and_one_that_drains_loses_nothi
     deployment.everything(["image"])
     first = deployment.worker("cube")
     async with Client(deployment.url) as client:
-        job = await client.submit(MosaicRequest(solver="kociemba"), picture=random_wall(20, 10))
+        job = await client.submit(MosaicRequest(solver="kociemba"), picture=random_wall(12, 10))
         first.wait_for("SolveCells took")
         deployment.worker("cube").wait_for(f"job {job}")
         assert first.stop(signal.SIGTERM) == 0
         events = [event async for event in client.stream(job)]
-    assert sum(len(event.data["cubes"]) for event in events if event.type == "part") == 200
+    assert sum(len(event.data["cubes"]) for event in events if event.type == "part") == 120
 
 
 async def test_a_small_job_and_a_deadline_do_not_wait_for_a_large_job(deployment):

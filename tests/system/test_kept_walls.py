@@ -256,9 +256,9 @@ async def test_a_gateway_that_dies_on_the_last_cube_does_not_lose_the_finish(dep
     keys, sound = keep_wall(deployment, size=(1, 1)), deployment.url
     dying = """
 import os
-from puzzlebus.kept.shelf import Shelf
-append = Shelf.append
-Shelf.append = lambda self, viewer, change, after: (
+from puzzlebus.kept.store import WallStore
+append = WallStore.append
+WallStore.append = lambda self, viewer, change, after: (
     os._exit(1) if change.type == "finished" else append(self, viewer, change, after)
 )"""
     deployment.gateway(program=altered(dying))
@@ -299,7 +299,7 @@ def test_no_builder_can_use_up_what_others_need_and_a_wall_can_always_be_finishe
 
 
 async def test_a_wall_stored_in_format_1_opens_and_a_later_format_is_named(server):
-    wall = json.loads((ROOT / "tests/image/mosaic-v1.json").read_text())
+    wall = json.loads((ROOT / "tests/stored/mosaic-1.json").read_text())
     design = zlib.compress(msgpack.packb({"request": {}, "result": wall}))
     label = msgpack.packb({"organiser": "0" * 32, "title": "", "cubes": 1, "kept": "2026-12-27"})
     cube = msgpack.packb({"row": 1, "column": 1, "placed": True})

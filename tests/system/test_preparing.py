@@ -74,9 +74,20 @@ def test_after_prepare_no_usual_search_compiles_or_builds_anything(tmp_path):
         ("mosaic", *two_pictures),
         (*pentominoes, "--count"),
         (*pentominoes, "--engine", "dlx"),
-        ("pack", "generate", tmp_path / "box.txt", "--pieces", "pentominoes", "--seconds", 1),
+        (
+            "pack",
+            "generate",
+            tmp_path / "box.txt",
+            "--pieces",
+            "pentominoes",
+            "--puzzles",
+            1,
+            "--seconds",
+            2,
+        ),
         ("edges", "solve", tmp_path / "hard.txt", "--seconds", 2),
         ("slide", EXAMPLES / "fifteen.txt"),
     ):
         command = [*altered(REFUSES_TO_PREPARE), *map(str, arguments), "--json"]
-        assert subprocess.run(command, capture_output=True).returncode in (0, 1), arguments
+        run = subprocess.run(command, capture_output=True, text=True)
+        assert run.returncode == 0 and json.loads(run.stdout), (arguments, run.stderr)

@@ -227,5 +227,5 @@ def test_a_stored_count_adds_up_whichever_piece_it_was_anchored_by():
     )
     for kind in range(len(cover.kinds)):
         anchors = np.unique(cover._classes[cover.kind == kind]).tolist()
-        part = solving.PackPart(request=request, frontier=Frontier.of(anchors))
+        part = solving.PackPart(request=request, frontier=Frontier.from_choices(anchors))
         assert part.go_on(Bystander(), 60).weight == 11520

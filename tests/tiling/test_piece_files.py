@@ -15,6 +15,7 @@ from tests.harness import puzzlebus
 from tests.packings import INPUTS, polycubes
 
 ELL = {(0, 0, 0), (1, 0, 0), (0, 1, 0)}
+ROD = {(0, 0, 0), (1, 0, 0), (2, 0, 0)}
 CROSS = {(1, 0, 0), (0, 1, 0), (1, 1, 0), (2, 1, 0), (1, 2, 0)}
 ENGINES = ["auto", "dlx", "bitboard"]
 
@@ -41,7 +42,6 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("My pieces\n\nA,x2\n*,*\n*,\n,\n", [("A", 2, ELL)]),
         ("* *\n*\n\n *\n***\n *", [("P1", 1, ELL), ("P2", 1, CROSS)]),
         ("L\nXX\nX\n\nX\n.X.\nXXX\n.X.", [("L", 1, ELL), ("X", 1, CROSS)]),
-        ("  X\n  _*_\n  ***\n  _*_", [("X", 1, CROSS)]),
         ("X\n..\n.#", [("X", 1, ELL)]),
         ("T\n1 1 2\n*\n*", [("T", 1, {(0, 0, 0), (0, 0, 1)})]),
         ("A x2 red: (0,0), (1,0), (0,1)", [("A", 2, ELL)]),
@@ -52,17 +52,13 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("0 0\n1 0\n0 1\n\n0 0\n1 0\n0 1", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("A\n(1,1,1)\n(2,1,1)\n(1,2,1)\nB,1,1\nB,2,1\nB,1,2", [("A", 1, ELL), ("B", 1, ELL)]),
         ("A: (0,0,1) (1,0,1) (0,1,1)", [("A", 1, ELL)]),
-        ("Set 2 3\n\nA\n1 1", [("A", 1, {(0, 0, 0)})]),
         ("Trominoes\n\n**\n*\n\n**\n*", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("..\r\r\n.#\r\r\n", [("P1", 1, ELL)]),
         ("L\n\n**\n\n*", [("L", 1, ELL)]),
         ("L\nX X\nX\n\nT\nX,X\nX,", [("L", 1, ELL), ("T", 1, ELL)]),
-        ("*****\nConway\n*****\nA x3\n1 1 1", [("A", 3, {(0, 0, 0)})]),
-        ("* * *\nX\n.", [("X", 1, {(0, 0, 0)})]),
         ("I\n***\n...", [("I", 1, {(0, 0, 0), (1, 0, 0), (2, 0, 0)})]),
         ("X\nXX\nX.\n\nY\nXX\nX.", [("X", 1, ELL), ("Y", 1, ELL)]),
         ("W\nXX\nX\n\nX\nXX\nX", [("W", 1, ELL), ("X", 1, ELL)]),
-        ("W\nXX\nX\nX\n.X.\nXXX\n.X.", [("W", 1, ELL), ("X", 1, CROSS)]),
         (" X\n X\n\nXX\nX", [("P1", 1, {(0, 0, 0), (0, 1, 0)}), ("P2", 1, ELL)]),
         ("Piece W\n**\n*\n# X\n**\n*", [("W", 1, ELL), ("X", 1, ELL)]),
         ("Piece x2\n..\n.#", [("Piece", 2, ELL)]),
@@ -71,28 +67,29 @@ def test_two_ells_tile_a_box_in_two_ways(pieces):
         ("My pieces\n====\n0 0  1 0  0 1\n0 0  1 0  0 1", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("# Ell x2\n0 0\n1 0\n0 1\n# M\n0 0", [("Ell", 2, ELL), ("M", 1, {(0, 0, 0)})]),
         ("Piece 1 x2\n**\n*\npiece 2\n**\n*", [("Piece1", 2, ELL), ("piece2", 1, ELL)]),
-        ("# L x2 #ff0000\n0 0\n1 0\n0 1\n# M\n\nM: 0 0", [("L", 2, ELL), ("M", 1, {(0, 0, 0)})]),
         ("# x1 x2 x3\n0 0 0  1 0 0  0 1 0", [("P1", 1, ELL)]),
-        ("Ell 2\n..\n.#\nell 4\n..\n.#", [("Ell", 2, ELL), ("ell", 4, ELL)]),
         ("Set #1\n\n**\n*\n\n**\n*", [("P1", 1, ELL), ("P2", 1, ELL)]),
-        ("L 2\n..\n.#\nl 3\n..\n.#", [("L", 2, ELL), ("l", 3, ELL)]),
         ("# L\nL: 0 0  1 0  0 1\nM\n# z0\n0 0", [("L", 1, ELL), ("M", 1, {(0, 0, 0)})]),
         ("The red set\n\n**\n*\n\n**\n*", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("<!-- mine -->\nA\n.", [("A", 1, {(0, 0, 0)})]),
-        ("1 1 1\n1 1 2", [("P1", 1, {(0, 0, 0)}), ("P2", 1, {(0, 0, 0), (0, 0, 1)})]),
         ("A,0,0\nA,1,0\nA,0,1\nB,0,0", [("A", 1, ELL), ("B", 1, {(0, 0, 0)})]),
         ("..\n.#\n\n..\n.#", [("P1", 1, ELL), ("P2", 1, ELL)]),
-        ("A\n..\n\n.#", [("A", 1, ELL)]),
         ("**\n*\n---\n\u2588\u2588\n\u2588", [("P1", 1, ELL), ("P2", 1, ELL)]),
         ("A\n2 2 2\nXX\nX\n\nX\nX", [("A", 1, {*ELL, (0, 0, 1), (0, 1, 1)})]),
         (
             "Piece 1 (0,0) (1,0) (0,1)\nL x2 (0,0) (1,0) (0,1)\nPiece 2,0,0",
             [("Piece1", 1, ELL), ("L", 2, ELL), ("Piece2", 1, {(0, 0, 0)})],
         ),
+        ("...\n\n...", [("P1", 1, ROD), ("P2", 1, ROD)]),
+        ("Rods\n\n***\n\n***", [("P1", 1, ROD), ("P2", 1, ROD)]),
+        ("1x1x1\n3x1", [("P1", 1, {(0, 0, 0)}), ("P2", 1, ROD)]),
+        (
+            "Piece 1,0,0\nPiece 1,1,0\nPiece 1,0,1\nPiece 2,0,0",
+            [("Piece1", 1, ELL), ("Piece2", 1, {(0, 0, 0)})],
+        ),
         ("X X\nX", [("P1", 1, ELL)]),
         ("X,,\n.,.,\n.,#,", [("X", 1, ELL)]),
         ('"X"\nLayer 1\n.', [("X", 1, {(0, 0, 0)})]),
-        ("Box 1 2 3 4\nA\n1 1 1", [("A", 1, {(0, 0, 0)})]),
         ("Brick\n2 1 1", [("Brick", 1, {(0, 0, 0), (1, 0, 0)})]),
     ],
 )
@@ -110,7 +107,7 @@ def test_an_x_among_names_is_the_pentomino(text, names):
 
 @pytest.mark.parametrize("text", ["999999999 1 1\n*\n*", "*" * 9000 + "\n*" * 9000])
 def test_a_drawing_past_the_limit_is_refused_before_it_is_filled_out(text):
-    with pytest.raises(Problem, match="more than the limit of 4,096 cells"):
+    with pytest.raises(Problem, match="and the limit is 4,096"):
         read(text)
 
 
@@ -170,27 +167,28 @@ def test_any_text_is_pieces_and_a_board_or_is_refused_with_a_reason(text):
     ("board", "pieces", "reason"),
     [
         ("3 2", (INPUTS / "pack-hash-cells.txt").read_text(), "# and . seem exchanged"),
-        ("3 2", "A x2\n##\n#", "has 1 cell, .*# and . seem exchanged"),
+        ("3 2", "A x2\n##\n#", "# and . seem exchanged"),
         ("3 2", "A\n1 1\n1 0\n\nB\n1 1\n1 0", "drawn in 1 and 0"),
         ("3 2", "A\n1 1 1\n0 1 0", "drawn in 1 and 0"),
         ("3 2", "S\n0 1\n1 1\n1 0", "drawn in 1 and 0"),
         ("3 2", "I\n1 1 1 1\n1 0 0 0", "drawn in 1 and 0"),
-        ("3 2", "A\n1 1\n2 1\n1 2\nB\n1 1\n2 1\n1 2", "10 cubes.*put coordinates in brackets"),
-        ("3 2", "Ells\n**\n*\n\n**\n*", "fits nowhere.*Line 5 was read as more"),
-        ("2 2 1", "A\nLayer 1\n..\n.#\nLayer 2\n#.\n##", "not in one piece.*several layers"),
-        ("3 2", "011\n110\n010", "drawn in 1 and 0"),
+        (
+            "3 2",
+            "A\n1 1\n2 1\n1 2\nB\n1 1\n2 1\n1 2",
+            "line 3 could be a box.*put coordinates in brackets",
+        ),
+        ("3 2", "Ells\n**\n*\n\n**\n*", "line 5 could be another piece"),
+        ("2 2 1", "A\nLayer 1\n..\n.#\nLayer 2\n#.\n##", "line 6 could be.*several layers"),
         ("3 2", "I\n1 1 1\n\nX\n0 1 0\n1 1 1\n0 1 0", "drawn in 1 and 0"),
-        ("3 2", "I\n1 1 1\nD\n1 1", "2 cubes.*read as a box's size"),
-        ("3 2", "A\n..\n.X\nB\n..\n.X", "2 cubes.*each dot as none"),
         ("3 2", "A: (0,0) (1,O)\nB: (0,0) (1,0)", "line 1: expected a name"),
-        ("3 2", "A: (0,0) (1,0)\nend", "line 2: expected a name"),
-        ("3 2", "L x2\n\n**\n*\n\n*", "8 cubes.*Line 6 was read as more"),
-        ("3 2", "Tee red\n\n...\n#.#\n\n...\n#.#", "8 cubes.*Line 6 was read as more"),
-        ("3 2", "For 3x3x3\nL\n1 1 1\n1 1 2\n1 2 1", "5 cubes.*read as a box's size"),
+        ("3 2", "A: (0,0) (1,0)\nend", "line 2: 'end' has no cubes"),
+        ("3 2", "L x2\n\n**\n*\n\n*", "line 6 could be another piece"),
+        ("3 2", "Tee red\n\n...\n#.#\n\n...\n#.#", "line 6 could be another piece"),
+        ("3 2", "For 3x3x3\nL\n1 1 1\n1 1 2\n1 2 1", "line 4 could be a box's size"),
         ("3 2", "A\nOO\nO", "with . for a cell"),
         ("3 2", "<puzzle/>", "a BurrTools file"),
-        ("3 2", "A x3\n##", "no cell.*# and . seem exchanged"),
-        ("5 1", "X\n.#.\n###\n.#.", "not in one piece.*# and . seem exchanged"),
+        ("3 2", "A x3\n##", "# and . seem exchanged"),
+        ("5 1", "X\n.#.\n###\n.#.", "# and . seem exchanged"),
         ("3 2\n###\n#..", "L\n...\n.##", "4 blocked ones. Perhaps its # and . are exchanged"),
         ("3 2", "0 0 0  1 0 0  0 1", "line 1"),
         ("3 2", "0 0 0 1 0 0 0", "line 1 has 7 numbers"),
@@ -204,19 +202,20 @@ def test_a_fault_in_such_a_file_is_named(board, pieces, reason):
 
 
 @pytest.mark.parametrize(
-    ("board", "pieces", "count", "doubt"),
+    ("text", "advice"),
     [
-        ("5 2", "Rods\n1 1\n2 1\n3 1\n4 1", 16, "read as a box's size"),
-        ("3 2", "...\n\n...", 1, "Line 3 was read as more"),
-        ("2 2", "0 0\n1 0\n# the second row\n0 1\n1 1", 2, "Line 4 was read as another piece"),
-        ("3 2", "Rods\n\n***\n\n***", 1, "Line 5 was read as more"),
-        ("3 2", "Ells\n\n**\n*\n\n**\n*", 2, "'Ells' was read as a title"),
-        ("3 1", "A\n0 0\n1 0\n\n2 0", 2, "Line 5 was read as another piece"),
+        ((INPUTS / "pack-hash-cells.txt").read_text(), "line 1: .*draw with . for a cube"),
+        ("Rods\n1 1\n2 1\n3 1\n4 1", "line 3 .*write a size as 2x1x1"),
+        ("1 1 1\n1 1 2", "line 2 .*write a size as 2x1x1"),
+        ("A\n0 0\n1 0\n\n2 0", "line 5 .*give each piece a name"),
+        ("A\n..\n\n.#", "line 4 .*give each piece a name"),
+        ("L 2\n..\n.#", "line 1: .*write L x2 for copies, or L2 for a name"),
+        ("*****\nConway\n*****\nA x3\n1 1 1", "line 1: .*name every piece"),
     ],
 )
-def test_a_file_that_could_mean_two_things_is_solved_with_a_note(board, pieces, count, doubt):
-    answer = solve(PackRequest(input=board, pieces=pieces, count=True))
-    assert answer.count == count and [doubt in note for note in answer.notes] == [True]
+def test_what_could_mean_two_things_is_refused_with_its_line_and_how_to_write_it(text, advice):
+    with pytest.raises(Problem, match=advice):
+        solve(PackRequest(input="3 2", pieces=text, gaps=True))
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -245,17 +244,6 @@ def test_pieces_may_be_kept_face_up(engine):
     assert refusal.value.exit_status == 1
     ells = {"input": "4 2", "pieces": "L x2\n...\n.##", "count": True}
     assert (solve(PackRequest(**ells)).count, solve(PackRequest(**ells, **face_up)).count) == (2, 1)
-
-
-@pytest.mark.parametrize("command", ["export", "generate"])
-def test_every_command_tells_its_doubts(command, tmp_path):
-    (tmp_path / "rods.txt").write_text("...\n\n...")
-    run = puzzlebus("pack", command, "-", "--pieces", tmp_path / "rods.txt", stdin="3 2")
-    assert run.returncode == 0 and "Line 3 was read as more" in run.stderr
-
-
-def test_sizes_that_are_written_with_an_x_raise_no_doubt():
-    assert reading.puzzle("3 2", "2x1\n2x2").doubts == ()
 
 
 def test_an_export_is_checked_too_and_standard_input_is_one_file():

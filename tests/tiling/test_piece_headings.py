@@ -11,9 +11,9 @@ in_every_form = pytest.mark.parametrize("ell", ELLS)
 
 
 def read(text):
-    puzzle = reading.puzzle("3 2", text)
-    assert all(len(shape.cells) == 3 for shape in puzzle.shapes)
-    return " ".join(f"{shape.name}x{shape.count}" for shape in puzzle.shapes), puzzle.doubts
+    shapes = reading.pieces(text)
+    assert all(len(shape.cells) == 3 for shape in shapes)
+    return " ".join(f"{shape.name}x{shape.count}" for shape in shapes)
 
 
 @in_every_form
@@ -31,7 +31,7 @@ def read(text):
     ],
 )
 def test_names_and_counts_are_read(ell, first, second, meant):
-    assert read(f"{first}\n{ell}\n\n{second}\n{ell}") == (meant, ())
+    assert read(f"{first}\n{ell}\n\n{second}\n{ell}") == meant
 
 
 @in_every_form
@@ -41,23 +41,23 @@ def test_a_colour_is_read(ell, heading):
 
 
 @in_every_form
-@pytest.mark.parametrize("heading", ["Tee 3", "Piece 3", "L #3", "No. 3"])
-def test_a_number_that_may_be_no_count_has_a_note(ell, heading):
-    pieces, (doubt,) = read(f"{heading}\n{ell}")
-    assert pieces.endswith("x3") and "Line 1 was read as 3 copies" in doubt
+@pytest.mark.parametrize("heading", ["Tee 3", "L #3", "No. 3"])
+def test_a_number_that_may_be_a_count_or_part_of_a_name_is_refused(ell, heading):
+    with pytest.raises(Problem, match="line 1: the 3 could be a count, or part of the name"):
+        read(f"{heading}\n{ell}")
 
 
 @pytest.mark.parametrize("ell", [*ELLS, "2 2 1\n..\n.#"])
 @pytest.mark.parametrize("copies", [1, 2])
-@pytest.mark.parametrize("title", ["My set", "My pieces:", "The red set", "L 2x"])
-def test_a_title_above_nameless_pieces_has_a_note(ell, copies, title):
-    pieces, doubts = read(title + f"\n\n{ell}" * copies)
-    assert pieces.split() == ["P1x1", "P2x1"][:copies]
-    assert title.rstrip(":") in doubts[0] and "was read as a title" in doubts[0]
+@pytest.mark.parametrize("title", ["My set", "My pieces:", "The red set"])
+def test_a_title_may_stand_above_nameless_pieces(ell, copies, title):
+    assert read(title + f"\n\n{ell}" * copies).split() == ["P1x1", "P2x1"][:copies]
 
 
 @in_every_form
-@pytest.mark.parametrize("heading", ["L x2 rde", "L x0", "Thirteen_long x2", "L (x2)", "L x 2"])
+@pytest.mark.parametrize(
+    "heading", ["L x2 rde", "L x0", "Thirteen_long x2", "L (x2)", "L x 2", "L 2x"]
+)
 def test_a_mistyped_heading_with_a_count_is_refused_and_not_taken_for_a_title(ell, heading):
     with pytest.raises(Problem, match="line 1: expected a name"):
         reading.pieces(f"{heading}\n\n{ell}\n\n{ell}")
@@ -67,13 +67,13 @@ def test_a_mistyped_heading_with_a_count_is_refused_and_not_taken_for_a_title(el
     "remark", ["rods", "z = 1", "z 0", "3 x 3", "3\xd73", "x y", "x1, x2", "in red"]
 )
 def test_a_remark_among_coordinates_names_nothing(remark):
-    assert read(f"# {remark}\n(0,0) (1,0) (0,1)") == ("P1x1", ())
+    assert read(f"# {remark}\n(0,0) (1,0) (0,1)") == "P1x1"
 
 
 @pytest.mark.parametrize("comment", ["# L x2 silver", "# Long bar x2", "// L x2", "# L (x2)"])
-def test_a_count_in_a_skipped_comment_has_a_note(comment):
-    pieces, (doubt,) = read(f"{comment}\n(0,0) (1,0) (0,1)")
-    assert pieces == "P1x1" and "The comment on line 1 was skipped" in doubt
+def test_a_comment_with_a_count_is_not_skipped(comment):
+    with pytest.raises(Problem, match="line 1: expected a name"):
+        read(f"{comment}\n(0,0) (1,0) (0,1)")
 
 
 def test_gray_is_grey():

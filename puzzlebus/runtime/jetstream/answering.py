@@ -1,4 +1,4 @@
-"""A worker's side of `calls`. Each purpose has its own places, so a long PDF holds up no other."""
+"""A worker's side of `calls`. Each purpose has its own slots, so a slow PDF delays no preview."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.bus import BrokerAway, StoreFull
 from puzzlebus.runtime.jetstream.calls import Answer, FileOrder, Inquiry, LooseFile, Purpose
 from puzzlebus.runtime.jetstream.context import RemoteContext, Threads
-from puzzlebus.runtime.jetstream.course import Course
+from puzzlebus.runtime.jetstream.coordinator import JobCoordinator
 from puzzlebus.runtime.jetstream.envelopes import Envelope, pack
 from puzzlebus.runtime.jetstream.record import Rendered
 from puzzlebus.runtime.jetstream.store import Store
@@ -34,7 +34,7 @@ class Answerer:
 
     @asynccontextmanager
     async def answering(self) -> AsyncIterator[None]:
-        """On leaving, it takes no more calls, and answers those that it has."""
+        """On exit it stops taking calls, and finishes those that it has."""
         bus, name = self._bus, self._name
         async with AsyncExitStack() as subscriptions:
             for purpose in PLACES:
@@ -62,7 +62,7 @@ class Answerer:
     async def _serve(self, purpose: Purpose, message: Msg) -> None:
         heartbeat = asyncio.create_task(self._beat(message.reply))
         try:
-            with suppress(BrokerAway):  # The caller hears silence, and asks again.
+            with suppress(BrokerAway):  # The caller gets no heartbeat, and asks again.
                 async with self._places[purpose]:
                     if not await calls.is_heard(self._bus, message.reply):
                         return log.debug("dropped a %s that nobody waits for", purpose)
@@ -95,7 +95,7 @@ class Answerer:
             problem = error
         except Exception as error:
             log.exception("a call cannot be answered")
-            problem = Problem(f"internal error: {error!r}")
+            problem = Problem("internal", what=repr(error))
         return Envelope(pack(Answer(problem=problem.details()).model_dump()))
 
     async def _result(self, purpose: Purpose, inquiry: Inquiry) -> Data:
@@ -115,24 +115,24 @@ class Answerer:
         return {}
 
     async def _render(self, request: Step, order: FileOrder, context: RemoteContext) -> Rendered:
-        """The file goes on record from here, so that it is kept even if its caller has left."""
-        course = Course(self._store, order.job)
-        if rendered := await course.record.file(order.key):
+        """The worker stores the file itself, so that it is kept even if its caller has left."""
+        coordinator = JobCoordinator(self._store, order.job)
+        if rendered := await coordinator.record.file(order.key):
             return rendered
-        verdict = await course.record.verdict(expected=True)
-        if verdict is None or verdict.erased:
-            raise Expired("the job is gone")
-        result = (await course.ending(verdict)).result
+        outcome = await coordinator.record.outcome(expected=True)
+        if outcome is None or outcome.erased:
+            raise Expired("job-gone")
+        result = (await coordinator.ending(outcome)).result
         log.info("job %s: rendering %s", order.job.id, order.name)
         content = await self._threads.run(self._service.files, request, result, order.name, context)
         mine = Rendered(file=await self._store.objects.put(content, "files"))
         discard = partial(self._store.objects.delete, f"files/{mine.file}")
         try:
-            standing = await course.record.decide_file(order.key, mine)
+            standing = await coordinator.record.decide_file(order.key, mine)
         except StoreFull:
             await discard()
             raise
         if standing != mine:
             await discard()
-        await course.erase_again()
+        await coordinator.erase_again()
         return standing

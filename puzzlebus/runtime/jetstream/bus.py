@@ -34,12 +34,12 @@ T = TypeVar("T")
 
 
 class BrokerAway(Unavailable):
-    """No job's fault. What was asked may or may not have been done, so it must be done again."""
+    """The broker did not answer. The request may or may not have been done, so it must be repeated."""
 
 
 class StoreFull(Unavailable):
     def __init__(self) -> None:
-        super().__init__("the store is full")
+        super().__init__("store-full")
 
 
 def _is_full(error: Exception) -> bool:
@@ -87,9 +87,7 @@ class Bus:
 
     def require(self) -> None:
         if not self.ready:
-            raise BrokerAway(
-                "the NATS broker cannot be reached or used; this server's log says why"
-            )
+            raise BrokerAway("broker-unusable")
 
     async def wait_ready(self) -> None:
         await self._laid_out.wait()
@@ -107,7 +105,7 @@ class Bus:
 
     def loss(self) -> Unavailable:
         reason = _reason(self.nats.last_error)
-        return Unavailable(f"NATS at {self.address} has closed the connection: {reason}")
+        return Unavailable("broker-closed", address=self.address, reason=reason)
 
     @asynccontextmanager
     async def opened(self, stopping: asyncio.Event) -> AsyncIterator["Bus"]:
@@ -147,7 +145,7 @@ class Bus:
                 closed_cb=closed,
             )
         except (nats.errors.Error, ValueError) as error:
-            raise BadInput(f"PUZZLEBUS_NATS_URL is {self.address!r}: {error}") from None
+            raise BadInput("bad-broker-address", address=self.address, error=error) from None
 
     async def _complain(self, error: Exception) -> None:
         if (reason := _reason(error)) not in self._complaints:
@@ -165,7 +163,8 @@ class Bus:
         raise self.loss()
 
     async def _lay_out(self) -> bool:
-        # Only a new connection imposes its settings, or two processes might take turns for ever.
+        # Apply our settings only on connecting. Otherwise two processes could overrule each other
+        # for ever.
         is_new = self._is_new_connection
         try:
             await self.layout.ensure(update=is_new)
@@ -183,13 +182,13 @@ class Bus:
         try:
             return await request()
         except nats.errors.MaxPayloadError:
-            raise Problem("the broker's max_payload is below the 1 MB that is needed") from None
+            raise Problem("broker-payload") from None
         except TRANSIENT as error:
             if _is_full(error):
                 raise self.full() from None
             log.debug("the broker did not answer: %r", error)
             self._in_doubt.set()
-            raise BrokerAway("the NATS broker did not answer") from error
+            raise BrokerAway("broker-silent") from error
 
     async def persist(self, request: Callable[[], Awaitable[T]]) -> T:
         """Repeat a request that is safe to repeat, until the broker answers or patience ends."""
@@ -203,7 +202,8 @@ class Bus:
             await asyncio.sleep(0.25)
 
     async def expect(self, look: Callable[[], Awaitable[T | None]]) -> T | None:
-        """Look for something that should be there. On a cluster, a first miss proves nothing."""
+        """Reads something that should exist, and retries briefly, because a cluster's replica may
+        lag."""
         give_up = time.monotonic() + (LAG_SECONDS if self.settings.replicas > 1 else 0)
         while (found := await look()) is None and time.monotonic() < give_up:
             await asyncio.sleep(0.1)
@@ -212,12 +212,12 @@ class Bus:
     async def tell(
         self, subject: str, body: bytes = b"", headers: dict[str, str] | None = None
     ) -> None:
-        """Publish what may be lost."""
+        """Publishes on plain NATS, with no guarantee of delivery."""
         with suppress(*TRANSIENT):
             await self.nats.publish(subject, body, headers=headers)
 
     async def nudge(self, subject: str) -> None:
-        """Wake whoever listens. They also poll, so a lost nudge costs time and nothing else."""
+        """Wakes any listeners. They also poll, so a lost message only delays them."""
         await self.tell(f"puzzlebus.nudge.{subject}")
 
     @asynccontextmanager
@@ -252,7 +252,7 @@ def _connect_options(settings: Settings) -> Data:
             if settings.nats_certificate:
                 tls.load_cert_chain(settings.nats_certificate, settings.nats_key)
         except OSError as error:
-            raise Problem(f"the TLS files for NATS cannot be read: {error}") from None
+            raise Problem("tls-files", error=error) from None
     return {
         "servers": servers,
         "user": settings.nats_user,

@@ -28,7 +28,7 @@ from puzzlebus.runtime.work import Data, Model, Step
 Purpose = Literal["call", "check", "file", "large-file"]
 
 MAX_SILENCES = 3
-"""A question that has outlived so many workers may be what stops them."""
+"""Give up after so many workers have gone silent: the call itself may be what kills them."""
 RESTART_SECONDS = 30
 """How long to wait for a worker to come back, if the only one died."""
 
@@ -37,11 +37,11 @@ class FileOrder(Model):
     job: Job
     name: str
     key: str
-    """Of the name and the options together."""
+    """A digest of the file's name and its options."""
 
 
 class LooseFile(Model):
-    """Of a result that has no job. It is not stored, but comes back as the answer's `content`."""
+    """Asks for a file of a result that has no job. It is returned as `content`, and not stored."""
 
     name: str
     result: Data
@@ -87,13 +87,13 @@ async def ask(
     seconds: float,
     file: FileOrder | LooseFile | None = None,
 ) -> Data:
-    async with _sealed(store, Inquiry(step=Packed.of(step), file=file)) as envelope:
+    async with _sealed(store, Inquiry(step=Packed.from_step(step), file=file)) as envelope:
         try:
             async with asyncio.timeout(seconds):
                 answer = await _Call(store, step.service, purpose, envelope).answer()
         except TimeoutError:
-            cause = f"the {step.service} service did not answer in {seconds:g} s"
-            raise Unavailable(cause, retryable=False) from None
+            fault = Unavailable("call-too-slow", service=step.service, seconds=seconds)
+            raise fault.adding(retryable=False) from None
     if answer.problem:
         raise Problem.from_details(answer.problem)
     return answer.result
@@ -101,7 +101,7 @@ async def ask(
 
 @asynccontextmanager
 async def _sealed(store: Store, inquiry: Inquiry) -> AsyncIterator[Envelope]:
-    """However the caller is cancelled, the envelope is stored whole, and then discarded."""
+    """Stores a large question whole, and deletes it afterwards, even if the caller is cancelled."""
     sealing = asyncio.create_task(Envelope.seal(inquiry.model_dump(), store.objects))
 
     async def discard() -> None:
@@ -133,19 +133,19 @@ class _Call:
                     # The worker keeps a large answer only for as long as this inbox is heard.
                     received = Envelope.received(message.data, message.headers)
                     return Answer.model_validate(await received.whole(self._objects))
-                elif time.monotonic() < wait_until:  # The broker's word that nobody listens.
+                elif time.monotonic() < wait_until:  # The broker says that no worker is subscribed.
                     await asyncio.sleep(0.25)
                 else:
-                    raise Unavailable(f"no {self._service} worker is running")
-        cause = f"the {self._service} service fell silent on this {silences} times"
-        raise Unavailable(cause, retryable=False)
+                    raise Unavailable("no-worker", service=self._service)
+        fault = Unavailable("call-fell-silent", service=self._service, times=silences)
+        raise fault.adding(retryable=False)
 
     async def _send(self) -> None:
         envelope = self._envelope
         await self._bus.nats.publish(self._subject, envelope.body, self._inbox, envelope.headers)
 
     async def _listen(self) -> Msg | None:
-        """The next message that is not a heartbeat, unless those stop."""
+        """Waits for the answer, for as long as the worker's heartbeats keep coming."""
         while True:
             try:
                 async with asyncio.timeout(self._bus.settings.redelivery_seconds):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from puzzlebus.runtime.jetstream.course import Course
+from puzzlebus.runtime.jetstream.coordinator import JobCoordinator
 from puzzlebus.runtime.jetstream.derived import Derived
 from puzzlebus.runtime.jetstream.envelopes import pack, unpack
 from puzzlebus.runtime.jetstream.store import Store
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class Threads:
-    """The way from the event loop to a handler, and back."""
+    """Runs handlers on threads, and lets them call back into the event loop."""
 
     def __init__(self, count: int, name: str) -> None:
         self._pool, self._loop = ThreadPoolExecutor(count, name), asyncio.get_running_loop()
@@ -28,30 +28,30 @@ class Threads:
 
 
 class RemoteContext(Context):
-    """A call, a check and a file have no course, and so no progress."""
+    """Calls, checks and files belong to no running job, so they report no progress."""
 
     def __init__(
         self,
         store: Store,
         threads: Threads,
-        course: Course | None = None,
+        coordinator: JobCoordinator | None = None,
         deadline: float | None = None,
         parts: Sequence[Data] = (),
     ) -> None:
         super().__init__(deadline, parts)
         self._store, self._objects = store, store.objects
-        self._wait_for, self._course = threads.wait_for, course
+        self._wait_for, self._coordinator = threads.wait_for, coordinator
 
     def progress(self, stage: str, **facts: Any) -> None:
-        if (course := self._course) and not self.stop.is_set():
-            self._wait_for(course.feed.progress(course.job.event(stage=stage, **facts)))
+        if (coordinator := self._coordinator) and not self.stop.is_set():
+            self._wait_for(coordinator.events.progress(coordinator.job.event(stage=stage, **facts)))
 
     def best(self, result: Model, score: float, note: str) -> None:
-        if course := self._course:
-            self._wait_for(course.feed.offer(course.job.best(result, score, note)))
+        if coordinator := self._coordinator:
+            self._wait_for(coordinator.events.offer(coordinator.job.best(result, score, note)))
 
     def standing(self) -> Data | None:
-        return self._wait_for(self._course.feed.best()) if self._course else None
+        return self._wait_for(self._coordinator.events.best()) if self._coordinator else None
 
     def upload(self, upload_id: str) -> bytes:
         return self._wait_for(self._objects.get(f"pictures/{upload_id}"))

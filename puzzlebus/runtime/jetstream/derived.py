@@ -29,7 +29,7 @@ class Derived:
         return stored.content if stored else None
 
     async def decide(self, content: bytes) -> bytes:
-        """The copy that stands: the first that was stored."""
+        """Stores the content, unless another worker was first. Returns whichever is stored."""
         try:
             standing, _ = await self._store.decide(self._subject, _Content(content=content))
         except StoreFull:  # A preview is still worth having.

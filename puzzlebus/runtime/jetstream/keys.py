@@ -26,12 +26,12 @@ async def claim(store: Store, key: str, request: Request, job_id: str) -> str:
     standing, _ = await store.decide(subject, mine)
     is_same = mine.request == standing.request
     if not is_same and not await _was_asked(store, standing.id, request):
-        raise Conflict("this Idempotency-Key was used for another request")
+        raise Conflict("key-reused")
     return standing.id
 
 
 async def _meaning(store: Store, request: Request) -> Data:
-    """An upload counts by its content, for a client that tries again uploads it again."""
+    """A digest of the request. Uploads count by content, because a retry uploads them again."""
     options = request.model_dump()
     for field, upload_id in request.uploads.items():
         if info := await store.objects.info(f"pictures/{upload_id}"):

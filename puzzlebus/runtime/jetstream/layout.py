@@ -52,9 +52,11 @@ class Layout:
         # Look first: creating a stream that exists asks the broker for its room a second time.
         found = await self._find_streams()
         if missing := set(STREAMS) - found.keys():
-            self.found_missing |= missing  # Even if another process makes them, for that may die.
+            # Make them even if another process has begun to, because it may die.
+            self.found_missing |= missing
         if missing and not update:
-            await asyncio.sleep(1)  # Just deleted? NATS 2.9 may yet remove a new one's folder.
+            # If the stream was just deleted, NATS 2.9 may still remove the new one's folder.
+            await asyncio.sleep(1)
             found = await self._find_streams()
         if usual := next((found[name] for name in OF_JOBS if name in found), None):
             self._adopt(

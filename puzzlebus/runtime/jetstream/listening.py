@@ -1,4 +1,4 @@
-"""Hearing of every job's end, as any other app would."""
+"""Subscribes to every job's end, as any other app would."""
 
 import asyncio
 import re
@@ -22,7 +22,7 @@ async def connected(settings: Settings) -> AsyncIterator[Bus]:
     try:
         await asyncio.wait_for(bus.connect(), CONNECT_SECONDS)
     except TimeoutError:
-        raise Unavailable(f"cannot reach NATS at {bus.address}") from None
+        raise Unavailable("cannot-reach-broker", address=bus.address) from None
     try:
         yield bus
     finally:
@@ -31,7 +31,7 @@ async def connected(settings: Settings) -> AsyncIterator[Bus]:
 
 async def endings(settings: Settings, kind: str | None) -> AsyncIterator[JobEnd]:
     if kind and not re.fullmatch("[a-z-]+", kind):
-        raise BadInput(f"{kind!r} is not a kind of job")
+        raise BadInput("not-a-kind", kind=kind)
     recent = deque[str](maxlen=1000)
     async with connected(settings) as bus:
         subscription = await bus.nats.subscribe(f"puzzlebus.jobs.*.{kind or '*'}.end")

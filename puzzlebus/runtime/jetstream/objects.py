@@ -68,7 +68,7 @@ class Objects:
 
     async def get(self, name: str) -> bytes:
         """Chunk by chunk: the library's own `get` waits for ever if the broker restarts."""
-        gone = Expired(f"{name} has expired, or was never stored")
+        gone = Expired("object-expired", name=name)
         if (info := await self.info(name)) is None:
             raise gone
         chunks, seq = list[bytes](), 0
@@ -81,5 +81,5 @@ class Objects:
         content = b"".join(chunks)
         digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode()
         if info.digest != f"SHA-256={digest}":
-            raise Expired(f"{name} is damaged in the broker's store")
+            raise Expired("object-damaged", name=name)
         return content

@@ -17,7 +17,8 @@ CHAINS = 4
 
 
 class Plan(Model):
-    """A round as it was first decided. A repeated step might have planned another."""
+    """A round, as it was first planned. It is stored because a repeated step might plan it
+    differently."""
 
     parts: list[Packed]
     join: Packed
@@ -29,10 +30,12 @@ class Plan(Model):
     lengthy: bool = False
 
     @classmethod
-    def of(cls, job: Job, round_: Round, before: "Plan | None", deadline: float | None) -> Self:
+    def for_round(
+        cls, job: Job, round_: Round, before: "Plan | None", deadline: float | None
+    ) -> Self:
         return cls(
-            parts=[Packed.of(part) for part in round_.parts],
-            join=Packed.of(round_.join),
+            parts=[Packed.from_step(part) for part in round_.parts],
+            join=Packed.from_step(round_.join),
             announcement=job.released(before.number + 1 if before else 1, round_),
             head_start=round_.head_start,
             lengthy=round_.lengthy,
@@ -55,7 +58,8 @@ class Plan(Model):
         return [self._chained(job, index, first=self.earlier + index == 0) for index in heads]
 
     def after(self, task: Task, part: Part, hurry: bool) -> Task:
-        """The next task of a chain. One that was reissued goes on so, for more may be lost."""
+        """The next task of a chain. After a reissued task it is reissued too, since it may also be
+        lost."""
         following = self._chained(task.job, part.index + CHAINS, first=hurry)
         return following.model_copy(update={"reissue": task.reissue})
 

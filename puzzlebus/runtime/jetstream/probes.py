@@ -40,7 +40,7 @@ def application(bus: Bus) -> web.Application:
 
 def cannot_listen(host: str, port: int, error: OSError) -> Problem:
     reason = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else error
-    return Problem(f"cannot listen on {host}, port {port}: {reason}")
+    return Problem("cannot-listen", host=host, port=port, reason=reason)
 
 
 @asynccontextmanager

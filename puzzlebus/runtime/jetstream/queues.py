@@ -39,7 +39,7 @@ class Queues:
         )
 
     async def places(self, job: Job) -> list[Place]:
-        return list(map(Place.of, await self._stream.subjects(_tasks_of(job))))
+        return list(map(Place.from_subject, await self._stream.subjects(_tasks_of(job))))
 
     async def drop(self, job: Job) -> None:
         await self._stream.erase(_tasks_of(job))
@@ -49,10 +49,10 @@ class Queues:
         await self._drop_until_alive(_tasks_of(job))
 
     async def sweep(self) -> None:
-        """The dead tasks of any job.
+        """Removes the tasks of any job that will never be delivered.
 
-        After a crash, NATS 2.9 may await the acknowledgement of a task that is gone, until every
-        older one is gone too. Meanwhile that queue's dead tasks cannot be told from the living.
+        After a crash, NATS 2.9 may wait for the acknowledgement of a task that is gone, until every
+        older task is gone too. Until then, that queue's dead tasks look like live ones.
         """
         await self._drop_until_alive("puzzlebus.tasks.>")
 
@@ -65,7 +65,7 @@ class Queues:
     async def _is_alive(self, task: Stored) -> bool:
         if task.subject.count(".") != ANYWHERE.subject.count("."):
             return False  # Format 1. No queue delivers it, and `advance` replaces it.
-        place = Place.of(task.subject)
+        place = Place.from_subject(task.subject)
         return not _is_past(
             await self._stream.consumer(queue_name(place.service, place.lane)), task.seq
         )
@@ -76,7 +76,7 @@ class Queues:
         queued = await asyncio.gather(*map(self._stream.unacknowledged, names))
         chains: dict[tuple[str, str, int], int] = {}
         bulk = ANYWHERE._replace(service=service, lane="bulk").subject
-        for place in map(Place.of, await self._stream.subjects(bulk)):
+        for place in map(Place.from_subject, await self._stream.subjects(bulk)):
             chain, later = (place.job, place.round, int(place.who) % CHAINS), int(place.later)
             chains[chain] = min(later, chains.get(chain, later))
         return sum(queued) + sum(chains.values())

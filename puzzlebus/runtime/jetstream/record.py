@@ -1,7 +1,7 @@
-"""A job's private record: the decisions that set its course.
+"""A job's private record: its request, its plans and its outcome.
 
-Each is written once, and the first writer wins. So any step can be repeated after a crash, and
-whoever repeats it follows what the record says.
+Each is written once, and the first writer wins. So any step can be repeated after a crash, and the
+repeat follows what the record says.
 """
 
 import time
@@ -15,8 +15,6 @@ from puzzlebus.runtime.jetstream.streams import Stored
 from puzzlebus.runtime.jetstream.tasks import Task
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Data, Model, Request
-
-RECORD_LOST = "the broker has lost part of this job's record"
 
 M = TypeVar("M", bound=Model)
 
@@ -59,8 +57,8 @@ class Halt(Model):
     at: float = 0
 
 
-class Verdict(Model):
-    """The ending. It is decided in private, so that no subscriber ever sees one that lost."""
+class FinalOutcome(Model):
+    """How the job ended. Rival endings are settled here, so that subscribers see only the winner."""
 
     event: JobEnd
     cleared: bool = False
@@ -102,10 +100,11 @@ class Record:
     async def plan(self, number: int) -> Plan:
         if plan := await self._find_plan(number, expected=True):
             return plan
-        raise Problem(RECORD_LOST)
+        raise Problem("record-lost")
 
     async def latest_plan(self, known: int) -> Plan | None:
-        """Counts up from a round that is known, for a wildcard would search the whole stream."""
+        """Tries each round from a known one upwards, because a wildcard would search the whole
+        stream."""
         latest = await self.plan(known) if known else None
         while plan := await self._find_plan(latest.number + 1 if latest else 1):
             latest = plan
@@ -126,11 +125,13 @@ class Record:
     async def halt(self, number: int) -> Halt | None:
         return await self._read(f"halt.{number}", Halt)
 
-    async def decide_end(self, verdict: Verdict, *, reserve: bool = False) -> tuple[Verdict, bool]:
-        return await self._decide("end", verdict, reserve)
+    async def decide_end(
+        self, outcome: FinalOutcome, *, reserve: bool = False
+    ) -> tuple[FinalOutcome, bool]:
+        return await self._decide("end", outcome, reserve)
 
-    async def verdict(self, *, expected: bool = False) -> Verdict | None:
-        return await self._read("end", Verdict, expected)
+    async def outcome(self, *, expected: bool = False) -> FinalOutcome | None:
+        return await self._read("end", FinalOutcome, expected)
 
     async def decide_file(self, key: str, rendered: Rendered) -> Rendered:
         return (await self._decide(f"file.{key}", rendered))[0]
@@ -139,7 +140,8 @@ class Record:
         return await self._read(f"file.{key}", Rendered)
 
     async def count_start(self, task: Task, seq: int) -> int:
-        """Which start this is of one copy of a task. The broker also counts deliveries unseen."""
+        """How often this task has been started. The broker's count includes deliveries that never
+        arrived."""
         number = 1
         while await self._claim(f"start.{task.name}-{seq}.{number}"):
             number += 1
@@ -151,7 +153,7 @@ class Record:
         return earlier.at if earlier else None
 
     async def _claim(self, name: str) -> _Claim | None:
-        """Returns the claim of whoever came first, if that is another."""
+        """Returns the earlier claim, if another process made one."""
         mine = _Claim(by=new_id(), at=time.time())
         standing, _ = await self._decide(name, mine)
         return None if standing == mine else standing
@@ -160,8 +162,8 @@ class Record:
         for name in ("result.>", "plan.*", "halt.*", "start.>", "release.>"):
             await self._store.erase(self._store.state, f"{self._root}.{name}")
 
-    async def erase(self, marker: Verdict) -> None:
-        """All but the submission, with the job's files. The marker takes the verdict's place."""
+    async def erase(self, marker: FinalOutcome) -> None:
+        """Erases the files and the record, except the submission. The marker replaces the outcome."""
         store, end = self._store, f"{self._root}.end"
         while (last := await store.state.last(end)) and not _is_marker(last):
             sealed = Envelope(pack(marker.model_dump(exclude_unset=True)))
@@ -184,18 +186,18 @@ class Record:
     async def _require(self, name: str, model: type[M]) -> M:
         if decision := await self._read(name, model, expected=True):
             return decision
-        raise Problem(RECORD_LOST)
+        raise Problem("record-lost")
 
     async def _read(self, name: str, model: type[M], expected: bool = False) -> M | None:
         return await self._store.decision(f"{self._root}.{name}", model, expected)
 
 
-def _is_marker(verdict: Stored) -> bool:
-    return bool(unpack(verdict.body).get("erased"))
+def _is_marker(outcome: Stored) -> bool:
+    return bool(unpack(outcome.body).get("erased"))
 
 
 async def unfinished(store: Store) -> list[str]:
-    """The id of every job that has no verdict."""
+    """The id of every job that has no outcome."""
 
     async def having(name: str) -> set[str]:
         subjects = await store.state.subjects(f"puzzlebus.state.*.{name}")

@@ -72,12 +72,13 @@ class Store:
         return await write()
 
     async def decide(self, subject: str, proposed: M, reserve: bool = False) -> tuple[M, bool]:
-        """Write once. Returns the decision that stands, and whether this call surely made it."""
+        """Writes once. Returns the value that is stored, and whether this call is known to have
+        stored it."""
         envelope = await Envelope.seal(proposed.model_dump(exclude_unset=True), self.objects)
         if await self.write(self.state, subject, envelope, reserve=reserve):
             return proposed, True
         if (stored := await self.state.last(subject, expected=True)) is None:
-            raise BrokerAway("the NATS broker does not yet show what it has stored")
+            raise BrokerAway("broker-lagging")
         standing = Envelope.received(stored.body, stored.headers)
         if envelope.object not in (None, standing.object):
             await self.discard(envelope, shred=True)
@@ -91,7 +92,7 @@ class Store:
         return model.model_validate(await envelope.whole(self.objects))
 
     async def watched(self) -> int:
-        """The jobs that are unfinished, or that no watchdog has yet seen to be over."""
+        """How many jobs the watchdogs still check: those that they have not yet seen to end."""
         return await self.events.unacknowledged(WATCHDOG)
 
     async def require_room_for_a_job(self) -> None:

@@ -91,7 +91,7 @@ class Stream:
             await self.delete(stored.seq, shred=shred)
 
     async def _ask(self, request: Callable[[], Awaitable[T]], *refusals: int) -> T | None:
-        """None if the broker refuses with one of these codes, which are answers and not faults."""
+        """Returns None if the broker answers with one of these expected error codes."""
 
         async def ask() -> T | None:
             try:

@@ -15,7 +15,7 @@ class Packed(Model):
     payload: Data
 
     @classmethod
-    def of(cls, step: Step) -> Self:
+    def from_step(cls, step: Step) -> Self:
         # A handler can then tell a default from the same value given on purpose.
         payload = step.model_dump(exclude_unset=True)
         return cls(service=step.service, name=type(step).__name__, payload=payload)
@@ -39,7 +39,7 @@ class Join(Model):
 
 
 class Slice(Model):
-    """Where a step that answered `Continue` goes on. If this is lost, the step starts again."""
+    """The saved state of a step that answered `Continue`. If this is lost, the step starts again."""
 
     number: int
     step: Packed
@@ -58,7 +58,7 @@ class Place(NamedTuple):
     later: str
 
     @classmethod
-    def of(cls, subject: str) -> "Place":
+    def from_subject(cls, subject: str) -> "Place":
         return cls(*subject.split(".")[2:])
 
     @property
@@ -77,7 +77,7 @@ class Task(Model):
     role: Opening | Part | Join = Field(discriminator="name")
     slice: Slice | None = None
     reissue: str = ""
-    """Tells a task that replaces a lost one from a repeat, which is not released."""
+    """A random tag on a task that replaces a lost one, so that it is not taken for a duplicate."""
 
     @property
     def place(self) -> Place:
@@ -87,11 +87,11 @@ class Task(Model):
 
     @property
     def name(self) -> str:
-        """Within its job. Tasks with one name are one task."""
+        """Unique within its job. Two tasks with one name do the same work."""
         number = self.slice.number if self.slice else 0
         return "-".join([str(self.round), self.place.who, self.lane, str(number), self.reissue])
 
     def continued(self, step: Step, deadline: float | None) -> "Task":
         number = self.slice.number + 1 if self.slice else 1
-        rest = Slice(number=number, step=Packed.of(step), deadline=deadline)
+        rest = Slice(number=number, step=Packed.from_step(step), deadline=deadline)
         return self.model_copy(update={"service": step.service, "lane": "slices", "slice": rest})

@@ -8,25 +8,26 @@ from contextlib import suppress
 from nats.aio.msg import Msg
 
 from puzzlebus.runtime.jetstream.answering import Answerer
-from puzzlebus.runtime.jetstream.attempt import Attempt
 from puzzlebus.runtime.jetstream.bus import BrokerAway, pause
 from puzzlebus.runtime.jetstream.context import Threads
 from puzzlebus.runtime.jetstream.envelopes import Envelope
-from puzzlebus.runtime.jetstream.intake import Intake
 from puzzlebus.runtime.jetstream.layout import TASKS, Lane, queue_name
+from puzzlebus.runtime.jetstream.pull_consumer import PullConsumer
 from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.jetstream.task_run import TaskRun
 from puzzlebus.runtime.jetstream.tasks import Task
 from puzzlebus.runtime.services import Service
 from puzzlebus.runtime.work import SLICE_SECONDS
 
 IDLE_SECONDS = 0.5
-"""No nudge announces a dead worker's task, so an idle worker looks this often."""
+"""Nothing announces that a dead worker's task is free again, so an idle worker polls this often."""
 
 log = logging.getLogger(__name__)
 
 
 class _Turns:
-    """`first` goes first. Slices are long and parts short, so their lanes share time, not turns."""
+    """Picks a queue. `first` has priority. Slices are long and parts short, so those two share time
+    equally."""
 
     def __init__(self) -> None:
         self._owed_to_bulk = 0.0
@@ -48,29 +49,31 @@ class Worker:
         self._core, self._turns = Threads(1, "task"), _Turns()
 
     async def run(self, draining: asyncio.Event) -> None:
-        """Stops on a flag, after the task in hand: nats-py can swallow a cancellation."""
+        """Finishes its task, and then stops. It watches a flag, because nats-py can swallow a
+        cancellation."""
         while not self._bus.ready:
             if draining.is_set():
                 return
             await asyncio.sleep(0.02)
         async with (
             Answerer(self._store, self._name, self._service).answering(),
-            Intake(self._bus, TASKS).opened() as intake,
+            PullConsumer(self._bus, TASKS).opened() as consumer,
             self._bus.nudges(f"tasks.{self._name}") as nudged,
         ):
             log.info("%s worker ready", self._name)
             while not draining.is_set():
                 nudged.clear()
                 try:
-                    if not await self._take_turn(intake):
+                    if not await self._take_turn(consumer):
                         await pause(nudged, IDLE_SECONDS)
-                except BrokerAway:  # A task in hand is not acknowledged, so it will come again.
+                # The running task was not acknowledged, so the broker will redeliver it.
+                except BrokerAway:
                     await pause(draining, 0.1)
 
-    async def _take_turn(self, intake: Intake) -> bool:
+    async def _take_turn(self, consumer: PullConsumer) -> bool:
         self._bus.require()
         for lane in self._turns.lanes:
-            if message := await intake.take(queue_name(self._name, lane)):
+            if message := await consumer.take(queue_name(self._name, lane)):
                 started = time.monotonic()
                 await self._work_on(message)
                 self._turns.spend(lane, time.monotonic() - started)
@@ -83,7 +86,7 @@ class Worker:
             envelope = Envelope.received(message.data, message.headers)
             task = Task.model_validate(await envelope.whole(self._store.objects))
             seq = message.metadata.sequence.stream
-            await Attempt(self._store, self._service, self._core, task, seq).make()
+            await TaskRun(self._store, self._service, self._core, task, seq).run()
         except BrokerAway:
             raise
         except Exception as error:  # If a job needs this task, its watchdog will release another.

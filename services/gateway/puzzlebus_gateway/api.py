@@ -9,7 +9,7 @@ from prometheus_client import Counter
 from puzzlebus.messages.catalogue import CALLS, parse_request
 from puzzlebus.runtime.events import Job, JobStatus
 from puzzlebus.runtime.jetstream import calls
-from puzzlebus.runtime.jetstream.desk import Desk
+from puzzlebus.runtime.jetstream.job_api import JobApi
 from puzzlebus.runtime.problems import BadInput, NotFound, Problem
 from puzzlebus.runtime.work import Model, Question, Request
 from puzzlebus_gateway import downloads
@@ -34,10 +34,10 @@ async def _status_response(status: JobStatus) -> web.Response:
 
 
 class Api:
-    def __init__(self, desk: Desk, accepted: Counter) -> None:
-        self._desk, self._store = desk, desk.store
-        self._uploads = Uploads(desk.store)
-        self._quota, self._accepted = Quota(desk.store), accepted
+    def __init__(self, job_api: JobApi, accepted: Counter) -> None:
+        self._job_api, self._store = job_api, job_api.store
+        self._uploads = Uploads(job_api.store)
+        self._quota, self._accepted = Quota(job_api.store), accepted
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -54,7 +54,7 @@ class Api:
         return web.json_response({"picture": await self._uploads.take(request)}, status=201)
 
     async def erase_picture(self, request: web.Request) -> web.Response:
-        await to_its_end(self._desk.erase_picture(request.match_info["id"]))
+        await to_its_end(self._job_api.erase_picture(request.match_info["id"]))
         return web.json_response(Erased().model_dump())
 
     async def submit(self, request: web.Request) -> web.Response:
@@ -67,30 +67,30 @@ class Api:
 
     async def _accept(self, wanted: Request, client: str, key: str | None) -> Job:
         async with self._quota.place(client) as jobs:
-            job = await self._desk.submit(wanted, key)
+            job = await self._job_api.submit(wanted, key)
             jobs.add(job)
         self._accepted.labels(job.kind).inc()
         return job
 
     async def status(self, request: web.Request) -> web.Response:
-        return await _status_response(await self._desk.status(request.match_info["id"]))
+        return await _status_response(await self._job_api.status(request.match_info["id"]))
 
     async def cancel(self, request: web.Request) -> web.Response:
         job_id = request.match_info["id"]
         if _Cancelling.parse(dict(request.query)).erase:
-            await to_its_end(self._desk.erase(job_id))
+            await to_its_end(self._job_api.erase(job_id))
             return web.json_response(Erased().model_dump())
-        return await _status_response(await to_its_end(self._desk.cancel(job_id)))
+        return await _status_response(await to_its_end(self._job_api.cancel(job_id)))
 
     async def file(self, request: web.Request) -> web.Response:
-        asked, name = await self._desk.open(request.match_info["id"]), request.match_info["name"]
+        asked, name = await self._job_api.open(request.match_info["id"]), request.match_info["name"]
         printed = downloads.as_printed(asked.model, asked.as_given(), request)
-        return downloads.response(name, await self._desk.file(asked.job, printed, name))
+        return downloads.response(name, await self._job_api.file(asked.job, printed, name))
 
     async def call(self, request: web.Request) -> web.Response:
         kind = request.match_info["kind"]
         if kind not in CALLS:
-            raise NotFound(f"there is no call {kind[:60]!r}; the calls are {', '.join(CALLS)}")
+            raise NotFound("unknown-call", kind=kind[:60], calls=list(CALLS))
         call = await question_in(request, CALLS[kind].parse)
         await self._require_uploads(call)
         return web.json_response(await calls.ask(self._store, "call", call, CALL_SECONDS))
@@ -98,11 +98,9 @@ class Api:
     async def _require_uploads(self, question: Question) -> None:
         for field, picture in question.uploads.items():
             if picture is None:
-                raise BadInput(
-                    f"{field}: it is missing; POST the file to {ROOT}/pictures, and give its id"
-                )
+                raise BadInput("upload-missing", field, root=ROOT)
             try:
-                await self._desk.require_picture(picture)
+                await self._job_api.require_picture(picture)
             except Problem as missing:
                 missing.extensions["upload"] = field
                 raise

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from puzzlebus.runtime.jetstream import probes
 from puzzlebus.runtime.jetstream.bus import Bus
-from puzzlebus.runtime.jetstream.desk import Desk
+from puzzlebus.runtime.jetstream.job_api import JobApi
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus_gateway import guards, pages, sites
 from puzzlebus_gateway.api import Api
@@ -33,12 +33,12 @@ def _documents(bus: Bus) -> list[web.RouteDef]:
 
 async def run(store: Store, draining: asyncio.Event) -> None:
     bus = store.bus
-    desk, app = Desk(store), probes.application(bus)
-    streams = Streams(desk)
+    job_api, app = JobApi(store), probes.application(bus)
+    streams = Streams(job_api)
     metrics = Metrics(store, lambda: len(streams.sockets))
     guards.install(app, bus)
-    app.add_routes(Api(desk, metrics.accepted).routes() + streams.routes())
-    app.add_routes(Walls(desk, streams).routes())
+    app.add_routes(Api(job_api, metrics.accepted).routes() + streams.routes())
+    app.add_routes(Walls(job_api, streams).routes())
     app.add_routes([web.get("/metrics", metrics.serve), *_documents(bus)])
     app.add_routes(pages.routes())
     app.on_shutdown.append(streams.close)

@@ -10,7 +10,7 @@ from aiohttp import web
 from puzzlebus.runtime.problems import BadInput, TooLarge
 
 MAX_JSON_MB, MAX_QUESTION_MB = 1, 4
-"""A job or a call has room for every touch-up of both sides."""
+"""The limit for a job or a call is large enough for every touch-up of both sides."""
 SILENCE_SECONDS = 60
 QUICKLY_READ = 50_000
 """In bytes. Reading a longer question in the event loop would hold up everyone else."""
@@ -18,22 +18,22 @@ QUICKLY_READ = 50_000
 T = TypeVar("T")
 
 
-async def chunks_of(request: web.Request, limit: int, refusal: str) -> AsyncIterator[bytes]:
+async def chunks_of(request: web.Request, limit: int, refusal: TooLarge) -> AsyncIterator[bytes]:
     if (request.content_length or 0) > limit:
-        raise TooLarge(refusal)
+        raise refusal
     size = 0
     try:
         while chunk := await asyncio.wait_for(request.content.readany(), SILENCE_SECONDS):
             size += len(chunk)
             if size > limit:
-                raise TooLarge(refusal)
+                raise refusal
             yield chunk
     except TimeoutError:
-        raise BadInput(f"nothing more of the request came for {SILENCE_SECONDS} seconds") from None
+        raise BadInput("request-stalled", seconds=SILENCE_SECONDS) from None
 
 
 async def _body_of(request: web.Request, megabytes: int) -> bytes:
-    refusal = f"the request is larger than the limit of {megabytes} MB"
+    refusal = TooLarge("request-too-large", megabytes=megabytes)
     return b"".join([chunk async for chunk in chunks_of(request, megabytes * 2**20, refusal)])
 
 
@@ -42,7 +42,7 @@ def _document(body: bytes) -> object:
         document = json.loads(body)
         json.dumps(document, ensure_ascii=False).encode()  # Half of a surrogate pair is no text.
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"the body is not valid JSON: {error}") from None
+        raise BadInput("bad-json", error=error) from None
     return document
 
 
@@ -58,7 +58,7 @@ async def question_in(request: web.Request, parse: Callable[[object], T]) -> T:
 
 
 async def to_its_end(change: Coroutine[None, None, T]) -> T:
-    """A handler is cancelled when its client leaves, but a change is not left half made."""
+    """Finishes a change even if the client leaves, which would otherwise cancel it half made."""
     task = asyncio.create_task(change)
     task.add_done_callback(lambda _: task.cancelled() or task.exception())  # Nobody may be told.
     return await asyncio.shield(task)

@@ -15,8 +15,8 @@ def as_printed(model: type[R], given: Data, request: web.Request) -> R:
     """The query may change how the file is printed, as in `guide.pdf?paper=letter`."""
     changes = {k.replace("-", "_"): v for k, v in request.query.items() if k != "token"}
     if unknown := sorted(changes.keys() - set(model.file_options)):
-        known = ", ".join(model.file_options).replace("_", "-") or "none"
-        raise BadInput(f"{unknown[0][:60]!r} is no option of this job's files; they have: {known}")
+        known = [name.replace("_", "-") for name in model.file_options]
+        raise BadInput("unknown-file-option", text=unknown[0][:60], known=known)
     return model.parse(given | changes)
 
 

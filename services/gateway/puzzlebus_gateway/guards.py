@@ -61,14 +61,14 @@ async def _problems(request: web.Request, handler: Handler) -> web.StreamRespons
             content_type="application/problem+json",
         )
     except ConnectionError:
-        return problem_response(BadInput("the request broke off"))
+        return problem_response(BadInput("request-broke-off"))
     except Exception:
         log.exception("%s %s failed", request.method, request.path)
-        return problem_response(Problem("the gateway failed; its log says why"))
+        return problem_response(Problem("gateway-failed"))
 
 
 def _is_by_key(request: web.Request) -> bool:
-    """By the route that will answer, however the path is spelt."""
+    """Whether a wall's key opens this route. It checks the matched route, not the path's spelling."""
     resource = request.match_info.route.resource
     return (resource.canonical if resource else request.path).startswith(BY_KEY)
 
@@ -84,9 +84,7 @@ def install(app: web.Application, bus: Bus) -> None:
             unquote(request.cookies.get("puzzlebus-token", "")),
         )
         if not any(hmac.compare_digest(o.encode(errors="replace"), token.encode()) for o in offers):
-            raise Unauthorized(
-                "this server needs its token: send `Authorization: Bearer`, or set PUZZLEBUS_TOKEN"
-            )
+            raise Unauthorized("needs-token")
 
     @web.middleware
     async def access(request: web.Request, handler: Handler) -> web.StreamResponse:

@@ -21,11 +21,11 @@ from prometheus_client import (
 )
 
 from puzzlebus.runtime import services
-from puzzlebus.runtime.jetstream.attempt import TIMED
 from puzzlebus.runtime.jetstream.bus import TIMEOUT, BrokerAway
-from puzzlebus.runtime.jetstream.course import ENDED
+from puzzlebus.runtime.jetstream.coordinator import ENDED
 from puzzlebus.runtime.jetstream.envelopes import unpack
 from puzzlebus.runtime.jetstream.store import Store
+from puzzlebus.runtime.jetstream.task_run import TIMED
 
 _SECONDS = (0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 

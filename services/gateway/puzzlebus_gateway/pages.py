@@ -15,7 +15,7 @@ from puzzlebus.messages.options import Option, options_of
 from puzzlebus.messages.sliding import GOALS
 from puzzlebus.messages.walls import MAX_KEPT_CUBES
 from puzzlebus.pictures import MAX_PICTURE_BYTES
-from puzzlebus.runtime.events import BEST, ENDINGS
+from puzzlebus.runtime.events import ENDINGS
 from puzzlebus.runtime.work import Data
 from puzzlebus.schemes import WESTERN
 from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
@@ -105,7 +105,6 @@ def _facts() -> str:
         "MAX_PICTURE_BYTES": MAX_PICTURE_BYTES,
         "GOALS": GOALS,
         "XMPUZZLE": {"maxUnpacked": xmpuzzle.MAX_UNPACKED, "unneeded": xmpuzzle.UNNEEDED},
-        "BEST": BEST,
         "ENDINGS": ENDINGS,
         "FILES": {kind: model.files + model.extra_files for kind, model in REQUESTS.items()},
         "OPTIONS": {

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from puzzlebus.runtime.events import Job
-from puzzlebus.runtime.jetstream.feed import ACCEPTED, END, Feed
+from puzzlebus.runtime.jetstream.job_events import ACCEPTED, END, JobEvents
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.problems import Busy
 
@@ -21,7 +21,7 @@ class Quota:
 
     @asynccontextmanager
     async def place(self, client: str) -> AsyncIterator[set[Job]]:
-        """Holds a place while a job is submitted, which is then added to the set."""
+        """Reserves one of the client's places while a job is being submitted."""
         if len(self._jobs) > MAX_CLIENTS:
             del self._jobs[next(iter(self._jobs))]
         jobs, limit = self._jobs[client], self._store.settings.jobs_per_client
@@ -29,7 +29,7 @@ class Quota:
         if len(jobs) + self._arriving[client] >= limit:
             await asyncio.gather(*(self._forget_if_over(jobs, job) for job in list(jobs)))
         if len(jobs) + self._arriving[client] >= limit:
-            raise Busy(f"a client may have at most {limit} unfinished jobs")
+            raise Busy("too-many-jobs", most=limit)
         self._arriving[client] += 1
         try:
             yield jobs
@@ -37,6 +37,6 @@ class Quota:
             self._arriving -= Counter([client])
 
     async def _forget_if_over(self, jobs: set[Job], job: Job) -> None:
-        feed = Feed(self._store, job)
-        if await feed.has(END) or not await feed.has(ACCEPTED):
+        events = JobEvents(self._store, job)
+        if await events.has(END) or not await events.has(ACCEPTED):
             jobs.discard(job)

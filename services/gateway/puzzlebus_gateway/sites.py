@@ -61,15 +61,11 @@ class Sites:
 
     def check(self, host: str, origin: str | None) -> None:
         if origin not in (None, *self.trusted, f"http://{host}", f"https://{host}"):
-            raise Forbidden(
-                f"pages from {origin!s:.200} may not use this API; see PUZZLEBUS_ORIGINS"
-            )
+            raise Forbidden("foreign-origin", origin=str(origin)[:200])
         # With no list, any name will do for a program, a trusted page, or one that needs the token.
         is_unproven_page = origin not in (None, *self.trusted) and not self._has_token
         if (self._listed or is_unproven_page) and not self._is_ours(_name(host)):
-            raise Forbidden(
-                f"this server does not answer to {host[:200]}; see PUZZLEBUS_ALLOWED_HOSTS"
-            )
+            raise Forbidden("foreign-host", host=host[:200])
 
     def _is_ours(self, name: str) -> bool:
         return name in self._names or "*" in self._names or _is_number(name)

@@ -7,7 +7,7 @@ from contextlib import aclosing, suppress
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from puzzlebus.runtime.events import Event, Job, abridged
-from puzzlebus.runtime.jetstream.desk import Desk
+from puzzlebus.runtime.jetstream.job_api import JobApi
 from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus_gateway.api import ROOT
 
@@ -20,7 +20,7 @@ Frames = AsyncGenerator[bytes, None]
 def seq_after(request: web.Request) -> int:
     after = request.query.get("after", "0")
     if not after.isdecimal() or len(after) > 18:
-        raise BadInput("after: give the seq of the last frame that you have")
+        raise BadInput("after-form", "after")
     return int(after)
 
 
@@ -32,8 +32,8 @@ def _frame(event: Event) -> bytes:
 
 
 class Streams:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, job_api: JobApi) -> None:
+        self._job_api = job_api
         self.sockets: set[web.WebSocketResponse] = set()
 
     def routes(self) -> list[web.RouteDef]:
@@ -41,11 +41,11 @@ class Streams:
 
     async def events(self, request: web.Request) -> web.WebSocketResponse:
         after = seq_after(request)
-        job = (await self._desk.open(request.match_info["id"])).job
+        job = (await self._job_api.open(request.match_info["id"])).job
         return await self.serve(request, self._frames(job, after))
 
     async def _frames(self, job: Job, after: int) -> Frames:
-        async with aclosing(self._desk.follow(job, after)) as events:
+        async with aclosing(self._job_api.follow(job, after)) as events:
             async for event in events:
                 yield _frame(event)
 
@@ -54,7 +54,7 @@ class Streams:
             heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=4096
         )
         if not socket.can_prepare(request):
-            raise BadInput("this route is a websocket")
+            raise BadInput("needs-websocket")
         await socket.prepare(request)
         self.sockets.add(socket)
         sender = asyncio.create_task(self._send(socket, frames))
@@ -70,7 +70,7 @@ class Streams:
         return socket
 
     async def _listen(self, socket: web.WebSocketResponse) -> None:
-        """Clients say nothing, but reading is what answers pings and notices their leaving."""
+        """Clients send nothing, but only reading answers their pings and notices that they have left."""
         async for _ in socket:
             pass
 
@@ -84,7 +84,8 @@ class Streams:
         return WSCloseCode.OK
 
     async def close(self, _: web.Application) -> None:
-        """Send clients elsewhere; they resume with `after`."""
+        """Closes every websocket. Clients reconnect, perhaps to another gateway, and resume with
+        `after`."""
         with suppress(TimeoutError):
             async with asyncio.timeout(1):
                 await asyncio.gather(*(s.close(code=WSCloseCode.GOING_AWAY) for s in self.sockets))

@@ -16,17 +16,18 @@ from aiohttp import web
 from puzzlebus import metadata
 from puzzlebus.messages.mosaic import InspectCall
 from puzzlebus.metadata.segments import JPEG, PNG
-from puzzlebus.pictures import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, is_json, is_markup
+from puzzlebus.pictures import MAX_PICTURE_BYTES, is_json, is_markup
 from puzzlebus.runtime.jetstream import calls
 from puzzlebus.runtime.jetstream.store import Store
-from puzzlebus.runtime.problems import BadInput, Busy, Problem, Unavailable
+from puzzlebus.runtime.problems import BadInput, Busy, Problem, TooLarge, Unavailable
 from puzzlebus_gateway.bodies import chunks_of
 
-MOST_IN_FLIGHT, MOST_FOR_A_CLIENT = 64, 32
+MOST_IN_FLIGHT, MOST_FOR_A_CLIENT = 128, 64
+"""A whole class may share one address."""
 IN_MEMORY, LARGE = 2**20, 8 * 2**20
 """In bytes."""
 LANES = {"quick": 3, "large": 1, "drawing": 1, "other": 1}
-"""How many of each are taken at a time. So an ordinary photograph waits for no slow file."""
+"""How many uploads of each kind are handled at once, so that a slow file delays no photograph."""
 CHECK_SECONDS = 30
 
 
@@ -38,14 +39,12 @@ class Uploads:
     async def take(self, request: web.Request) -> str:
         """The new upload's id."""
         if request.content_type == "multipart/form-data":
-            raise BadInput(
-                "send the file itself as the body, not a form: curl --data-binary @photo.jpg"
-            )
+            raise BadInput("upload-as-form")
         with self._place(request.remote or ""), SpooledTemporaryFile(IN_MEMORY) as file:
-            async for chunk in chunks_of(request, MAX_PICTURE_BYTES, PICTURE_TOO_LARGE):
+            async for chunk in chunks_of(request, MAX_PICTURE_BYTES, TooLarge("picture-too-large")):
                 await asyncio.to_thread(file.write, chunk)
             if not file.tell():
-                raise BadInput("the picture file is empty")
+                raise BadInput("picture-empty")
             await (lane := self._lanes[_lane_of(file)]).acquire()
             # The worker goes on if the sender hangs up, so the lane stays taken until it is done.
             keeping = asyncio.create_task(self._keep(file))
@@ -63,7 +62,7 @@ class Uploads:
             self._in_flight[client] >= MOST_FOR_A_CLIENT
             or self._in_flight.total() >= MOST_IN_FLIGHT
         ):
-            raise Busy("too many pictures are being uploaded just now")
+            raise Busy("too-many-uploads")
         self._in_flight[client] += 1
         try:
             yield

@@ -1,5 +1,7 @@
 """A mosaic job's first and last steps, and the calls behind the studio's sliders."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from puzzlebus import shares
@@ -11,60 +13,60 @@ from puzzlebus.messages.mosaic import (
     PictureOptions,
     Preview,
     PreviewCall,
-    Side,
+    SideName,
 )
 from puzzlebus.runtime.work import Context, Data, Done, Round, Step
-from puzzlebus_image import changes, dealing, designing, recording, titles, uploads, variants
-from puzzlebus_image.designing import Design, design
-from puzzlebus_image.pairing import giving_way
+from puzzlebus_image import pipeline, wall
+from puzzlebus_image.cubes import dealing, giving_way
+from puzzlebus_image.describing import changes, recording, titles
+from puzzlebus_image.files import variants
+from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import numbers, spell
-from puzzlebus_image.wall import Wall, checksum
+from puzzlebus_image.sources import uploads
+from puzzlebus_image.wall import Wall
 
 
 class AssembleWall(Step):
     service = "image"
 
     head: MosaicHead
-    drawn: dict[Side, str] = {}
+    drawn: dict[SideName, str] = {}
     """Flat art on a wall of two pictures, as it was wanted: its stickers, run together."""
     faces_before: bytes | None = None
     """Of a saved wall whose cubes are chosen anew."""
 
 
 def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
-    made = design(request, context)
-    saved = made.opened.saved
+    made = pipeline.design(request, context)
+    saved, draft = made.inputs.opened.saved, made.draft
     usual_title = saved.title if saved else ""
     title = usual_title if request.title is None else request.title
-    notes = [note for note in made.preview.notes if not note.startswith(titles.LEFT_OUT)]
-    facts = dict(made.preview) | recording.facts(request, made)
     head = MosaicHead(
-        **facts | {"notes": notes + titles.notes(title)},
+        **dict(made.preview) | recording.facts(request, made),
         title=title,
-        builders=_builders(request, made),
+        builders=_builders(request, saved, draft.layout),
         solver=saved.solver if saved and not request.gives("solver") else request.solver,
-    )
-    drawn = {side: spell(art) for side, art in made.pair.drawn.items()} if made.pair else {}
-    parts, head_start = dealing.deal(made, head)
+    ).with_notes(titles.notes(title))
+    drawn = {side: spell(art) for side, art in draft.pairing.drawn.items()} if draft.pairing else {}
+    parts, head_start = dealing.deal(draft, made.origins, head)
     # The lists of stickers may be longer than an event has room for.
     notice = {"wall": head.model_dump(exclude={"options", "gave_way", "changed", "sheets"})}
-    before = made.faces_before if made.preview.draft else None
+    before = None if draft.is_final else changes.faces_before(made.inputs, head)
     join = AssembleWall(
         head=head, drawn=drawn, faces_before=None if before is None else before.tobytes()
     )
     return Round("solving cubes", parts, join, notice, head_start)
 
 
-def _builders(request: MosaicRequest, made: Design) -> int | None:
-    saved, cubes = made.opened.saved, made.preview.columns * made.preview.rows
+def _builders(request: MosaicRequest, saved: MosaicHead | None, layout: Layout) -> int | None:
     if request.builders:
-        shares.require_cubes_for(request.builders, cubes)
+        shares.require_cubes_for(request.builders, layout.cubes)
         return request.builders
-    return min(saved.builders, cubes) if saved and saved.builders else None
+    return min(saved.builders, layout.cubes) if saved and saved.builders else None
 
 
 def check(request: MosaicRequest, context: Context) -> None:
-    designing.check(request, context)
+    pipeline.check(request, context)
 
 
 def check_upload(call: InspectCall, context: Context) -> None:
@@ -72,25 +74,25 @@ def check_upload(call: InspectCall, context: Context) -> None:
 
 
 def assemble(step: AssembleWall, context: Context) -> Done:
-    wall = Wall.solved(step.head, [cube for part in context.parts for cube in part["cubes"]])
+    solved = Wall.solved(step.head, [cube for part in context.parts for cube in part["cubes"]])
+    head, front = step.head, solved.front
     if step.drawn:
-        drawn = {side: numbers(art).reshape(wall.front.shape) for side, art in step.drawn.items()}
-        gave_way = giving_way.places(drawn, {"front": wall.front, "back": wall.back})
-        facts = {"gave_way": gave_way, "notes": wall.head.notes + giving_way.notes(gave_way)}
-        wall = wall.with_facts(facts)
+        drawn = {side: numbers(art).reshape(front.shape) for side, art in step.drawn.items()}
+        gave_way = giving_way.places(drawn, [front, solved.back])
+        head = head.model_copy(update={"gave_way": gave_way}).with_notes(giving_way.notes(gave_way))
     if step.faces_before:
-        after = changes.faces(wall.front, wall.back, wall.head.sides, wall.head.scheme)
+        after = wall.faces(front, solved.back, head.sides, head.scheme)
         before = np.frombuffer(step.faces_before, np.uint8).reshape(after.shape)
-        wall = wall.with_facts(changes.described(wall.head, before, after))
-    if wall.head.pictures == 2 or wall.head.after_wall is not None:
-        checksums = " ".join(checksum(wall.head, cube) for cube in wall.solutions)
-        wall = wall.with_facts({"checksums": checksums})
-    result, builders = wall.result(), step.head.builders
-    return Done(shares.shared_out(result, builders) if builders else result)
+        head = changes.added_to(head, before, after)
+    if head.pictures == 2 or head.after_wall is not None:
+        checksums = " ".join(wall.checksum(head, cube) for cube in solved.solutions)
+        head = head.model_copy(update={"checksums": checksums})
+    result = replace(solved, head=head).result()
+    return Done(shares.shared_out(result, head.builders) if head.builders else result)
 
 
 def preview(call: PreviewCall, context: Context) -> Preview:
-    return design(call, context).preview
+    return pipeline.design(call, context).preview
 
 
 def inspect(call: InspectCall, context: Context) -> Inspection:

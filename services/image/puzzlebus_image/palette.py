@@ -56,7 +56,7 @@ def numbers(letters: Iterable[str]) -> Bytes:
 
 def order_of(scheme: str | None) -> Bytes:
     """[usual colour]: the colour that stands for it in the scheme."""
-    return numbers(schemes.of(scheme).order)
+    return numbers(schemes.from_faces(scheme).order)
 
 
 def as_usual(stickers: Bytes, order: Bytes) -> Bytes:

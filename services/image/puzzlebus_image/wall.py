@@ -1,37 +1,31 @@
-"""A wall of cubes: its stickers, their geometry, and the two files that it is saved in."""
+"""A wall of cubes: its stickers, its moves, and the two files that it is saved in."""
 
 import hashlib
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import PngImagePlugin
 
-from puzzlebus.messages.mosaic import OF_A_PICTURE, MosaicHead, Painted, Side
+from puzzlebus import schemes
+from puzzlebus.messages.mosaic import OF_A_PICTURE, MosaicHead, Painted, SideName
 from puzzlebus.metadata.segments import PNG_NOTE
 from puzzlebus.runtime.work import Data
-from puzzlebus_image.palette import Bytes, Palette, numbers, spell
+from puzzlebus_image.layout import Layout
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers, spell
 
 FORMAT, VERSION = "puzzlebus-mosaic", 1
-
-T = TypeVar("T", bound=np.generic)
-
-
-def cells(plane: NDArray[T]) -> NDArray[T]:
-    """A view of [y, x, ...] as [cube down, cube across, y, x, ...]."""
-    height, width, *rest = plane.shape
-    return plane.reshape(height // 3, 3, width // 3, 3, *rest).swapaxes(1, 2)
+ANY = 255
+"""Stands for the stickers behind a one-sided wall."""
 
 
-def joined(patterns: Sequence[str], columns: int) -> Bytes:
+def joined(patterns: Sequence[str], layout: Layout) -> Bytes:
     """Stickers from the cubes' patterns in building order."""
-    cubes = numbers("".join(patterns)).reshape(-1, columns, 3, 3)
-    return cubes[::-1].swapaxes(1, 2).reshape(-1, 3 * columns)
+    return layout.joined(numbers("".join(patterns)))
 
 
 def from_behind(stickers: Bytes) -> Bytes:
@@ -39,9 +33,13 @@ def from_behind(stickers: Bytes) -> Bytes:
     return stickers.reshape(len(stickers), -1, 3)[:, ::-1].reshape(stickers.shape)
 
 
-def patterns(stickers: Bytes) -> str:
-    """Every cube's face in building order, run together."""
-    return spell(cells(stickers)[::-1])
+def faces(front: Bytes, back: Bytes | None, sides: int, scheme: str) -> Bytes:
+    """[cube in building order, side, sticker]. `back` is a picture of its own, seen from behind."""
+    if back is None and sides == 2:
+        back = numbers(schemes.from_faces(scheme).opposite(LETTERS))[front[:, ::-1]]
+    behind = np.full_like(front, ANY) if back is None else from_behind(back)
+    layout = Layout.holding(*front.shape[::-1])
+    return np.stack([layout.faces(front), layout.faces(behind)], axis=1)
 
 
 def checksum(head: MosaicHead, cube: Data) -> str:
@@ -68,7 +66,7 @@ class Cube(NamedTuple):
     """0 unless the wall is shared out."""
 
     @classmethod
-    def of(cls, data: Data) -> Self:
+    def from_data(cls, data: Data) -> Self:
         place, hold = (data["row"], data["column"]), (data["hold"]["front"], data["hold"]["up"])
         faces, old_front = (data["front"], data["back"]), data.get("start", {}).get("front", "")
         moves = data["moves"], data["algorithm"]
@@ -84,21 +82,25 @@ class Wall:
     solutions: Sequence[Data]
     """Each `MosaicCube` as plain data, in building order."""
 
+    @property
+    def layout(self) -> Layout:
+        return Layout.of_wall(self.head)
+
     @cached_property
     def cubes(self) -> list[Cube]:
-        return [Cube.of(solution) for solution in self.solutions]
+        return [Cube.from_data(solution) for solution in self.solutions]
 
     @property
     def back(self) -> Bytes:
         """As seen from behind."""
-        return from_behind(joined([cube.back for cube in self.cubes], self.head.columns))
+        return from_behind(joined([cube.back for cube in self.cubes], self.layout))
 
     @cached_property
     def old_front(self) -> Bytes | None:
         """The wall whose cubes this one is made of."""
         if self.head.after_wall is None:
             return None
-        return joined([cube.old_front for cube in self.cubes], self.head.columns)
+        return joined([cube.old_front for cube in self.cubes], self.layout)
 
     @property
     def palette(self) -> Palette:
@@ -110,15 +112,12 @@ class Wall:
 
     @classmethod
     def solved(cls, head: MosaicHead, cubes: Sequence[Data]) -> Self:
-        front = joined([cube["front"] for cube in cubes], head.columns)
+        front = joined([cube["front"] for cube in cubes], Layout.of_wall(head))
         return cls(head, front, cubes)
 
     @classmethod
     def from_result(cls, result: Data) -> Self:
         return cls.solved(MosaicHead.parse(result), result["cubes"])
-
-    def with_facts(self, facts: Data) -> Self:
-        return replace(self, head=self.head.model_copy(update=facts))
 
     def result(self) -> Data:
         """A `MosaicResult` as plain data: models would cost more than solving does."""
@@ -127,7 +126,7 @@ class Wall:
     def to_json(self) -> bytes:
         return json.dumps(self.result(), separators=(",", ":")).encode()
 
-    def to_png(self, side: Side = "front") -> bytes:
+    def to_png(self, side: SideName = "front") -> bytes:
         """One pixel a sticker, with the head in a note.
 
         The note has the stickers too, so that any that are painted over count as touch-ups.
@@ -147,7 +146,7 @@ class Wall:
 
 def turned_round(head: MosaicHead) -> MosaicHead:
     """The head of a wall of two pictures, with its back as the front."""
-    front = Painted.of(head)
+    front = Painted.from_facts(head)
     back = head.back_painted or Painted(style="exact")
     twins = {name: f"back_{name}" for name in OF_A_PICTURE}
     twins |= {twin: name for name, twin in twins.items()}

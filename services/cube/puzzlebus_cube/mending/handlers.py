@@ -24,7 +24,7 @@ from puzzlebus_cube.pairs import checker, routes
 from puzzlebus_cube.pairs.routes import Held, Route
 
 MISCOPIED = 1
-"""If no slip fits, so many stickers may have been copied wrongly. That takes a second face."""
+"""If no slip fits, allow for this many wrongly copied stickers, once two faces have been given."""
 
 _GRIP_OF = {(grip.front, grip.up): number for number, grip in enumerate(GRIPS)}
 _FRONT_FACELETS = np.array([grip.permutation[SOLVED == F] for grip in GRIPS])
@@ -42,7 +42,7 @@ class Plan(NamedTuple):
 
     @property
     def route(self) -> Route:
-        """Of its own turns."""
+        """The route of this plan's turns alone."""
         return Held.of_turns(self.grip, self.turns).route
 
 
@@ -53,7 +53,7 @@ class Suspects(NamedTuple):
 
 
 def mend(call: MendCall, _: Context) -> Mending:
-    scheme = schemes.of(call.scheme)
+    scheme = schemes.from_faces(call.scheme)
     plan, seen = _plan(call.cube, scheme), _seen(call, scheme)
     unseen = [grip for grip in _views(plan.grip) if seen[_FRONT_FACELETS[grip]].min() < 0]
     if not unseen:
@@ -78,16 +78,14 @@ def mend(call: MendCall, _: Context) -> Mending:
 def _grip(hold: Hold, scheme: schemes.Scheme) -> int:
     grip = _GRIP_OF.get((scheme.to_usual(hold.front), scheme.to_usual(hold.up)))
     if grip is None:
-        raise BadInput(
-            f"hold: no grip has {NAMES[hold.front]} in front and {NAMES[hold.up]} on top"
-        )
+        raise BadInput("no-such-grip", "hold", front=NAMES[hold.front], up=NAMES[hold.up])
     return grip
 
 
 @lru_cache(maxsize=64)
 def _plan(cube: PlannedCube, scheme: schemes.Scheme) -> Plan:
     if not set(cube.moves.split()) <= set(TURN_NAMES):
-        raise BadInput("cube: its moves must be face turns, as in R U' F2")
+        raise BadInput("needs-face-turns", "cube")
     turns = tuple(map(TURN_NAMES.index, cube.moves.split()))
     return Plan(_grip(cube.hold, scheme), turns, tuple(Held.of_algorithm(cube.algorithm).route))
 
@@ -97,7 +95,7 @@ def _seen(call: MendCall, scheme: schemes.Scheme) -> np.ndarray:
     seen = np.full(54, -1)
     for face in call.faces:
         if face.stickers[4] != face.hold.front:
-            raise BadInput(f"faces: the {NAMES[face.hold.front]} face has another centre")
+            raise BadInput("wrong-centre", "faces", colour=NAMES[face.hold.front])
         seen[_FRONT_FACELETS[_grip(face.hold, scheme)]] = numbers(scheme.to_usual(face.stickers))
     return seen
 
@@ -112,7 +110,7 @@ def _suspects(plan: Plan, made: int) -> Suspects:
     start = SOLVED[routes.permutation([*plan.whole, *routes.undoing(plan.route)])]
     found: dict[bytes, Slip] = {}
     for count in dict.fromkeys((len(plan.turns), made, max(0, made - 1))):
-        for slip in slips.of(plan.grip, list(plan.turns[:count])):
+        for slip in slips.likely(plan.grip, list(plan.turns[:count])):
             found.setdefault(start[routes.permutation(slip.route)].tobytes(), slip)
     return Suspects(list(found.values()), np.frombuffer(b"".join(found), np.uint8).reshape(-1, 54))
 

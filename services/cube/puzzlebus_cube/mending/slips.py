@@ -22,7 +22,7 @@ class Slip(NamedTuple):
     route: Route
 
 
-def of(grip: int, turns: Turns) -> Iterator[Slip]:
+def likely(grip: int, turns: Turns) -> Iterator[Slip]:
     """The likeliest first. Several may lead to the same cube."""
     for words, made in _wrong_turns(turns):
         yield Slip(words, Held.of_turns(grip, made).route)

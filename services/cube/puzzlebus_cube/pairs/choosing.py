@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from puzzlebus import face_pairs
 from puzzlebus.face_pairs import BAG_BOUNDS, BAG_OF, BY_BAG, CENTRE, CORNERS, EDGES, FOURS, LETTERS
-from puzzlebus.messages.pattern import BLEND_UNIT, Blend, Leeway
+from puzzlebus.messages.pattern import BLEND_UNIT, Blend, StickerCosts
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
 from puzzlebus_cube.geometry import CENTRES, Bytes
 from puzzlebus_cube.grips import COLOURS, GRIPS_BY_FRONT, STICKERS
@@ -80,8 +80,8 @@ class Trial(NamedTuple):
     """[centre, front's corners]: the lowest floor of a front that has them."""
 
 
-def choose(draft: Goal, leeway: Leeway, blend: Blend, table: few_turns.Table) -> Goal:
-    """The draft itself stays only if every quick pair is far worse."""
+def choose(draft: Goal, leeway: StickerCosts, blend: Blend, table: few_turns.Table) -> Goal:
+    """The best pair of faces. The drafted pair is kept only if every pair of few turns is far worse."""
     assert draft.back
     trial = _trial(leeway, _blends(blend))
     chosen = face_pairs.numbers(draft.front + draft.back).reshape(2, 9)
@@ -119,7 +119,7 @@ def _blends(blend: Blend) -> Blends:
 
 
 def _face(costs: Costs, weight: int, blends: Blends, centres: Bytes) -> Face:
-    """`centres` has this side's for each of the front's."""
+    """`centres` has this side's centre colour, for each colour that the front's centre might have."""
     corners = costs[CORNERS, FOURS].sum(axis=1, dtype=np.int32) + weight * blends.corners
     edges = costs[EDGES, FOURS].sum(axis=1, dtype=np.int32) + weight * blends.edges
     edges += costs[CENTRE, :, None]
@@ -147,7 +147,7 @@ def _colourings() -> Colourings:
     return Colourings(in_faces, corners, edges, turns)
 
 
-def _trial(leeway: Leeway, blends: Blends) -> Trial:
+def _trial(leeway: StickerCosts, blends: Blends) -> Trial:
     costs, centres = np.frombuffer(leeway.costs, "<i4").reshape(2, 9, 6), np.arange(6, dtype="u1")
     front = _face(costs[0], leeway.weights[0], blends, centres)
     back = _face(costs[1, MIRRORED], leeway.weights[1], blends, centres ^ np.uint8(1))

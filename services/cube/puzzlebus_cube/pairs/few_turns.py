@@ -78,7 +78,7 @@ def _fill(content: Bytes) -> Iterator[float]:
 
 
 def listed(most_turns: int) -> Iterator[tuple[float, NDArray[np.int64]]]:
-    """The share that is done, and some entries, each under its class. They repeat."""
+    """Yields the share that is done, and a batch of entries with their classes. Entries may repeat."""
     images, own = classes(), tables.shipped(1).numbers
     # Of the symmetries, only the change of grip makes pairs that the first grip's turns do not.
     regrips = images.corners[:: SYMMETRIES // GRIPS].copy()

@@ -37,7 +37,7 @@ class Goal(NamedTuple):
         return Marks(GRIPS[grip].permutation[FACELETS[stickers]], colours[stickers])
 
     def grips(self) -> list[int]:
-        """The four with the right centre in front, less any that symmetry makes the same."""
+        """The four grips with the right centre in front, less any that are equivalent by symmetry."""
         distinct: dict[frozenset[tuple[int, int]], int] = {}
         for grip in GRIPS_BY_FRONT[numbers(self.front)[face_pairs.CENTRE]].tolist():
             facelets, colours = self.marks(grip, list(range(9)))

@@ -11,6 +11,7 @@ from puzzlebus.messages.pattern import (
 )
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, SelfRunning
+from puzzlebus.sentences import Message, noted
 from puzzlebus_cube import renaming
 from puzzlebus_cube.geometry import F
 from puzzlebus_cube.pairs import checker
@@ -28,13 +29,15 @@ class SearchPattern(SelfRunning):
     """In the usual colours."""
     scheme: str = schemes.WESTERN
     cursor: Cursor = Cursor()
-    notes: list[str] | None = None
+    notes: list[Message] | None = None
 
     def run(self, context: Context) -> Outcome:
         journey = Journey(self.cell.start, Goal(self.cell.front, self.cell.back))
         found = journey.shortest(self.cursor, context)
         if isinstance(found, Held):
-            return Done(_answer(journey.result(found), self.scheme, optimal=True, notes=self.notes))
+            return Done(
+                _answer(journey.result(found), self.scheme, optimal=True, **noted(self.notes or []))
+            )
         so_far = self._unproven(journey, found.depth)
         if context.stopped:
             return Done(so_far)
@@ -47,28 +50,28 @@ class SearchPattern(SelfRunning):
         way = journey.by_way_of_solved
         is_shortest = len(way.route) <= lower_bound
         proof = {"optimal": is_shortest, "lower_bound": None if is_shortest else lower_bound}
-        return _answer(journey.result(way), self.scheme, notes=self.notes, **proof)
+        return _answer(journey.result(way), self.scheme, **noted(self.notes or []), **proof)
 
 
 def _answer(usual: PatternResult, scheme: str, **more: object) -> PatternResult:
-    result = renaming.result(usual, schemes.of(scheme).from_usual)
+    result = renaming.result(usual, schemes.from_faces(scheme).from_usual)
     return result.model_copy(update={**more, "scheme": scheme})
 
 
 def _start(text: str, scheme: schemes.Scheme) -> Start:
     if not text.strip():
-        raise BadInput("start: it is empty; leave it out to begin from a solved cube")
+        raise BadInput("start-empty", "start")
     try:
         colours = reading.either(text, scheme.faces).checked().colours
         algorithm = Held.of_colours(colours, scheme).algorithm
         return Start(front=colours[9 * F : 9 * F + 9], algorithm=algorithm)
     except (BadInput, Unsolvable) as fault:
-        raise type(fault)(f"start: {fault}", **fault.extensions) from None
+        raise fault.about("start") from None
 
 
 def _cell(request: PatternRequest) -> Cell:
     """In the usual colours."""
-    scheme = schemes.of(request.scheme)
+    scheme = schemes.from_faces(request.scheme)
     if request.back:
         face_pairs.require(request.pattern, request.back, request.scheme)
     back = request.back or (scheme.mirror_image(request.pattern) if request.sides == 2 else None)
@@ -86,28 +89,25 @@ def solve_pattern(request: PatternRequest, context: Context) -> Outcome:
     if goal.is_in_a_table and not cell.start:
         (cube,) = patterns.solve(request.pattern, request.sides, request.solver, request.scheme)
         return Done(cube | {"optimal": request.solver == "optimal", "scheme": request.scheme})
-    notes = reading.either(request.start or "", schemes.of(request.scheme).faces).notes or None
+    notes = reading.either(request.start or "", schemes.from_faces(request.scheme).faces).notes
     if request.solver == "kociemba":
         journey = Journey(cell.start, goal)
         result = journey.result(journey.by_way_of_solved)
-        return Done(_answer(result, request.scheme, optimal=False, notes=notes))
+        return Done(_answer(result, request.scheme, optimal=False, **noted(notes)))
     return SearchPattern(cell=cell, scheme=request.scheme, notes=notes).run(context)
 
 
 def search_cells(run: SearchCells, context: Context) -> Outcome:
-    solved, cursor, scheme = list(run.solved), run.cursor, schemes.of(run.scheme)
+    solved, cursor, scheme = list(run.solved), run.cursor, schemes.from_faces(run.scheme)
     known: dict[Cell, PatternResult] = {}  # Plain parts of a picture repeat.
     for given in run.cells[len(solved) :]:
         cell = renaming.cell(given, scheme.to_usual)
         row, column = (place + 1 for place in divmod(run.first + len(solved), run.columns))
         if cell.start and not _shows_its_face(cell.start):
-            raise BadInput(
-                f"after: the old wall's moves at row {row}, column {column} do not make its face. "
-                "If that file was edited, first make a mosaic of it, to put its moves right"
-            )
+            raise BadInput("old-moves-wrong", "after", row=row, column=column)
         found = known.get(cell) or _solve(cell, run, cursor, context)
         if context.stopped:
-            raise OutOfTime("the job stopped before its cubes were solved")
+            raise OutOfTime("stopped-before-solved")
         if isinstance(found, Cursor):
             return Continue(run.model_copy(update={"solved": solved, "cursor": found}))
         known[cell], cursor = found, Cursor()

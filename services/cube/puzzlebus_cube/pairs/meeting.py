@@ -30,10 +30,10 @@ Words = NDArray[np.int64]
 MAX_ENTRIES = 16_000_000
 """Of eight bytes each."""
 FILING_COST = 0.5
-"""What it takes to file an entry, in look-ups."""
+"""Adding an entry to the index costs about as much as this many look-ups."""
 REPAYING_BRANCHES = 80
 BATCH = 64
-"""So many heads or look-ups wait for memory together."""
+"""This many heads or look-ups are handled together, so that their cache misses overlap."""
 
 # An entry is, from its lowest bit: the head's number; for each edge facelet, the lowest bit of the
 # colour there; and the corners' hash, whose top picks the bucket.
@@ -160,7 +160,7 @@ def _runs_before(body_length: int, turn: int) -> list[tuple[int, int]]:
     return [(first, end) for first, end in changes.reshape(-1, 2).tolist()]
 
 
-class Search:
+class MeetInTheMiddle:
     """A depth's branches are its tails in each grip, and take some 40 ms each at most."""
 
     def __init__(self, start: Route, goal: Goal) -> None:
@@ -177,7 +177,7 @@ class Search:
 
     @property
     def has_repaid_its_index(self) -> bool:
-        """A search that is paused must build it again."""
+        """Whether the index has been used enough to be worth its cost. Pausing throws it away."""
         return self._explored >= REPAYING_BRANCHES
 
     def branches(self, depth: int) -> list[tuple[int, int]]:

@@ -90,10 +90,7 @@ class Held(NamedTuple):
         faces = legality.cube_of(colours)
         grip = _grip_with(numbers(scheme.to_usual(colours[4::9])))
         if grip is None:
-            raise BadInput(
-                f"this cube's centres are not in the order of the scheme, where {scheme.in_words}. "
-                f"If you have them right, its scheme is {colours[4::9]}"
-            )
+            raise BadInput("other-scheme", scheme=scheme.in_words, centres=colours[4::9])
         return cls.of_turns(grip, undoing(two_phase.solve(faces)))
 
     @classmethod

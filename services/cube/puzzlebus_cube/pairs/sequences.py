@@ -35,5 +35,5 @@ def of_length(length: int) -> Sequences:
 
 
 def count(length: int) -> float:
-    """Near enough to plan by, at any length."""
+    """About how many sequences have this length, for planning a search."""
     return 1.37 * 13.35**length if length else 1

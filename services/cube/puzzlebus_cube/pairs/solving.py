@@ -21,15 +21,15 @@ class Journey:
 
     @cached_property
     def by_way_of_solved(self) -> Held:
-        """Undoing and then building: valid, and found at once."""
+        """Solves the cube, and then builds the pattern. That is longer, but needs no search."""
         grip, building = self.goal.from_solved()
         return Held(grip, routes.shortened(routes.undoing(self._behind) + building))
 
     def shortest(self, cursor: Cursor, context: Context) -> Held | Cursor:
-        """Or where to go on, if the slice ends or the job stops first."""
-        from puzzlebus_cube.pairs.meeting import Search
+        """The shortest way, or else where to resume if the slice ends or the job stops first."""
+        from puzzlebus_cube.pairs.meeting import MeetInTheMiddle
 
-        search = Search(self._behind, self.goal)
+        search = MeetInTheMiddle(self._behind, self.goal)
         for depth in count(cursor.depth):
             if self.goal.is_in_a_table and depth >= len(self.by_way_of_solved.route):
                 break

@@ -103,7 +103,7 @@ def batches() -> Iterator[tuple[int, Bytes]]:
             yield length, ending
 
 
-class Search:
+class TableBuilder:
     """The sequences found so far for one table."""
 
     def __init__(self, sides: int, turns: Bytes | None = None) -> None:
@@ -158,7 +158,7 @@ def generate(sides: int, folder: Path, progress: Progress) -> None:
     target = folder / tables.FILES[sides]
     checkpoint, draft = target.with_suffix(".partial.npz"), target.with_suffix(".draft.npz")
     saved: Any = np.load(checkpoint) if checkpoint.exists() else {"turns": None, "batches": 0}
-    search, done = Search(sides, saved["turns"]), int(saved["batches"])
+    search, done = TableBuilder(sides, saved["turns"]), int(saved["batches"])
     bar = progress.add_task(target.name, total=numbering.COUNT)
     for length, ending in islice(batches(), done, None):
         solved = search.patterns_solved()

@@ -10,7 +10,7 @@ from puzzlebus_cube.patterns import checker, tables
 
 def solve(patterns: str, sides: int, solver: Solver, scheme: str = schemes.WESTERN) -> list[Data]:
     """`PatternResult`s as plain data: models would cost more than the look-up does."""
-    renamed = schemes.of(scheme)
+    renamed = schemes.from_faces(scheme)
     fronts = numbers(renamed.to_usual(patterns)).reshape(-1, 9)
     if solver == "optimal":
         grips, turns = tables.shipped(sides).solve(fronts)

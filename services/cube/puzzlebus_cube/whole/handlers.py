@@ -16,12 +16,13 @@ from puzzlebus.messages.cube import (
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Problem, Unsolvable
 from puzzlebus.runtime.rounds import Finding, Search
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
+from puzzlebus.sentences import Message, noted
 from puzzlebus_cube import cubies, two_phase
 from puzzlebus_cube.geometry import TURN_NAMES, TURNS
 from puzzlebus_cube.whole import journeys, meeting, notation, positions, reading
 
 GROWTH = {"htm": 13, "qtm": 88}
-"""How many times the nodes of the depth before."""
+"""Each depth has about this many times the nodes of the depth before."""
 POLL_NODES, PART_NODES = 20_000, 300_000
 MIN_PARTS, MAX_PARTS, BRANCHES_A_PART = 8, 256, 16
 QUICK_NODES = 1_500_000
@@ -35,7 +36,7 @@ class Branches(Finding):
     finished: bool = False
     nodes: int = 0
     stacks: list[bytes] = []
-    """A probe's rest, as one stack for each part. A part goes on in slices, and leaves none."""
+    """What a probe has left, as one stack for each part. A part finishes its whole stack, in slices."""
 
     @property
     def is_over(self) -> bool:
@@ -52,7 +53,7 @@ class SearchCubes(Step):
 
 
 class Deepen(Search[Branches]):
-    """Search `depth`, all less being ruled out."""
+    """Searches for solutions of length `depth`. Every shorter length has been ruled out."""
 
     service, finding = "cube", Branches
 
@@ -60,7 +61,7 @@ class Deepen(Search[Branches]):
     colours: str
     goal: str | None = None
     """Its colours, held in the same way. None is the solved cube."""
-    notes: list[str] = []
+    notes: list[Message] = []
     depth: int
     known: list[int] | None
     """The shortest solution so far, if it is within the request's limit."""
@@ -113,14 +114,10 @@ class Deepen(Search[Branches]):
             is_proven = self.depth >= len(self.known)
             return Done(_result(self)) if is_proven or is_enough or was_stopped else None
         if self.depth > (request.max_depth or 0):
-            raise Unsolvable(
-                f"no solution has {request.max_depth} turns or fewer ({request.metric})"
-            )
+            raise Unsolvable("no-solution-within", turns=request.max_depth, metric=request.metric)
         if was_stopped:
-            raise OutOfTime(
-                f"time ran out: no solution has fewer than {self.depth} turns, "
-                f"and none of at most {request.max_depth} was found",
-                lower_bound=self.depth,
+            raise OutOfTime("out-of-time-within", fewest=self.depth, most=request.max_depth).adding(
+                lower_bound=self.depth
             )
         return None
 
@@ -161,7 +158,7 @@ def inspect(call: InspectCube, _: Context) -> Stickers:
         fault, blamed = str(problem), problem.extensions.get("blamed", [])
     form = "scramble" if given.input is None else "input"
     return Stickers(
-        colours=cube.colours, notes=cube.notes, fault=fault, blamed=blamed, read_as=form
+        colours=cube.colours, fault=fault, blamed=blamed, read_as=form, **noted(cube.notes)
     )
 
 
@@ -183,12 +180,12 @@ def solve(request: CubeRequest, context: Context) -> Outcome:
         request=request,
         colours=start.colours,
         goal=goal.colours,
-        notes=list(dict.fromkeys(start.notes + goal.notes)),
+        notes=start.notes + goal.notes,
         depth=depth,
         known=known if len(known) <= limit else None,
     )
     if request.fast and state.known is None:
-        raise Unsolvable(f"kociemba's answer has {len(known)} turns, more than the {limit} allowed")
+        raise Unsolvable("fast-answer-too-long", turns=len(known), most=limit)
     if request.fast:
         return Done(_result(state))
     return state.conclude([], context) or state.run(context)
@@ -200,7 +197,7 @@ def _result(state: Deepen) -> CubeResult:
     for turn in turns:
         steps.append(steps[-1][TURNS[turn]])
     if "".join(steps[-1]) != (state.goal or reading.solved(state.colours)):
-        raise Problem("internal error: a solution does not reach its goal")
+        raise Problem("internal", what="a solution does not reach its goal")
     return CubeResult(
         moves=" ".join(TURN_NAMES[turn] for turn in turns),
         length=len(turns),
@@ -208,5 +205,5 @@ def _result(state: Deepen) -> CubeResult:
         optimal=len(turns) <= state.depth,
         lower_bound=min(len(turns), state.depth),
         steps=["".join(step) for step in steps] if state.request.steps else None,
-        notes=state.notes,
+        **noted(state.notes),
     )

@@ -53,7 +53,7 @@ class Rules(NamedTuple):
     """[0, facelet]: its slot. [1 + cubie, facelet]: where the inverse has that slot's cubie."""
 
 
-class Bench(NamedTuple):
+class Batch(NamedTuple):
     """Room for one batch. A candidate is an `owner` (a parent, later a child) and a `turn`."""
 
     parents: Bytes
@@ -74,20 +74,20 @@ def root(position: Bytes, depth: int) -> Bytes:
     return node
 
 
-def prepare(metric: Metric, large: bool, nodes: Bytes, context: Context) -> "Search | None":
+def prepare(metric: Metric, large: bool, nodes: Bytes, context: Context) -> "DepthSearch | None":
     """None if the job is stopped before the tables are there."""
     far, near = pruning.load(metric, large, context), perimeter.load(metric, context)
     if far is None or near is None:
         return None
-    return Search((_rules(metric), *far, near), nodes)
+    return DepthSearch((_rules(metric), *far, near), nodes)
 
 
-class Search:
+class DepthSearch:
     def __init__(self, tables: tuple[Rules, Coordinates, Pruning, Perimeter], nodes: Bytes) -> None:
         self._tables = tables
         self.nodes, self.expanded = nodes, 0
         self.solution: list[int] | None = None
-        self._bench = Bench(
+        self._bench = Batch(
             np.empty((BATCH, WIDTH), np.uint8),
             np.empty((CHILDREN, WIDTH), np.uint8),
             np.empty((CHILDREN, 3), np.int64),
@@ -137,7 +137,7 @@ def _descend(
     moves: Coordinates,
     table: Pruning,
     near: Perimeter,
-    bench: Bench,
+    bench: Batch,
     stack: Bytes,
     top: int,
     budget: int,
@@ -161,7 +161,7 @@ def _descend(
 
 
 @inlined
-def _propose(rules: Rules, moves: Coordinates, bench: Bench, parents: Bytes) -> int:
+def _propose(rules: Rules, moves: Coordinates, bench: Batch, parents: Bytes) -> int:
     count = 0
     for owner in range(len(parents)):
         parent = bench.parents[owner]
@@ -176,7 +176,7 @@ def _propose(rules: Rules, moves: Coordinates, bench: Bench, parents: Bytes) -> 
 
 @kernel
 def _sift(
-    moves: Coordinates, table: Pruning, bench: Bench, owners: Bytes, count: int, cost: int
+    moves: Coordinates, table: Pruning, bench: Batch, owners: Bytes, count: int, cost: int
 ) -> int:
     """Keep the candidates that all three axes allow, and note for which they are tight."""
     for k in range(count):
@@ -207,7 +207,7 @@ def _sift(
 
 
 @inlined
-def _make(rules: Rules, moves: Coordinates, bench: Bench, count: int) -> None:
+def _make(rules: Rules, moves: Coordinates, bench: Batch, count: int) -> None:
     """Turn the candidates into children, which become the candidates for the inverse's views."""
     for k in range(count):
         parent, child, turn = bench.parents[bench.owner[k]], bench.children[k], bench.turn[k]
@@ -223,7 +223,7 @@ def _make(rules: Rules, moves: Coordinates, bench: Bench, count: int) -> None:
 
 @inlined
 def _push(rules: Rules, child: Bytes, barred_near: int, node: Bytes) -> bool:
-    """Face a child towards its narrower end. False if that end is closed."""
+    """Pushes a child, inverted if that leaves fewer turns to try. False if no turn is left."""
     near = rules.choices[child[NEAR], barred_near, 0]
     far = rules.choices[child[FAR], child[BARRED], 0]
     _copy(child, node)

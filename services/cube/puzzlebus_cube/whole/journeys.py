@@ -6,6 +6,7 @@ from puzzlebus.colours import NAMES
 from puzzlebus.messages.cube import CubeRequest
 from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.schemes import WESTERN
+from puzzlebus.sentences import message
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES
 from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, SYMMETRIES, Bytes, F, U
@@ -24,8 +25,7 @@ def start_of(request: CubeRequest) -> Cube:
     except BadInput as fault:
         if not reading.are_moves(request.input or ""):
             raise
-        advice = f"{fault}. If these are moves, give them as a scramble"
-        raise BadInput(advice, suggests="scramble") from None
+        raise fault.quoted_in("perhaps-a-scramble").adding(suggests="scramble") from None
 
 
 def _scheme_of(goal: str | None) -> str:
@@ -46,7 +46,7 @@ def goal_of(request: CubeRequest, start: Cube) -> Cube:
         goal = reading.either(request.goal, WESTERN if centres in _USUAL_CENTRES else centres)
         return _held_with(centres, goal.checked())
     except (BadInput, Unsolvable) as fault:
-        raise type(fault)(f"goal: {str(fault).removeprefix('scramble: ')}") from None
+        raise fault.from_faults(fault.faults[0].model_copy(update={"option": "goal"})) from None
 
 
 def _held_with(centres: str, goal: Cube) -> Cube:
@@ -54,14 +54,11 @@ def _held_with(centres: str, goal: Cube) -> Cube:
         colours = "".join(goal.colours[facelet] for facelet in rotation.permutation)
         if colours[4::9] == centres:
             front, top = (NAMES[goal.colours[CENTRES[face]]] for face in (F, U))
-            regrip = f"To see the goal as it was given, end with {front} in front and {top} on top."
+            regrip = message("hold-for-the-goal", "goal", front=front, top=top)
             return Cube(
                 colours, [*goal.notes, regrip] if goal.colours[4::9] != centres else goal.notes
             )
-    raise BadInput(
-        f"its centres are {goal.colours[4::9]} in URFDLB order, and the cube's are {centres}, "
-        "which is another colour scheme"
-    )
+    raise BadInput("goal-of-another-scheme", its=goal.colours[4::9], centres=centres)
 
 
 def to_solve(start: str, goal: str | None) -> Bytes:

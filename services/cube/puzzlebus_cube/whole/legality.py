@@ -10,6 +10,7 @@ import numpy as np
 
 from puzzlebus.colours import NAMES
 from puzzlebus.runtime.problems import BadInput, Unsolvable
+from puzzlebus.sentences import Message, message
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES, Pieces
 from puzzlebus_cube.geometry import CENTRES, FACES, SOLVED, Bytes
@@ -20,15 +21,12 @@ def cube_of(colours: str) -> Bytes:
     try:
         return _cube_of(colours)
     except (BadInput, Unsolvable) as fault:
-        raise type(fault)(f"this cube cannot be solved: {fault}", **fault.extensions) from None
+        raise fault.quoted_in("cannot-be-solved") from None
 
 
-def _advice(remedy: str) -> str:
-    """Mending only the drawing would give moves that leave the real cube unsolved."""
-    return (
-        "First check every sticker against the real cube. If all are right, no turns can solve it: "
-        f"{remedy} by hand, on the real cube, and then give its stickers again"
-    )
+def _put_together_wrongly(code: str, **values: object) -> Unsolvable:
+    """The fault of a cube that was assembled wrongly. No change to what was typed would help."""
+    return Unsolvable(code, check=message("check-the-stickers"), **values)
 
 
 def _cube_of(colours: str) -> Bytes:
@@ -43,22 +41,20 @@ def _cube_of(colours: str) -> Bytes:
     if corners.odd != edges.odd:
         away = _away(corners, CORNERS) + _away(edges, EDGES)
         if len(away) == 2:
-            both = " and ".join(_name(colours, slot) for slot in away)
-            fault = f"two pieces are swapped: {both}. {_advice('exchange them')}"
-            raise Unsolvable(fault, blamed=_facelets(away))
-        raise Unsolvable(f"two pieces are swapped. {_advice('exchange any two edges')}")
+            both = [_name(colours, slot) for slot in away]
+            raise _put_together_wrongly("these-swapped", pieces=both).adding(blamed=_facelets(away))
+        raise _put_together_wrongly("two-swapped")
     return cube
 
 
 def _check_colours(colours: str) -> None:
     counts = Counter(colours)
     if wrong := [f"{counts[c]} {name}" for c, name in NAMES.items() if counts[c] != 9]:
-        fault = f"each colour needs 9 stickers, and it has {', '.join(wrong)}"
-        raise BadInput(fault, blamed=_likely_wrong(colours))
+        raise BadInput("sticker-counts", counts=wrong).adding(blamed=_likely_wrong(colours))
     colour, times = Counter(colours[4::9]).most_common(1)[0]
     if times > 1:
         blamed = [centre for centre in CENTRES.tolist() if colours[centre] == colour]
-        raise BadInput(f"{times} centres are {NAMES[colour]}", blamed=blamed)
+        raise BadInput("centres-alike", times=times, colour=NAMES[colour]).adding(blamed=blamed)
 
 
 def _likely_wrong(colours: str) -> list[int]:
@@ -83,17 +79,12 @@ def _is_solvable(colours: str) -> bool:
 def _check_pieces(colours: str, pieces: Pieces, slots: Bytes) -> None:
     if -1 in pieces.cubies:
         slot = slots[pieces.cubies.index(-1)]
-        raise BadInput(
-            f"{_name(colours, slot)} does not exist on a cube with these centres",
-            blamed=_facelets([slot]),
-        )
+        raise BadInput("no-such-piece", piece=_name(colours, slot)).adding(blamed=_facelets([slot]))
     cubie, times = Counter(pieces.cubies).most_common(1)[0]
     if times > 1:
         first, second, *_ = slots[np.equal(pieces.cubies, cubie)]
-        raise BadInput(
-            f"{_name(colours, first)} occurs twice: it is also at {_place(second)}",
-            blamed=_facelets([first, second]),
-        )
+        fault = BadInput("piece-twice", piece=_name(colours, first), place=_place(second))
+        raise fault.adding(blamed=_facelets([first, second]))
 
 
 def _check_twists(colours: str, pieces: Pieces, slots: Bytes, fault: str) -> None:
@@ -103,9 +94,10 @@ def _check_twists(colours: str, pieces: Pieces, slots: Bytes, fault: str) -> Non
     way = "over" if noun == "edge" else ("anticlockwise" if excess == 1 else "clockwise")
     turned = list(slots[np.flatnonzero(pieces.twists)])
     if len(turned) == 1 and not _away(pieces, slots):
-        cause = f"{_name(colours, turned[0])} is {fault}"
-        raise Unsolvable(f"{cause}. {_advice(f'turn it {way}')}", blamed=_facelets(turned))
-    raise Unsolvable(f"one {noun} is {fault}. {_advice(f'turn any one {noun} {way}')}")
+        piece, blamed = _name(colours, turned[0]), _facelets(turned)
+        problem = _put_together_wrongly("this-turned", piece=piece, turned=fault, way=way)
+        raise problem.adding(blamed=blamed)
+    raise _put_together_wrongly("one-turned", kind=noun, turned=fault, way=way)
 
 
 def _away(pieces: Pieces, slots: Bytes) -> list[Bytes]:
@@ -120,8 +112,9 @@ def _place(slot: Bytes) -> str:
     return "".join(FACES[face] for face in SOLVED[slot])
 
 
-def _name(colours: str, slot: Bytes) -> str:
-    return f"the {'-'.join(NAMES[colours[f]] for f in slot)} {_noun(slot)} at {_place(slot)}"
+def _name(colours: str, slot: Bytes) -> Message:
+    names = "-".join(NAMES[colours[facelet]] for facelet in slot)
+    return message("piece", colours=names, kind=_noun(slot), place=_place(slot))
 
 
 def _facelets(slots: list[Bytes]) -> list[int]:

@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlebus.runtime.problems import BadInput
+from puzzlebus.sentences import Message, message
 from puzzlebus_cube.geometry import (
     FACES,
     IDENTITY,
@@ -73,7 +74,7 @@ _BARE_X = re.compile(r"[xX](?![0-9'i-])")
 
 class Scramble(NamedTuple):
     permutation: Bytes
-    notes: list[str]
+    notes: list[Message]
     """How it was read, wherever it could have been meant in another way."""
 
 
@@ -98,7 +99,7 @@ class _Group:
                 return _in_turn(first, rest[0], _inverse(first))
             case ":,":
                 return _in_turn(first, _commutator(*rest), _inverse(first))
-        raise BadInput(f"{' and '.join(self.marks[:3])} cannot stand in one pair of brackets")
+        raise BadInput("marks-clash", marks=self.marks[:3])
 
     @property
     def is_a_list(self) -> bool:
@@ -156,7 +157,7 @@ def read(scramble: str) -> Scramble:
     try:
         return _read(unquoted(scramble))
     except BadInput as fault:
-        raise BadInput(f"scramble: {fault}") from None
+        raise fault.about("scramble") from None
 
 
 def unquoted(scramble: str) -> str:
@@ -166,7 +167,7 @@ def unquoted(scramble: str) -> str:
 
 
 def _read(text: str) -> Scramble:
-    groups, names, notes = [_Group(closer="")], set[str](), dict[str, str]()
+    groups, names, notes = [_Group(closer="")], set[str](), dict[str, Message]()
     for token in _TOKEN.finditer(text):
         group, word = groups[-1], token["name"] or token[0]
         if word in _MOVES or word == group.closer:
@@ -182,48 +183,36 @@ def _read(text: str) -> Scramble:
         elif not token["remark"] and word != ",":
             before, after = text[: token.start() + 1], text[token.start() :]
             around = before.split()[-1][-10:-1] + after.split()[0][:20]
-            raise BadInput(f"{around!r} is not a move; write moves such as R U' F2 Rw r M x")
+            raise BadInput("not-a-move", text=around)
     if len(groups) > 1:
-        raise BadInput(f"a closing {groups[-1].closer!r} is missing")
+        raise BadInput("bracket-missing", bracket=groups[-1].closer)
     if names & set(FACES.lower()) and not any(name[0] in FACES for name in names):
-        notes["case"] = (
-            "Small letters were read as wide moves, of two layers. For one, use capitals."
-        )
-    return Scramble(groups[0].whole(), sorted(notes.values()))
+        notes["case"] = message("small-letters")
+    return Scramble(groups[0].whole(), sorted(notes.values(), key=str))
 
 
-def _doubts(token: re.Match[str], group: _Group) -> dict[str, str]:
+def _doubts(token: re.Match[str], group: _Group) -> dict[str, Message]:
     """Notes on a move, or on the group that the token closes, each under its kind."""
-    text, notes = token.string, {}
-    if token[0].endswith("-") and text[token.end() : token.end() + 1].isalpha():
-        notes["dash"] = f"The dash of {token[0]} was read as a prime, not as a space."
-    if re.fullmatch("[xX]([3-9]|[1-9][0-9]+)", token[0]):
-        notes["rotation"] = (
-            f"{token[0]} was read as a rotation. To repeat moves, write (R U){token[0]}."
-        )
+    text, move, notes = token.string, token[0], {}
+    if move.endswith("-") and text[token.end() : token.end() + 1].isalpha():
+        notes["dash"] = message("dash-as-prime", move=move)
+    if re.fullmatch("[xX]([3-9]|[1-9][0-9]+)", move):
+        notes["rotation"] = message("lone-rotation", move=move)
     if token["name"] != group.closer:
         return notes
     if token["repeats"]:
-        repeat = token["repeats"].strip()
-        notes["repeat"] = f"{repeat} after a bracket was read as a repeat, not as a rotation."
+        notes["repeat"] = message("repeat-after-bracket", repeat=token["repeats"].strip())
     elif rotation := _ROTATION_OR_REPEAT.match(text, token.end()):
         gap, name = rotation.groups()
-        place = "in brackets" if "(" in gap else f"after {'a space' if gap else token[0]}"
-        notes["rotation"] = (
-            f"{name} {place} was read as a rotation. To repeat the bracket, write ){name}."
-        )
-    elif token[0][-1].isdigit() and _BARE_X.match(text, token.end()):
-        notes["rotation"] = (
-            f"x after {token[0]} was read as a rotation. For only the repeat, leave it out."
-        )
+        after = message("rotation-after-bracket", move=name, before="" if gap else move)
+        notes["rotation"] = message("rotation-in-brackets", move=name) if "(" in gap else after
+    elif move[-1].isdigit() and _BARE_X.match(text, token.end()):
+        notes["rotation"] = message("rotation-after-repeat", before=move)
     written = " ".join(text[group.start : min(token.start() + 1, group.start + 40)].split())
     if pair := re.fullmatch(r"\[ ?([^ ,]+) ?, ?([^ ,]+) ?\]", written):
-        notes["pair"] = (
-            f"{written} was read as a commutator, of four moves. "
-            f"For a list of two, write {pair[1]} {pair[2]}."
-        )
+        notes["pair"] = message("pair-as-commutator", text=written, first=pair[1], second=pair[2])
     elif group.is_a_list and group.marks:
-        notes["list"] = "Brackets with several commas were read as a list, not as a commutator."
+        notes["list"] = message("commas-as-list")
     elif group.marks == ":,":
-        notes["nested"] = "[A: B, C] was read as [A: [B, C]]."
+        notes["nested"] = message("nested-commutator")
     return notes

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from puzzlebus.messages.cube import Form, GivenCube
 from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.schemes import WESTERN
+from puzzlebus.sentences import Message, message
 from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.whole import face_order, legality, notation
 
@@ -17,14 +18,14 @@ _NET_FACELETS = [
     for face in band
     for column in range(3)
 ]
-_FORMS = "a cube is a net of nine lines, or 54 letters in URFDLB order"
+
 _LONGEST_UNTURNED = 40
 """No scramble has more moves than this that are all clockwise quarter turns."""
 
 
 class Cube(NamedTuple):
     colours: str
-    notes: list[str]
+    notes: list[Message]
     """How it was read, wherever it could have been meant in another way."""
 
     def checked(self) -> "Cube":
@@ -32,7 +33,9 @@ class Cube(NamedTuple):
         try:
             legality.cube_of(self.colours)
         except (BadInput, Unsolvable) as fault:
-            raise type(fault)(". ".join([str(fault), *self.notes]), **fault.extensions) from None
+            raise (
+                fault.quoted_in("with-notes", notes=self.notes) if self.notes else fault
+            ) from None
         return self
 
 
@@ -74,15 +77,14 @@ def cube(given: GivenCube, scheme: str = WESTERN) -> Cube:
     if given.input is None:
         letters = "".join((given.scramble or "").split())
         if sorted(letters) == sorted(9 * FACES) and set(letters[4::9]) == set(FACES):
-            raise BadInput("scramble: these 54 letters are stickers, so give them as the cube")
+            raise BadInput("scramble-is-stickers", "scramble")
         permutation, notes = notation.read(given.scramble or "")
         return Cube("".join(scheme[face] for face in SOLVED[permutation]), notes)
     rows = _rows(given.input)
     colours = _as_colours(_in_order(rows), scheme)
     is_a_net = len(rows) == len(_NET_WIDTHS)
     if not is_a_net and (order := face_order.other(colours)):
-        note = f"The faces were read in {order} order, which fits their stickers."
-        return Cube(face_order.reordered(colours, order), [note])
+        return Cube(face_order.reordered(colours, order), [message("face-order", order=order)])
     return Cube(colours, [])
 
 
@@ -91,10 +93,7 @@ def _as_colours(letters: str, scheme: str) -> str:
         return letters
     if set(letters) <= set(FACES):
         return letters.translate(str.maketrans(FACES, scheme))
-    raise BadInput(
-        f"the cube has the letters {' '.join(sorted(set(letters)))}; "
-        "use either colours (W Y O R G B) or faces (U R F D L B)"
-    )
+    raise BadInput("mixed-letters", letters=" ".join(sorted(set(letters))))
 
 
 def _rows(text: str) -> dict[int, str]:
@@ -108,7 +107,7 @@ def _rows(text: str) -> dict[int, str]:
         if strange:
             is_title = at_top and left >= 54
             if not is_title:
-                raise BadInput(f"line {number}: {strange[0]!r} is no colour or face; {_FORMS}")
+                raise BadInput("not-a-sticker", line=number, text=strange[0])
             del rows[number]
         at_top = bool(strange)
     return rows
@@ -123,6 +122,7 @@ def _in_order(rows: dict[int, str]) -> str:
     if len(rows) == 9:
         for number, width, wanted in zip(rows, widths, _NET_WIDTHS, strict=True):
             if width != wanted:
-                raise BadInput(f"line {number} has {width} stickers, where a net has {wanted}")
-    found = f"{len(letters)} letters on {len(rows)} {'line' if len(rows) == 1 else 'lines'}"
-    raise BadInput(f"found {found if rows else 'no stickers'}; {_FORMS}")
+                raise BadInput("net-row-length", line=number, width=width, wanted=wanted)
+    if not rows:
+        raise BadInput("no-stickers")
+    raise BadInput("cube-form", letters=len(letters), lines=len(rows))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from puzzlebus.kept import keys
 from puzzlebus.kept.keys import Keys
-from puzzlebus.kept.shelf import Shelf
+from puzzlebus.kept.store import WallStore
 from puzzlebus.messages.walls import Role
 from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.sharing import Shared
@@ -26,12 +26,12 @@ class Holder(NamedTuple):
 
     def require(self, role: Role) -> None:
         if role not in self.keys:
-            raise Forbidden(f"that needs the {role}'s key, and this is the {self.role}'s")
+            raise Forbidden("needs-stronger-key", needed=role, given=self.role)
 
 
 class Finder:
-    def __init__(self, bus: Bus, shelf: Shelf) -> None:
-        self._bus, self._shelf = bus, shelf
+    def __init__(self, bus: Bus, wall_store: WallStore) -> None:
+        self._bus, self._wall_store = bus, wall_store
         self._walls: dict[str, LiveWall] = {}
         """By the viewer's key, the last used last."""
         self._loading = Shared[LiveWall]()
@@ -41,7 +41,7 @@ class Finder:
 
         async def look() -> Holder | None:
             for holder in holders:
-                if await self._shelf.has(holder.keys["viewer"]):
+                if await self._wall_store.has(holder.keys["viewer"]):
                     return holder
             return None
 
@@ -72,6 +72,6 @@ class Finder:
         self._walls.pop(viewer, None)
 
     async def _load(self, viewer: str) -> LiveWall:
-        if (design := await self._shelf.design(viewer)) is None:
+        if (design := await self._wall_store.design(viewer)) is None:
             raise no_such_wall()
-        return LiveWall(self._bus, self._shelf, viewer, design)
+        return LiveWall(self._bus, self._wall_store, viewer, design)

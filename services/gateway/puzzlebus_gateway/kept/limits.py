@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
-from puzzlebus.kept.shelf import Change
+from puzzlebus.kept.store import Change
 from puzzlebus.runtime.problems import Busy, Conflict
 
 CHANGES_A_SECOND, CHANGES_AT_ONCE = 100, 1000
@@ -19,8 +19,11 @@ HANDED_TO_A_CHANGE = 100
 
 
 class _Allowance(NamedTuple):
-    what: str
+    code: str
+    """Of the problem when it is used up."""
     most: int
+    of: tuple[tuple[str, object], ...] = ()
+    """Which cube or phone."""
 
 
 class _Rate:
@@ -32,7 +35,7 @@ class _Rate:
         earned = (now - self._counted_at) * CHANGES_A_SECOND
         self._turns, self._counted_at = min(CHANGES_AT_ONCE, self._turns + earned), now
         if self._turns < 1:
-            raise Busy(f"a wall takes at most {CHANGES_A_SECOND} taps a second")
+            raise Busy("too-many-taps", most=CHANGES_A_SECOND)
         self._turns -= 1
 
 
@@ -54,26 +57,21 @@ class Limits:
         """A cube can always be placed, so that the wall can be finished."""
         for allowance in () if change.data.get("placed") else self._drawn_on_by(change):
             if self._spent[allowance] >= allowance.most:
-                raise Conflict(
-                    f"this wall has had its limit of {allowance.most:,} {allowance.what}; "
-                    "cubes can still be placed"
-                )
+                raise Conflict(allowance.code, most=allowance.most, **dict(allowance.of))
 
     def _drawn_on_by(self, change: Change) -> list[_Allowance]:
         if change.type == "finished":
             return []
         if change.by_organiser:
-            return [_Allowance("changes by its organiser", self._most)]
+            return [_Allowance("organiser-limit", self._most)]
         if change.type == "cube":
-            place = "row {row}, column {column}".format(**change.data)
+            place = ("row", change.data["row"]), ("column", change.data["column"])
             return [
-                _Allowance(f"builders' taps on {place}", FOR_ONE_CUBE),
-                _Allowance("builders' taps", self._most),
+                _Allowance("cube-limit", FOR_ONE_CUBE, place),
+                _Allowance("taps-limit", self._most),
             ]
-        of_all = _Allowance("changes of shares by builders", self._most)
+        of_all = _Allowance("shares-limit", self._most)
         if change.type == "joined":
-            return [
-                _Allowance(f"changes by the phone {change.data['phone']}", FOR_ONE_PHONE),
-                of_all,
-            ]
+            phone = "phone", change.data["phone"]
+            return [_Allowance("phone-limit", FOR_ONE_PHONE, (phone,)), of_all]
         return [of_all]

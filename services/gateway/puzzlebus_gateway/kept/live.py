@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 
-from puzzlebus.kept.shelf import PUBLIC, Change, Design, Shelf
+from puzzlebus.kept.store import PUBLIC, Change, Design, WallStore
 from puzzlebus.messages.walls import WallEvent
 from puzzlebus.runtime.jetstream.bus import PATIENCE_SECONDS, BrokerAway, Bus, pause
 from puzzlebus.runtime.problems import NotFound, Problem, Unavailable
@@ -22,12 +22,12 @@ Wish = Callable[[Progress], Change | None]
 
 
 def no_such_wall() -> NotFound:
-    return NotFound("no wall has this key; it may be cut short, or the wall may have been deleted")
+    return NotFound("no-such-wall")
 
 
 class LiveWall:
-    def __init__(self, bus: Bus, shelf: Shelf, viewer: str, design: Design) -> None:
-        self._bus, self._shelf, self.viewer = bus, shelf, viewer
+    def __init__(self, bus: Bus, wall_store: WallStore, viewer: str, design: Design) -> None:
+        self._bus, self._wall_store, self.viewer = bus, wall_store, viewer
         self.request, self.progress = design.request, Progress(design.result)
         self.frames: list[bytes] = []
         """The one at n has the `seq` n + 1."""
@@ -49,12 +49,12 @@ class LiveWall:
         return self._json[1]
 
     async def refresh(self) -> None:
-        """Those who wait together are served by one reading."""
+        """Reads any new events. Callers that wait at the same time share one read."""
         asked_at = time.monotonic()
         async with self._turn:
             if self._read_at < asked_at and not self.is_gone:
                 began_at = time.monotonic()
-                self.is_gone = not await self._shelf.has(self.viewer, expected=True)
+                self.is_gone = not await self._wall_store.has(self.viewer, expected=True)
                 await self._catch_up()
                 self._read_at = began_at
                 # The gateway that placed the last cube may have died before it could say so.
@@ -74,20 +74,22 @@ class LiveWall:
         while not self.is_gone and (change := wished(self.progress)):
             change = change._replace(by_organiser=by_organiser)
             self._limits.require_room(change)
-            is_made = await self._shelf.append(self.viewer, change, self._positions[change.type])
+            is_made = await self._wall_store.append(
+                self.viewer, change, self._positions[change.type]
+            )
             if not await self._catch_up() and not is_made:
-                self.is_gone = not await self._shelf.has(self.viewer, expected=True)
+                self.is_gone = not await self._wall_store.has(self.viewer, expected=True)
             if is_made:
                 return
             if time.monotonic() > give_up:
-                raise BrokerAway("the NATS broker does not yet show what it has stored")
+                raise BrokerAway("broker-lagging")
         if self.is_gone:
             raise no_such_wall()
 
     async def _catch_up(self) -> bool:
         """Whether there was any news."""
         before = self._read_up_to
-        async for position, change, is_in_log in self._shelf.entries(self.viewer, before):
+        async for position, change, is_in_log in self._wall_store.entries(self.viewer, before):
             self._read_up_to = position
             if is_in_log:
                 self._positions[change.type] = position
@@ -112,7 +114,7 @@ class LiveWall:
                     yield self.frames[after]
                     after += 1
                 elif self._reader.done():
-                    raise Unavailable("the wall cannot be read")
+                    raise Unavailable("wall-unreadable")
                 else:
                     await self._news.wait()
         finally:
@@ -122,7 +124,7 @@ class LiveWall:
                 self._reader = None
 
     async def _keep_reading(self) -> None:
-        """Hearing of an event only brings the next look forward."""
+        """Polls the log. An announcement only makes the next poll come sooner."""
         heard, me = asyncio.Event(), asyncio.current_task()
         with suppress(Problem):
             async with self._bus.hearing(f"{PUBLIC}.{self.viewer}.*", lambda _: heard.set()):

@@ -1,9 +1,9 @@
-"""How far a kept wall has come: what its events add up to, and which event a wish calls for."""
+"""A kept wall's progress: what its events add up to, and which event each request needs."""
 
 from collections import defaultdict
 
 from puzzlebus import shares
-from puzzlebus.kept.shelf import Change
+from puzzlebus.kept.store import Change
 from puzzlebus.messages.walls import Handover, Joining, Place
 from puzzlebus.runtime.problems import BadInput, Conflict, NotFound
 from puzzlebus.runtime.work import Data
@@ -54,7 +54,7 @@ class Progress:
     def cube(self, row: int, column: int) -> Data:
         columns, rows = self.wall["columns"], self.wall["rows"]
         if not (1 <= row <= rows and 1 <= column <= columns):
-            raise NotFound(f"the wall has rows 1 to {rows}, and columns 1 to {columns}")
+            raise NotFound("no-such-cube", rows=rows, columns=columns)
         return dict(self.wall["cubes"][(row - 1) * columns + column - 1])
 
     def placing(self, row: int, column: int, placed: bool) -> Change | None:
@@ -69,10 +69,11 @@ class Progress:
         return Change("finished", {"cubes": cubes}) if is_due else None
 
     def joining(self, wish: Joining) -> Change | None:
-        """One step of it: a phone that finds no free share is first handed part of another's."""
+        """The next event for a phone that joins. If no share is free, it first gets part of
+        another's."""
         own = self.phones.get(wish.phone)
         if wish.builder and wish.builder > self.builders:
-            raise BadInput(f"builder: this wall has builders 1 to {self.builders}")
+            raise BadInput("no-such-builder", "builder", builders=self.builders)
         if wish.builder:
             return None if wish.builder == own else Change("joined", wish.model_dump())
         left = defaultdict[int, list[Data]](list)
@@ -89,13 +90,13 @@ class Progress:
         offers = [_half(cubes) for builder, cubes in left.items() if builder in taken]
         cubes = max(offers, key=_work, default=[])
         if not cubes or (own is None and self.builders == shares.MAX_BUILDERS):
-            raise Conflict("no cube is free just now; ask the organiser for more")
+            raise Conflict("no-cube-free")
         places = [list(_place(cube)) for cube in cubes]
         return Change("handover", {"builder": own or self.builders + 1, "cubes": places})
 
     def handing_over(self, wish: Handover) -> Change | None:
         if wish.builder > self.builders + 1:
-            raise BadInput(f"builder: give one from 1 to {self.builders + 1}")
+            raise BadInput("builder-out-of-range", "builder", most=self.builders + 1)
         places = [
             list(p) for p in dict.fromkeys(wish.cubes) if _builder(self.cube(*p)) != wish.builder
         ]
@@ -103,7 +104,8 @@ class Progress:
 
 
 def _half(cubes: list[Data]) -> list[Data]:
-    """The left or the right half, so that both rise; not that with the first, which is in hand."""
+    """Half of a share. It is cut left from right, so that both builders work upwards. The first
+    cube, which is being turned, stays."""
     by_column = sorted(cubes, key=lambda cube: cube["column"])
     size = len(cubes) // 2
     right = by_column[len(cubes) - size :]

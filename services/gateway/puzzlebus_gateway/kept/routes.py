@@ -8,12 +8,12 @@ from functools import partial
 from aiohttp import web
 
 from puzzlebus import shares
-from puzzlebus.kept.shelf import Design, Shelf
+from puzzlebus.kept.store import Design, WallStore
 from puzzlebus.messages import MendCall, MosaicRequest
 from puzzlebus.messages.walls import Handover, Joined, Joining, Keeping, Placed, Placing
 from puzzlebus.runtime import services
 from puzzlebus.runtime.jetstream import calls
-from puzzlebus.runtime.jetstream.desk import LARGE_RESULT, Desk
+from puzzlebus.runtime.jetstream.job_api import LARGE_RESULT, JobApi
 from puzzlebus.runtime.jetstream.keys import digest
 from puzzlebus.runtime.jetstream.sharing import Shared
 from puzzlebus.runtime.problems import BadInput, Conflict, NotFound
@@ -25,7 +25,7 @@ from puzzlebus_gateway.kept.live import LiveWall, Wish
 from puzzlebus_gateway.streaming import Streams, seq_after
 
 BY_KEY = f"{ROOT}/walls/"
-"""What is beneath it needs no token."""
+"""Routes under this path take a wall's key in place of the token."""
 
 
 async def _change(wall: LiveWall, holder: Holder, wished: Wish) -> None:
@@ -33,10 +33,10 @@ async def _change(wall: LiveWall, holder: Holder, wished: Wish) -> None:
 
 
 class Walls:
-    def __init__(self, desk: Desk, streams: Streams) -> None:
-        self._desk, self._store, self._streams = desk, desk.store, streams
-        self._shelf = Shelf(desk.store.bus)
-        self._finder, self._files = Finder(desk.store.bus, self._shelf), Shared[bytes]()
+    def __init__(self, job_api: JobApi, streams: Streams) -> None:
+        self._job_api, self._store, self._streams = job_api, job_api.store, streams
+        self._wall_store = WallStore(job_api.store.bus)
+        self._finder, self._files = Finder(job_api.store.bus, self._wall_store), Shared[bytes]()
 
     def routes(self) -> list[web.RouteDef]:
         wall = BY_KEY + "{key}"
@@ -55,18 +55,18 @@ class Walls:
 
     async def keep(self, request: web.Request) -> web.Response:
         wish = Keeping.parse(await json_of(request))
-        job = await self._desk.status(wish.job)
+        job = await self._job_api.status(wish.job)
         if job.kind != MosaicRequest.kind:
-            raise BadInput(f"job: only a mosaic can be kept, and this is a {job.kind}")
+            raise BadInput("only-mosaics-are-kept", "job", kind=job.kind)
         if job.state != "done" or job.result is None:
-            raise Conflict(f"the job is {job.state}, so it has no wall to keep")
+            raise Conflict("no-wall-to-keep", state=job.state)
         result = job.result
         if wish.builders:
             result = await asyncio.to_thread(shares.shared_out, result, wish.builders)
         given = {name: job.request[name] for name in job.given if name not in ("builders", "link")}
         repeat = request.headers.get("Idempotency-Key")
         claim = digest({"key": ascii(repeat), **wish.model_dump()}) if repeat else ""
-        keys = await to_its_end(self._shelf.add(Design(given, result), claim))
+        keys = await to_its_end(self._wall_store.add(Design(given, result), claim))
         return web.json_response(keys, status=201, headers={"Location": BY_KEY + keys["organiser"]})
 
     async def status(self, request: web.Request) -> web.Response:
@@ -84,7 +84,7 @@ class Walls:
     async def delete(self, request: web.Request) -> web.Response:
         holder = await self._finder.holder(request.match_info["key"])
         holder.require("organiser")
-        await to_its_end(self._shelf.remove(holder.keys["viewer"]))
+        await to_its_end(self._wall_store.remove(holder.keys["viewer"]))
         self._finder.forget(holder.keys["viewer"])
         return web.json_response({"deleted": True})
 
@@ -129,21 +129,21 @@ class Walls:
         asked = downloads.as_printed(MosaicRequest, given, request)
         services.require_file(asked, name)
         if asked.copied_upload(name):
-            raise NotFound("a kept wall does not hold its picture")
+            raise NotFound("kept-wall-has-no-picture")
         same = wall.viewer, id(wall.progress.wall), name, asked.model_dump_json()
         content = await self._files.result(same, partial(self._render, wall, asked, name))
         return downloads.response(name, content)
 
     async def _render(self, wall: LiveWall, asked: MosaicRequest, name: str) -> bytes:
         is_large = len(wall.wall_json) > LARGE_RESULT
-        return await self._desk.loose_file(asked, wall.progress.wall, name, is_large)
+        return await self._job_api.loose_file(asked, wall.progress.wall, name, is_large)
 
     async def qr_code(self, request: web.Request) -> web.Response:
         import segno
 
         holder, _ = await self._finder.open(request.match_info["key"], "builder")
         if (link := self._link(request, holder)) is None:
-            raise Conflict("this server has no address that a phone could reach")
+            raise Conflict("no-public-address")
         picture = io.BytesIO()
         segno.make_qr(link).save(picture, "svg", light="white", omitsize=True)
         return web.Response(body=picture.getvalue(), content_type="image/svg+xml")

@@ -23,6 +23,9 @@ class ProblemDetails(BaseModel):
     title: str
     status: int
     detail: str
+    code: str | None = None
+    option: str | None = None
+    values: Data = {}
 
 
 class Accepted(BaseModel):

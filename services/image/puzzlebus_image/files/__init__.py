@@ -22,7 +22,7 @@ def render(request: MosaicRequest, result: Data, name: str, context: Context) ->
             return wall.to_png()
         case "back-stickers.png":
             if wall.head.pictures == 1:
-                raise NotFound("only a wall of two pictures has a back-stickers.png")
+                raise NotFound("no-back-stickers")
             return wall.to_png("back")
         case "moves.txt":
             return listings.text(wall, request.undo).encode()

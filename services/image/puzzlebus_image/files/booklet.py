@@ -20,7 +20,7 @@ MARGIN = 32
 
 class Booklet:
     def __init__(self, wall: Wall, options: MosaicRequest, subject: str) -> None:
-        self.wall, self.options, self.scheme = wall, options, schemes.of(wall.head.scheme)
+        self.wall, self.options, self.scheme = wall, options, schemes.from_faces(wall.head.scheme)
         paper = PAPERS[options.paper]
         self.canvas = Canvas("guide.pdf", paper, invariant=True)
         self.canvas.setTitle(wording.title(wall))
@@ -30,7 +30,7 @@ class Booklet:
         self.pen = Pen(self.canvas, wall.palette, options.black_and_white)
         self.width, self.top = paper[0] - 2 * MARGIN, paper[1] - MARGIN
         self.y = self.top
-        """All above it is written."""
+        """How far down the page the writing has come."""
 
     @property
     def room(self) -> float:
@@ -41,7 +41,7 @@ class Booklet:
         return self.top - MARGIN
 
     def new_page(self) -> None:
-        """Unless this one is still blank."""
+        """Starts a new page, unless this one is still blank."""
         if self.y < self.top:
             number = str(self.canvas.getPageNumber())
             self.pen.text(MARGIN + self.width / 2, MARGIN - 14, number, 8, ink=GREY, centred=True)

@@ -3,7 +3,7 @@
 from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus.runtime.problems import BadInput, NotFound
 from puzzlebus.runtime.work import Context
-from puzzlebus_image import originals, uploads
+from puzzlebus_image.sources import originals, uploads
 
 
 def render(request: MosaicRequest, name: str, context: Context) -> bytes:
@@ -11,7 +11,7 @@ def render(request: MosaicRequest, name: str, context: Context) -> bytes:
     if not saved:  # A stickers.png that has lost its note is a picture itself.
         request = request.model_copy(update={"original": None, "original_back": None})
     is_back, upload = name.startswith("back-"), request.copied_upload(name)
-    missing = NotFound(f"this wall has no {name}")
+    missing = NotFound("wall-lacks-file", name=name)
     if upload is None:
         raise missing
     options = request.of_back() if is_back else request

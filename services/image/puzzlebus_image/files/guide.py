@@ -2,7 +2,7 @@
 
 from puzzlebus import lettering
 from puzzlebus.messages.mosaic import MosaicRequest
-from puzzlebus_image import titles
+from puzzlebus_image.describing import titles
 from puzzlebus_image.files import advice, lots, maps, take_down, wording, worksheets
 from puzzlebus_image.files.booklet import MARGIN, Booklet
 from puzzlebus_image.files.drawing import BLACK, GREY
@@ -25,7 +25,7 @@ def _title(book: Booklet) -> None:
         book.y -= 1.3 * size
         lettering.headline(book.canvas, line, MARGIN, book.y + 0.3 * size, size, book.width)
     for note in titles.notes(title):
-        book.paragraph(note, 8, GREY)
+        book.paragraph(str(note), 8, GREY)
     book.y -= 6
 
 
@@ -65,7 +65,7 @@ def _pictures(book: Booklet) -> None:
 
 
 def render(wall: Wall, options: MosaicRequest) -> bytes:
-    book, parts = Booklet(wall, options, "Building guide"), lots.of(wall, options)
+    book, parts = Booklet(wall, options, "Building guide"), lots.for_wall(wall, options)
     _title(book)
     _facts(book)
     _pictures(book)

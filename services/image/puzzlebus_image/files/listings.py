@@ -3,7 +3,7 @@
 import csv
 import io
 
-from puzzlebus_image import changes
+from puzzlebus_image.describing import changes
 from puzzlebus_image.files import wording
 from puzzlebus_image.wall import Cube, Wall
 
@@ -15,7 +15,7 @@ def text(wall: Wall, with_undo: bool) -> str:
     if wall.old_front is not None:
         lines += ["", "Taking the old wall down", *wording.TAKING_DOWN]
     if wall.head.changed:
-        lines += ["", "Changed from the saved wall", *changes.by_row(wall.head.changed)]
+        lines += ["", "Changed from the saved wall", *map(str, changes.by_row(wall.head.changed))]
     for cube in wall.cubes:
         if cube.column == 1:
             lines += ["", f"Row {cube.row}" + (" (bottom)" if cube.row == 1 else "")]

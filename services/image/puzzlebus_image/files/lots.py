@@ -21,7 +21,7 @@ class Lot(NamedTuple):
         return self.noun == "Builder"
 
 
-def of(wall: Wall, options: MosaicRequest) -> list[Lot]:
+def for_wall(wall: Wall, options: MosaicRequest) -> list[Lot]:
     width, height = sizes.sides(options.block)
     across = -(-wall.head.columns // width)
     found = defaultdict[int, list[Cube]](list)

@@ -9,12 +9,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from puzzlebus import schemes
 from puzzlebus.colours import CLASSIC, NAMES
-from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview, Variant
+from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview, Variant, WallOptions
 from puzzlebus.runtime.work import Context, Data
-from puzzlebus_image import uploads
+from puzzlebus_image import pipeline
+from puzzlebus_image.files.variants import LOOK, VARIANTS
+from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers
-from puzzlebus_image.quantizing import quantize
-from puzzlebus_image.variants import LOOK, VARIANTS
 
 PAPER = "#eeeeee"
 ACROSS = 6
@@ -34,15 +34,16 @@ def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes
     if head.pictures == 2:
         shared["sides"] = 1
         heading += " These show the front's picture alone."
-    if (excess := head.columns * head.rows / MOST_CUBES) > 1:
+    if (excess := Layout.of_wall(head).cubes / MOST_CUBES) > 1:
         columns = min(MOST_CUBES, max(1, int(head.columns / excess**0.5)))
         rows = max(1, min(MOST_CUBES // columns, int(head.rows / excess**0.5)))
         shared["cubes"] = f"{columns}x{rows}"
         heading += f" These are drawn at {shared['cubes']} cubes."
     tiles = []
     for variant in VARIANTS:
-        options = PictureOptions.parse(shared | variant.options)
-        tiles.append(_tile(variant, *quantize(uploads.load(options, context), options, context)))
+        options = WallOptions.parse(shared | variant.options)
+        made = pipeline.design(options, context)
+        tiles.append(_tile(variant, made.draft.stickers[0], made.preview))
     return _sheet(heading, tiles)
 
 
@@ -73,11 +74,11 @@ def _tile(variant: Variant, stickers: Bytes, preview: Preview) -> Image.Image:
     tile = Image.new("RGB", (TILE, height + beneath + 8), PAPER)
     tile.paste(palette.paint(stickers).resize((width, height), Image.Resampling.NEAREST))
     if has_back:
-        opposites = numbers(schemes.of(preview.scheme).opposite(LETTERS))
+        opposites = numbers(schemes.from_faces(preview.scheme).opposite(LETTERS))
         back = palette.paint(opposites[stickers[:, ::-1]])
         size = max(1, width // 3), max(1, height // 3)
         tile.paste(back.resize(size, Image.Resampling.BOX), (TILE - size[0], height + 8))
-    turns = preview.total_moves / (preview.columns * preview.rows)
+    turns = preview.total_moves / Layout.of_wall(preview).cubes
     lines = [variant.name, *_flags(variant.options), f"{turns:.1f} turns a cube"]
     for number, line in enumerate(lines):
         font = _font(14) if number else _font(15, "VeraBd")

@@ -60,7 +60,7 @@ def by_pictures(wall: Wall) -> list[str]:
 def scheme(wall: Wall) -> str:
     if wall.head.scheme == schemes.WESTERN:
         return _USUAL_SCHEME
-    return f"For cubes with these colours: {schemes.of(wall.head.scheme).in_words}."
+    return f"For cubes with these colours: {schemes.from_faces(wall.head.scheme).in_words}."
 
 
 def title(wall: Wall) -> str:
@@ -123,5 +123,5 @@ def undo(moves: str) -> str:
 
 
 def solving(cube: Cube) -> str:
-    """The moves that leave it solved. From an old wall, undoing its own would not."""
+    """The moves that solve the cube. If it came from an old wall, undoing its own moves would not."""
     return undo(" ".join(move for move in cube.algorithm.split() if move[0] in FACES))

@@ -8,11 +8,11 @@ import threading
 from collections.abc import Callable
 from functools import cached_property
 
-from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus.runtime.work import Context
-from puzzlebus_image import framing
-from puzzlebus_image.framing import Box
-from puzzlebus_image.source import Source
+from puzzlebus.sentences import Message, message
+from puzzlebus_image import boxes
+from puzzlebus_image.boxes import Box
+from puzzlebus_image.sources.side import Side
 from puzzlebus_image.subject import faces, finding, found, looking, models
 from puzzlebus_image.subject.faces import Face
 from puzzlebus_image.subject.finding import Wishes
@@ -25,10 +25,6 @@ LEAST_SIDE = 48
 """In pixels. A smaller picture has too few to crop."""
 RECENT_BYTES = 24 * 2**20
 """A look takes 2 MB."""
-NO_MODELS = (
-    "No face or subject was looked for, because {why}. "
-    "With the internet, `puzzlebus prepare` fetches the models."
-)
 
 _recent: dict[str, bytes] = {}
 _analysing = threading.RLock()
@@ -37,14 +33,14 @@ _analysing = threading.RLock()
 class Analysis:
     """Of one picture, for one request. Nothing is looked at until it is asked for."""
 
-    def __init__(self, source: Source, options: PictureOptions, context: Context) -> None:
-        self._source, self._options, self._context = source, options, context
-        self._crop = framing.chosen_box(options)
+    def __init__(self, side: Side, context: Context) -> None:
+        self.side, self._source, self._context, options = side, side.source, context, side.options
+        self._crop = boxes.chosen(options)
         self._focus, self._ignore = (
-            tuple(point for point in points if framing.holds(self._crop, *point))
+            tuple(point for point in points if boxes.holds(self._crop, *point))
             for points in (options.focus, options.ignore)
         )
-        self.notes: list[str] = []
+        self.notes: list[Message] = []
 
     @cached_property
     def subject(self) -> Subject | None:
@@ -52,7 +48,7 @@ class Analysis:
         try:
             subject = self._in_the_crop() if min(self._source.image.size) >= LEAST_SIDE else None
         except models.Missing as missing:
-            self.notes.append(NO_MODELS.format(why=missing))
+            self.notes.append(message("no-models", why=missing.as_value))
             subject = None
         if self._source.opacity and self._source.is_cut_out:
             return Subject(subject.faces if subject else [], self._source.opacity)
@@ -82,7 +78,7 @@ class Analysis:
     def _in_the_crop(self) -> Subject | None:
         """A crop costs nothing as it is dragged about, unless it leaves the subject behind."""
         subject = self._find(Wishes(self._focus, self._ignore))
-        if self._crop != framing.WHOLE and not (subject and subject.is_in(self._crop)):
+        if self._crop != boxes.WHOLE and not (subject and subject.is_in(self._crop)):
             subject = self._find(Wishes(self._focus, self._ignore, self._crop))
         return subject if subject and subject.is_in(self._crop) else None
 
@@ -110,7 +106,7 @@ class Analysis:
                     _remember(name, make())
                 return _recent[name]
 
-        return self._context.once(self._options.picture or "", name, made_here)
+        return self._context.once(self.side.options.picture or "", name, made_here)
 
 
 def _remember(name: str, content: bytes) -> None:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlebus.messages.mosaic_values import MAX_FOCUS
-from puzzlebus_image import framing, planes
-from puzzlebus_image.framing import Box, Point
+from puzzlebus_image import boxes, planes
+from puzzlebus_image.boxes import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.subject import faces, things
@@ -63,7 +63,7 @@ def faint_faces(seen: Sequence[Face], look: Look) -> list[Face]:
         and not any(other.holds(face.x, face.y) for other in sitters)
         and (not sitters or _may_be_a_companion(face, sitters))
     ]
-    return [face for face in faint if framing.holds(faint[0].reach(4, 3, 3), face.x, face.y)]
+    return [face for face in faint if boxes.holds(faint[0].reach(4, 3, 3), face.x, face.y)]
 
 
 def with_checked(seen: Sequence[Face], faint: Sequence[Face], closer: Look) -> list[Face]:
@@ -84,7 +84,7 @@ def choose(
     """A point of focus adds to the subject. On one of its heads or things, it singles that out."""
     seen = [face for face in seen if face.score >= POSSIBLE_FACE]
     unwanted = [_face_at(point, seen, look) for point in ignore]
-    allowed = [face for face in seen if face not in unwanted and framing.holds(within, *face[:2])]
+    allowed = [face for face in seen if face not in unwanted and boxes.holds(within, *face[:2])]
     usual = [face for face in _sitters(seen, look) if face in allowed] or _sitters(allowed, look)
     wanted = [face for point in focus if (face := _face_at(point, allowed, look))]
     singled_out = [face for face in usual if any(face.holds(*point) for point in focus)]
@@ -95,7 +95,7 @@ def choose(
         return Choice(chosen, bystanders, None, focus, removed, is_certain=True)
 
     def is_on(piece: Mask, point: Point) -> bool:
-        return bool(planes.at(piece, *framing.point_within(look.box, *point)))
+        return bool(planes.at(piece, *boxes.point_within(look.box, *point)))
 
     # A point near a thing's edge takes away only what is there.
     pieces = [
@@ -148,14 +148,14 @@ def _face_at(point: Point, seen: Sequence[Face], look: Look) -> Face | None:
     """Whose head or body the point is on."""
     x, y = point
     near = [face for face in seen if face.holds(x, y)]
-    in_look = framing.point_within(look.box, x, y)
+    in_look = boxes.point_within(look.box, x, y)
     animal, person = (
         float(planes.at(p, *in_look)) for p in (look.reading.animal, look.reading.person)
     )
     if not near and animal > max(0.08, person):
         near = [face for face in seen if face.is_animal]
     if not near and person > 0.25:
-        near = [f for f in seen if f.is_person and framing.holds(f.reach(1.3, 1.2, 7), x, y)]
+        near = [f for f in seen if f.is_person and boxes.holds(f.reach(1.3, 1.2, 7), x, y)]
     # A body hangs below its head, so the way across tells more than the way down.
     return min(near, key=lambda f: np.hypot(x - f.x, (y - f.y) / 2), default=None)
 
@@ -194,7 +194,7 @@ def _may_be_a_companion(face: Face, sitters: Sequence[Face]) -> bool:
 
 def _prominence(face: Face) -> float:
     off_middle = abs(face.x - 0.5) * 2
-    in_view = face.area_in(framing.WHOLE) / face.size**2
+    in_view = face.area_in(boxes.WHOLE) / face.size**2
     return face.size * face.score * in_view * (1 - 0.4 * off_middle**2)
 
 

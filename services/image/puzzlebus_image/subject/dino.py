@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from puzzlebus_image import framing
+from puzzlebus_image import boxes
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.subject import layers
 from puzzlebus_image.subject.layers import Layer
@@ -15,7 +15,7 @@ BLOCKS, HEADS, TRAINED_SIDE = 12, 6, 37
 
 def size_for(size: tuple[float, float], patches: int) -> tuple[int, int]:
     """The size in pixels that has about so many patches, in these proportions."""
-    columns, rows = framing.size_with(size, patches)
+    columns, rows = boxes.size_with(size, patches)
     return PATCH * columns, PATCH * rows
 
 

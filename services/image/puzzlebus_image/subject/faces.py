@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus_image import framing
-from puzzlebus_image.framing import Box, Point
+from puzzlebus_image import boxes
+from puzzlebus_image.boxes import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.subject.probes import Reading
 
@@ -63,17 +63,17 @@ class Face(NamedTuple):
 
     def within(self, box: Box) -> "Face":
         """In fractions of that part of the picture."""
-        (x, y), (across, down) = framing.point_within(box, self.x, self.y), framing.span(box)
+        (x, y), (across, down) = boxes.point_within(box, self.x, self.y), boxes.span(box)
         return self._replace(x=x, y=y, width=self.width / across, height=self.height / down)
 
     def out_of(self, box: Box) -> "Face":
         """The reverse of `within`."""
-        across, down = framing.span(box)
+        across, down = boxes.span(box)
         x, y = box[0] + across * self.x, box[1] + down * self.y
         return self._replace(x=x, y=y, width=self.width * across, height=self.height * down)
 
     def area_in(self, box: Box) -> float:
-        return framing.area(framing.overlap(self.box, box))
+        return boxes.area(boxes.overlap(self.box, box))
 
     def holds(self, x: float, y: float) -> bool:
         """Whether the point is on the head, which is larger than the face."""
@@ -82,7 +82,7 @@ class Face(NamedTuple):
 
 def guess(point: Point, size: tuple[int, int], box: Box) -> Face:
     """A circle about a point at which no face was seen, in a box of a picture of that size."""
-    across, down = framing.span(box)
+    across, down = boxes.span(box)
     side = 0.4 * min(size[0] * across, size[1] * down)
     return Face(*point, side / size[0], side / size[1], GUESS)
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from puzzlebus_image import framing
-from puzzlebus_image.framing import Box, Point
+from puzzlebus_image import boxes
+from puzzlebus_image.boxes import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.subject import choosing, layers, models, outlining
 from puzzlebus_image.subject.choosing import Choice
@@ -32,11 +32,11 @@ GRID = 64
 class Wishes(NamedTuple):
     focus: tuple[Point, ...] = ()
     ignore: tuple[Point, ...] = ()
-    within: Box = framing.WHOLE
+    within: Box = boxes.WHOLE
 
 
 def find(look_at: Callable[[Box], Look], size: tuple[int, int], wishes: Wishes) -> Subject | None:
-    look = look_at(framing.WHOLE)
+    look = look_at(boxes.WHOLE)
     if _may_hide_something(look, wishes.within):
         look = look_at(_tile_around(wishes.within))
     choice = choosing.choose(look, _faces(look, look_at, size), *wishes)
@@ -44,7 +44,7 @@ def find(look_at: Callable[[Box], Look], size: tuple[int, int], wishes: Wishes) 
         return None
 
     last, closer = first, _closer_box(choice, first, size)
-    if framing.area(closer) < WORTH_A_CLOSER_LOOK * framing.area(look.box):
+    if boxes.area(closer) < WORTH_A_CLOSER_LOOK * boxes.area(look.box):
         look = look_at(closer)
         patches = look.reading.subject.shape[1], look.reading.subject.shape[0]
         inside, added = (first.seen_in(closer, patches, only) > -1 for only in (False, True))
@@ -68,7 +68,7 @@ def _faces(look: Look, look_at: Callable[[Box], Look], size: tuple[int, int]) ->
     """All in the look. Any that are too small to be sure of get a look of their own."""
     seen = choosing.faces_in(look)
     if faint := choosing.faint_faces(seen, look):
-        around = framing.around(face.reach(side=2.5, above=2, below=3) for face in faint)
+        around = boxes.around(face.reach(side=2.5, above=2, below=3) for face in faint)
         return choosing.with_checked(seen, faint, look_at(_box_to_look_at(around, size)))
     return seen
 
@@ -80,10 +80,8 @@ def _outline(look: Look, choice: Choice) -> Outline:
 
 def _may_hide_something(whole: Look, crop: Box) -> bool:
     """Whether a look at all of the picture hints at a subject in the crop."""
-    living, subject = (
-        framing.cut_out(p, crop).max() for p in (whole.living, whole.reading.subject)
-    )
-    return crop != framing.WHOLE and bool(living > 0.15 or subject > 0.6)
+    living, subject = (boxes.cut_out(p, crop).max() for p in (whole.living, whole.reading.subject))
+    return crop != boxes.WHOLE and bool(living > 0.15 or subject > 0.6)
 
 
 def _tile_around(box: Box) -> Box:
@@ -93,23 +91,23 @@ def _tile_around(box: Box) -> Box:
         left, top = (min(1 - side, math.floor(start / step) * step) for start in box[:2])
         if box[2] <= left + side and box[3] <= top + side:
             return left, top, left + side, top + side
-    return framing.WHOLE
+    return boxes.WHOLE
 
 
 def _closer_box(choice: Choice, outline: Outline, size: tuple[int, int]) -> Box:
     """All of a thing or an animal, but of people only as much as a wall is likely to show."""
-    box = framing.widened(framing.box_of(outline.logits > 0, outline.box), 0.12)
+    box = boxes.widened(boxes.box_of(outline.logits > 0, outline.box), 0.12)
     heads = [face.reach(side=2.2, above=1.7, below=3.2) for face in choice.faces]
     if heads and not choice.added and not any(face.is_animal for face in choice.faces):
-        box = framing.around(heads)
+        box = boxes.around(heads)
     else:
-        box = framing.around([box, *(face.reach(1, 1, 1) for face in choice.faces)])
+        box = boxes.around([box, *(face.reach(1, 1, 1) for face in choice.faces)])
     return _box_to_look_at(box, size)
 
 
 def _box_to_look_at(box: Box, size: tuple[int, int]) -> Box:
     # SAM sees any box as a square, and must still know what it is looking at.
-    pixels = np.multiply(framing.span(box), size)
+    pixels = np.multiply(boxes.span(box), size)
     half = np.maximum(pixels, pixels.max() / 1.6) / size / 2
     middle = np.add(box[:2], box[2:]) / 2
     corners = np.floor(GRID * (middle - half)), np.ceil(GRID * (middle + half))
@@ -119,10 +117,10 @@ def _box_to_look_at(box: Box, size: tuple[int, int]) -> Box:
 
 def _matte(outlines: list[Outline], size: tuple[int, int]) -> Image.Image:
     """Each outline takes over from the one before, within its own box."""
-    shape = framing.size_with(size, MATTE_PIXELS)
+    shape = boxes.size_with(size, MATTE_PIXELS)
     logits = np.full(shape[::-1], outlining.OUTSIDE, np.float32)
     for outline in outlines:
-        logits += _trust_in(outline.box, shape) * (outline.seen_in(framing.WHOLE, shape) - logits)
+        logits += _trust_in(outline.box, shape) * (outline.seen_in(boxes.WHOLE, shape) - logits)
     return Image.fromarray((255 * layers.sigmoid(2 * logits)).round().astype(np.uint8))
 
 

@@ -7,8 +7,8 @@ import msgpack
 import numpy as np
 from PIL import Image
 
-from puzzlebus_image import framing, planes
-from puzzlebus_image.framing import Box
+from puzzlebus_image import boxes, planes
+from puzzlebus_image.boxes import Box
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.subject.faces import Face
 
@@ -33,7 +33,7 @@ class Subject(NamedTuple):
 
     @property
     def box(self) -> Box:
-        return framing.box_of(self.mask)
+        return boxes.box_of(self.mask)
 
     def holds(self, x: float, y: float) -> bool:
         return bool(planes.at(self.mask, x, y))
@@ -42,10 +42,9 @@ class Subject(NamedTuple):
         """Whether that part of the picture shows a face of it, or else a fair part of it."""
         if self.faces:
             return any(
-                face.area_in(box) > 0.4 * min(face.size**2, framing.area(box))
-                for face in self.faces
+                face.area_in(box) > 0.4 * min(face.size**2, boxes.area(box)) for face in self.faces
             )
-        part = framing.cut_out(self.mask, box)
+        part = boxes.cut_out(self.mask, box)
         return bool(part.mean() > 0.05 or part.sum() > 0.3 * self.mask.sum())
 
 

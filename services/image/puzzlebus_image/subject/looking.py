@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus.runtime import machine
-from puzzlebus_image import framing, planes
-from puzzlebus_image.framing import Box, Point
+from puzzlebus_image import boxes, planes
+from puzzlebus_image.boxes import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.subject import dino, models, probes, sam
 
@@ -64,8 +64,8 @@ class Look(NamedTuple):
 
 
 def look(picture: Image.Image, box: Box) -> Look:
-    width, height = framing.span(box)
-    patches = WHOLE_PATCHES if box == framing.WHOLE else CLOSE_PATCHES
+    width, height = boxes.span(box)
+    patches = WHOLE_PATCHES if box == boxes.WHOLE else CLOSE_PATCHES
     size = dino.size_for((width * picture.width, height * picture.height), patches)
     with ThreadPoolExecutor(machine.threads()) as pool:
         describing = pool.submit(_describe, picture, box, size)
@@ -75,7 +75,7 @@ def look(picture: Image.Image, box: Box) -> Look:
 
 
 def _lit(whole: Image.Image, box: Box, size: tuple[int, int]) -> Image.Image:
-    picture = framing.scaled(whole, box, size)
+    picture = boxes.scaled(whole, box, size)
     gain = np.clip(LEAST_WHITE / (np.percentile(np.asarray(picture), 99.5) + 1), 1, 4)
     return picture.point(lambda value: min(255, round(value * gain)))
 

@@ -17,6 +17,7 @@ from safetensors import safe_open
 from puzzlebus.runtime.machine import cache_folder
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Context
+from puzzlebus.sentences import Message, message
 from puzzlebus_image.subject.layers import Layer
 
 FILE = "model.safetensors"
@@ -55,6 +56,8 @@ SAM = Published(
 class Missing(Problem):
     """A model is not on this machine, and could not be fetched."""
 
+    name = "missing-model"
+
 
 _checked: set[Path] = set()
 _downloads: dict[Path, "_Download"] = {}
@@ -74,7 +77,7 @@ def require(context: Context) -> None:
     if not _own_folder():
         return fetch(context)
     if absent := _unready():
-        raise Missing(f"the folder PUZZLEBUS_MODELS has no whole copy of {absent[0].repository}")
+        raise Missing("model-not-in-folder", model=absent[0].repository)
 
 
 def fetch(context: Context) -> None:
@@ -129,7 +132,7 @@ class _Download(threading.Thread):
         super().__init__(name="download", daemon=True)
         self._model, self._bytes = model, 0
         self._answer_by: float | None = time.monotonic() + ANSWER_SECONDS
-        self._fault: str | None = "the hub cannot be reached"
+        self._fault: Message | str | None = message("hub-unreachable")
         self.retry_at = 0.0
 
     def follow(self, context: Context) -> None:
@@ -140,7 +143,7 @@ class _Download(threading.Thread):
             self.join(POLL_SECONDS)
         context.prepared()
         if self._fault:
-            raise Missing(f"{name} could not be fetched from huggingface.co: {self._fault}")
+            raise Missing("model-not-fetched", model=name, reason=self._fault)
 
     def _is_unanswered(self) -> bool:
         return self._answer_by is not None and time.monotonic() > self._answer_by
@@ -181,7 +184,7 @@ class _Download(threading.Thread):
                 (unfinished / FILE).replace(path)
             shutil.rmtree(unfinished)
         if not _is_ready(model):
-            raise Missing("what arrived is not the published file")
+            raise Missing("model-differs")
 
     def _counter(self) -> type:
         """The hub's client tells its progress to a tqdm bar. This one draws nothing."""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus_image import framing, planes
-from puzzlebus_image.framing import Box, Point
+from puzzlebus_image import boxes, planes
+from puzzlebus_image.boxes import Box, Point
 from puzzlebus_image.palette import Floats
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.subject import sam
@@ -50,12 +50,12 @@ class Outline(NamedTuple):
 
     @property
     def added_box(self) -> Box | None:
-        return framing.box_of(self.added > 0, self.box) if (self.added > 0).any() else None
+        return boxes.box_of(self.added > 0, self.box) if (self.added > 0).any() else None
 
     def seen_in(self, box: Box, size: tuple[int, int], only_added: bool = False) -> Floats:
         """The logits for another part of the picture."""
         logits = self.added if only_added else self.logits
-        return planes.resampled(logits, framing.box_within(self.box, box), size)
+        return planes.resampled(logits, boxes.box_within(self.box, box), size)
 
 
 class Outliner:
@@ -103,7 +103,7 @@ class Outliner:
 
     def _in_view(self, points: Sequence[Point]) -> list[Point]:
         box = self._look.box
-        return [framing.point_within(box, *point) for point in points if framing.holds(box, *point)]
+        return [boxes.point_within(box, *point) for point in points if boxes.holds(box, *point)]
 
     def _creatures(
         self, faces: Sequence[Face], bystanders: Sequence[Face]
@@ -145,7 +145,7 @@ class Outliner:
         self, region: Mask, chances: Floats, points: list[Point], free: Mask | None = None
     ) -> Floats:
         inside = [(x, y, Mark.INSIDE) for x, y in points + _spread_over(region, chances)]
-        logits, trust = self._outlines([inside, inside[:2] + _corners(framing.box_of(region))])
+        logits, trust = self._outlines([inside, inside[:2] + _corners(boxes.box_of(region))])
         counted = logits > 0 if free is None else (logits > 0) & ~free
         wanted = region * chances
         hits, strays = ((counted * plane).sum(axis=(1, 2)) for plane in (wanted, 1 - chances))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from puzzlebus_image import framing, planes
-from puzzlebus_image.framing import Box
+from puzzlebus_image import boxes, planes
+from puzzlebus_image.boxes import Box
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.subject.looking import Look
 
@@ -30,7 +30,7 @@ def find(look: Look, within: Box) -> list[Mask]:
     """The main thing, and any others that are nearly as plain to see."""
     chances = look.reading.subject
     allowed = np.zeros(chances.shape, np.bool_)
-    framing.cut_out(allowed, framing.box_within(look.box, within))[:] = True
+    boxes.cut_out(allowed, boxes.box_within(look.box, within))[:] = True
     cores = planes.pieces(allowed & (chances > 0.5), LEAST * chances.size)
     cores = [core for core in cores if strength_of(look, core) >= LIKELY]
     weights = [float((chances[core] - 0.5).sum()) for core in cores]

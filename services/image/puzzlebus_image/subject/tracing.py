@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 from PIL import Image
 
-from puzzlebus_image import framing
-from puzzlebus_image.framing import Point
+from puzzlebus_image import boxes
+from puzzlebus_image.boxes import Point
 
 PIXELS = 30_000
 LEAST_LOOP, MOST_POINTS = 12, 3000
@@ -14,7 +14,7 @@ LEAST_LOOP, MOST_POINTS = 12, 3000
 
 def loops(matte: Image.Image) -> list[list[Point]]:
     """The longest first, in fractions of the picture."""
-    width, height = framing.size_with(matte.size, PIXELS)
+    width, height = boxes.size_with(matte.size, PIXELS)
     inside = np.pad(np.asarray(matte.resize((width, height), Image.Resampling.BOX)) > 127, 1)
     # Each side of a pixel that lies on the outline is a step, clockwise, from corner to corner.
     steps: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)

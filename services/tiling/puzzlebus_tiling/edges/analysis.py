@@ -60,7 +60,7 @@ def analyse(request: EdgesAnalyseRequest, _: Context) -> Done:
         symmetric=sorted(
             n for piece, group in twins.items() for n in group if piece[:2] == piece[2:]
         ),
-        faults=faults.of(puzzle),
+        faults=list(map(str, faults.find(puzzle))),
         colour_names=puzzle.colour_names,
     )
     return Done(analysis)

@@ -17,14 +17,14 @@ def laid_out(pieces: Mapping[int, tuple[int, ...]], board: Board) -> list[list[S
         return north, east, south, west
 
     if sorted(piece for row in board for piece, _ in row) != sorted(pieces):
-        raise Problem("internal error: a board does not use every piece once")
+        raise Problem("internal", what="a board does not use every piece once")
     return [[turned(*square) for square in row] for row in board]
 
 
 def score(rows: list[list[Square]]) -> int:
     rim = [s[0] for s in rows[0]] + [s[2] for s in rows[-1]]
     if any(rim) or any(row[0][3] or row[-1][1] for row in rows):
-        raise Problem("internal error: a board's rim is not grey")
+        raise Problem("internal", what="a board's rim is not grey")
     across = sum(left[1] == right[3] for row in rows for left, right in pairwise(row))
     columns = zip(*rows, strict=True)
     return across + sum(up[2] == down[0] for column in columns for up, down in pairwise(column))
@@ -32,4 +32,4 @@ def score(rows: list[list[Square]]) -> int:
 
 def require_clues(tiles: list[int], clues: Mapping[int, list[int]]) -> None:
     if any(tiles[square] not in allowed for square, allowed in clues.items()):
-        raise Problem("internal error: a board has moved a clue")
+        raise Problem("internal", what="a board has moved a clue")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from puzzlebus.sentences import Message, message
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
 
 _PLACES: dict[Piece, str] = {
@@ -38,23 +39,21 @@ def ring(puzzle: Puzzle) -> list[tuple[int, int]]:
     ]
 
 
-def of(puzzle: Puzzle) -> list[str]:
+def find(puzzle: Puzzle) -> list[Message]:
     has = Counter(map(place, puzzle.pieces))
     needs = Counter(place_of_square(puzzle, square) for square in range(puzzle.size))
     found = [
-        f"it needs {needs[kind]} pieces of the kind '{kind}', and has {has[kind]}"
+        message("pieces-of-a-kind", needed=needs[kind], kind=kind, count=has[kind])
         for kind in has | needs
         if has[kind] != needs[kind]
     ]
     sides = Counter(colour for piece in puzzle.pieces for colour in piece if colour != GREY)
     name = puzzle.colour_name
-    found += [
-        f"colour {name(c)} occurs an odd number of times ({n})" for c, n in sides.items() if n % 2
-    ]
+    found += [message("odd-colour", colour=name(c), count=n) for c, n in sides.items() if n % 2]
     links = ring(puzzle)
     before, after = Counter(a for a, _ in links), Counter(b for _, b in links)
     found += [
-        f"the rim cannot close: colour {name(c)} starts {before[c]} of its pieces and ends {after[c]}"
+        message("rim-colour", colour=name(c), starts=before[c], ends=after[c])
         for c in before | after
         if before[c] != after[c]
     ]
@@ -62,5 +61,5 @@ def of(puzzle: Puzzle) -> list[str]:
     for _ in before:  # Each pass joins another colour, until no more can be.
         joined.update(*(link for link in links if joined.intersection(link)))
     if before.keys() - joined:
-        found.append("the rim cannot close: its pieces' colours make separate rings")
+        found.append(message("separate-rings"))
     return found

@@ -17,7 +17,7 @@ SQUARE, LABEL_LETTERS = 72, 6
 
 def of_board(_: EdgesRequest, result: Data, name: str, __: Context) -> bytes:
     if not result["board"]:
-        raise NotFound(f"no board was found, so there is no {name}")
+        raise NotFound("no-board-to-draw", name=name)
     if name == "board.png":
         return picture(result["colours"], result.get("colour_names"))
     facts = f"{result['score']} of {result['edges']} edges match.\n{result['link'] or ''}\n"

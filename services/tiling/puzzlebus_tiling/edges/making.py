@@ -65,14 +65,18 @@ def _paints(request: EdgesGenerateRequest) -> tuple[_Paints, _Paints]:
     colours = request.colours or max(3, round(sqrt(board.size) * 22 / 16))
     rim = round(colours * 5 / 22) if request.rim_colours is None else request.rim_colours
     if rim >= colours:
-        raise BadInput(f"rim-colours: give {colours - 1} or less, to leave a colour for the inside")
+        raise BadInput("too-many-rim-colours", "rim-colours", most=colours - 1)
     rim = 0 if along_rim.all() else rim
     along_rim &= rim > 0
     paints = _Paints(along_rim, 1, rim), _Paints(~along_rim, rim + 1, colours - rim)
     for edges, _first, count in paints:
         if edges.sum() < count:
             raise BadInput(
-                f"colours: {colours} are too many; {count} of them would be for {edges.sum()} edges"
+                "too-many-colours-for-edges",
+                "colours",
+                colours=colours,
+                count=count,
+                edges=edges.sum(),
             )
     return paints
 

@@ -22,7 +22,7 @@ BOARD_PLACEMENTS = 8_000_000
 USUAL_LIST = 20
 """With few colours, lists are longer and each step is dearer. Then fewer are made between stops."""
 GRACE = 5.0
-"""The log of the loss that the search can bear before its first mismatch."""
+"""The log of how far the expected number of boards may fall before a mismatch is allowed."""
 
 
 @lru_cache(4)

@@ -37,13 +37,13 @@ def numbered(lines: list[list[str]]) -> tuple[list[list[str]], list[str] | None]
     for index in range(min(rows) + 1, len(lines)):
         if lines[index] and index not in rows:
             found = " ".join(lines[index])[:30]
-            raise BadInput(f"line {index + 1}: {found!r} is no piece; a piece has 4 colours")
+            raise BadInput("edge-piece-form", line=index + 1, text=found)
     return lines, names
 
 
 def check_count(colours: int) -> None:
     if colours > MAX_COLOURS:
-        raise TooLarge(f"the pieces have {colours} colours, and the limit is {MAX_COLOURS}")
+        raise TooLarge("too-many-edge-colours", colours=colours, most=MAX_COLOURS)
 
 
 def _row(words: list[str]) -> _Row | None:
@@ -78,10 +78,7 @@ def _check_case(names: list[str]) -> None:
     folded = Counter(name.lower() for name in names)
     twin, times = folded.most_common(1)[0]
     if times > 1 and len(names) <= ALPHABET:
-        raise BadInput(
-            f"the colour {twin!r} is written in both capitals and small letters; "
-            "write it in one way, or give the two their own names"
-        )
+        raise BadInput("colour-in-both-cases", colour=twin)
 
 
 def _rim(pieces: list[list[str]]) -> str:
@@ -99,9 +96,7 @@ def _rim(pieces: list[list[str]]) -> str:
 
     likeliest, *others = sorted(sorted(tallies), key=doubt)
     if others and doubt(others[0]) == doubt(likeliest):
-        raise BadInput(
-            f"either {likeliest[:20]!r} or {others[0][:20]!r} could be the rim; write the rim as 0"
-        )
+        raise BadInput("rim-unclear", first=likeliest[:20], second=others[0][:20])
     return likeliest
 
 

@@ -16,9 +16,9 @@ from puzzlebus_tiling.edges.plan import TILE, TILE_SHIFT, Plan, longest_list
 from puzzlebus_tiling.edges.puzzle import Ints, Puzzle
 
 NOISE = 0.5
-"""Without some luck in the choice, the beam is soon all of one family, and dies out."""
+"""Random noise in the ranking. Without it, all boards soon share one ancestor, and die out together."""
 TASTE = 0.02
-"""Each search likes some pieces a little more than others."""
+"""Each search gives every piece a small random bias, of about this size."""
 NO_PARTNER = 99
 """The cost of laying a side that no other is left to match."""
 

@@ -39,7 +39,8 @@ def _from_the_start(puzzle: Puzzle) -> Ints:
 
 
 def _checkpoints(puzzle: Puzzle, start: int) -> list[int]:
-    """Always the square that exposes a mistake soonest; among equals, the best held and latest."""
+    """Always takes the square that would expose a mistake soonest. Ties go to the one with most
+    known sides, and then the latest."""
     beside = [[n for n in around if n >= 0] for around in puzzle.neighbours.tolist()]
     rows, columns = np.divmod(np.arange(puzzle.size), puzzle.width)
     ring = np.minimum.reduce([rows, columns, rows[::-1], columns[::-1]])

@@ -34,7 +34,7 @@ class Plan(NamedTuple):
     lists: NDArray[np.uint32]
     """[2 * list]: where its matches start, and then where its slips do."""
     candidates: Ints
-    """With a head more, to be read in vain."""
+    """Padded with one more head, so that reading past the last list is safe."""
     heads: NDArray[np.uint16]
     """[HEAD_STRIDE * list]: its first matches' pieces, padded with NO_PIECE. After them a 1 says
     that it has more, or that they must match further sides."""

@@ -66,14 +66,11 @@ def _rows(lines: list[list[str]]) -> dict[int, Piece]:
     for number, words in enumerate(lines, 1):
         strange = [word for word in words if not re.fullmatch("[0-9]{1,9}", word)]
         if strange and (rows or (len(strange) == 1 and len(words) >= 4)):
-            raise BadInput(f"line {number}: {strange[0][:20]!r} is no colour, among these numbers")
+            raise BadInput("word-among-numbers", line=number, text=strange[0][:20])
         if words and not strange:
             rows[number] = tuple(map(int, words))
     if not rows:
-        raise BadInput(
-            "the file has no pieces; each is a line of its own, with perhaps a number, "
-            "then four colours such as `0 1 2 0` or `XABX`, and nothing else"
-        )
+        raise BadInput("no-edge-pieces")
     return rows
 
 
@@ -82,11 +79,10 @@ def _ids(rows: dict[int, Piece]) -> list[int]:
     lines: dict[int, int] = {}
     for line, row in rows.items():
         if len(row) != (5 if with_ids else 4):
-            wanted = "its id and 4 colours" if with_ids else "4 colours"
-            raise BadInput(f"line {line} has {len(row)} numbers, but a piece has {wanted}")
+            raise BadInput("piece-length", line=line, count=len(row), with_ids=with_ids)
         number = row[0] if with_ids else len(lines) + 1
         if lines.setdefault(number, line) != line:
-            raise BadInput(f"line {line}: the id {number} is also on line {lines[number]}")
+            raise BadInput("piece-id-twice", line=line, number=number, other=lines[number])
     return list(lines)
 
 
@@ -98,31 +94,23 @@ def _size(header: Piece | None, line: int, pieces: list[Piece]) -> Piece:
         misses = [(abs(2 * sum(shape) - greys), shape) for shape in shapes]
         miss, size = min(misses, default=(math.inf, (0, 0)))
         if miss > 1:
-            raise BadInput(
-                f"{count} pieces with {greys} grey sides make no rectangle; is a piece missing? "
-                "A first line `width height` gives the size"
-            )
+            raise BadInput("no-rectangle", count=count, greys=greys)
     else:
         size = (header[0], header[-1]) if header else (0, 0)
     if max(size) > MAX_SIDE:
-        raise TooLarge(f"the board is {size[0]}x{size[1]}, and the limit is {MAX_SIDE}x{MAX_SIDE}")
+        raise TooLarge("edge-board-too-large", width=size[0], height=size[1], most=MAX_SIDE)
     if size[0] * size[1] != count or not count:
-        raise BadInput(
-            f"line {line}: a {size[0]}x{size[1]} board needs {size[0] * size[1]} pieces, "
-            f"and the file has {count}"
-        )
+        board = {"width": size[0], "height": size[1], "needed": size[0] * size[1]}
+        raise BadInput("piece-count", line=line, count=count, **board)
     return size
 
 
 def _tell_sides(readings: dict[Sides, Puzzle]) -> Sides:
     """Read the wrong way, corners lose their shape or the rim does not close into a ring."""
-    counts = {sides: len(faults.of(puzzle)) for sides, puzzle in readings.items()}
+    counts = {sides: len(faults.find(puzzle)) for sides, puzzle in readings.items()}
     one, other = ([min(faults.turnings(p)) for p in each.pieces] for each in readings.values())
     if counts["nesw"] == counts["nswe"] == 0 and one != other:
-        raise BadInput(
-            "sides: the colours could run north, east, south, west (nesw) "
-            "or north, south, west, east (nswe); say which"
-        )
+        raise BadInput("sides-unclear", "sides")
     return min(counts, key=counts.__getitem__)
 
 
@@ -133,7 +121,7 @@ def with_clues(file: PieceFile, clues: list[str]) -> Puzzle:
         square, tiles = _clue(file, text)
         for other, its in fixed.items():
             if fault := _conflict(puzzle, square, tiles, other, its):
-                raise BadInput(f"clue {text} is against clue {given[other]}: {fault}")
+                raise BadInput(fault, text=text, other=given[other])
         fixed[square], given[square] = tiles, text
     return replace(puzzle, clues=fixed)
 
@@ -141,32 +129,33 @@ def with_clues(file: PieceFile, clues: list[str]) -> Puzzle:
 def _clue(file: PieceFile, text: str) -> tuple[int, list[int]]:
     puzzle, found = file.puzzle, _CLUE.fullmatch(text)
     if not found:
-        raise BadInput(f"clue {text[:30]!r}: write piece:square:turns (0 to 3), such as 139:I8:0")
+        raise BadInput("clue-form", text=text[:30])
     number, row, column = int(found[1]), ord(found[2]) - ord("A"), int(found[3]) - 1
     if number not in puzzle.ids:
-        raise BadInput(f"clue {text}: there is no piece {number}")
+        raise BadInput("clue-piece", text=text, number=number)
     if not (row < puzzle.height and 0 <= column < puzzle.width):
         last = puzzle.name(puzzle.size - 1)
-        raise BadInput(f"clue {text}: its square is off the board, which runs from A1 to {last}")
+        raise BadInput("clue-off-board", text=text, last=last)
     square, piece = row * puzzle.width + column, puzzle.ids.index(number)
     turns = np.flatnonzero(puzzle.fits[square, 4 * piece : 4 * piece + 4]).tolist()
-    which = f"clue {text}: piece {number}, on line {file.lines[piece]},"
+    which = {"text": text, "piece": number, "line": file.lines[piece]}
     if not turns:
         its = faults.place(puzzle.pieces[piece])
         wanted = faults.place_of_square(puzzle, square)
-        raise BadInput(f"{which} is of the kind '{its}', but its square is '{wanted}'")
+        raise BadInput("clue-kind", its=its, wanted=wanted, **which)
     if found[4] and int(found[4]) not in turns:
-        raise BadInput(f"{which} has its grey to the rim only with {turns[0]} turns")
+        raise BadInput("clue-turns", turns=turns[0], **which)
     return square, [4 * piece + turn for turn in ([int(found[4])] if found[4] else turns)]
 
 
 def _conflict(puzzle: Puzzle, square: int, tiles: list[int], other: int, its: list[int]) -> str:
+    """The code of the problem, if there is one."""
     if square == other:
-        return "they share a square"
+        return "clues-share-a-square"
     if tiles[0] // 4 == its[0] // 4:
-        return "they share a piece"
+        return "clues-share-a-piece"
     if other in (beside := puzzle.neighbours[square].tolist()):
         side = beside.index(other)
         if set(puzzle.colours[tiles, side]).isdisjoint(puzzle.colours[its, side ^ 2]):
-            return "their touching edges do not match"
+            return "clues-do-not-match"
     return ""

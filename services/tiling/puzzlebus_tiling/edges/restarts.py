@@ -10,7 +10,7 @@ from puzzlebus_tiling.edges import reading, results
 
 PARTS, QUICK_BEAM = 32, 300
 LAST_START_SECONDS = 0.5
-"""A later restart would pay for its openings, and lose most of them when the slice ends."""
+"""A restart after this would spend its time on openings that the end of the slice throws away."""
 
 
 class Restarts(Step):
@@ -28,7 +28,7 @@ class RestartsJoin(Step):
 
 
 def first_board(request: EdgesRequest, context: Context) -> bool:
-    """See that the job has some full board to fall back on. True if that is a solution."""
+    """Makes sure that the job has a full board to fall back on. True if that board is a solution."""
     if standing := context.standing():
         return bool(standing["solved"])
     _, solved = _restart(Restarts(request=request, seed=request.seed), context, quick=True)

@@ -20,6 +20,7 @@ from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import Unsolvable
 from puzzlebus.runtime.rounds import PARTS, Finding, Part, Search
 from puzzlebus.runtime.work import Context, Done, Outcome, Round
+from puzzlebus.sentences import Message, message, noted
 from puzzlebus_tiling.edges import faults, orders, plan, reading, restarts, results
 from puzzlebus_tiling.edges.puzzle import Puzzle
 
@@ -89,8 +90,7 @@ class BacktrackJoin(Search[Boards]):
         if self.solution:
             return Done(self.result(complete=True))
         if not left:
-            tried = f"all {self.placements:,} placements fail"
-            raise Unsolvable(f"this puzzle has no solution: {tried}")
+            raise Unsolvable("all-placements-fail", placements=self.placements)
         if context.stopped or _is_past(self.until):
             return restarts.begin(self.request, self.placements, context)
         return None
@@ -122,17 +122,15 @@ def _is_past(moment: float | None) -> bool:
 
 
 def check(request: EdgesRequest, _: Context) -> None:
-    """A count of none is an answer, so only a search for a solution is refused."""
+    """Refuses an impossible puzzle, unless a count was asked for: then 0 is the answer."""
     puzzle = reading.requested(request)
-    if not request.count and faults.of(puzzle):
-        raise Unsolvable(_why_none(puzzle))
+    if not request.count and faults.find(puzzle):
+        raise Unsolvable.from_faults(_why_none(puzzle))
 
 
-def _why_none(puzzle: Puzzle) -> str:
-    return (
-        f"as a {puzzle.width}x{puzzle.height} board these {puzzle.size} pieces have no solution: "
-        + "; ".join(faults.of(puzzle)[:3])
-    )
+def _why_none(puzzle: Puzzle) -> Message:
+    board = {"width": puzzle.width, "height": puzzle.height, "count": puzzle.size}
+    return message("impossible-pieces", faults=faults.find(puzzle)[:3], **board)
 
 
 @lru_cache(24)
@@ -144,10 +142,9 @@ def _plan(puzzle: Puzzle, order: tuple[int, ...], corners: Corners, seed: int) -
 def solve(request: EdgesRequest, context: Context) -> Outcome:
     check(request, context)
     puzzle, search = reading.requested(request), BacktrackJoin(request=request)
-    if faults.of(puzzle):
-        why = _why_none(puzzle)
-        notes = [f"{why[0].upper()}{why[1:]}."]
-        return Done(search.result(complete=True).model_copy(update={"notes": notes}))
+    if faults.find(puzzle):
+        note = message("impossible-pieces-note", problem=_why_none(puzzle))
+        return Done(search.result(complete=True).model_copy(update=noted([note])))
     first = search.probe(context)
     if first.is_over or context.stopped or (first.solution and not request.count):
         return search.go_on([first], context)

@@ -16,7 +16,8 @@ from xml.etree.ElementTree import Element, SubElement
 from puzzlebus import xmpuzzle
 from puzzlebus.messages.packing import Cell, Shape
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import headings
+from puzzlebus.sentences import message
+from puzzlebus_tiling.packing import piece_files
 from puzzlebus_tiling.packing.shapes import (
     MAX_CELLS,
     MAX_PIECE,
@@ -35,7 +36,6 @@ GRIDS = {
     3: "rhombic tetrahedra",
     4: "tetrahedra and octahedra",
 }
-NOT_TAKEN_APART = "Puzzlebus finds assemblies, and does not check whether one comes apart."
 
 
 def problem_names(text: str) -> list[str]:
@@ -47,13 +47,13 @@ def read(text: str, number: int | None) -> Puzzle:
     problems, voxels = _problems(root), root.findall("shapes/voxel")
     listing = ", ".join(_names(problems)[:12]) + (", ..." if len(problems) > 12 else "")
     if (number or 1) > len(problems):
-        raise BadInput(f"problem: there is no problem {number}; the file has {listing}")
+        raise BadInput("no-such-problem", "problem", number=number, listing=listing)
     problem = problems[(number or 1) - 1]
     board, shapes = _board(problem, voxels), _shapes(problem, voxels)
     _refuse_colours(problem, voxels)
-    notes = [NOT_TAKEN_APART]
+    notes = [message("not-taken-apart")]
     if len(problems) > 1 and number is None:
-        notes.insert(0, f"This is the first of the file's problems: {listing}.")
+        notes.insert(0, message("first-problem", "problem", listing=listing))
     # BurrTools heeds its limit on holes only where the pieces' number may vary.
     has_ranges = any(shape.least is not None for shape in shapes)
     most_gaps = _number(problem, "maxHoles", MAX_CELLS) if has_ranges else MAX_CELLS
@@ -63,24 +63,24 @@ def read(text: str, number: int | None) -> Puzzle:
 def _parsed(text: str) -> Element:
     text = xmpuzzle.essence(text)
     if "<!DOCTYPE" in text:
-        raise BadInput("this is no BurrTools file: it has a DOCTYPE")
+        raise BadInput("burrtools-doctype")
     try:
         root = ElementTree.fromstring(text)
     except (ElementTree.ParseError, ValueError) as error:
-        raise BadInput(f"this BurrTools file is damaged: {error}") from None
+        raise BadInput("burrtools-damaged", error=error) from None
     if root.tag != "puzzle":
-        raise BadInput(f"this is no BurrTools file: it starts with {root.tag[:20]!r}, not 'puzzle'")
+        raise BadInput("not-burrtools", tag=root.tag[:20])
     for grid in root.findall("gridType"):
         if kind := _number(grid, "type", 0):
             name = GRIDS.get(kind, f"the type {kind}")
-            raise BadInput(f"this puzzle's grid is of {name}; Puzzlebus packs only cubes")
+            raise BadInput("burrtools-grid", grid=name)
     return root
 
 
 def _problems(root: Element) -> list[Element]:
     if problems := root.findall("problems/problem"):
         return problems
-    raise BadInput("this BurrTools file has no problem; make one on BurrTools' Puzzle tab")
+    raise BadInput("burrtools-no-problem")
 
 
 def _names(problems: Sequence[Element]) -> list[str]:
@@ -93,7 +93,7 @@ def _number(element: Element, name: str, default: int | None = None) -> int:
     if re.fullmatch("[0-9]{1,10}", given):
         return int(given)
     if given or default is None:
-        raise BadInput(f"this BurrTools file is damaged: a {element.tag}'s {name} is no number")
+        raise BadInput("burrtools-number", tag=element.tag, name=name)
     return default
 
 
@@ -102,22 +102,20 @@ def _signs(voxel: Element, name: str) -> dict[Cell, str]:
     width, depth, height = (_number(voxel, axis) for axis in "xyz")
     signs = re.sub(r"[\s0-9]", "", voxel.text or "")
     if len(signs) != width * depth * height or signs.strip("#+_"):
-        raise BadInput(
-            f"this BurrTools file is damaged: {name} is not {width}x{depth}x{height} of # + and _"
-        )
+        raise BadInput("burrtools-shape", name=name, width=width, depth=depth, height=height)
     if not signs.strip("_"):
-        raise BadInput(f"{name} has no cube")
+        raise BadInput("burrtools-empty-shape", name=name)
     places = product(range(height), reversed(range(depth)), range(width))
     found = {(x, y, z): sign for (z, y, x), sign in zip(places, signs, strict=True) if sign != "_"}
     if (volume := prod(extent(found))) > MAX_CELLS:
-        raise TooLarge(f"{name} spans {volume:,} cells, and the limit is {MAX_CELLS:,}")
+        raise TooLarge("burrtools-shape-too-large", name=name, volume=volume, most=MAX_CELLS)
     return dict(zip(cornered(found), found.values(), strict=True))
 
 
 def _board(problem: Element, voxels: Sequence[Element]) -> Board:
     result = problem.find("result")
     if result is None or _number(result, "id") >= len(voxels):
-        raise BadInput("this problem has no result; set one on BurrTools' Puzzle tab")
+        raise BadInput("burrtools-no-result")
     signs = _signs(voxels[_number(result, "id")], "the result")
     optional = tuple(cell for cell, sign in signs.items() if sign == "+")
     return Board(extent(signs), tuple(signs), optional)
@@ -129,13 +127,13 @@ def _shapes(problem: Element, voxels: Sequence[Element]) -> list[Shape]:
         index, count = _number(part, "id"), _number(part, "count", 1)
         fewest, count = _number(part, "min", count), _number(part, "max", count)
         if index >= len(voxels) or fewest > count:
-            raise BadInput(f"this BurrTools file is damaged: its piece S{index + 1} cannot exist")
+            raise BadInput("burrtools-piece", number=index + 1)
         least[index] += fewest
         most[index] = min(most[index] + count, max(least[index], MAX_CELLS))
     used = list(+most)
     if not 0 < len(used) <= MAX_SHAPES:
         fault = TooLarge if used else BadInput
-        raise fault(f"this problem has {len(used)} shapes, and there may be 1 to {MAX_SHAPES}")
+        raise fault("burrtools-shape-count", count=len(used), most=MAX_SHAPES)
     return [
         Shape(
             name=name,
@@ -153,7 +151,8 @@ def _labels(used: list[int], voxels: Sequence[Element]) -> list[str]:
     shown = [f"S{index + 1}" for index in used]
     own = [voxels[index].get("name", "").strip().replace(" ", "-") for index in used]
     names = [
-        name if headings.is_a_name(name) else usual for name, usual in zip(own, shown, strict=True)
+        name if re.fullmatch(piece_files.NAME, name) else usual
+        for name, usual in zip(own, shown, strict=True)
     ]
     return names if len(set(names)) == len(names) else shown
 
@@ -161,9 +160,9 @@ def _labels(used: list[int], voxels: Sequence[Element]) -> list[str]:
 def _piece(voxel: Element, name: str) -> Cells:
     signs = _signs(voxel, name)
     if "+" in signs.values():
-        raise BadInput(f"the piece {name} has variable cubes, which only a result may have")
+        raise BadInput("burrtools-variable-piece", name=name)
     if len(signs) > MAX_PIECE:
-        raise TooLarge(f"{name} has {len(signs)} cubes, and the limit is {MAX_PIECE}")
+        raise TooLarge("piece-too-large", name=name, count=len(signs), most=MAX_PIECE)
     return tuple(signs)
 
 
@@ -175,7 +174,7 @@ def _refuse_colours(problem: Element, voxels: Sequence[Element]) -> None:
         return any(re.search("[1-9]", text) for text in texts)
 
     if problem.findall("bitmap/pair") or (is_coloured("result") and is_coloured("shapes/shape")):
-        raise BadInput("this problem has colour constraints, which Puzzlebus does not support")
+        raise BadInput("burrtools-colours")
 
 
 def written(puzzle: Puzzle) -> str:

@@ -68,8 +68,11 @@ class _Sheets:
         wide, deep, inner = columns * self._cube, rows * self._cube, self._width - 2 * PAD
         if wide > inner or deep + TITLE + 2 * PAD > self._top - MARGIN:
             raise BadInput(
-                f"cube-mm: at {self._cube / mm:g} mm a cube the footprint is {wide / mm:.0f} x "
-                f"{deep / mm:.0f} mm, too large for the paper; choose a smaller size"
+                "card-too-large",
+                "cube-mm",
+                cube_mm=self._cube / mm,
+                width=wide / mm,
+                depth=deep / mm,
             )
         pieces = Counter(puzzle.pieces)
         beside = inner - wide - PAD >= 3 * PICTURE

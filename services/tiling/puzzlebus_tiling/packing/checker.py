@@ -54,4 +54,4 @@ def check(grids: NDArray[np.int64], puzzle: Puzzle, names: Sequence[str]) -> Non
         for name, mask in laid
     )
     if not (is_filled and has_few_gaps and stays_on_board and has_its_pieces and has_true_shapes):
-        raise Problem("internal error: a solution does not fill its board")
+        raise Problem("internal", what="a solution does not fill its board")

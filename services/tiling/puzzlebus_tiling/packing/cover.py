@@ -25,7 +25,8 @@ BATCH_NUMBERS = 3_000_000
 SMALL_BOARD = 64
 """On a larger one, any piece leaves the others about as much room."""
 BLOCKING = 1.4
-"""Fewer placements make fewer nodes, and also cheaper ones. It is fitted to the built-in sets."""
+"""Fewer placements make fewer nodes, and also cheaper ones. This weight is fitted to the built-in
+sets."""
 
 
 class Kind(NamedTuple):
@@ -67,7 +68,7 @@ class Cover:
         if (gaps := _gaps_of(puzzle)).most > 0:
             self.kinds.append(gaps)
         if len(self.kinds) > MAX_SHAPES:
-            raise TooLarge(f"a puzzle with gaps may have {MAX_SHAPES - 1} shapes")
+            raise TooLarge("too-many-shapes-with-gaps", most=MAX_SHAPES - 1)
         self.counts = np.array([kind.most for kind in self.kinds])
         self.least = np.array([kind.least for kind in self.kinds])
         self.volumes = np.array([kind.volume for kind in self.kinds])
@@ -111,8 +112,7 @@ class Cover:
             total += len(laid)
             if total * widest > MAX_PLACED_CUBES:
                 raise TooLarge(
-                    f"pieces of up to {widest} cubes may have {MAX_PLACED_CUBES // widest:,} "
-                    "placements on a board, and these have more"
+                    "too-many-placements", widest=widest, most=MAX_PLACED_CUBES // widest
                 )
             padding = (0, 0), (0, widest - kind.volume)
             found.append(np.pad(laid, padding, constant_values=len(self.cells)))
@@ -182,7 +182,8 @@ class Cover:
         return np.asarray(np.bitwise_or.reduce(bits[self.covered], axis=1))
 
     def _work_after(self, anchors: list[int]) -> float:
-        """A guess at its log, from the share of each other kind's placements that stay clear."""
+        """Estimates the log of the work after this placement, from how many other placements it
+        leaves free."""
         taken = self._masks[anchors, None]
         clear = [(taken & self._masks[self.kind == k] == 0).sum(1) for k in range(len(self.kinds))]
         shares = np.column_stack(clear) / self.places.clip(1)

@@ -11,6 +11,7 @@ from puzzlebus.messages.packing import (
 )
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Context, Data, Done
+from puzzlebus.sentences import noted
 from puzzlebus_tiling.packing import puzzles
 from puzzlebus_tiling.packing.shapes import Puzzle
 
@@ -22,7 +23,7 @@ def read(call: ReadPacking, _: Context) -> PackingRead:
     try:
         puzzle = puzzles.given(call.input, call.pieces, call.problem)
     except Problem as fault:  # Another of the file's problems may be sound.
-        raise type(fault)(str(fault), problems=problems) from None
+        raise fault.adding(problems=problems) from None
     return PackingRead(
         problems=problems,
         cells=list(puzzle.board.cells),
@@ -43,7 +44,7 @@ def export(request: PackExportRequest, _: Context) -> Done:
     from puzzlebus_tiling.packing import burrtools
 
     puzzle = _puzzle(request)
-    return Done(PackExport(xml=burrtools.written(puzzle), notes=puzzle.remarks or None))
+    return Done(PackExport(xml=burrtools.written(puzzle), **noted(puzzle.notes)))
 
 
 def file(_: PackExportRequest, result: Data, __: str, ___: Context) -> bytes:

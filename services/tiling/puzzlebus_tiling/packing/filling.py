@@ -10,14 +10,16 @@ from puzzlebus.runtime.problems import OutOfTime
 from puzzlebus.runtime.work import Context
 from puzzlebus_tiling.packing import bitboard
 from puzzlebus_tiling.packing.cover import Cover, Ints
-from puzzlebus_tiling.packing.search import Search
+from puzzlebus_tiling.packing.search import TilingSearch
 
 PATIENCE_SECONDS = 10
 """Random filling gives up after so long with nothing new."""
 
 
-def search_with(cover: Cover, counts: Ints, frontier: Frontier | None = None) -> Search:
-    return Search(bitboard, cover, frontier or Frontier.of(cover.openers(counts)), counts)
+def search_with(cover: Cover, counts: Ints, frontier: Frontier | None = None) -> TilingSearch:
+    return TilingSearch(
+        bitboard, cover, frontier or Frontier.from_choices(cover.openers(counts)), counts
+    )
 
 
 def at_random(
@@ -41,7 +43,7 @@ def at_random(
                 found[key], give_up = tiling, time.time() + PATIENCE_SECONDS
                 break
     if not found:
-        raise OutOfTime("no set that fills this board was found in time")
+        raise OutOfTime("no-set-in-time")
     return list(found.values())
 
 

@@ -22,6 +22,7 @@ from puzzlebus.messages.packing import (
 from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import BadInput, OutOfTime, TooLarge, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
+from puzzlebus.sentences import Message, message
 from puzzlebus_tiling.packing import census, layout, puzzles, reading
 from puzzlebus_tiling.packing.cover import Cover, Ints
 
@@ -56,25 +57,23 @@ class _Candidates(NamedTuple):
 
 
 def shapes(call: ListShapes, _: Context) -> Shapes:
-    return reading.pieces_with_notes(call.pieces)
+    return Shapes(shapes=reading.pieces(call.pieces))
 
 
 @lru_cache(4)
 def _cover(board_text: str, pieces_text: str, repeats: bool, flips: bool) -> Cover:
     if xmpuzzle.is_one(board_text):
-        raise BadInput("puzzles are invented for a drawn board; a BurrTools file is only solved")
-    given = reading.puzzle(board_text, pieces_text)
+        raise BadInput("inventing-needs-a-board")
+    given = puzzles.given(board_text, pieces_text)
     given = given if flips else puzzles.face_up(given)
     board, box = given.board, given.shapes
     most = len(board.cells) if repeats else 1
     box = [shape.model_copy(update={"count": min(shape.count, most), "least": 0}) for shape in box]
     volume = sum(shape.count * len(shape.cells) for shape in box)
     if volume < len(board.cells):
-        fault = (
-            f"the pieces have {volume:,} cubes in all{'' if repeats else ' without repeats'}, "
-            f"but the board has {len(board.cells):,} cells"
+        raise BadInput(
+            "too-few-cubes-to-invent", cubes=volume, repeats=repeats, cells=len(board.cells)
         )
-        raise BadInput(given.with_doubts(fault))
     return Cover(given._replace(shapes=box))
 
 
@@ -93,9 +92,7 @@ def make(request: PackGenerateRequest, context: Context) -> Outcome:
         candidates = _Candidates(whole.sets, whole.counts, whole.tiling)
         return Done(_chosen(request, cover, candidates, from_all=True))
     if request.all and not context.stopped:
-        raise TooLarge(
-            "this board has too many partial fillings to list all its sets; ask for some"
-        )
+        raise TooLarge("too-many-sets")
     from puzzlebus_tiling.packing import filling
 
     choosy = request.unique or request.difficulty
@@ -159,7 +156,9 @@ def _chosen(
             thirds = np.array_split(numbers[difficulty[numbers].argsort(kind="stable")], 3)
             numbers = thirds[["easy", "medium", "hard"].index(request.difficulty)]
     if not len(numbers):
-        raise (Unsolvable if from_all else OutOfTime)(_none_such(request, len(sets), from_all))
+        raise (Unsolvable if from_all else OutOfTime).from_faults(
+            _none_such(request, len(sets), from_all)
+        )
     chosen = numbers if request.all else np.array(_varied(sets, numbers, request))
     shown = [0] * len(chosen) if request.no_count else counts[chosen].tolist()
     invented = [
@@ -177,8 +176,7 @@ def _chosen(
             invented[place] = with_solution(invented[place], cover, candidates.tiling(number))
     available = len(numbers) if from_all else None
     box = [shape.model_copy(update={"least": None}) for shape in cover.shapes]
-    notes = cover.puzzle.remarks or None
-    return PackGenerateResult(puzzles=invented, available=available, shapes=box, notes=notes)
+    return PackGenerateResult(puzzles=invented, available=available, shapes=box)
 
 
 def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPuzzle:
@@ -186,17 +184,12 @@ def with_solution(puzzle: PackPuzzle, cover: Cover, tiling: list[int]) -> PackPu
     return puzzle.model_copy(update={"solution": solution, "copies": copies and copies[0]})
 
 
-def _none_such(request: PackGenerateRequest, sets: int, from_all: bool) -> str:
+def _none_such(request: PackGenerateRequest, sets: int, from_all: bool) -> Message:
     if not sets:
-        proviso = ", if none is turned over" if request.no_flip else ""
-        return f"no set of these pieces fills this board{proviso}"
-    wishes = []
-    if count := request.piece_count:
-        wishes.append("just one piece" if count == 1 else f"{count} pieces")
-    if request.unique:
-        wishes.append("just one solution")
-    which = "that fill this board" if from_all else "that were tried"
-    return f"none of the {sets:,} sets {which} has {' and '.join(wishes) or 'a finished count'}"
+        return message("no-set", no_flip=request.no_flip)
+    wishes = [message("wish-pieces", count=request.piece_count)] if request.piece_count else []
+    wishes += [message("wish-unique")] if request.unique else []
+    return message("no-such-set", sets=sets, from_all=from_all, wishes=wishes)
 
 
 def _varied(sets: Ints, numbers: Ints, request: PackGenerateRequest) -> list[int]:

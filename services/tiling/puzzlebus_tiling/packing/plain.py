@@ -24,7 +24,7 @@ def suits(cover: Cover) -> bool:
 
 def tilings(cover: Cover, first: list[int], just_one: bool) -> list[list[int]] | None:
     """Those that begin with one of these placements. None if the search is too long."""
-    found = _Search(cover).after([], sum(1 << p for p in first), (1 << len(cover.kind)) - 1, 0)
+    found = _PlainSearch(cover).after([], sum(1 << p for p in first), (1 << len(cover.kind)) - 1, 0)
     try:
         return [next(found)] if just_one else list(found)
     except StopIteration:
@@ -37,7 +37,7 @@ def _as_a_set(members: NDArray[np.bool_]) -> int:
     return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
 
 
-class _Search:
+class _PlainSearch:
     def __init__(self, cover: Cover) -> None:
         cells = range(len(cover.cells))
         self._covering = [_as_a_set(np.asarray((cover.covered == c).any(axis=1))) for c in cells]

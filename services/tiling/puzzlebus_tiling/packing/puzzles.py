@@ -14,12 +14,12 @@ def given(board: str, pieces: str, problem: int | None = None, gaps: bool = Fals
         from puzzlebus_tiling.packing import burrtools
 
         if pieces != SETS[0]:
-            raise BadInput("pieces: a BurrTools file has its own, so leave them out")
+            raise BadInput("burrtools-has-pieces", "pieces")
         puzzle = burrtools.read(board, problem)
     elif problem is not None:
-        raise BadInput("problem: only a BurrTools file has several")
+        raise BadInput("problem-needs-burrtools", "problem")
     else:
-        puzzle = reading.puzzle(board, pieces)
+        puzzle = Puzzle(reading.board(board), reading.pieces(pieces))
     if gaps:
         return puzzle._replace(board=puzzle.board._replace(optional=puzzle.board.cells))
     return puzzle
@@ -33,7 +33,7 @@ def checked(board: str, pieces: str, problem: int | None, gaps: bool) -> Puzzle:
 
 def face_up(puzzle: Puzzle) -> Puzzle:
     if puzzle.board.size[2] > 1:
-        raise BadInput("no-flip: pieces can be kept face up only on a board of one layer")
+        raise BadInput("no-flip-needs-one-layer", "no-flip")
     return puzzle._replace(flips=False)
 
 
@@ -42,15 +42,14 @@ def _check_volumes(puzzle: Puzzle, is_the_whole_box: bool) -> None:
     cells, required = len(board.cells), len(board.cells) - len(board.optional)
     if least <= cells and required <= most:
         return
-    cubes = f"{least:,}" if least == most else f"{least:,} to {most:,}"
-    fault = f"the pieces have {cubes} cubes, but the board has {cells:,} cells"
-    if board.optional and least <= cells:
-        fault += f", of which {required:,} must be filled"
-    if least == prod(board.size) - cells:
-        fault += f" and {least:,} blocked ones. Perhaps its # and . are exchanged"
-    fault = puzzle.with_doubts(fault)
+    fault = BadInput(
+        "volumes",
+        least=least,
+        most=most if most != least else None,
+        cells=cells,
+        required=required if board.optional and least <= cells else None,
+        blocked=least if least == prod(board.size) - cells else None,
+    )
     if is_the_whole_box:
-        raise BadInput(f"{fault}; name the pieces to use, or generate puzzles for it")
-    if most < required:
-        raise BadInput(f"{fault}. To leave some cells empty, allow gaps", suggests="gaps")
-    raise BadInput(fault)
+        raise fault.quoted_in("name-the-pieces")
+    raise fault.quoted_in("allow-gaps").adding(suggests="gaps") if most < required else fault

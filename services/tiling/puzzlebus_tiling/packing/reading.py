@@ -1,114 +1,123 @@
-"""Boards and pieces from text. A file of pieces has, for each, a heading and its cubes."""
+"""Boards and pieces from text."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
 
 from puzzlebus import xmpuzzle
-from puzzlebus.messages.packing import SETS, Shape, Shapes
+from puzzlebus.messages.packing import SETS, Shape
 from puzzlebus.runtime.problems import BadInput, TooLarge
-from puzzlebus_tiling.packing import coordinates, doubts, drawings, headings, marks, spreadsheets
-from puzzlebus_tiling.packing.drawings import LEGEND, Drawing
-from puzzlebus_tiling.packing.headings import Heading, Sketch
+from puzzlebus_tiling.packing import coordinates, drawings, piece_files, spreadsheets
+from puzzlebus_tiling.packing.piece_files import Heading, Line
 from puzzlebus_tiling.packing.shapes import (
     MAX_PIECE,
     MAX_SHAPES,
     Board,
     Cells,
-    Doubts,
-    Puzzle,
-    as_notes,
-    doubted,
     is_connected,
     nth_colour,
 )
 
-Form = TypeVar("Form", bound=Sketch)
-
 _UBONGO, _PENTOMINOES = SETS[:2]
-_FORMS = (
-    f"{LEGEND}, or with * for a cell, or list each piece as in `L: (0,0) (1,0) (0,1)`, "
-    "or a cube a row under the header Piece,X,Y,Z"
-)
+_ALSO_CALLED = {"ubongo": _UBONGO, "ubongo-3d": _UBONGO, "pentomino": _PENTOMINOES}
 
-
-class _Pieces(NamedTuple):
-    shapes: list[Shape]
-    doubts: Doubts = ()
+Found = list[tuple[int, Heading, Cells]]
+"""Each piece, with the line on which it begins."""
 
 
 def board(text: str) -> Board:
-    found = drawings.of(text)
-    if not found or not found[0].size:
-        raise BadInput("the board must start with its size, `width depth height`, such as 4 3 2")
-    if len(found) > 1:
-        what = repr(found[1].heading[:30]) if found[1].heading else "a second size"
-        raise BadInput(f"line {found[1].line}: {what} is no row of the board; {LEGEND}")
-    return drawings.cells(found[0])
+    lines = [line for line in piece_files.lines_of(text) if line.kind not in ("break", "comment")]
+    while lines and lines[0].kind == "words":
+        del lines[0]
+    if not lines or not piece_files.SIZE.fullmatch(lines[0].text):
+        raise BadInput("board-needs-a-size")
+    if stray := next((line for line in lines[1:] if line.kind != "row"), None):
+        raise BadInput("not-a-row", line=stray.number, text=stray.text[:30])
+    return drawings.in_dots(piece_files.Written(lines[0].number, body=lines))
 
 
 def pieces(text: str) -> list[Shape]:
-    """From a set's name, a list of names, drawings or coordinates."""
-    return _pieces(text).shapes
-
-
-def pieces_with_notes(text: str) -> Shapes:
-    given = _pieces(text)
-    return Shapes(shapes=given.shapes, notes=as_notes(given.doubts) or None)
-
-
-def puzzle(board_text: str, pieces_text: str) -> Puzzle:
-    space, given = board(board_text), _pieces(pieces_text)
-    return Puzzle(space, given.shapes, doubts=given.doubts)
-
-
-def _pieces(text: str) -> _Pieces:
+    """From a set's name, a list of names, or a file."""
     if xmpuzzle.is_one(text):
-        raise BadInput("pieces: this is a BurrTools file; give it in place of the board")
+        raise BadInput("burrtools-as-pieces", "pieces")
+    name = text.strip().lower().replace("_", "-").replace(" ", "-")
+    if (name := _ALSO_CALLED.get(name, name)) in SETS:
+        return _built_in(name)
+    lines = piece_files.lines_of(text)
+    drawn = [line.text for line in lines if line.kind in ("row", "size", "cubes")]
+    are_names = set(drawn) <= {"X"} or re.fullmatch(r"[Xx]([ ,;]+[Xx])+", text.strip())
     try:
-        likelihood = marks.likelihood(text)
-        if likelihood == "no":
-            return _unmarked(text)
-        if likelihood == "perhaps":  # They are names and titles, if the text can be read so.
-            with suppress(BadInput):
-                return _unmarked(text)
-        found = drawings.parted(marks.drawn(text))
-        _check_number(found)
-        found = list(map(marks.in_dots, found))
-        return _doubted(found, _drawn_cells, doubts.of_marks(found))
+        if are_names and not spreadsheets.header(text):
+            return _named(text)
+        return _shapes(_in_a_file(text, lines))
     except (BadInput, TooLarge) as fault:
-        raise type(fault)(f"pieces: {fault}") from None
+        raise fault.about("pieces") from None
 
 
-def _unmarked(text: str) -> _Pieces:
-    if sheet := spreadsheets.of(text):
-        return _doubted(sheet.listings, coordinates.cells, doubts.of_a_sheet(sheet, text))
-    if listings := coordinates.of(text):
-        return _doubted(listings, coordinates.cells, doubts.of_listings(listings, text))
-    if drawings.are_used(text):
-        found = drawings.parted(drawings.of(text))
-        return _doubted(found, _drawn_cells, doubts.of_dots(found, text))
-    key = text.strip().lower().replace("_", "-").replace(" ", "-")
-    name = {"ubongo": _UBONGO, "ubongo-3d": _UBONGO, "pentomino": _PENTOMINOES}.get(key, key)
-    return _Pieces(_built_in(name) if name in SETS else _named(text))
+def _in_a_file(text: str, lines: list[Line]) -> Found:
+    is_drawn = any(line.kind == "row" and line.text != "X" for line in lines)
+    header, axes = None if is_drawn else spreadsheets.header(text), [0, 1, 2]
+    if header and not header.axes:
+        if above := [n for n in lines if n.kind == "cubes" and n.number < header.line]:
+            raise BadInput("cubes-above-the-header", line=above[0].number)
+        return spreadsheets.pieces(header, text)
+    if header and header.axes:  # It only says in which order a list has its numbers.
+        axes, repeats = header.axes, {line.text for line in lines if line.number == header.line}
+        lines = [line._replace(kind="cubes") if line.kind == "size" else line for line in lines]
+        lines = [line for line in lines if line.text not in repeats]
+    else:
+        _refuse_an_unknown_header(text, lines)
+        coordinates.refuse_lookalikes(lines)
+    written = piece_files.divided(lines)
+    if len(written) > MAX_SHAPES:
+        raise BadInput("number-of-pieces", count=len(written), most=MAX_SHAPES)
+    headings = piece_files.headings(written)
+    if empty := next((piece for piece in written if not piece.body), None):
+        raise BadInput("no-cubes-below", line=empty.line, text=empty.words[:30])
+    reader = coordinates if any(line.kind == "cubes" for line in lines) else drawings
+    x, y, z = axes
+    return [
+        (piece.line, heading, tuple((cell[x], cell[y], cell[z]) for cell in cells))
+        for piece, heading, cells in zip(written, headings, reader.pieces(written), strict=True)
+    ]
 
 
-def _doubted(found: list[Form], cells_of: Callable[[Form], Cells], of_its_form: Doubts) -> _Pieces:
-    its_doubts = doubts.of_headings(found) + of_its_form
-    try:
-        return _Pieces(_shapes(found, cells_of), its_doubts)
-    except (BadInput, TooLarge) as fault:
-        raise type(fault)(doubted(str(fault), its_doubts)) from None
+def _refuse_an_unknown_header(text: str, lines: list[Line]) -> None:
+    """Under a header that is not understood, a count could be taken for a coordinate."""
+    first = next((line for line in lines if line.kind == "cubes"), None)
+    if first is None or re.search(r"[(\[{]|\S  ", first.text):
+        return
+    rows = [re.findall(r"[^\s,;]+", row) for row in text.splitlines()[: first.number]]
+    for number, row in enumerate(rows[:-1], 1):
+        has_an_axis = any(re.fullmatch(r"(?i)d?[xy]|row|col", word) for word in row)
+        if len(row) == len(rows[-1]) > 3 and has_an_axis:
+            raise BadInput("unknown-header", line=number)
+
+
+def _shapes(found: Found) -> list[Shape]:
+    if not 0 < len(found) <= MAX_SHAPES:
+        raise BadInput("number-of-pieces", count=len(found), most=MAX_SHAPES)
+    shapes: dict[str, Shape] = {}
+    for number, (line, (name, copies, colour), cells) in enumerate(found):
+        if not cells:
+            raise BadInput("no-cubes-below", line=line, text=name)
+        if len(cells) > MAX_PIECE:
+            raise TooLarge("piece-too-large", name=name, count=len(cells), most=MAX_PIECE)
+        if len(set(cells)) < len(cells):
+            raise BadInput("cube-twice", line=line)
+        if not is_connected(cells):
+            raise BadInput("not-in-one-piece", line=line, name=name)
+        if name in shapes:
+            raise BadInput("name-twice", line=line, name=name)
+        colour = colour or nth_colour(number)
+        shapes[name] = Shape(name=name, colour=colour, count=copies, cells=list(cells))
+    return list(shapes.values())
 
 
 @cache
 def _built_in(name: str) -> list[Shape]:
-    text = (Path(__file__).parent / "sets" / f"{name}.txt").read_text()
-    return _shapes(drawings.of(text), _drawn_cells)
+    return pieces((Path(__file__).parent / "sets" / f"{name}.txt").read_text())
 
 
 def _named(text: str) -> list[Shape]:
@@ -119,55 +128,13 @@ def _named(text: str) -> list[Shape]:
         repeated = re.fullmatch(r"(.+)[x*\xd7]([1-9]\d{0,3})", word)
         wanted[(repeated[1] if repeated else word).upper()] += int(repeated[2]) if repeated else 1
     if not wanted or (prefix and prefix.strip() not in SETS):
-        raise BadInput(f"give names, or a set ({', '.join(SETS)}), or {_FORMS}")
+        raise BadInput("pieces-form", sets=SETS)
     are_letters = all(len(name) == 1 for name in wanted)
     source = prefix.strip() or (_PENTOMINOES if are_letters else _UBONGO)
     known = {shape.name: shape for shape in _built_in(source)}
     if unknown := [name for name in wanted if name not in known]:
-        forms = f". Or {_FORMS}" if "\n" in text.strip() else ""
-        raise BadInput(
-            f"{unknown[0][:30]!r} is unknown; {source} has {' '.join(known)}, "
-            f"and the sets are {', '.join(SETS)}{forms}"
+        fault = BadInput(
+            "unknown-piece", text=unknown[0][:30], set=source, names=" ".join(known), sets=SETS
         )
+        raise fault.quoted_in("or-a-file") if "\n" in text.strip() else fault
     return [known[name].model_copy(update={"count": count}) for name, count in wanted.items()]
-
-
-def _drawn_cells(drawing: Drawing) -> Cells:
-    return () if drawing.is_empty else drawings.cells(drawing).cells
-
-
-def _check_number(sketches: Sequence[Sketch]) -> None:
-    if not sketches:
-        raise BadInput(f"none is drawn; {_FORMS}")
-    if len(sketches) > MAX_SHAPES:
-        raise BadInput(f"{len(sketches)} are drawn, and there may be 1 to {MAX_SHAPES}")
-
-
-def _shapes(sketches: Sequence[Form], cells_of: Callable[[Form], Cells]) -> list[Shape]:
-    _check_number(sketches)
-    shapes: dict[str, Shape] = {}
-    for number, (sketch, heading) in enumerate(zip(sketches, headings.of(sketches), strict=True)):
-        shape = _shape(sketch, heading, cells_of(sketch), number)
-        if shapes.setdefault(shape.name, shape) is not shape:
-            raise BadInput(
-                f"line {sketch.line}: {shape.name} is drawn twice; write x2, "
-                "or give each shape its own name, with no space in it"
-            )
-    return list(shapes.values())
-
-
-def _shape(sketch: Sketch, heading: Heading | None, cells: Cells, number: int) -> Shape:
-    is_drawn = isinstance(sketch, Drawing)
-    if not (heading and heading.copies and cells):
-        marked = ". A cube is drawn as a dot, or else as * or X" if is_drawn else ""
-        raise BadInput(
-            f"line {sketch.line}: expected {headings.FORM}, and then its cubes; "
-            f"found {sketch.heading[:30]!r}{marked}"
-        )
-    name, colour = heading.name, heading.colour or nth_colour(number)
-    if len(cells) > MAX_PIECE:
-        raise TooLarge(f"{name} has {len(cells)} cubes, and the limit is {MAX_PIECE}")
-    if not is_connected(cells):
-        legend = f"; {LEGEND}" if is_drawn else ""
-        raise BadInput(f"line {sketch.line}: {name} is not in one piece{legend}")
-    return Shape(name=name, colour=colour, count=heading.copies, cells=list(cells))

@@ -49,7 +49,7 @@ class Engine(Protocol):
     def advance(self, board: Any, stack: Stack, budget: int) -> None: ...
 
 
-class Search:
+class TilingSearch:
     def __init__(
         self, engine: Engine, cover: Cover, frontier: Frontier, counts: Ints | None = None
     ) -> None:
@@ -99,7 +99,7 @@ def branch(stack: Stack, top: int, new_top: int, depth: int) -> None:
 
 @inlined
 def restock(surplus: Surplus, kind: int, left: int, change: int) -> None:
-    """Of a kind that had so many `left`, a copy is laid (-1) or lifted (1)."""
+    """Updates the spare room as a copy is laid (-1) or lifted (1). Its kind had `left` copies before."""
     is_surplus = max(left, left + change) <= surplus.copies[kind]
     surplus.room[0] += change * surplus.volumes[kind] * is_surplus
 

@@ -60,11 +60,11 @@ def stretch(
     context: Context,
     seconds: float,
 ) -> Tilings:
-    """It brings back about so many tilings as are `wanted`, or with 0 it only counts."""
+    """Searches for a while, and returns about as many tilings as are `wanted`. With 0 it only counts."""
     from puzzlebus_tiling.packing import search as kernels
 
     started = time.monotonic()
-    search = kernels.Search(_engine(request, cover), cover, frontier)
+    search = kernels.TilingSearch(_engine(request, cover), cover, frontier)
     if seconds:  # A large board is slow to set up, so its parts are longer.
         seconds = min(max(seconds, 4 * (time.monotonic() - started)), SLICE_SECONDS)
     total, kept = 0, list[list[int]]()
@@ -89,7 +89,7 @@ def _engine(request: PackRequest, cover: Cover) -> "Engine":
 
 
 def _weighed(request: PackRequest, cover: Cover, tilings: Ints) -> tuple[int, Ints]:
-    """What they count for, and the tilings that stand for them."""
+    """How many solutions these tilings stand for, and one tiling of each."""
     anchored = is_anchored(request, cover)
     each = cover.class_sizes[tilings[:, 0]] if anchored else np.ones(len(tilings), np.int64)
     if request.distinct:  # Burnside: a class counts once if each member counts its symmetries.

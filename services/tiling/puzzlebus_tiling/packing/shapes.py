@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlebus.messages.packing import Cell, Shape
+from puzzlebus.sentences import Message
 
 Cells = tuple[Cell, ...]
 
@@ -27,8 +28,6 @@ ISOMETRIES = np.array(
 ROTATIONS = ISOMETRIES[np.linalg.det(ISOMETRIES) > 0]
 SPINS = ROTATIONS[ROTATIONS[:, 2, 2] == 1]
 """On the table, with the same side up."""
-Doubts = tuple[str, ...]
-"""How else a file may have been meant: sentences, less their full stops."""
 
 
 class Board(NamedTuple):
@@ -44,15 +43,7 @@ class Puzzle(NamedTuple):
     flips: bool = True
     """Whether a flat piece may be turned over."""
     most_gaps: int = MAX_CELLS
-    notes: tuple[str, ...] = ()
-    doubts: Doubts = ()
-
-    @property
-    def remarks(self) -> list[str]:
-        return [*self.notes, *as_notes(self.doubts)]
-
-    def with_doubts(self, fault: str) -> str:
-        return doubted(fault, self.doubts)
+    notes: tuple[Message, ...] = ()
 
     @property
     def volumes(self) -> tuple[int, int]:
@@ -61,14 +52,6 @@ class Puzzle(NamedTuple):
             sum(shape.needed * len(shape.cells) for shape in self.shapes),
             sum(shape.count * len(shape.cells) for shape in self.shapes),
         )
-
-
-def as_notes(doubts: Doubts) -> list[str]:
-    return [f"{doubt}." for doubt in doubts]
-
-
-def doubted(fault: str, doubts: Doubts) -> str:
-    return ". ".join([fault, *doubts])
 
 
 def nth_colour(number: int) -> str:

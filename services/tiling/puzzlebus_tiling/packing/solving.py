@@ -12,6 +12,7 @@ from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
 from puzzlebus.runtime.rounds import PARTS, Part, Search
 from puzzlebus.runtime.work import Context, Done, Outcome, Round
+from puzzlebus.sentences import noted
 from puzzlebus_tiling.packing import layout, puzzles, searching
 from puzzlebus_tiling.packing.cover import Cover, Ints
 from puzzlebus_tiling.packing.searching import Tilings
@@ -19,7 +20,7 @@ from puzzlebus_tiling.packing.shapes import is_one_sided
 
 MAX_LISTED_CELLS = 4_000_000
 TILINGS_IN_HAND = 500
-"""Each round's plan holds the join's tilings, so any more are put aside once."""
+"""Every round's plan repeats the join's tilings, so beyond this many they are stored apart."""
 
 
 class PackPart(Part[Tilings]):
@@ -57,7 +58,7 @@ class PackJoin(Search[Tilings]):
         request, cover = self.request, _cover_of(self.request)
         if not (first := searching.first_choices(request, cover)):
             return Tilings()
-        whole = PackPart(request=request, frontier=Frontier.of(first))
+        whole = PackPart(request=request, frontier=Frontier.from_choices(first))
         return searching.at_once(request, cover) or whole.go_on(context, 4 * rounds.PART_SECONDS)
 
     def absorb(self, findings: Sequence[Tilings], context: Context) -> Self:
@@ -76,8 +77,10 @@ class PackJoin(Search[Tilings]):
             return None
         if not count and not request.count:
             if left:
-                raise OutOfTime("time ran out before a solution was found")
-            raise Unsolvable(_why_none(request, cover))
+                raise OutOfTime("out-of-time")
+            raise Unsolvable(
+                "cannot-pack", gaps=bool(cover.board.optional), no_flip=request.no_flip
+            )
         result = _result(request, cover, tilings, count, finished=not left)
         # The grids are plain data already, and copying them would take as long as the search.
         grids = {"solutions": result.solutions, "copies": result.copies}
@@ -135,18 +138,12 @@ def _cover(
         _cover(board, pieces, problem, gaps)  # If turning it over helps, the puzzle is well formed.
     elif len(misfits):
         name = cover.kinds[misfits[0]].names[0]
-        raise BadInput(puzzle.with_doubts(f"the piece {name} fits nowhere on this board"))
+        raise BadInput("fits-nowhere", name=name)
     return cover
 
 
 def _cover_of(request: PackRequest) -> Cover:
     return _cover(request.input, request.pieces, request.problem, request.gaps, not request.no_flip)
-
-
-def _why_none(request: PackRequest, cover: Cover) -> str:
-    verb = "fit on" if cover.board.optional else "fill"
-    proviso = ", if none is turned over" if request.no_flip else ""
-    return cover.puzzle.with_doubts(f"these pieces cannot {verb} this board{proviso}")
 
 
 def _cap(cover: Cover) -> int:
@@ -175,7 +172,7 @@ def _result(
         shapes=list(cover.shapes),
         gaps=gaps,
         may_flip=[s.name for s in cover.shapes if may_flip and is_one_sided(tuple(s.cells))],
-        notes=cover.puzzle.remarks,
+        **noted(cover.puzzle.notes),
     )
 
 

@@ -9,7 +9,7 @@ from puzzlebus.runtime.problems import Problem
 def require_solution(start: Rows, tiles: list[int], goal: Rows) -> None:
     *_, end = replay(start, tiles)
     if end != goal:
-        raise Problem("internal error: a solution does not reach its goal")
+        raise Problem("internal", what="a solution does not reach its goal")
 
 
 def replay(start: Rows, tiles: list[int]) -> Iterator[Rows]:
@@ -20,7 +20,7 @@ def replay(start: Rows, tiles: list[int]) -> Iterator[Rows]:
     for tile in tiles:
         (y, x), (v, u) = place[tile], place[0]
         if abs(y - v) + abs(x - u) != 1:
-            raise Problem("internal error: a solution moves a tile that is not beside the blank")
+            raise Problem("internal", what="a solution moves a tile that is not beside the blank")
         rows[y][x], rows[v][u] = 0, tile
         place[0], place[tile] = (y, x), (v, u)
         yield rows

@@ -134,7 +134,7 @@ def _spread(
 
 @inlined
 def _flood(cells: int, free: int, beside: Ints) -> int:
-    """The blank moves the other tiles for nothing."""
+    """The cells that the blank can reach. Moving tiles of other groups costs nothing."""
     fresh = cells
     while fresh:
         found = beside[lowest_bit(fresh)] & free & ~cells

@@ -40,12 +40,12 @@ def estimates(puzzle: Puzzle, databases: Databases) -> tuple[Ints, Ints]:
     return indexes, databases.entries[indexes].sum(axis=1, dtype=np.int64)
 
 
-class Search:
+class BoundedSearch:
     def __init__(
         self, puzzle: Puzzle, databases: Databases, bound: int, frontier: Frontier | None = None
     ) -> None:
         beside = neighbours(puzzle.width, puzzle.height)
-        frontier = frontier or Frontier.of(beside[puzzle.blank])
+        frontier = frontier or Frontier.from_choices(beside[puzzle.blank])
         self._databases, self._bound, there = databases, bound, puzzle.after(frontier.path)
         self._state = state = State(
             np.array(there.board, np.uint32),

@@ -13,7 +13,7 @@ def make(request: SlideShuffleRequest, _: Context) -> Done:
     width, height = sizes.sides(request.size)
     goal, rng = reading.goal(request.goal, width, height), random.Random(request.seed)
     names = reading.flat(goal)
-    solved = Puzzle.of(width, names, names)
+    solved = Puzzle.from_tiles(width, names, names)
     puzzle = _any(solved, rng) if request.moves is None else _walked(solved, request.moves, rng)
     tiles = [names[tile] for tile in puzzle.board]
     return Done(SlideBoard(board=reading.in_rows(tiles, width), goal=goal))

@@ -20,7 +20,7 @@ class Puzzle(NamedTuple):
     home: int
 
     @classmethod
-    def of(cls, width: int, tiles: Sequence[int], goal: Sequence[int]) -> "Puzzle":
+    def from_tiles(cls, width: int, tiles: Sequence[int], goal: Sequence[int]) -> "Puzzle":
         board = tuple(goal.index(tile) for tile in tiles)
         return cls(width, len(tiles) // width, board, goal.index(0))
 

@@ -8,6 +8,7 @@ from operator import getitem
 
 from puzzlebus.messages.sliding import GOALS, MAX_SIDE, Rows
 from puzzlebus.runtime.problems import BadInput, TooLarge, Unsolvable
+from puzzlebus.sentences import message
 from puzzlebus_tiling.sliding.puzzle import Puzzle, distances
 from puzzlebus_tiling.spiral import spiral
 
@@ -31,26 +32,23 @@ def in_rows(tiles: list[int], width: int) -> Rows:
     return [tiles[first : first + width] for first in range(0, len(tiles), width)]
 
 
-def board(text: str, what: str = "the board", width: int | None = None) -> Rows:
+def board(text: str, what: str = "board", width: int | None = None) -> Rows:
     """One line makes a square, or has the `width` given."""
     rows = _rows(text, what)
     if len(rows) == 1:
         rows = _folded(rows[0], what, width)
     elif all(_listed_board(row) or _is_a_square_board(row) for row in rows):
-        raise BadInput(f"{what} is a list of {len(rows)} boards, a line each; give one of them")
+        raise BadInput("list-of-boards", what=what, count=len(rows))
     width = Counter(map(len, rows)).most_common(1)[0][0]
     size_lines = [width], [width, len(rows) - 1], [len(rows) - 1, width]
     if rows[0] in size_lines and len(rows[0]) != width and set(rows[0]) & set(flat(rows[1:])):
         del rows[0]
     for number, row in enumerate(rows, 1):
         if len(row) != width:
-            raise BadInput(
-                f"row {number} of {what} has {len(row)} numbers, and the others {width}; "
-                "the blank counts too, as 0, _, . or x"
-            )
+            raise BadInput("row-length", number=number, what=what, count=len(row), width=width)
     if not 2 <= min(width, len(rows)) <= max(width, len(rows)) <= MAX_SIDE:
         fault = BadInput if min(width, len(rows)) < 2 else TooLarge
-        raise fault(f"{what} is {width}x{len(rows)}; each side must be from 2 to {MAX_SIDE}")
+        raise fault("slide-size", what=what, width=width, height=len(rows), most=MAX_SIDE)
     _check_tiles(flat(rows), what)
     return rows
 
@@ -61,8 +59,7 @@ def _folded(line: list[int], what: str, width: int | None) -> Rows:
         width = isqrt(len(tiles))
         if width**2 != len(tiles):
             lacks_a_blank = (width + 1) ** 2 == len(tiles) + 1 and 0 not in tiles
-            advice = "add the blank, as 0, _, . or x" if lacks_a_blank else "write it in rows"
-            raise BadInput(f"{what} is one line of {len(tiles)} numbers; {advice}")
+            raise BadInput("one-line", what=what, count=len(tiles), lacks_a_blank=lacks_a_blank)
     return in_rows(tiles, width)
 
 
@@ -101,17 +98,15 @@ def _rows(text: str, what: str) -> Rows:
         if not set(line.strip()) - set("+-| "):  # a rule, or an empty line
             continue
         if len(rows) > doubtful and _GOAL_LINE.match(line):
-            raise BadInput(f"{what} has a goal below it; give that apart", suggests="goal")
+            raise BadInput("goal-below-board", what=what).adding(suggests="goal")
         if strange and not is_title:
-            raise BadInput(
-                f"{what} has {strange[0][:20]!r}; use numbers, and 0, _, . or x for the blank"
-            )
+            raise BadInput("not-a-tile", what=what, text=strange[0][:20])
         if words and not strange:
             if is_title or (is_a_size and len(rows) == doubtful):
                 doubtful += 1
             rows.append([0 if word in _BLANKS else int(word) for word in words])
     if not rows:
-        raise BadInput(f"{what} has no numbers")
+        raise BadInput("no-tiles", what=what)
     if doubtful and 0 not in flat(rows[doubtful:]):
         doubtful -= 1  # The last of them is the row with the blank.
     return rows[doubtful:]
@@ -121,13 +116,13 @@ def _check_tiles(tiles: list[int], what: str) -> None:
     counts, wanted = Counter(tiles), range(len(tiles))
     is_several_boards = counts[0] > 1 and all(n == counts[0] for n in counts.values())
     if is_several_boards:
-        raise BadInput(f"{what} seems to be {counts[0]} boards; give one of them")
-    faults = [] if 0 in counts else ["it has no blank (0, _, . or x)"]
-    faults += [f"{tile or 'the blank'} occurs {n} times" for tile, n in counts.items() if n > 1]
-    faults += [f"{tile} is too high" for tile in counts if tile not in wanted]
-    faults += [f"{tile} is missing" for tile in wanted[1:] if tile not in counts]
+        raise BadInput("several-boards", what=what, count=counts[0])
+    faults = [] if 0 in counts else [message("no-blank")]
+    faults += [message("tile-twice", tile=tile, times=n) for tile, n in counts.items() if n > 1]
+    faults += [message("tile-too-high", tile=tile) for tile in counts if tile not in wanted]
+    faults += [message("tile-missing", tile=tile) for tile in wanted[1:] if tile not in counts]
     if faults:
-        raise BadInput(f"{what} needs 1 to {len(tiles) - 1} once each: {', '.join(faults[:4])}")
+        raise BadInput("wrong-tiles", what=what, highest=len(tiles) - 1, faults=faults[:4])
 
 
 def _as_a_name(text: str) -> str:
@@ -140,20 +135,22 @@ def _check_title(text: str, wanted: Rows) -> None:
     line = _GOAL_LINE.search(text)
     name = _as_a_name(line[1].strip('.,;*)]"\r')) if line else None
     if name in GOALS and goal(name, len(wanted[0]), len(wanted)) != wanted:
-        raise BadInput(f"the board's title names the goal {name}; choose that", suggests="goal")
+        raise BadInput("title-names-goal", goal=name).adding(suggests="goal")
 
 
 def goal(text: str, width: int, height: int) -> Rows:
     name, cells = _as_a_name(text), width * height
     if name not in GOALS:
         if not re.search("[0-9]", name):
-            raise BadInput(
-                f"goal: {text.strip()[:30]!r} is unknown; give a board, or one of: {', '.join(GOALS)}"
-            )
-        rows = board(text, "the goal", width)
+            raise BadInput("unknown-goal", "goal", text=text.strip()[:30], goals=list(GOALS))
+        rows = board(text, "goal", width)
         if (len(rows[0]), len(rows)) != (width, height):
             raise BadInput(
-                f"the goal is {len(rows[0])}x{len(rows)}, but the board is {width}x{height}"
+                "goal-size",
+                goal_width=len(rows[0]),
+                goal_height=len(rows),
+                width=width,
+                height=height,
             )
         return rows
     tiles = list(range(cells)) if name == "blank-first" else [*range(1, cells), 0]
@@ -167,20 +164,13 @@ def solvable(text: str, goal_text: str) -> tuple[Rows, Rows, Puzzle]:
     rows = board(text)
     wanted = goal(goal_text, len(rows[0]), len(rows))
     _check_title(text, wanted)
-    puzzle = Puzzle.of(len(rows[0]), flat(rows), flat(wanted))
+    puzzle = Puzzle.from_tiles(len(rows[0]), flat(rows), flat(wanted))
     if not puzzle.solvable:
         first, second = sorted(flat(rows)[cell] for cell in _best_swap(puzzle))
         others = _reachable_goals(rows)
-        offer = f". As it is, it can reach the goal {' or '.join(others)}" if others else ""
-        raise Unsolvable(
-            f"this board cannot reach its goal, for their parities differ; "
-            f"swapping tiles {first} and {second} would make it solvable{offer}",
-            **({"suggests": "goal"} if others else {}),
-            goals=others,
-            swap=[first, second],
-            board=rows,
-            goal=wanted,
-        )
+        fault = Unsolvable("parity", first=first, second=second, goals=others)
+        fault.adding(goals=others, swap=[first, second], board=rows, goal=wanted)
+        raise fault.adding(suggests="goal") if others else fault
     return rows, wanted, puzzle
 
 
@@ -189,7 +179,8 @@ def _reachable_goals(rows: Rows) -> list[str]:
     width, height = len(rows[0]), len(rows)
     far = distances(width, height)
     puzzles = {
-        name: Puzzle.of(width, flat(rows), flat(goal(name, width, height))) for name in GOALS
+        name: Puzzle.from_tiles(width, flat(rows), flat(goal(name, width, height)))
+        for name in GOALS
     }
     reachable = [name for name, puzzle in puzzles.items() if puzzle.solvable]
     return sorted(reachable, key=lambda name: sum(map(getitem, far, puzzles[name].board)))

@@ -138,13 +138,9 @@ def _by_astar(request: SlideRequest, puzzle: Puzzle, context: Context) -> SlideR
     room = request.memory * 10**6 // (NODE_BYTES + len(puzzle.board))
     for nodes, f in enumerate(search, 1):
         if len(search.reached) > room or (nodes % 256 == 0 and context.stopped):
-            so_far = f"after {nodes:,} nodes; no solution has fewer than {f} moves"
             if context.stopped:
-                raise OutOfTime(f"A* ran out of time {so_far}")
-            raise Unsolvable(
-                f"A* reached its memory limit of {request.memory} MB {so_far}. "
-                "Give it more memory, or let the solver choose its search"
-            )
+                raise OutOfTime("astar-out-of-time", nodes=nodes, fewest=f)
+            raise Unsolvable("astar-out-of-memory", megabytes=request.memory, nodes=nodes, fewest=f)
         if f > reported and nodes > 10_000:
             context.progress(f"A* has reached f = {f}", ruled_out=f - 1)
             reported = f
@@ -160,7 +156,7 @@ def _search(part: SearchBound, context: Context, seconds: float, budget: float) 
     tables = databases.load(puzzle, context)
     if tables is None or context.stopped:
         return Paths(rest=part.frontier)
-    search = ida.Search(puzzle, tables, part.bound, part.frontier)
+    search = ida.BoundedSearch(puzzle, tables, part.bound, part.frontier)
     for _ in rounds.stint(context, seconds):
         if search.over or search.nodes >= budget:
             break

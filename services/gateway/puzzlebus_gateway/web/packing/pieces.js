@@ -51,7 +51,6 @@ export function draw() {
   const { problem, value } = listing.to({ pieces: box() });
   $("#own").hidden = state.set !== "own";
   say($("#fault"), problem && explained(problem));
-  say($("#doubts"), value?.notes?.join(" "));
   fill($("#box"), [shapes()], () => (shapes() ?? []).map(toPress));
   shapes()?.forEach((shape, index) => {
     const [element, copies] = [$("#box").children[index], copiesOf(shape)];

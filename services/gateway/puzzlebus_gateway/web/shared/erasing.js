@@ -1,3 +1,4 @@
+// @ts-check
 // Erases a visitor's pictures from the server, before they would expire.
 import * as api from "./api.js";
 import { during } from "./notices.js";

@@ -1,3 +1,4 @@
+// @ts-check
 // The jobs that this tab has started. They outlast a reload, but do not travel with a link.
 import { forThisTab } from "./storage.js";
 

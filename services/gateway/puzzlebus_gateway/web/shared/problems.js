@@ -8,24 +8,22 @@ export const whyGone = ({ kept_for }) => kept_for
   : "The server does not know it. The link may be cut short, or be for another server.";
 
 function labelOf(option) {
-  const name = option.split(".")[0].replaceAll("-", "_");
+  const name = option.replaceAll("-", "_");
   const label = document.querySelector(`[name="${CSS.escape(name)}"]`)?.labels?.[0];
   return label?.firstChild.textContent.trim();
 }
 
-/** A fault that names its option names the field on the page instead, if there is one. */
-function relabelled(detail) {
-  return detail.replace(/^([a-z][\w.-]*): |(?<=; )([a-z][\w.-]*): /g, (_, first, later) => {
-    const label = labelOf(first ?? later);
-    return label ? `${label}: ` : "";
-  });
+/** A fault of an option names the field on the page instead, if there is one. */
+function relabelled({ option, reason }) {
+  const label = option && labelOf(option);
+  return label ? `${label}: ${reason}` : reason;
 }
 
 export function explained(problem) {
   if (isGone(problem)) return whyGone(problem);
   if (problem.status === 401) return "This server needs its access token. Its pages will ask you for it.";
   if (problem.status === 403) return "This server does not answer at this address. Ask whoever runs it for the right one.";
-  const cause = sentence(relabelled(problem.detail ?? problem.message));
+  const cause = sentence(problem.faults?.map(relabelled).join("; ") ?? problem.detail ?? problem.message);
   if (problem.status >= 500) return `${cause} Try again, or reload this page, which keeps your work. If it goes on, tell whoever runs this server.`;
   return cause;
 }

@@ -1,5 +1,4 @@
 // One job on the server, as far as this page has heard.
-import { BEST } from "/facts.js";
 import * as api from "./api.js";
 import { follow } from "./following.js";
 import { redraw, redrawSoon } from "./page.js";
@@ -99,8 +98,8 @@ export class Run {
   #onEvent(event) {
     const { type, data } = event;
     if (type === "part" && this.progress) this.progress.done += 1;
-    if (data.stage === BEST) {
-      this.note = sentence(`${BEST}: ${data.note}`);
+    if ("score" in data && type === "progress") {
+      this.note = sentence(`${data.stage}: ${data.note}`);
       if (data.best) this.#offer(data.best);
     } else if (type === "progress" && data.stage !== "started") {
       const news = { stage: sentence(data.stage), progress: { done: data.done ?? 0, total: data.parts ?? data.total } };

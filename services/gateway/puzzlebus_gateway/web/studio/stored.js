@@ -1,3 +1,4 @@
+// @ts-check
 // Designs that were stored when a photograph was neither framed nor cut out. Touch-ups were painted on that wall, so they keep it.
 import * as sides from "./sides.js";
 import { FRAME_FORMAT } from "./touch-ups.js";
@@ -14,7 +15,8 @@ export function upgradedLink() {
   if (!sides.both().some(isOld)) return {};
   /** @type {(sheet: Sheet) => Sheet} */
   const marked = (sheet) => ({ ...sheet, frame: { ...sheet.frame, format: FRAME_FORMAT } });
-  return sides.having(sides.both().map((values) => (isOld(values) ? { ...values, ...AS_IT_WAS, sheets: values.sheets.map(marked) } : values)));
+  const [front, back] = sides.both().map((values) => (isOld(values) ? { ...values, ...AS_IT_WAS, sheets: values.sheets.map(marked) } : values));
+  return sides.having([front, back]);
 }
 
 /**

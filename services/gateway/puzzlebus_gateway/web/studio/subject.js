@@ -1,6 +1,7 @@
+// @ts-check
 // The subject on the picture: its outline, and the taps that add to it or take from it.
 import { $, clamp, el, fill, say } from "../shared/dom.js";
-import { state, update } from "../shared/page.js";
+import { state as pageState, update } from "../shared/page.js";
 import { turnedPoint } from "./boxes.js";
 
 /** @typedef {[number, number]} Point X and Y, in fractions of the picture. */
@@ -10,6 +11,7 @@ const RING = 14; // The radius of a mark, in pixels.
 const USUAL_HELP = "Drag the box, or its corner. Tap a ringed face to have only that one, or anything else to add it.";
 const CHOOSING_HELP = "Tap outside the outline to add something, or inside it to take something away. Tap a mark to undo it.";
 
+const state = /** @type {{ focus: Point[], ignore: Point[], choosing_subject: boolean }} */ (pageState);
 const area = $("#cropper");
 const outline = $("#outline path");
 
@@ -32,12 +34,12 @@ export function tap([x, y]) {
 /** The changes that keep the marks in their places when the picture turns a quarter clockwise. */
 export function turned() {
   /** @type {(marks: Point[]) => number[][]} */
-  const turn = (marks) => marks.map((point) => rounded(turnedPoint(point, 90)));
+  const turn = (marks) => marks.map((point) => rounded(/** @type {Point} */ (turnedPoint(point, 90))));
   return { focus: turn(state.focus), ignore: turn(state.ignore) };
 }
 
 /** @type {(points: Point[], className: string) => HTMLElement[]} */
-const marks = (points, className) => points.map(([x, y]) => el("span", { className, style: { left: `${100 * x}%`, top: `${100 * y}%` } }));
+const marks = (points, className) => points.map(([x, y]) => el("span", /** @type {object} */ ({ className, style: { left: `${100 * x}%`, top: `${100 * y}%` } })));
 
 /**
  * @param {Preview | null} preview

@@ -1,0 +1,37 @@
+"""What choosing the cubes hands on."""
+
+from typing import NamedTuple
+
+from puzzlebus.messages.mosaic import SideName
+from puzzlebus_image.cubes.drafting import Drafter
+from puzzlebus_image.layout import Layout
+from puzzlebus_image.painters.painting import PaintedSide
+from puzzlebus_image.palette import Bytes, Floats
+
+
+class Pairing(NamedTuple):
+    """How the cubes of two pictures were drafted."""
+
+    drafter: Drafter
+    costs: Floats
+    """Of each colour for each sticker, as `drafting` has them."""
+    drawn: dict[SideName, Bytes]
+    """The sides that are flat art, as they were wanted."""
+
+
+class Draft(NamedTuple):
+    sides: list[PaintedSide]
+    stickers: list[Bytes]
+    """Of each side, as it is seen, with its border."""
+    simplify: float = 0
+    pairing: Pairing | None = None
+    """None for one picture, and for a saved wall of two pictures that keeps its cubes."""
+
+    @property
+    def layout(self) -> Layout:
+        return self.sides[0].framed.frame.layout
+
+    @property
+    def is_final(self) -> bool:
+        """False if the cube service will still change stickers, as it picks cubes of few turns."""
+        return not (self.pairing and self.simplify)

@@ -1,0 +1,19 @@
+"""What a wall's title loses in print."""
+
+import unicodedata
+
+from puzzlebus.sentences import Message, message
+
+MOST_NAMED = 3
+
+
+def notes(title: str) -> list[Message]:
+    if title.isascii():
+        return []
+    from puzzlebus import lettering  # ReportLab is slow to import.
+
+    if not (missing := lettering.printable(title)[1]):
+        return []
+    names = [f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in missing[:MOST_NAMED]]
+    more = f" and {len(missing) - MOST_NAMED} more" if missing[MOST_NAMED:] else ""
+    return [message("title-left-out", "title", characters=", ".join(names) + more)]

@@ -1,1 +1,0 @@
-"""Two pictures on one wall. Many pairs of faces cannot exist, so both sides are chosen together."""

@@ -1,0 +1,1 @@
+"""Recognises logos, drawings and sprites."""

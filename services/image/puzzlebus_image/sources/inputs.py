@@ -1,0 +1,31 @@
+"""What the first stage hands on."""
+
+from typing import NamedTuple
+
+from puzzlebus.messages.mosaic import WallOptions
+from puzzlebus.runtime.work import Data
+from puzzlebus_image.palette import Bytes
+from puzzlebus_image.sources.saved_wall import SavedWall
+from puzzlebus_image.sources.side import Side
+from puzzlebus_image.sources.source import Source
+
+
+class Before(NamedTuple):
+    """A saved wall's front, and its picture with the options that made it."""
+
+    stickers: Bytes
+    side: Side
+
+
+class Inputs(NamedTuple):
+    opened: Source
+    """What was given as the picture, which may be a saved wall."""
+    options: WallOptions
+    sides: list[Side]
+    """The front, and any back that has a picture of its own."""
+    old_wall: SavedWall | None = None
+    """The one whose cubes are to be turned into this one."""
+    design: Data | None = None
+    """If a saved wall is adjusted from its pictures: the options to record."""
+    before: Before | None = None
+    """Set if that wall has one picture and keeps its frame, so that its cubes can be compared."""
