@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
+CHROMIUM := $(if $(shell command -v apt-get),chromium-headless-shell,chromium)
 WEB := services/gateway/puzzlebus_gateway/web
 UNCHECKED = $(addprefix $(WEB)/,$(shell cat tools/unchecked-scripts.txt))
 SCRIPTS = $(filter-out $(UNCHECKED),$(shell find $(WEB) -name '*.js'))
@@ -66,7 +67,7 @@ broker:
 	$(call need,nats-server,nats-server,nats-server)
 
 browser:
-	$(call need,$(or $(PUZZLEBUS_CHROMIUM),chromium),chromium,--cask chromium)
+	$(call need,$(or $(PUZZLEBUS_CHROMIUM),$(CHROMIUM)),$(CHROMIUM),--cask chromium)
 	$(call need,$(or $(PUZZLEBUS_FIREFOX),firefox-esr),firefox-esr,--cask firefox@esr)
 
 tools/node_modules: tools/package.json

@@ -36,7 +36,8 @@ def launch():
             path = os.environ.get("PUZZLEBUS_FIREFOX") or shutil.which("firefox-esr")
             browsers[name] = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
         elif name not in browsers:
-            path = os.environ.get("PUZZLEBUS_CHROMIUM") or shutil.which("chromium")
+            installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+            path = os.environ.get("PUZZLEBUS_CHROMIUM") or installed
             browsers[name] = playwright.chromium.launch(
                 executable_path=path, args=[f"--disable-features={FEATURES_OFF}"]
             )

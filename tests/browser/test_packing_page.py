@@ -116,14 +116,14 @@ def test_own_pieces_fill_a_layered_board_and_their_copies_differ(packing):
     assert squares.all_inner_texts() != first
 
 
-def test_pieces_that_could_mean_two_things_have_a_note_beside_them(packing):
+def test_pieces_that_could_mean_two_things_are_refused_with_their_line(packing):
     choose_set(packing, "own")
-    packing.get_by_label("Your pieces").fill("<b>My</b> rods\n\n****\n\n***")
-    expect(packing.locator("#doubts")).to_contain_text("'<b>My</b> rods' was read as a title")
-    expect(packing.locator("#doubts")).to_contain_text("Line 5 was read as more of the flat piece")
+    packing.get_by_label("Your pieces").fill("Rod\n****\n\n***")
+    refusal = packing.get_by_text("line 4 could be another piece")
+    expect(refusal).to_be_visible()
     packing.get_by_label("Your pieces").fill("A\n****\n\nB\n***")
     expect(packing.locator("#box button")).to_have_count(2)
-    expect(packing.locator("#doubts")).to_be_hidden()
+    expect(refusal).to_be_hidden()
 
 
 def test_a_burrtools_file_is_opened_solved_and_exported(packing, tmp_path):

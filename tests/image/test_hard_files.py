@@ -26,7 +26,7 @@ def drawing(inside):
 def test_a_drawing_that_takes_too_long_is_refused(monkeypatch):
     monkeypatch.setattr(confined, "FOR_SVG", confined.FOR_SVG._replace(seconds=2))
     with pytest.raises(Problem, match=r"limits of 2 seconds and 1 GB.*save it as a PNG"):
-        decoding.decode((ART / "slow-filter.svg").read_bytes())
+        decoding.decode((ART.parent / "slow-filter.svg").read_bytes())
 
 
 def test_a_picture_that_takes_too_much_memory_is_refused(monkeypatch):

@@ -72,7 +72,7 @@ def solve(request: QueensRequest, context: Context) -> Outcome:
 
 def check(request: QueensRequest, _: Context) -> None:
     if request.side in (2, 3):
-        raise Unsolvable("so small a board has no room for its queens")
+        raise Unsolvable("no-room-for-queens", side=request.side)
 
 
 offer = Offer(steps=[solve, PlaceQueens, CountQueens], checks=[check])

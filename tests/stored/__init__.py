@@ -24,12 +24,13 @@ async def save(url, file, facts):
         for stream in (await _ask(connection, "STREAM.LIST"))["streams"]:
             name, state = stream["config"]["name"], stream["state"]
             consumers = (await _ask(connection, f"CONSUMER.LIST.{name}"))["consumers"]
+            durable = [each["config"] for each in consumers if "durable_name" in each["config"]]
             found = [
                 await _ask(connection, f"STREAM.MSG.GET.{name}", {"seq": seq})
                 for seq in range(state["first_seq"], state["last_seq"] + 1)
             ]
             messages = [_unpacked(each["message"]) for each in found if "message" in each]
-            streams.append([stream["config"], [each["config"] for each in consumers], messages])
+            streams.append([stream["config"], durable, messages])
     Path(file).write_bytes(lzma.compress(msgpack.packb([streams, facts])))
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from puzzlebus import Client
 from tests import stored
-from tests.harness import EXAMPLES, Deployment, altered
+from tests.harness import EXAMPLES, Deployment, altered, http
 from tests.walls import encoded, keep_wall, random_wall
 
 PATTERN = {"kind": "pattern", "pattern": "WYOBRGYWO"}
@@ -43,7 +43,7 @@ async def story(client, job):
 
 
 def _kept_wall(deployment):
-    if deployment.api("GET", "openapi.json").body.count(b"/walls") == 0:
+    if b"/walls" not in http("GET", f"{deployment.url}/openapi.json").body:
         return None
     keys = keep_wall(deployment, builders=2)
     wall = f"walls/{keys['builder']}"

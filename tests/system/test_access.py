@@ -66,7 +66,8 @@ def test_a_proxy_may_pass_on_its_host(deployment, setting):
         "Authorization": "Bearer t",
     }
     assert deployment.api("POST", "jobs", PATTERN, headers).status == 202
-    assert deployment.api("POST", "jobs", PATTERN, {"Host": "other.example"}).status == 401
+    refused = deployment.api("POST", "jobs", PATTERN, {"Host": "other.example"})
+    assert refused.status == (401 if "token" in setting else 403)
 
 
 def test_a_trusted_page_can_read_when_to_try_again(deployment):

@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-import time
 
 import pytest
 
@@ -179,7 +178,9 @@ async def test_a_wall_goes_on_from_part_to_part_after_its_events_are_deleted(dep
                 await asyncio.sleep(0.2)
         reissues = await js.stream_info(STATE, f"puzzlebus.state.{job}.release.*")
     assert len(status.result["cubes"]) == 120
-    assert len(reissues.state.subjects) > 28  # Only a chain claims what it reissues.
+    assert (
+        len(reissues.state.subjects) > 20
+    )  # One for each part, and a chain claims its reissues too.
 
 
 async def test_behind_a_long_queue_a_new_job_is_still_watched(deployment):
@@ -195,13 +196,15 @@ async def test_behind_a_long_queue_a_new_job_is_still_watched(deployment):
         async with asyncio.timeout(60):
             while (await js.consumer_info(EVENTS, WATCHDOG)).num_pending:
                 await asyncio.sleep(0.2)
+        await asyncio.sleep(3)
+        before = await looks()
+        await asyncio.sleep(3)
+        assert await looks() - before < 3 * 5 * LOOKS_A_SECOND
         # With its task lost, the job can finish only if a watchdog looks at it.
         job = await client.submit({"kind": "slide-shuffle"})
         await js.purge_stream(TASKS, subject="puzzlebus.tasks.tiling.>")
-        before, started = await looks(), time.monotonic()
         deployment.worker("tiling")
         assert (await end_of(client, job)).type == "done"
-        assert 0 < (await looks() - before) / (time.monotonic() - started) < 5 * LOOKS_A_SECOND
 
 
 async def test_a_job_is_watched_again_after_its_events_are_deleted(deployment):

@@ -42,6 +42,7 @@ def test_adding_a_puzzle(copy, deployment):
     copy.insert("puzzlebus/messages/catalogue.py", "__all__", exports)
     copy.add("solving.py", "puzzlebus_tiling/queens.py")
     copy.insert("puzzlebus_tiling/service.py", '"puzzlebus_tiling.', '"puzzlebus_tiling.queens", ')
+    copy.add("queens.toml", "puzzlebus/sentences/en/queens.toml")
     copy.add("command.py", "puzzlebus/cli/queens.py")
     copy.insert("puzzlebus/cli/__init__.py", '"prepare":', '"queens": "queens.queens", ')
 

@@ -18,9 +18,9 @@ from tests.walls import random_wall
 
 SLOW_PREVIEWS = """
 import time
-from puzzlebus_image import handlers
-usual = handlers.design
-handlers.design = lambda *given: print("previewing", flush=True) or time.sleep(1) or usual(*given)
+from puzzlebus_image import pipeline
+usual = pipeline.design
+pipeline.design = lambda *given: print("previewing", flush=True) or time.sleep(1) or usual(*given)
 """
 
 

@@ -82,7 +82,7 @@ async def test_a_job_that_is_erased_as_it_runs_ends_for_its_followers_and_stays_
 
 
 def test_a_drawing_that_hangs_its_reader_holds_up_nobody_else(server):
-    slow = (ROOT / "tests/image/art/slow-filter.svg").read_bytes()
+    slow = (ROOT / "tests/image/slow-filter.svg").read_bytes()
     with ThreadPoolExecutor() as pool:
         refusal = pool.submit(server.api, "POST", "pictures", slow)
         time.sleep(0.5)

@@ -130,14 +130,16 @@ def divided(lines: list[Line]) -> list[Written]:
 
 def _with_x_as_a_name(lines: list[Line]) -> list[Line]:
     """In drawings of X, a lone one is a name only where the other pieces have theirs."""
-    is_drawn_in_x = any(n.kind == "row" and n.text != "X" and "X" in n.text.upper() for n in lines)
+    is_drawn_in_x = any(
+        b.kind == "row" and "X" in b.text.upper() and (b.text != "X" or a.kind == "size")
+        for a, b in pairwise([Line(0, "break", ""), *lines])
+    )
     are_named = any(a.kind == "words" and b.kind in ("row", "size") for a, b in pairwise(lines))
     have_sizes, blank = any(line.kind == "size" for line in lines), Line(0, "break", "")
     named = []
     for above, line, below in zip([blank, *lines], lines, [*lines[1:], blank], strict=False):
         begins = below.kind == "size" if have_sizes else are_named and above.kind == "break"
-        is_the_drawing = above.kind == "size" and below.kind != "size"
-        is_a_name = line.text == "X" and (begins or not (is_drawn_in_x or is_the_drawing))
+        is_a_name = line.text == "X" and (begins or not is_drawn_in_x)
         named.append(line._replace(kind="words") if is_a_name else line)
     return named
 
