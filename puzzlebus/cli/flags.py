@@ -19,7 +19,8 @@ Command = Callable[..., None]
 
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the job's files here.")]
 _Server = Annotated[
-    str | None, typer.Option(metavar="URL", help="Solve on this gateway, not in this process.")
+    str | None,
+    typer.Option(metavar="URL", help="Do the work on this server, and not on this computer."),
 ]
 _Json = Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")]
 
@@ -107,6 +108,6 @@ def _help(option: Option) -> str:
         sentences.append(f"From {option.least:,} to {option.most:,}.")
     if option.flag.each:
         sentences.append("Repeatable.")
-    if option.default not in (None, "", [], {}):
+    if option.default not in (None, "", [], {}) and "default" not in option.description:
         sentences.append(f"Default: {option.default}.")
     return " ".join(sentences)

@@ -59,7 +59,10 @@ class _Links:
 def mosaic(
     order: Order[MosaicRequest],
     picture: Annotated[
-        str, typer.Argument(help="A picture or a mosaic.json; - for standard input.")
+        str,
+        typer.Argument(
+            help="A picture, or a saved wall: its folder, mosaic.json or stickers.png. - is standard input."
+        ),
     ],
     back: Annotated[
         Path | None,

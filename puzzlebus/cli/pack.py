@@ -87,7 +87,6 @@ def generate(order: Order[PackGenerateRequest], file: Board, out: flags.Out = No
     answer = order.run(request, out)
     if order.as_json:
         return
-    terminal.tell_notes(answer)
     found = answer["puzzles"]
     colours = {shape["name"]: shape["colour"] for shape in answer["shapes"]}
     for number, puzzle in enumerate(found, 1):

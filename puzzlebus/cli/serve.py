@@ -29,7 +29,7 @@ def serve(
         ),
     ] = False,
 ) -> None:
-    """Start a broker and all four services.
+    """Start a broker, a gateway and the workers.
 
     Prints the page's address, and restarts any service that dies.
     """

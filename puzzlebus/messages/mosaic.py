@@ -83,14 +83,14 @@ class PictureOptions(Question):
     inks: Annotated[Inks, Flag("#RRGGBB=COLOUR", each="ink")] = Field(
         {}, validation_alias=AliasChoices("inks", "ink")
     )
-    """For flat art: the sticker that a colour of the picture becomes, as in #7a28a0=R."""
+    """Gives one colour of a logo its sticker: #7a28a0=R makes that purple red."""
     strength: Fraction | None = None
     """How much to mix stickers of two colours, to make the shades between them."""
     rotate: Rotation = 0
     """Turn the picture clockwise by so many degrees, before anything else."""
     fit: Literal["crop", "border"] = "crop"
     """Fill the wall and lose the picture's edges, or keep it whole inside a border.
-    If this is left out, auto does not cut into a logo."""
+    By default it is cropped, but a logo gets a border."""
     crop: Annotated[Crop | None, Flag("L,T,W,H")] = None
     """Left, top, width and height of the part to use, as fractions of the picture."""
     background: Annotated[Rgb, Flag("COLOUR")] = "#ffffff"

@@ -55,7 +55,7 @@ def twins(model: type[Question], names: Iterable[str], prefix: str) -> type[Ques
             Annotated[field.annotation, *marks],
             Field(
                 field.default,
-                description=f"As {name}, for the {prefix}.",
+                description=f"The same option, for the {prefix}'s picture.",
                 validation_alias=AliasChoices(*dict.fromkeys([spelling, each or spelling])),
             ),
         )

@@ -73,7 +73,7 @@ class Problem(Exception):
         if len(self.faults) > 1 or self.faults[0].option:
             return self.quoted_in("quoted", option)
         fault = self.faults[0].model_copy(update={"option": option})
-        return self.from_faults(fault).adding(**self.extensions)
+        return self.from_faults(fault).adding(**self.extensions | {"detail": None})
 
     def details(self) -> dict[str, Any]:
         if self.extensions.get("detail"):

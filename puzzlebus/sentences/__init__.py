@@ -57,7 +57,11 @@ def from_sentence(sentence: str) -> Message:
     """For a note that was stored as text alone. One that fits no template has the code `text`."""
     side, _, rest = sentence.partition(": ")
     if side in ("Front", "Back"):
-        return from_sentence(rest).of_picture(side.lower())
+        return _matched(rest).of_picture(side.lower())
+    return _matched(sentence)
+
+
+def _matched(sentence: str) -> Message:
     for code, template in templates("notes").items():
         parts = list(Formatter().parse(template))
         pattern = "".join(re.escape(text) + "(.*?)" * bool(name) for text, name, *_ in parts)

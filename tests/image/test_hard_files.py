@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from puzzlebus import metadata
-from puzzlebus.messages import Problem
+from puzzlebus import metadata, solve
+from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus_image.sources import decoding
 from puzzlebus_image.sources.decoding import confined, rasters, svg
 from tests.harness import EXAMPLES
-from tests.walls import difference, encoded
+from tests.walls import difference, encoded, random_wall
 
 ART = Path(__file__).parent / "art"
 CAT = Image.open(EXAMPLES / "cat.jpg").resize((150, 100))
@@ -149,3 +149,9 @@ def test_no_damage_makes_the_removal_fail_in_any_other_way(format):
                 assert len(metadata.removed(damaged)) <= len(damaged) + 40
             except Problem as problem:
                 assert "damaged" in str(problem)
+
+
+def test_a_fault_in_the_back_s_file_is_blamed_on_the_back():
+    with pytest.raises(Problem, match=r"^back: the file cannot be read as SVG") as refusal:
+        solve(MosaicRequest(), picture=random_wall(1, 1), back=b"<svg><broken")
+    assert refusal.value.details()["option"] == "back"

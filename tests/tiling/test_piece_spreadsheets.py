@@ -120,6 +120,7 @@ def test_no_part_of_a_table_is_lost(text, reason):
         ("X,Y,Depth\n0,0,0\n1,0,0\n1,0,1\n1,1,1", "line 1: the column 'depth' is unknown"),
         ("piece,count,dx,dy\nL,2,0,0\nL,2,1,0", "line 1 seems to be a header"),
         ("name,x,y,x,y\nI,0,0,1,0", "line 1 seems to be a header"),
+        ("Piece,X,Y\nL,0,0\nL,1,0\nTotal,1,0", "line 4 seems to be a total"),
         ("Name,Row,Col\nL\n0,0\n1,0", "line 3 does not fit the header"),
         ("Piece X Y\nI 0 0\n  1 0", "line 3 does not fit the header"),
         ("Name,Qty,X,Y,Z\nBrick,6,2,2,1\nUnit,3,1,1,1", "a piece of one cube"),

@@ -52,10 +52,11 @@ async def _problems(request: web.Request, handler: Handler) -> web.StreamRespons
     except Problem as problem:
         return problem_response(problem)
     except web.HTTPClientError as error:
-        detail = f"{request.method} {request.path[:200]}: {error.reason.lower()}"
+        asked = {"method": request.method, "path": request.path[:200]}
+        details = Problem("no-such-route", **asked, reason=error.reason.lower()).details()
         status, allowed = error.status, error.headers.get("Allow")
         return web.json_response(
-            {"type": "about:blank", "title": error.reason, "status": status, "detail": detail},
+            details | {"type": "about:blank", "title": error.reason, "status": status},
             status=status,
             headers={"Allow": allowed} if allowed else None,
             content_type="application/problem+json",

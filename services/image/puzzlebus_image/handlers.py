@@ -65,10 +65,6 @@ def _builders(request: MosaicRequest, saved: MosaicHead | None, layout: Layout) 
     return min(saved.builders, layout.cubes) if saved and saved.builders else None
 
 
-def check(request: MosaicRequest, context: Context) -> None:
-    pipeline.check(request, context)
-
-
 def check_upload(call: InspectCall, context: Context) -> None:
     uploads.load(PictureOptions(picture=call.picture), context)
 

@@ -1,10 +1,13 @@
 """How a picture becomes a wall. Each stage has a folder, and uses only the stages before it.
 
-A wall has one *side*, or two if its back has a picture of its own. Another way to choose stickers
-is a *painter*: write it in `painters`, and list it in `painters.PAINTERS`.
+A wall has one *side*, or two if its back has a picture of its own. `design` ends when every sticker
+is chosen. `handlers` then has the cubes solved, and `files` makes the guide.
+
+A *painter* is a way to choose stickers: a function from `Framed` to `Painting`. Write a new one in
+`painters`, list it in `painters.PAINTERS`, and have `Side.treatment` pick it.
 """
 
-from puzzlebus.messages.mosaic import WallOptions
+from puzzlebus.messages.mosaic import MosaicRequest, WallOptions
 from puzzlebus.runtime.work import Context
 from puzzlebus_image import cubes, describing, framing, painters, sources, touch_ups
 from puzzlebus_image.describing import Design
@@ -28,9 +31,11 @@ def design(options: WallOptions, context: Context) -> Design:
 
     # Change stickers where that saves turns, or where no cube could show both sides.
     draft = cubes.choose(painted)
-    if inputs.before:  # A saved wall is being adjusted, and may be partly built.
-        as_it_was = painters.paint(framing.frame(Analysis(inputs.before.side, context), layout))
-        draft = cubes.keeping_saved(draft, inputs.before.stickers, cubes.choose([as_it_was]))
+    if built := inputs.adjusted_wall:
+        # It may be partly built. Painting it with its old options shows which cubes need not change.
+        old_framing = framing.frame(Analysis(built.side, context), layout)
+        old_draft = cubes.choose([painters.paint(old_framing)])
+        draft = cubes.keeping_saved(draft, built.stickers, old_draft)
 
     # Add the user's own stickers. They come last, so that nothing else moves them.
     finished = touch_ups.apply(draft)
@@ -38,11 +43,16 @@ def design(options: WallOptions, context: Context) -> Design:
     return describing.describe(finished, inputs)
 
 
-def check(options: WallOptions, context: Context) -> None:
-    """Refuses what `design` would. Most requests need only the first stage for that."""
-    sides = sources.load(options, context).sides
-    if options.after or any(side.may_not_fit for side in sides):
+def check(request: MosaicRequest, context: Context) -> None:
+    """Refuses a bad request before it is queued, by running as few of the stages as that takes."""
+    sides = sources.load(request, context).sides
+    is_a_saved_pair = len(sides) == 2 and not request.back
+    if request.after or is_a_saved_pair or any(side.options.edits for side in sides):
         is_quick = len(sides) == 1 and not sides[0].source.saved
-        design(options.model_copy(update={"simplify": 0}) if is_quick else options, context)
-    elif options.back:
-        framing.choose_layout(Analysis(sides[0], context), None)
+        design(request.model_copy(update={"simplify": 0}) if is_quick else request, context)
+    elif len(sides) == 2 or sides[0].may_not_fit:
+        analyses = [Analysis(side, context) for side in sides]
+        layout = framing.choose_layout(analyses[0], None)
+        for analysis in analyses:
+            if analysis.side.may_not_fit:
+                painters.paint(framing.frame(analysis, layout))

@@ -1,11 +1,11 @@
 from puzzlebus.runtime.services import Offer, Service
-from puzzlebus_image import files, handlers
+from puzzlebus_image import files, handlers, pipeline
 from puzzlebus_image.subject import models
 
 offer = Offer(
     steps=[handlers.cut_into_cells, handlers.assemble],
     calls=[handlers.preview, handlers.inspect],
-    checks=[handlers.check, handlers.check_upload],
+    checks=[pipeline.check, handlers.check_upload],
     files=[files.render],
     preparations={"Finding the subject of a photograph": models.fetch},
 )

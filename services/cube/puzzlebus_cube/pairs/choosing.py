@@ -80,16 +80,16 @@ class Trial(NamedTuple):
     """[centre, front's corners]: the lowest floor of a front that has them."""
 
 
-def choose(draft: Goal, leeway: StickerCosts, blend: Blend, table: few_turns.Table) -> Goal:
+def choose(draft: Goal, sticker_costs: StickerCosts, blend: Blend, table: few_turns.Table) -> Goal:
     """The best pair of faces. The drafted pair is kept only if every pair of few turns is far worse."""
     assert draft.back
-    trial = _trial(leeway, _blends(blend))
+    trial = _trial(sticker_costs, _blends(blend))
     chosen = face_pairs.numbers(draft.front + draft.back).reshape(2, 9)
     chosen[1] = chosen[1, MIRRORED]
     best = np.zeros(5, np.int64)
-    best[0] = _cost_of(trial, chosen) + leeway.keeping
+    best[0] = _cost_of(trial, chosen) + sticker_costs.keeping
     floors = trial.floors.min(axis=1).tolist()
-    limits = [-NEVER, *(min(floors) + band * leeway.price for band in BANDS), NEVER]
+    limits = [-NEVER, *(min(floors) + band * sticker_costs.price for band in BANDS), NEVER]
     for band, centre in product(pairwise(limits), sorted(range(6), key=floors.__getitem__)):
         could_win = floors[centre] < min(band[1], best[0])
         if could_win and _scan(trial, centre, few_turns.classes(), table, band, best):
@@ -147,17 +147,20 @@ def _colourings() -> Colourings:
     return Colourings(in_faces, corners, edges, turns)
 
 
-def _trial(leeway: StickerCosts, blends: Blends) -> Trial:
-    costs, centres = np.frombuffer(leeway.costs, "<i4").reshape(2, 9, 6), np.arange(6, dtype="u1")
-    front = _face(costs[0], leeway.weights[0], blends, centres)
-    back = _face(costs[1, MIRRORED], leeway.weights[1], blends, centres ^ np.uint8(1))
+def _trial(sticker_costs: StickerCosts, blends: Blends) -> Trial:
+    costs, centres = (
+        np.frombuffer(sticker_costs.costs, "<i4").reshape(2, 9, 6),
+        np.arange(6, dtype="u1"),
+    )
+    front = _face(costs[0], sticker_costs.weights[0], blends, centres)
+    back = _face(costs[1, MIRRORED], sticker_costs.weights[1], blends, centres ^ np.uint8(1))
     rows = np.empty((6, HALF), np.int32)
     behind = np.full((6, BAG_COUNT, BAG_COUNT), NEVER, np.int32)
     _fill_cheapest(back, behind, rows)
     for fits in (face_pairs.edges_fit(), face_pairs.corners_fit()):
         _take_least_that_fits(fits, behind.copy(), behind.argsort(), behind)
         behind = behind.swapaxes(1, 2).copy()
-    trial = Trial(front, back, leeway.price, _colourings(), behind, np.empty_like(rows))
+    trial = Trial(front, back, sticker_costs.price, _colourings(), behind, np.empty_like(rows))
     _fill_floors(trial, rows, np.empty(HALF, np.int32))
     return trial
 

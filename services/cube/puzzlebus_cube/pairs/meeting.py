@@ -122,11 +122,7 @@ def _ask(index: Index, body: Bytes, corners: Marks, edges: Marks, at: Lookups, n
         bit = EDGE_BIT[body[edges.facelets[mark]]]
         mask |= bit
         wanted |= bit * (edges.colours[mark] & 1)
-    at.bucket[n], at.mask[n], at.wanted[n] = (
-        _bucket(index, hashed),
-        mask,
-        wanted | hashed,
-    )
+    at.bucket[n], at.mask[n], at.wanted[n] = (_bucket(index, hashed), mask, wanted | hashed)
 
 
 @kernel

@@ -99,7 +99,7 @@ class _Group:
                 return _in_turn(first, rest[0], _inverse(first))
             case ":,":
                 return _in_turn(first, _commutator(*rest), _inverse(first))
-        raise BadInput("marks-clash", marks=self.marks[:3])
+        raise BadInput("marks-clash", marks=list(self.marks[:3]))
 
     @property
     def is_a_list(self) -> bool:

@@ -15,5 +15,4 @@ def notes(title: str) -> list[Message]:
     if not (missing := lettering.printable(title)[1]):
         return []
     names = [f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in missing[:MOST_NAMED]]
-    more = f" and {len(missing) - MOST_NAMED} more" if missing[MOST_NAMED:] else ""
-    return [message("title-left-out", "title", characters=", ".join(names) + more)]
+    return [message("title-left-out", "title", characters=names, more=len(missing[MOST_NAMED:]))]

@@ -16,13 +16,19 @@ from puzzlebus_image.subject.analysing import Analysis
 def choose_layout(front: Analysis, old_wall: SavedWall | None) -> Layout:
     """The one that suits the front's picture, unless another is required."""
     layout, cubes = front.side.required, front.side.options.cubes or ""
+    if layout is None and cubes.isdecimal():  # Refuse before looking for a subject, which is slow.
+        _require_searchable(front, plain.layout_for(cubes, 1))
     if layout is None:
         layout = Layout(*sizes.sides(cubes)) if "x" in cubes else _framed(front, None).frame.layout
     if old_wall:
         old_walls.require_same(old_wall, layout)
+    _require_searchable(front, layout)
+    return layout
+
+
+def _require_searchable(front: Analysis, layout: Layout) -> None:
     if front.side.is_paired and layout.cubes > MAX_SEARCHED_CUBES:
         raise TooLarge("too-many-for-two", cubes=layout.cubes, most=MAX_SEARCHED_CUBES)
-    return layout
 
 
 def frame(analysis: Analysis, layout: Layout) -> Framed:

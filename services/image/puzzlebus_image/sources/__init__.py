@@ -41,7 +41,7 @@ def _back(front: Source, options: WallOptions, context: Context) -> Side | None:
     if options.back is None:
         source = None if options.sides == 1 else front.behind(own.rotate)
         if source is None and options.given_for_back:
-            raise BadInput("no-back-picture", name=options.given_for_back[0])
+            raise BadInput("no-back-picture", f"back-{options.given_for_back[0]}")
         return Side(source, own, source.touch_ups) if source else None
     if options.sides == 1:
         raise BadInput("back-needs-two-sides")

@@ -10,7 +10,7 @@ from puzzlebus_image.sources.side import Side
 from puzzlebus_image.sources.source import Source
 
 
-class Before(NamedTuple):
+class AdjustedWall(NamedTuple):
     """A saved wall's front, and its picture with the options that made it."""
 
     stickers: Bytes
@@ -27,5 +27,5 @@ class Inputs(NamedTuple):
     """The one whose cubes are to be turned into this one."""
     design: Data | None = None
     """If a saved wall is adjusted from its pictures: the options to record."""
-    before: Before | None = None
+    adjusted_wall: AdjustedWall | None = None
     """Set if that wall has one picture and keeps its frame, so that its cubes can be compared."""

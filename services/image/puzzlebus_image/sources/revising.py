@@ -14,7 +14,7 @@ from puzzlebus.sentences import message
 from puzzlebus_image.layout import Frame
 from puzzlebus_image.palette import LETTERS
 from puzzlebus_image.sources import layers, originals, uploads
-from puzzlebus_image.sources.inputs import Before, Inputs
+from puzzlebus_image.sources.inputs import AdjustedWall, Inputs
 from puzzlebus_image.sources.side import Side
 from puzzlebus_image.sources.source import Source
 
@@ -59,8 +59,8 @@ def inputs(opened: Source, options: WallOptions, context: Context) -> Inputs:
         as_saved = WallOptions.parse(recorded | _held(saved, recorded, {}) | others).filled_in(
             saved
         )
-        before = Before(front.in_cube_colours.stickers, replace(sides[0], options=as_saved))
-    return Inputs(opened, options, sides, design=design, before=before)
+        before = AdjustedWall(front.in_cube_colours.stickers, replace(sides[0], options=as_saved))
+    return Inputs(opened, options, sides, design=design, adjusted_wall=before)
 
 
 def _is_its_picture(side: Source, upload: str | None, context: Context) -> bool:

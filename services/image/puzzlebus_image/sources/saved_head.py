@@ -28,13 +28,7 @@ OF_ONE_RUN = {
     *("touch-ups-outside", "title-left-out", "already-painted"),
 }
 """Notes that are not carried on, because they tell only of the run that saved the wall."""
-_USUAL: Data = {
-    "width_mm": 0,
-    "height_mm": 0,
-    "style": "exact",
-    "solver": "optimal",
-    "title": "",
-}
+_USUAL: Data = {"width_mm": 0, "height_mm": 0, "style": "exact", "solver": "optimal", "title": ""}
 _DESCRIBING = (
     *("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"),
     *("back_painted", "gave_way", "after_wall", "builders", "crop", "ground"),

@@ -80,10 +80,7 @@ class Side:
 
     @property
     def may_not_fit(self) -> bool:
-        """Whether its options could have a fault that shows only when the wall is made."""
+        """Whether its options could have a fault that shows only when it is framed or painted."""
         options, drawn = self.options, self.source.in_cube_colours
         is_vast = drawn and drawn.stickers.size > 8 * MAX_CUBES
-        is_a_saved_back = options.picture is None
-        return bool(
-            options.edits or options.thresholds or options.inks or is_vast or is_a_saved_back
-        )
+        return bool(options.thresholds or options.inks or is_vast)

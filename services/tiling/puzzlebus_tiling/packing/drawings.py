@@ -26,12 +26,18 @@ def in_dots(drawing: Written, cell: str = ".") -> Board:
 
 def pieces(found: list[Written]) -> list[Cells]:
     rows = "".join(line.text for each in found for line in each.body if line.kind == "row")
+    for line in (line for each in found for line in each.body if line.kind == "row"):
+        if "." in rows and re.search(r"[^\s,;]{2} +[^\s,;]", line.text):
+            raise BadInput("layers-need-a-size", line=line.number)
     if "#" not in rows and set(rows) & set(MARKS):
         return [_in_marks(each).cells for each in found]
     drawn = [each for each in found if each.body[-1].kind == "row"]
     odd = next((each for each in drawn if not _is_well_drawn(each, ".")), None)
     if odd and all(_is_well_drawn(each, "#") for each in drawn):
         raise BadInput("signs-exchanged", line=odd.line)
+    for line in (line for each in drawn if each.body[0].kind == "row" for line in each.body):
+        if "." not in line.text:
+            raise BadInput("layers-need-a-size", line=line.number)
     return [in_dots(each).cells for each in found]
 
 

@@ -3,12 +3,7 @@
 import gzip
 
 from puzzlebus import xmpuzzle
-from puzzlebus.messages.packing import (
-    PackExport,
-    PackExportRequest,
-    PackingRead,
-    ReadPacking,
-)
+from puzzlebus.messages.packing import PackExport, PackExportRequest, PackingRead, ReadPacking
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Context, Data, Done
 from puzzlebus.sentences import noted

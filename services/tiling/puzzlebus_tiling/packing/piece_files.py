@@ -31,7 +31,12 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"([^\W\d_]+) #?(?=[0-9]{1,3}\b)")
-_COUNT = re.compile(r"(?<![\w'] )\b[2-9]x\b|(?<![0-9] )(?<!\w)[xX\xd7] ?(0|[2-9]|\d\d+)\b|\b\dx$")
+_COUNT = re.compile(
+    r"(?<![\w'] )\b[2-9]x\b|(?<![0-9] )(?<!\w)[xX\xd7] ?(0|[2-9]|\d\d+)\b|\b\dx$|\dx\d+ x\d+$"
+)
+_REMARK = re.compile(r"\s(//|#+ +[^\W\d]{2}).*")
+_TITLE = re.compile(r"([^\W\d_])(?!\1)[^\W\d_]{2}")
+"""A title has a real word, unlike a name such as `L` or a row such as `.FFF`."""
 _NAMING_COMMENT = re.compile(rf"#+ +\w( +(?i:{COLOUR}))?")
 _CUBES = re.compile(
     r"(?:(?P<heading>[^:=]*)[:=]|(?P<name>[Pp]iece \d+(?=[,;\t])|[^\W\d]\w*( x?[0-9]+(?= *[(\[]))?)\b)?"
@@ -79,6 +84,8 @@ def lines_of(text: str) -> list[Line]:
 
 
 def _classified(number: int, written: str) -> Iterator[Line]:
+    if _ROW.fullmatch(row := _REMARK.sub("", written)) and set(row) - set(" \t#"):
+        written = row
     whole = trimmed(written)
     text = trimmed(COMMENT.sub("", whole))
     cubes = _CUBES.fullmatch(text)
@@ -87,8 +94,9 @@ def _classified(number: int, written: str) -> Iterator[Line]:
     elif _ROW.fullmatch(written):
         yield Line(number, "row", "X" if written.strip('"').rstrip(' \t,;"') in "Xx" else written)
     elif not text:  # `# L` and `# Tee x2` name the piece below.
-        is_a_heading = _COUNT.search(whole) or _NAMING_COMMENT.fullmatch(whole)
-        yield Line(number, "words" if is_a_heading and "x1" not in whole else "comment", whole)
+        has_a_count = _COUNT.search(whole) and not re.search(r"\bx1\W+x2\b", whole)  # Or axes.
+        is_a_heading = has_a_count or _NAMING_COMMENT.fullmatch(whole)
+        yield Line(number, "words" if is_a_heading else "comment", whole)
     elif re.fullmatch(r"(?i)(layer|level) ?\d+:?", text):
         yield Line(number, "break", "")
     elif SIZE.fullmatch(text):
@@ -111,9 +119,11 @@ def _is_surely_a_heading(words: str) -> bool:
 def divided(lines: list[Line]) -> list[Written]:
     lines = _single_spaced(_with_x_as_a_name(lines))
     found = list[Written]()
-    for above, line in pairwise([Line(0, "break", ""), *lines]):
+    after_comments = {b.number for a, b in pairwise(lines) if a.kind == "comment"}
+    said = [line for line in lines if line.kind != "comment"]
+    for above, line in pairwise([Line(0, "break", ""), *said]):
         last = found[-1] if found else None
-        if line.kind in ("break", "comment"):
+        if line.kind == "break":
             continue
         if line.kind == "words":
             # A list with a cube on each line may repeat the name on each.
@@ -124,6 +134,8 @@ def divided(lines: list[Line]) -> list[Written]:
             last.is_set_apart = above.kind == "break"
         elif not last or _begins_a_piece(line, above, last):
             found.append(Written(line.number))
+        elif line.number in after_comments and last.body[0].kind != "size":
+            raise BadInput("comment-inside-a-piece", line=line.number)
         found[-1].body.append(line)
     return _without_titles(found)
 
@@ -161,15 +173,14 @@ def _begins_a_piece(line: Line, above: Line, last: Written) -> bool:
             raise BadInput("sizes-or-cubes", line=line.number)
         return True
     are_single = all(len(NUMBER.findall(each.text)) <= 3 for each in (line, last.body[-1]))
-    starts_again = above.kind == "comment" and any(line.text == each.text for each in last.body)
     opens_a_list = re.search(r"[\[({]\s*[\[({]", line.text)
-    return bool(above.kind == "break" or not are_single or starts_again or opens_a_list)
+    return bool(above.kind == "break" or not are_single or opens_a_list)
 
 
 def _without_titles(found: list[Written]) -> list[Written]:
     """A title has an empty line or other words below it. It has no count, and no cubes."""
-    while found and not found[0].body and not _COUNT.search(found[0].words):
-        if re.search(r"[(\[]-?[0-9]+ ?,", found[0].words):
+    while found and not found[0].body and _TITLE.search(words := found[0].words):
+        if _COUNT.search(words) or re.search(r"[(\[]-?[0-9]+ ?,", words):
             break
         found = found[1:]
     if found and found[0].is_set_apart and not any(each.words for each in found[1:]):
@@ -202,5 +213,7 @@ def heading(words: str, line: int) -> Heading:
         raise BadInput("heading-form", line=line, text=words[:30])
     if copies > 1 and not found["sign"].strip(" #."):
         raise BadInput("count-or-name", line=line, name=found["name"], number=copies)
+    if glued := re.fullmatch(r"(\w*[A-Z0-9]|)x([2-9]|\d\d+)", found["name"]):
+        raise BadInput("count-without-a-space", line=line, name=glued[1] or "L", number=glued[2])
     colour = (found["colour"] or "").lower().replace("gray", "grey")
     return Heading(found["name"], copies, COLOURS.get(colour, colour))

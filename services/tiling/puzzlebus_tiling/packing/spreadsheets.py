@@ -71,6 +71,8 @@ def pieces(header: Header, text: str) -> list[tuple[int, Heading, Cells]]:
         row = _row(header, number, line)
         if not (name := row.get("name", name)) and "name" in header.places:
             raise BadInput("more-or-another-piece", line=number)
+        if str(name).lower() in ("total", "totals", "sum"):
+            raise BadInput("row-of-totals", line=number)
         _, details, cubes = found.setdefault(name := name or number, (number, {}, []))
         for column in row.keys() & {"name", "count", "colour"}:
             if details.setdefault(column, row[column]).lower() != row[column].lower():
@@ -91,8 +93,8 @@ def _row(header: Header, number: int, line: str) -> dict[str, str]:
     if (len(cells) != len(header.words) and header.separator == " ") or cells[len(header.words) :]:
         raise BadInput("row-does-not-fit", line=number)
     for place, (word, cell) in enumerate(zip(header.words, cells, strict=False)):
-        may_matter = _WHOLE.fullmatch(cell) or (cell and "name" not in header.places)
-        is_a_row_number = place == 0 and word in ("", "#")
+        may_matter = _WHOLE.fullmatch(cell.lstrip("xX")) or (cell and "name" not in header.places)
+        is_a_row_number = place == 0 and word in ("", "#", "id")
         if may_matter and place not in header.places.values() and not is_a_row_number:
             raise BadInput("unknown-column", line=header.line, column=word[:30])
     return {column: cells[at] for column, at in header.places.items() if any(cells[at : at + 1])}
@@ -112,4 +114,5 @@ def _heading(details: dict[str, str], line: int, number: int) -> Heading:
     if colour and not re.fullmatch(COLOUR, colour, re.IGNORECASE):
         raise BadInput("piece-colour", line=line, text=colour[:30], colours=list(COLOURS))
     name = re.sub(r" #?(?=[0-9]+$)", "", details.get("name", f"P{number}"))
-    return piece_files.heading(f"{name} x{copies[1]} {colour}".strip(), line)
+    heading = piece_files.heading(f"{name} {colour}".strip(), line)
+    return heading._replace(copies=int(copies[1]))
