@@ -29,7 +29,7 @@ class Frontier(Model):
 
     @classmethod
     def deal(cls, frontiers: list[Self], parts: int) -> list[Self]:
-        """Splits the largest frontier in two, again and again, until there are `count` of them."""
+        """Splits the largest frontier in two, again and again, until there are so many `parts`."""
         while len(frontiers) < parts and (whole := [f for f in frontiers if len(f.branches) > 1]):
             largest = max(whole, key=lambda frontier: frontier.share)
             halves = largest.branches[::2], largest.branches[1::2]

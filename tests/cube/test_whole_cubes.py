@@ -111,7 +111,7 @@ def test_quarter_turns_are_written_one_by_one():
 @pytest.mark.parametrize(("moves", "length"), [("R U", 2), (ANACONDA, 14)])
 def test_max_depth_is_exact(moves, length):
     assert solve(CubeRequest(scramble=moves, max_depth=length)).length == length
-    with pytest.raises(Problem, match=f"no solution has {length - 1} turns or fewer") as refusal:
+    with pytest.raises(Problem, match=f"no solution has {length - 1} turns? or fewer") as refusal:
         solve(CubeRequest(scramble=moves, max_depth=length - 1))
     assert refusal.value.exit_status == 1
 

@@ -222,7 +222,7 @@ def test_the_files_carry_both_pictures(wall):
     ("back", "options", "words"),
     [
         (CAT, {"sides": 1}, "back needs sides 2"),
-        (None, {"back_rotate": 90}, "back-rotate needs a picture"),
+        (None, {"back_rotate": 90}, "back-rotate: it needs a picture"),
         (b"not a picture", {}, "back: "),
         (CAT, {"cubes": "101x100"}, "limit of 10,000 for two pictures"),
         (CAT, {"cubes": "2x2", "back_edits": [(7, 1, "R")]}, "back-edits: 7,1 is outside"),
