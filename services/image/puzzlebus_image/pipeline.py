@@ -9,15 +9,16 @@ A *painter* is a way to choose stickers: a function from `Framed` to `Painting`.
 
 from puzzlebus.messages.mosaic import MosaicRequest, WallOptions
 from puzzlebus.runtime.work import Context
-from puzzlebus_image import cubes, describing, framing, painters, sources, touch_ups
+from puzzlebus_image import cubes, describing, framing, painters, touch_ups
 from puzzlebus_image.describing import Design
+from puzzlebus_image.sources import loading
 from puzzlebus_image.subject.analysing import Analysis
 
 
 def design(options: WallOptions, context: Context) -> Design:
     """All that is decided before any cube is solved. A preview and a job both call this."""
     # Decode the uploads, and settle each side's options.
-    inputs = sources.load(options, context)
+    inputs = loading.load(options, context)
 
     # Find the subjects. That is slow, so each is looked for only when a later stage asks.
     analyses = [Analysis(side, context) for side in inputs.sides]
@@ -45,7 +46,7 @@ def design(options: WallOptions, context: Context) -> Design:
 
 def check(request: MosaicRequest, context: Context) -> None:
     """Refuses a bad request before it is queued, by running as few of the stages as that takes."""
-    sides = sources.load(request, context).sides
+    sides = loading.load(request, context).sides
     is_a_saved_pair = len(sides) == 2 and not request.back
     if request.after or is_a_saved_pair or any(side.options.edits for side in sides):
         is_quick = len(sides) == 1 and not sides[0].source.saved

@@ -1,0 +1,59 @@
+"""From a request and its uploads to the sides of a wall."""
+
+from dataclasses import replace
+
+from puzzlebus.messages.mosaic import WallOptions
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Context
+from puzzlebus_image.layout import Layout
+from puzzlebus_image.sources import old_walls, revising, uploads
+from puzzlebus_image.sources.inputs import Inputs
+from puzzlebus_image.sources.side import Side
+from puzzlebus_image.sources.source import Source
+
+
+def load(options: WallOptions, context: Context) -> Inputs:
+    opened = uploads.load(options, context)
+    old = old_walls.load(options, context)
+    options = old_walls.in_scheme_of(old, options) if old else options
+    inputs = revising.inputs(opened, options, context)
+    (front, *revised_back), options = inputs.sides, inputs.options
+    back = revised_back[0] if revised_back else _back(front.source, options, context)
+
+    options = options.filled_in(opened.saved)
+    required = old_walls.required_layout(old, front.source, options) if old else None
+    if back is None:
+        return inputs._replace(
+            sides=[replace(front, options=options, required=required)], old_wall=old
+        )
+    options = options.model_copy(update={"sides": 2})
+    if not (required or options.cubes):
+        required = _for_two_sprites(front.source, back.source)
+    sides = [
+        replace(front, options=options, is_paired=True, required=required),
+        replace(back, options=options.of_back(), is_paired=True, name="back"),
+    ]
+    return inputs._replace(sides=sides, old_wall=old)
+
+
+def _back(front: Source, options: WallOptions, context: Context) -> Side | None:
+    own = options.of_back()
+    if options.back is None:
+        source = None if options.sides == 1 else front.behind(own.rotate)
+        if source is None and options.given_for_back:
+            raise BadInput("no-back-picture", f"back-{options.given_for_back[0]}")
+        return Side(source, own, source.touch_ups) if source else None
+    if options.sides == 1:
+        raise BadInput("back-needs-two-sides")
+    try:
+        source = uploads.load(own, context)
+    except BadInput as fault:
+        raise fault.about("back") from None
+    return Side(source, own, source.touch_ups)
+
+
+def _for_two_sprites(front: Source, back: Source) -> Layout | None:
+    """A wall that holds either of them."""
+    if not (front.sprite and back.sprite):
+        return None
+    return Layout.holding(*map(max, front.sprite.drawing.size, back.sprite.drawing.size))
