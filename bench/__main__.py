@@ -11,11 +11,14 @@ NAMES = [
     "room",
     "taps",
     "cube",
+    "two_phase",
+    "proofs",
     "packing",
     "counts",
     "edges",
     "eternity",
     "sliding",
+    "twenty_four",
     "scale",
 ]
 

@@ -16,12 +16,12 @@ from puzzlebus.messages import CubeRequest, Problem
 from puzzlebus_cube import cubies
 from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.whole import ida, notation, positions
+from puzzlebus_cube.whole.other_forms import REID_ORDER
 from tests.cubes import scramble, simulated
 from tests.handlers import Bystander
 from tests.tables import rows
 
 ANACONDA = "L U B' U' R L' B R' F B' D R D' F'"
-REID_ORDER = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR"
 RANDOM = [scramble(101, seed) for seed in range(8)]  # an odd length, so that depth 17 is searched
 
 
@@ -103,9 +103,9 @@ def main() -> None:
         his = statistics.mean(searches), start + short
         report("Reid", f"{his[0]:.2f} s to the end of 17q; {his[1]:.1f} s for a 14q cube")
         root = ida.root(positions.HOME, 0)
-        for large, size in enumerate(("small", "large")):
+        for size in ("small", "large"):
             for metric in ("qtm", "htm"):
-                seconds, _ = timed(lambda: ida.prepare(metric, bool(large), root, Bystander()))  # noqa: B023
+                seconds, _ = timed(lambda: ida.prepare(metric, size, root, Bystander()))  # noqa: B023
                 megabytes = sum(f.stat().st_size for f in Path(cache).glob(f"*{metric}*")) / 1e6
                 figure, met = f"{megabytes:.0f} MB in {seconds:.0f} s", megabytes < 500
                 report(f"{size} {metric} table", figure, "500 MB, 300 s", met and seconds < 300)

@@ -64,4 +64,12 @@ def main() -> None:
         mine, theirs = statistics.median(ours(easiest)[0] for _ in range(9)), rival(easiest)
         figure = f"{1000 * mine:.1f} ms against {theirs:.0f} s, {theirs / mine:,.0f}x"
         report("Number 79", figure, "1,000x", theirs >= 1000 * mine)
+        seconds, _ = timed(
+            lambda: solve(SlideRequest(input=easiest, goal="blank-first", largest_tables=True))
+        )
+        times, answers = zip(*(ours(row["state"]) for row in korf), strict=True)
+        assert [answer.length for answer in answers] == [int(row["optimal"]) for row in korf]
+        nodes = statistics.mean(answer.nodes for answer in answers)
+        figure = f"built in {seconds:.0f} s; {nodes:,.0f} nodes, {sum(times):.1f} s for all"
+        report("The 7-8 databases", figure, "40,000", nodes <= 40_000)
         del os.environ["PUZZLEBUS_CACHE"]

@@ -136,7 +136,7 @@ class Client:
         job = await self.job(job_id)
         if job.state != "done":
             raise Problem.from_details(job.error) if job.error else Problem("job-cancelled")
-        return request.answer.model_validate(job.result)
+        return request.result_model.model_validate(job.result)
 
     async def keep_wall(self, job_id: str, *, builders: int | None = None) -> WallKeys:
         """Keep a finished mosaic beyond its job, to be built together."""

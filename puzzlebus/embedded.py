@@ -42,4 +42,4 @@ def solve(
     (end,) = deque(local_job(request, picture, back=back, after=after).events(), maxlen=1)
     if end.data["error"]:
         raise Problem.from_details(end.data["error"])
-    return request.answer.model_validate(end.data["result"])
+    return request.result_model.model_validate(end.data["result"])

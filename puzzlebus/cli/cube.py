@@ -10,6 +10,7 @@ from puzzlebus.cli.flags import Order
 from puzzlebus.cli.text_files import read_text, typed_or_read
 from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.cube import CubeRequest
+from puzzlebus.runtime.work import Data
 
 PIPE_SECONDS = 1
 NOTHING_PIPED = "The start is a solved cube. To wait for one on standard input, give - as the FILE."
@@ -21,7 +22,8 @@ def cube(
     file: Annotated[
         str | None,
         typer.Argument(
-            metavar="[FILE]", help="A nine-line net, or 54 letters. The letters may stand here too."
+            metavar="[FILE]",
+            help="A nine-line net, or 54 letters, which may also stand here. With --each, a list.",
         ),
     ] = None,
 ) -> None:
@@ -34,6 +36,8 @@ def cube(
         texts |= {"input": piped} if piped or not texts else {}
     request = order.request(**texts)
     answer = order.run(request)
+    if request.each:
+        return terminal.tell_list(answer["cubes"], None if order.as_json else _in_a_line)
     if order.as_json:
         return
     terminal.tell_notes(answer)
@@ -45,8 +49,16 @@ def cube(
         print("The cube is already at its goal." if request.goal else "The cube is already solved.")
     else:
         print(answer["moves"])
-        unit = "face turn" if answer["metric"] == "htm" else "quarter turn"
-        print(f"{terminal.counted(answer['length'], unit)}, {terminal.proof(answer)}.")
+        print(f"{_length(answer)}.")
+
+
+def _length(answer: Data) -> str:
+    unit = "face turn" if answer["metric"] == "htm" else "quarter turn"
+    return f"{terminal.counted(answer['length'], unit)}, {terminal.proof(answer)}"
+
+
+def _in_a_line(answer: Data) -> str:
+    return f"{answer['moves']}  ({_length(answer)})".lstrip()
 
 
 def _may_be_piped(goal: str | None) -> bool:

@@ -62,8 +62,12 @@ def analyse(order: Order[EdgesAnalyseRequest], file: File) -> None:
     for (times, on_rim), colours in sorted(groups.items(), reverse=True):
         which = terminal.counted(len(colours), "rim colour" if on_rim else "colour")
         print(f"{which} {terminal.counted(times, 'time')}: {' '.join(colours)}")
-    rim = f"the rim, {names[0]}," if names else "grey"
-    print(f"{rim} {terminal.counted(facts['colours'].get('0', 0), 'time')}\n\nInner pieces:")
+    if facts.get("halves"):
+        print("These are halves of pictures, and there is no rim.")
+    else:
+        rim = f"the rim, {names[0]}," if names else "grey"
+        print(f"{rim} {terminal.counted(facts['colours'].get('0', 0), 'time')}")
+    print("\nInner pieces:")
     for kind, pieces in facts["kinds"].items():
         print(f"{pieces:5}  {kind}")
     twins = ", ".join(" = ".join(map(str, group)) for group in facts["duplicates"])

@@ -1,17 +1,17 @@
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 import typer
 
 from puzzlebus.cli.progress import Bar, progress_bar
 from puzzlebus.runtime import preparing, services
 from puzzlebus.runtime.problems import BadInput, Problem
-from puzzlebus.runtime.work import Context, Model
+from puzzlebus.runtime.work import Context, Detached
 
 
-class _Ahead(Context):
+class _Ahead(Detached):
     """A context with no job behind it. It only shows progress."""
 
     def __init__(self, bar: Bar) -> None:
@@ -20,17 +20,6 @@ class _Ahead(Context):
 
     def progress(self, stage: str, **facts: Any) -> None:
         self._bar.show_stage({"stage": stage, **facts})
-
-    def best(self, result: Model, score: float, note: str) -> None:
-        pass
-
-    def standing(self) -> None:
-        return None
-
-    def _has_no_store(self, *_: object, **__: object) -> NoReturn:
-        raise Problem("preparation-has-no-job")
-
-    upload = keep = kept = _has_no_store
 
 
 def prepare(

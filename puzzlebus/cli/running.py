@@ -5,6 +5,7 @@ import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from puzzlebus.cli.progress import Bar, progress_bar
 from puzzlebus.embedded import local_job
 from puzzlebus.folders import Folder
 from puzzlebus.runtime import inprocess
-from puzzlebus.runtime.events import JobEnd
+from puzzlebus.runtime.events import Event, JobEnd
 from puzzlebus.runtime.problems import NotFound, Problem
 from puzzlebus.runtime.work import Data, Request
 
@@ -52,12 +53,21 @@ def run(
     return result
 
 
-def _result(end: JobEnd) -> Data:
+def _result(end: JobEnd, request: Request, parts: list[Data]) -> Data:
+    """A list that was cut short still has the answers that its parts have given."""
+    if end.result is None and request.list_answer and parts:
+        print("The list was stopped. These are the lines that were answered.", file=sys.stderr)
+        (field,) = request.list_answer.model_fields
+        return {field: sorted(parts, key=itemgetter("line"))}
     if end.error:
         raise Problem.from_details(end.error)
     if end.result is None:
         raise Problem("cancelled")
     return end.result
+
+
+def _listed(event: Event) -> list[Data]:
+    return [event.data] if event.type == "part" and "line" in event.data else []
 
 
 def _files(request: Request, folder: Path, bar: Bar) -> Iterator[Path]:
@@ -69,14 +79,15 @@ def _files(request: Request, folder: Path, bar: Bar) -> Iterator[Path]:
 
 
 def _here(request: Request, uploads: Uploads, out: Folder | None, bar: Bar) -> Data:
-    job = local_job(request, **uploads)
+    job, listed = local_job(request, **uploads), list[Data]()
     usual = signal.signal(signal.SIGINT, lambda *_: job.cancel())
     try:
         for event in job.events():
             bar.show(event)
+            listed += _listed(event)
     finally:
         signal.signal(signal.SIGINT, usual)
-    result = _result(JobEnd.model_validate(event.data))
+    result = _result(JobEnd.model_validate(event.data), request, listed)
     if out:
         with out.writing(request) as folder:
             for path in _files(request, folder, bar):
@@ -100,13 +111,14 @@ async def _on_server(
     async with Client(server) as client:
         for field, content in uploads.items():
             request = pictures.attach(request, await client.upload(content), field)
-        job_id = await client.submit(request)
+        job_id, listed = await client.submit(request), list[Data]()
         try:
             async for event in client.stream(job_id):
                 bar.show(event)
+                listed += _listed(event)
         except asyncio.CancelledError:  # Ctrl-C
             await client.cancel(job_id)
-        result = _result(JobEnd.model_validate(dict(await client.job(job_id))))
+        result = _result(JobEnd.model_validate(dict(await client.job(job_id))), request, listed)
         file = await when_done(client, job_id)
         if out:
             with out.writing(request) as folder:

@@ -2,8 +2,10 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 from puzzlebus.colours import CLASSIC
+from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Data
 
 
@@ -38,3 +40,20 @@ def tell_notes(answer: Data) -> None:
     """Notes go to standard error, because a script may be reading the answer."""
     for note in answer.get("notes", []):
         print(note, file=sys.stderr)
+
+
+def tell_list(answers: list[Data], written: Callable[[Data], str] | None) -> None:
+    """A line for each puzzle, unless there is no way to write one. Any fault sets the exit status."""
+    status = 0
+    for answer in answers:
+        if "error" in answer:
+            problem = Problem.from_details(answer["error"])
+            status = max(status, problem.exit_status)
+            print(f"puzzlebus: line {answer['line']}: {problem}", file=sys.stderr)
+        elif written:
+            tell_notes(
+                {"notes": [f"Line {answer['line']}: {note}" for note in answer.get("notes", [])]}
+            )
+            print(f"{answer['line']}: {written(answer)}")
+    if status:
+        sys.exit(status)

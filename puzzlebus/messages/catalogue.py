@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from puzzlebus.messages.cube import CubeRequest, CubeResult
+from puzzlebus.messages.cube import CubeList, CubeRequest, CubeResult
 from puzzlebus.messages.edges import (
     EdgesAnalyseRequest,
     EdgesAnalysis,
@@ -26,6 +26,7 @@ from puzzlebus.messages.packing import (
 from puzzlebus.messages.pattern import Hold, PatternRequest, PatternResult
 from puzzlebus.messages.sliding import (
     SlideBoard,
+    SlideList,
     SlideRequest,
     SlideResult,
     SlideShuffleRequest,
@@ -37,6 +38,7 @@ from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.work import Call, Request
 
 __all__ = [
+    "CubeList",
     "CubeRequest",
     "CubeResult",
     "EdgesAnalyseRequest",
@@ -67,6 +69,7 @@ __all__ = [
     "Problem",
     "Shape",
     "SlideBoard",
+    "SlideList",
     "SlideRequest",
     "SlideResult",
     "SlideShuffleRequest",

@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from puzzlebus.messages.options import Flag
+from puzzlebus.messages.options import Flag, if_any
 from puzzlebus.runtime.problems import Invalid
-from puzzlebus.runtime.work import Call, Model, Question, SearchRequest, Text
+from puzzlebus.runtime.work import BadLine, Call, Model, Question, SearchRequest, Text
 from puzzlebus.sentences import Message
 
 Metric = Literal["htm", "qtm"]
@@ -18,7 +18,7 @@ class GivenCube(Question):
     forms: ClassVar[tuple[str, ...]] = ("input", "scramble")
 
     input: Text | None = None
-    """A nine-line net, or 54 letters in URFDLB order: colours (W Y O R G B) or faces."""
+    """A nine-line net, or 54 marks in URFDLB order, such as colours or faces; or Reid's notation."""
     scramble: Annotated[Text | None, Flag("MOVES")] = None
     """The moves that made the cube, from green in front and white on top."""
 
@@ -49,10 +49,20 @@ class CubeResult(Model):
     coded_notes: list[Message] = []
 
 
-class CubeRequest(GivenCube, SearchRequest):
-    """Solve a cube: in the fewest turns if that is quick to prove, or else with kociemba."""
+class ListedCubeResult(CubeResult):
+    line: int
+    """From 1."""
 
-    kind, answer = "cube", CubeResult
+
+class CubeList(Model):
+    cubes: list[ListedCubeResult | BadLine]
+    """In the order of their lines."""
+
+
+class CubeRequest(GivenCube, SearchRequest):
+    """Solve a cube: in the fewest turns if that is quick to prove, or else in very few."""
+
+    kind, answer, list_answer = "cube", CubeResult, CubeList
 
     goal: Annotated[Text | None, Flag("MOVES|FILE")] = None
     """Reach this, and not the solved cube: the moves that make it, a net, or 54 letters."""
@@ -61,7 +71,11 @@ class CubeRequest(GivenCube, SearchRequest):
     optimal: bool = False
     """Search until the answer is proven shortest."""
     fast: bool = False
-    """Use kociemba alone."""
+    """Give a short answer in a few hundredths of a second, with no proof."""
+    each: bool = False
+    """The input is a list, with a cube or a scramble on each line. Solve each by itself."""
+    largest_tables: bool = False
+    """Prove long solutions about twice as fast, with a table of 2.6 GB that takes minutes to build."""
     max_depth: int | None = Field(None, ge=0, le=1000)
     """Fail if no solution is this short."""
     steps: bool = False
@@ -85,6 +99,8 @@ class Stickers(Model):
     """Why no turns can make this cube."""
     blamed: list[int]
     """The stickers that are likely to be wrong, from 0."""
+    listed: int | None = if_any()
+    """If `text` is a list, how many cubes it has. The other fields are then of the solved cube."""
     read_as: Form
     """The field of a `cube` job that takes what was given."""
     notes: list[str] = []

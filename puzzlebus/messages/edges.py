@@ -12,6 +12,7 @@ from puzzlebus.runtime.work import Call, Model, Question, Request, SearchRequest
 from puzzlebus.sentences import Message
 
 Sides = Literal["nesw", "nswe"]
+Match = Literal["colours", "halves"]
 Order = Literal["rows", "spiral", "checkpoints"]
 Board = list[list[tuple[int, int]]]
 """Row by row from the top left: a piece, and its clockwise quarter turns."""
@@ -26,11 +27,16 @@ class _PieceFile(Question):
     """Perhaps `width height`, then a line for each piece: perhaps its id, and four colours."""
     sides: Sides | None = None
     """The order of a piece's colours, where the pieces cannot tell it."""
+    match: Match | None = None
+    """What touching sides must have, where the file could mean either: one colour, or the two
+    halves of a picture, such as `A` and `a`."""
 
 
 class _InColours(Model):
     colour_names: list[str] | None = if_any()
     """Where the file has letters or words for colours: the one that each number stands for."""
+    halves: bool | None = if_any()
+    """True if there is no rim, and colour 1 must meet colour 2, 3 must meet 4, and so on."""
 
 
 class EdgesResult(_InColours):
@@ -52,7 +58,7 @@ class EdgesResult(_InColours):
     link: str | None
     """The board on e2.bucas.name, if it has no more than that viewer's 22 colours."""
     notes: list[str] | None = if_any()
-    """Why a count is 0, where that is plain without a search."""
+    """Why a count is 0, where that is plain without a search; or which halves have no partner."""
     coded_notes: list[Message] | None = if_any()
 
 

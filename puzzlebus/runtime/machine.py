@@ -1,6 +1,7 @@
 """What this machine offers a solver. Apart from `settings`, which is slow to import."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -21,3 +22,12 @@ def threads() -> int:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("PUZZLEBUS_CACHE") or platformdirs.user_cache_dir("puzzlebus"))
+
+
+def memory() -> int:
+    """In bytes: the machine's, or its container's limit if that is less."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):  # Of cgroups 2, and of 1.
+        with suppress(OSError, ValueError):  # There is no container, or its limit is "max".
+            limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
+    return min(limits)

@@ -16,7 +16,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from puzzlebus.runtime.problems import Problem
-from puzzlebus.runtime.work import Context
+from puzzlebus.runtime.work import Context, Detached
 
 STAGE = "preparing: compiling a search, once"
 POLL_SECONDS = 0.05
@@ -43,6 +43,10 @@ def on_behalf_of(context: Context) -> Iterator[None]:
 def off_the_clock() -> AbstractContextManager[None]:
     context = _context.get()
     return context.off_the_clock() if context else nullcontext()
+
+
+def current_context() -> Context:
+    return _context.get() or Detached()
 
 
 def is_numba_loaded() -> bool:

@@ -3,6 +3,7 @@
 A table's file is its bytes and their CRC-32. Its name holds its version.
 """
 
+import shutil
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -13,8 +14,8 @@ import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from puzzlebus.runtime.machine import cache_folder
-from puzzlebus.runtime.problems import Problem
+from puzzlebus.runtime import machine
+from puzzlebus.runtime.problems import Problem, TooLarge
 from puzzlebus.runtime.work import Context
 
 Bytes = NDArray[np.uint8]
@@ -25,15 +26,21 @@ _opened: dict[Path, Bytes] = {}
 
 
 def path_of(name: str) -> Path:
-    return cache_folder() / f"{name}.table"
+    return machine.cache_folder() / f"{name}.table"
 
 
 def cached(
-    name: str, size: int, fill: Fill, context: Context, replaces: str | None = None
+    name: str,
+    size: int,
+    fill: Fill,
+    context: Context,
+    replaces: str | None = None,
+    scratch: int = 0,
 ) -> Bytes | None:
     """The table, mapped read-only; None if the job is stopped before it is there.
 
     One that `replaces` another only makes a search faster, so it is built in the search's own time.
+    `scratch` is the bytes of memory that filling it takes, beside the table's own.
     """
     path = path_of(name)
     if path in _opened:
@@ -45,6 +52,7 @@ def cached(
             while path not in _opened and not context.stopped:
                 with suppress(Timeout), FileLock(path.with_suffix(".lock"), timeout=0.1):
                     if not _open(path, size):
+                        _require_room(path, size, scratch)
                         _build(path, size, fill, context, stage)
             context.prepared()
             if replaces and path in _opened:
@@ -58,6 +66,17 @@ def _named_faults(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise Problem("cannot-keep-table", folder=path.parent, reason=error.strerror) from None
+
+
+def _require_room(path: Path, size: int, scratch: int) -> None:
+    if (free := shutil.disk_usage(path.parent).free) < size:
+        raise TooLarge(
+            "table-needs-disk", needed=size // 10**6, free=free // 10**6, folder=path.parent
+        )
+    if (memory := machine.memory()) < size + scratch:
+        raise TooLarge(
+            "table-needs-memory", needed=(size + scratch) // 10**6, memory=memory // 10**6
+        )
 
 
 def _checksum(table: Bytes) -> bytes:

@@ -101,8 +101,17 @@ class Request(Question):
     file_options: ClassVar[tuple[str, ...]] = ()
     """The fields that change only the files, and so can be chosen after the job."""
 
+    list_answer: ClassVar[type[Model] | None] = None
+    """The result's model when the option `each` makes the request a list."""
+
     label: str | None = Field(None, max_length=200)
     """Your own name for the job, which its events repeat."""
+
+    @property
+    def result_model(self) -> type[Model]:
+        return (
+            self.list_answer if self.list_answer and getattr(self, "each", False) else self.answer
+        )
 
     @property
     def offered_files(self) -> tuple[str, ...]:
@@ -125,6 +134,15 @@ class SearchRequest(Request):
     @property
     def time_limit(self) -> float | None:
         return self.seconds
+
+
+class BadLine(Model):
+    """A puzzle of a list that has no answer."""
+
+    line: int
+    """From 1."""
+    error: Data
+    """Problem details."""
 
 
 @dataclass(frozen=True)
@@ -163,6 +181,9 @@ def plain(value: Model | Data) -> Data:
 
 class Context(ABC):
     """A running step's view of its job."""
+
+    has_helpers = True
+    """Other workers may take the parts of its rounds, so it is worth making many."""
 
     def __init__(self, deadline: float | None = None, parts: Sequence[Data] = ()) -> None:
         self.deadline = deadline
@@ -231,6 +252,36 @@ class Context(ABC):
     @abstractmethod
     def kept(self, name: str) -> Data:
         """What any of the job's steps put aside."""
+
+
+class Detached(Context):
+    """For work with no deadline and no result of its own. Any `outer` context hears its progress,
+    and stops it only by being abandoned."""
+
+    def __init__(self, outer: Context | None = None) -> None:
+        super().__init__()
+        self._outer = outer
+        if outer:
+            self.stop = self.abandoned = outer.abandoned
+
+    def progress(self, stage: str, **facts: Any) -> None:
+        if self._outer and "preparing" in facts:
+            self._outer.progress(stage, **facts)
+
+    def best(self, result: Model, score: float, note: str) -> None:
+        pass
+
+    def standing(self) -> Data | None:
+        return None
+
+    def upload(self, upload_id: str) -> bytes:
+        raise LookupError("this work has no uploads")
+
+    def keep(self, data: Data) -> str:
+        raise LookupError("this work has no store")
+
+    def kept(self, name: str) -> Data:
+        raise LookupError("this work has no store")
 
 
 class SelfRunning(Step):

@@ -120,3 +120,13 @@ def test_a_goal_is_reached_and_a_doubtful_scramble_is_explained(page, text):
     press(page, "Next")
     expect(page.locator("#next")).to_have_text("That is the goal.")
     expect_cube(page, simulated("R U"))
+
+
+def test_a_pasted_list_is_answered_line_by_line(page):
+    page.goto("/cube")
+    page.get_by_label("Scramble, net or 54 letters").fill(
+        "1. 21.40 R U2 F'\n2. 9.00 R Q U\n3. 19.85 L D2 B"
+    )
+    expect(page.locator("#notes")).to_have_text("This is a list of 3 cubes.")
+    button(page, "Solve").click()
+    expect(page.locator("#list li")).to_contain_text(["F U2 R'", "Line 2:", "B' D2 L'"])

@@ -100,7 +100,7 @@ DEEP = simulated(scramble(20, 0))
         (NET.replace("w", "q", 1), 2, "'Q' is no colour"),
         (NET + "w", 2, "55 letters on 10 lines"),
         (NET.rstrip() + " w", 2, "line 9 has 4 stickers"),
-        (SOLVED.replace("W", "U"), 2, "either colours"),
+        (SOLVED.replace("W", "U", 4), 2, "either colours"),
         ("", 2, "no stickers"),
     ],
 )

@@ -9,7 +9,7 @@ from puzzlebus import solve
 from puzzlebus.messages import CubeRequest, Problem
 from puzzlebus.runtime import work
 from puzzlebus_cube.geometry import SOLVED, TURN_NAMES
-from puzzlebus_cube.whole import handlers, ida, meeting, notation, positions
+from puzzlebus_cube.whole import coordinates, handlers, ida, meeting, notation, positions, pruning
 from tests import published
 from tests.cubes import is_solved, scramble, simulated
 from tests.handlers import Bystander, cancelled_at, events_of
@@ -48,7 +48,7 @@ def test_bfs_and_ida_agree(turns, metric):
     start = position(" ".join(turns))
     expected = meeting.solve(start, metric)
     for depth in range(1, 11):
-        search = ida.prepare(metric, False, ida.root(start, depth), Bystander())
+        search = ida.prepare(metric, "small", ida.root(start, depth), Bystander())
         search.deepen(10**9)
         if search.solution:
             break
@@ -74,7 +74,7 @@ def test_no_entry_of_a_table_overstates_a_distance():
         for seed in range(60):
             length = 1 + seed % 13
             search = ida.prepare(
-                metric, False, ida.root(position(scramble(length, seed)), length), Bystander()
+                metric, "small", ida.root(position(scramble(length, seed)), length), Bystander()
             )
             search.deepen(10**9)
             assert len(search.solution) == length
@@ -95,10 +95,10 @@ def test_a_solved_cube_takes_no_moves(effort):
 
 
 @pytest.mark.parametrize("fast", [False, True])
-def test_a_deep_cube_gets_kociembas_answer(fast):
+def test_a_deep_cube_gets_a_short_answer_with_no_proof(fast):
     moves = scramble(40, 3)
     answer = solve(CubeRequest(scramble=moves, fast=fast))
-    assert not answer.optimal and answer.lower_bound < 18 < answer.length
+    assert not answer.optimal and answer.lower_bound < 17 <= answer.length <= 20
     assert is_solved(simulated(f"{moves} {answer.moves}"))
 
 
@@ -116,10 +116,10 @@ def test_max_depth_is_exact(moves, length):
     assert refusal.value.exit_status == 1
 
 
-def test_the_scramble_reversed_meets_a_limit_that_kociemba_misses():
-    moves = "F B2 R' D2 B R U D' R L' D' F' R2 D F2 B' U L2 F"
-    assert solve(CubeRequest(scramble=moves, fast=True)).length > 19
-    assert solve(CubeRequest(scramble=moves, max_depth=19, seconds=0.1)).length == 19
+def test_the_scramble_reversed_meets_a_limit_that_a_fast_answer_misses():
+    moves = scramble(17, 4)
+    assert solve(CubeRequest(scramble=moves, fast=True)).length > 17
+    assert solve(CubeRequest(scramble=moves, max_depth=17, seconds=0.1)).length == 17
 
 
 def test_a_depth_split_into_parts_and_slices_finds_the_same_length(monkeypatch):
@@ -147,3 +147,16 @@ def test_a_search_that_is_cut_short_keeps_its_answer_and_bound():
 def test_the_inverse_of_a_position_undoes_it():
     slots, facelets = positions.inverted(positions.CUBIES, position("R U F' D2"))
     assert np.array_equal(facelets[np.argsort(slots)], position("D2 F U' R'"))
+
+
+def test_the_largest_table_s_coordinate_follows_the_turns():
+    """Filling it takes minutes, so only the benchmark checks its answers against published lengths."""
+    moves, classes = coordinates.derive("largest")
+    assert classes.slice_after.shape[0] == 495 * 70 and pruning._size(classes) < 2.7e9
+    for seed in range(20):
+        cube, number = positions.HOME, classes.solved_slice
+        for name in scramble(25, seed).split():
+            turn = TURN_NAMES.index(name)
+            cube, number = positions.DESTINATION[turn][cube], classes.slice_after[number, turn]
+        word = moves.weights[0, positions.CUBIES, cube, 0].sum()
+        assert moves.slice_number[word >> coordinates.SLICE_SHIFT] == number

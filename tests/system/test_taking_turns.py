@@ -10,9 +10,10 @@ import pytest
 from PIL import Image
 
 from puzzlebus import Client
-from puzzlebus.messages import EdgesRequest, MosaicRequest, PackRequest
+from puzzlebus.messages import CubeRequest, EdgesRequest, MosaicRequest, PackRequest
 from puzzlebus.runtime.jetstream.layout import EVENTS, OBJECTS, STATE, TASKS
 from tests import chaos
+from tests.cubes import scramble, simulated
 from tests.harness import EXAMPLES, altered, wait_until
 from tests.walls import random_wall
 
@@ -162,3 +163,11 @@ async def test_a_count_stores_no_solutions_past_the_cap_and_shows_no_frontier(de
         "part",
         "weight",
     }
+
+
+async def test_a_list_of_cubes_is_shared_out_and_each_answer_is_an_event(server):
+    request = CubeRequest(input=f"R U Q F\n{simulated(scramble(12, 2))}\nR U", each=True)
+    async with Client(server.url) as client:
+        events = [event async for event in client.stream(await client.submit(request))]
+    assert sorted(event.data["line"] for event in events if event.type == "part") == [1, 2, 3]
+    assert [cube.get("length") for cube in events[-1].data["result"]["cubes"]] == [None, 12, 2]

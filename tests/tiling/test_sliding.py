@@ -1,5 +1,7 @@
+import math
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,7 +49,7 @@ def test_bfs_gives_the_published_distances_and_no_heuristic_exceeds_them(column,
     for name in HEURISTICS:
         estimate = heuristics.estimator(name, goal)
         assert all(estimate(board) <= distance for board, distance in exact.items()), name
-    tables = databases.load(goal, Bystander())
+    tables = databases.load(goal, False, Bystander())
     for board, distance in list(exact.items())[::7]:
         assert ida.estimates(goal._replace(board=board), tables)[1].max() <= distance
 
@@ -108,7 +110,7 @@ def test_a_bound_split_into_parts_finds_the_same_length(monkeypatch):
 
 
 def test_insisting_on_a_proof_keeps_the_quick_answer_when_cut_short():
-    request = SlideRequest(input=str(shuffled("5x5").board), optimal=True)
+    request = SlideRequest(input=str(shuffled("6x4").board), optimal=True)
     cancelled = cancelled_at(request, lambda event: "parts" in event.data).data["result"]
     timed_out = solve(request.model_copy(update={"seconds": 0.2})).model_dump()
     for answer in (cancelled, timed_out):
@@ -184,3 +186,77 @@ def test_the_commands_shuffle_and_show_each_step(tmp_path):
     board = puzzlebus("shuffle", "3x3", "--goal", "spiral", "--seed", 4).stdout
     assert puzzlebus("slide", "-", "--goal", tmp_path / "goal.txt", stdin=board).returncode == 0
     assert puzzlebus("slide", "-", stdin=board).returncode == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a b c\nd . f\ng e h", "My board\r\nA,B,C\r\nD,x,F\r\nG,E,H\r\n", "a b c / d _ f / g e h"],
+)
+def test_tiles_may_be_letters(text):
+    answer = solve(SlideRequest(input=text))
+    assert [answer.letters[tile - 1].lower() for tile in answer.tiles] == ["e", "h"]
+    assert solve(SlideRequest(input=text, goal="a b c / d e f / g . h")).length == 1
+
+
+def test_letters_above_numbers_are_a_heading_and_a_goal_must_have_the_board_s_letters():
+    assert solve(SlideRequest(input="A B C\n1 2 3\n4 5 6\n7 0 8")).tiles == [8]
+    with pytest.raises(Problem, match="not those of the board"):
+        solve(SlideRequest(input="A B C/D E F/G _ H", goal="A B C/D E F/G Z _"))
+    with pytest.raises(Problem, match="tiles G and H"):
+        solve(SlideRequest(input="A B C/D E F/H G _"))
+    with pytest.raises(Problem, match="blank-first"):
+        solve(SlideRequest(input="# goal: blank-first\n1 0 2 3 4 5 6 7 8", each=True))
+
+
+def test_a_list_is_answered_in_order_and_a_bad_line_is_named():
+    text = f"number board\n{KORF_1}\n1 0 2 3 4 5 6 7 8\n\n0 2 1 3 4 5 6 7 8"
+    hard, easy, bad = solve(SlideRequest(input=text, each=True, goal="blank-first")).boards
+    assert [(each.line, each.length) for each in (hard, easy)] == [(2, 57), (3, 1)]
+    assert (bad.line, bad.error["code"]) == (5, "parity")
+
+
+def test_the_24_puzzle_s_groups_share_two_tables_and_are_each_at_home_in_them():
+    layout, goal = databases._layout(5, 5, 0, True), Puzzle(5, 5, tuple(range(25)), 0)
+    assert [sorted(row[1:].tolist()) for row in layout.group] == 2 * [sorted(6 * [0, 1, 2, 3])]
+    homes = [
+        start + sum(cell * 25**place for place, cell in enumerate(tiles))
+        for start, tiles in ((0, databases._CORNER), (25**6, databases._RECTANGLE))
+    ]
+    for group, term in zip(layout.group, layout.term, strict=True):
+        indexes = layout.offsets.copy()
+        for tile in goal.board:
+            indexes[group[tile]] += term[tile, tile]
+        assert indexes.tolist() == [homes[0], *3 * [homes[1]]]
+
+
+def test_the_guided_beam_finds_a_nearly_shortest_way(monkeypatch):
+    monkeypatch.setattr(quick, "GUIDED_WIDTH", 2000)
+    puzzle, _ = databases.upright(reading.solvable(KORF_1, "blank-first")[2])
+    path = quick.by_databases(puzzle, databases.load(puzzle, False, Bystander()), lambda: False)
+    assert puzzle.after(path).board == tuple(range(16)) and len(path) <= 61
+
+
+def test_a_table_that_the_memory_cannot_hold_is_refused_before_it_is_built(monkeypatch):
+    monkeypatch.setattr("puzzlebus.runtime.machine.memory", lambda: 2 * 10**9)
+    with pytest.raises(Problem, match="takes 3,417 MB of memory, and this machine has 2,000 MB"):
+        slid(shuffled("5x5").board, largest_tables=True)
+
+
+@given(st.permutations(range(16)), st.sampled_from([7, 8]))
+def test_a_packed_place_and_its_cells_give_each_other(cells, count):
+    place = databases._rank(sum(cell << 4 * tile for tile, cell in enumerate(cells[:count])), count)
+    found = np.empty(count, np.int64)
+    databases._find_cells(place, found, 16, True)
+    assert place < math.perm(16, count) and found.tolist() == cells[:count]
+
+
+def test_a_packed_table_has_the_entries_of_a_plain_one():
+    goal, tiles = Puzzle(4, 4, tuple(range(16)), 0), [1, 2, 5, 9]
+    plain, packed = np.empty(16**4, np.uint8), np.empty(math.perm(16, 4), np.uint8)
+    for table in (plain, packed):
+        list(databases._fill(table, tiles, goal, table is packed))
+    indexes = np.flatnonzero(plain != databases.UNSEEN).tolist()
+    assert (
+        packed[[databases._rank(index, 4) for index in indexes]].tolist() == plain[indexes].tolist()
+    )
+    assert len(indexes) == len(packed)

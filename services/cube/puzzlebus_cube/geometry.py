@@ -6,6 +6,7 @@ turn         3 * face + clockwise quarters - 1, so 0..17; NO_TURN pads rows of t
 permutation  an array of facelets that moves stickers as `after = before[permutation]`
 """
 
+from collections.abc import Iterable
 from itertools import permutations, product
 
 import numpy as np
@@ -66,6 +67,25 @@ def _may_follow(first: int, second: int) -> bool:
 
 MAY_FOLLOW = np.array([[_may_follow(a, b) for b in range(19)] for a in range(19)])
 """[first, second]. Turns of one face merge, and opposite faces commute, so one order will do."""
+
+
+def undoing(route: list[int]) -> list[int]:
+    return [int(INVERSE[turn]) for turn in reversed(route)]
+
+
+def merged(turns: Iterable[int]) -> list[int]:
+    """Turns of one face are added up, also across a turn of the opposite face."""
+    route: list[int] = []
+    for turn in turns:
+        face, place = turn // 3, len(route)
+        if route and route[-1] // 3 == (face + 3) % 6:
+            place -= 1
+        if place and route[place - 1] // 3 == face:
+            quarters = (route.pop(place - 1) % 3 + 1 + turn % 3 + 1) % 4
+            route[place - 1 : place - 1] = [3 * face + quarters - 1] if quarters else []
+        else:
+            route.append(turn)
+    return route
 
 
 class Symmetry:

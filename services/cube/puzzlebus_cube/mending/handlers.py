@@ -15,14 +15,30 @@ from puzzlebus.messages.mending import MendCall, Mending, PlannedCube
 from puzzlebus.messages.pattern import Hold, PatternResult, Start
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
-from puzzlebus_cube import renaming, two_phase
-from puzzlebus_cube.geometry import CENTRES, SOLVED, TURN_NAMES, B, Bytes, D, F, L, R, U
+from puzzlebus_cube import renaming
+from puzzlebus_cube.geometry import (
+    CENTRES,
+    SOLVED,
+    TURN_NAMES,
+    B,
+    Bytes,
+    D,
+    F,
+    L,
+    R,
+    U,
+    merged,
+    undoing,
+)
 from puzzlebus_cube.grips import GRIPS, STICKERS, numbers, spell
 from puzzlebus_cube.mending import slips
 from puzzlebus_cube.mending.slips import Slip
 from puzzlebus_cube.pairs import checker, routes
 from puzzlebus_cube.pairs.routes import Held, Route
+from puzzlebus_cube.whole import quick
 
+CURE_NODES = 3_000_000
+"""About half a second. Every turn that it saves is one that a beginner need not make."""
 MISCOPIED = 1
 """If no slip fits, allow for this many wrongly copied stickers, once two faces have been given."""
 
@@ -71,7 +87,7 @@ def mend(call: MendCall, _: Context) -> Mending:
     if len(fitting) > 1 or is_doubtful:
         return Mending(ask=ask)
     slip = suspects.slips[fitting[0]]
-    cure = _cure(plan, routes.shortened(routes.undoing(slip.route) + plan.route))
+    cure = _cure(plan, routes.shortened(undoing(slip.route) + plan.route))
     return Mending(ask=ask, cure=renaming.result(cure, scheme.from_usual), slip=slip.words)
 
 
@@ -107,7 +123,7 @@ def _views(grip: int) -> list[int]:
 
 @lru_cache(maxsize=64)
 def _suspects(plan: Plan, made: int) -> Suspects:
-    start = SOLVED[routes.permutation([*plan.whole, *routes.undoing(plan.route)])]
+    start = SOLVED[routes.permutation([*plan.whole, *undoing(plan.route)])]
     found: dict[bytes, Slip] = {}
     for count in dict.fromkeys((len(plan.turns), made, max(0, made - 1))):
         for slip in slips.likely(plan.grip, list(plan.turns[:count])):
@@ -123,14 +139,14 @@ def _kinds(cubes: Bytes, grip: int) -> int:
 def _way_from(seen: np.ndarray, plan: Plan, scheme: schemes.Scheme) -> Route:
     """The shorter of going straight there, and going by way of solved."""
     made = Held.of_colours(scheme.from_usual(spell(seen.astype(np.uint8))), scheme).route
-    by_way_of_solved = routes.merged([*routes.undoing(made), *plan.whole])
-    straight = two_phase.solve(SOLVED[routes.permutation(routes.undoing(by_way_of_solved))])
+    by_way_of_solved = merged([*undoing(made), *plan.whole])
+    straight = quick.solve(SOLVED[routes.permutation(undoing(by_way_of_solved))], CURE_NODES)
     return min(by_way_of_solved, straight, key=len)
 
 
 def _cure(plan: Plan, way: Route) -> PatternResult:
     hold, moves = GRIPS[plan.grip].hold, Held(plan.grip, way).moves
-    as_it_is = Held(plan.grip, routes.shortened([*plan.whole, *routes.undoing(way)])).algorithm
+    as_it_is = Held(plan.grip, routes.shortened([*plan.whole, *undoing(way)])).algorithm
     start = Start(front=checker.face(checker.made_by(as_it_is), F), algorithm=as_it_is)
     algorithm = Held(plan.grip, list(plan.whole)).algorithm
     front, back = checker.replay(start, hold, moves, algorithm)

@@ -8,13 +8,13 @@ import numpy as np
 
 from puzzlebus import face_pairs
 from puzzlebus.colours import mirror_image
-from puzzlebus_cube import cubies, two_phase
+from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES, SLOT, TWIST
-from puzzlebus_cube.geometry import IDENTITY, SOLVED, B, Bytes, F
+from puzzlebus_cube.geometry import IDENTITY, SOLVED, B, Bytes, F, undoing
 from puzzlebus_cube.grips import GRIPS, GRIPS_BY_FRONT, numbers
-from puzzlebus_cube.pairs import routes
 from puzzlebus_cube.pairs.routes import Held
 from puzzlebus_cube.patterns import tables
+from puzzlebus_cube.whole import quick
 
 FACELETS = np.concatenate([IDENTITY[SOLVED == F], IDENTITY[SOLVED == B]])
 """Of a front and then a back."""
@@ -58,7 +58,7 @@ class Goal(NamedTuple):
         """The fewest turns if it is in a table, and otherwise about twenty."""
         if not self.is_in_a_table:
             grip = self.grips()[0]
-            return Held(grip, routes.undoing(two_phase.solve(self._completed(grip))))
+            return Held(grip, undoing(quick.solve(self._completed(grip))))
         grips, turns = tables.shipped(2 if self.back else 1).solve(numbers(self.front)[None])
         return Held.of_turns(int(grips[0]), turns[0].tolist())
 

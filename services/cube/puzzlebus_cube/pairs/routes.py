@@ -12,24 +12,24 @@ import numpy as np
 
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.schemes import Scheme
-from puzzlebus_cube import two_phase
 from puzzlebus_cube.geometry import (
     CENTRES,
     IDENTITY,
-    INVERSE,
     NO_TURN,
     SOLVED,
     TURN_NAMES,
     TURNS,
     Bytes,
+    merged,
+    undoing,
 )
 from puzzlebus_cube.grips import FACE_OF_COLOUR, GRIPS, STICKERS, numbers
-from puzzlebus_cube.whole import legality, notation
+from puzzlebus_cube.whole import legality, notation, quick
 
 Route = list[int]
 
 LONG = 20
-"""No cube needs more turns, and `kociemba` finds about so many."""
+"""No cube needs more turns."""
 
 
 def permutation(route: Route) -> Bytes:
@@ -40,31 +40,12 @@ def permutation(route: Route) -> Bytes:
     return stickers
 
 
-def undoing(route: Route) -> Route:
-    return [int(INVERSE[turn]) for turn in reversed(route)]
-
-
-def merged(turns: Iterable[int]) -> Route:
-    """Turns of one face are added up, also across a turn of the opposite face."""
-    route: Route = []
-    for turn in turns:
-        face, place = turn // 3, len(route)
-        if route and route[-1] // 3 == (face + 3) % 6:
-            place -= 1
-        if place and route[place - 1] // 3 == face:
-            quarters = (route.pop(place - 1) % 3 + 1 + turn % 3 + 1) % 4
-            route[place - 1 : place - 1] = [3 * face + quarters - 1] if quarters else []
-        else:
-            route.append(turn)
-    return route
-
-
 def shortened(turns: Iterable[int]) -> Route:
     """A route to the very same cube that is never much longer than `LONG`."""
     route = merged(turns)
     if len(route) <= LONG:
         return route
-    return min(route, undoing(two_phase.solve(SOLVED[permutation(route)])), key=len)
+    return min(route, undoing(quick.solve(SOLVED[permutation(route)])), key=len)
 
 
 def _grip_with(centres: Bytes) -> int | None:
@@ -91,7 +72,7 @@ class Held(NamedTuple):
         grip = _grip_with(numbers(scheme.to_usual(colours[4::9])))
         if grip is None:
             raise BadInput("other-scheme", scheme=scheme.in_words, centres=colours[4::9])
-        return cls.of_turns(grip, undoing(two_phase.solve(faces)))
+        return cls.of_turns(grip, undoing(quick.solve(faces)))
 
     @classmethod
     def of_algorithm(cls, algorithm: str) -> Self:
@@ -102,7 +83,7 @@ class Held(NamedTuple):
         names = algorithm.removeprefix(GRIPS[grip].rotations).split()
         if set(names) <= set(TURN_NAMES):
             return cls.of_turns(grip, map(TURN_NAMES.index, names))
-        return cls.of_turns(grip, undoing(two_phase.solve(FACE_OF_COLOUR[grip][cube])))
+        return cls.of_turns(grip, undoing(quick.solve(FACE_OF_COLOUR[grip][cube])))
 
     @property
     def moves(self) -> str:

@@ -7,6 +7,7 @@ from itertools import count
 from puzzlebus.messages.pattern import Cursor, PatternResult, Start
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
+from puzzlebus_cube.geometry import undoing
 from puzzlebus_cube.grips import GRIPS
 from puzzlebus_cube.pairs import checker, routes
 from puzzlebus_cube.pairs.goals import Goal
@@ -23,7 +24,7 @@ class Journey:
     def by_way_of_solved(self) -> Held:
         """Solves the cube, and then builds the pattern. That is longer, but needs no search."""
         grip, building = self.goal.from_solved()
-        return Held(grip, routes.shortened(routes.undoing(self._behind) + building))
+        return Held(grip, routes.shortened(undoing(self._behind) + building))
 
     def shortest(self, cursor: Cursor, context: Context) -> Held | Cursor:
         """The shortest way, or else where to resume if the slice ends or the job stops first."""

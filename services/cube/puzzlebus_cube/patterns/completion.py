@@ -1,15 +1,31 @@
 """Maslov's way: complete a pattern to a legal cube, solve that, and run the solution backwards."""
 
+import threading
+from functools import cache
+
 import numpy as np
 
-from puzzlebus_cube import cubies, two_phase
+from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES
-from puzzlebus_cube.geometry import INVERSE, NO_TURN, POINTS, SOLVED, Bytes, F, opposite
+from puzzlebus_cube.geometry import (
+    FACES,
+    INVERSE,
+    NO_TURN,
+    POINTS,
+    SOLVED,
+    TURN_NAMES,
+    TURNS,
+    Bytes,
+    F,
+    opposite,
+)
 from puzzlebus_cube.grips import FACE_OF_COLOUR, GRIPS_BY_FRONT
 from puzzlebus_cube.patterns.numbering import BEHIND, FRONT
 
 LONGEST = 24
 """`kociemba` never answers with more turns."""
+
+_loading = threading.Lock()
 
 
 def _showing(spare: list[Bytes], face: int, among: Bytes | None = None) -> Bytes:
@@ -39,12 +55,32 @@ def complete(pattern: Bytes) -> Bytes:
     return cube
 
 
+def _kociemba_s_turns(cube: Bytes) -> list[int]:
+    import kociemba  # It is slow to load, and only this solver needs it.
+
+    names = kociemba.solve("".join(FACES[face] for face in cube)).split()
+    return [TURN_NAMES.index(name) for name in names]
+
+
+@cache
+def _load_its_tables() -> None:
+    _kociemba_s_turns(SOLVED[TURNS[0]])
+
+
+def _by_kociemba(cube: Bytes) -> list[int]:
+    if np.array_equal(cube, SOLVED):  # Left to itself, it answers a solved cube with 13 turns.
+        return []
+    with _loading:  # Its first call fills global tables, with no lock.
+        _load_its_tables()
+    return _kociemba_s_turns(cube)
+
+
 def solve(colours: Bytes) -> tuple[Bytes, Bytes]:
     """A grip and a row of turns for each pattern of nine colours."""
     grips = GRIPS_BY_FRONT[colours[:, 4], 0]
     turns = np.full((len(colours), LONGEST), NO_TURN, np.uint8)
     for row, pattern in zip(turns, FACE_OF_COLOUR[grips[:, None], colours], strict=True):
         if (pattern != F).any():
-            solution = two_phase.solve(complete(pattern))
+            solution = _by_kociemba(complete(pattern))
             row[: len(solution)] = INVERSE[solution[::-1]]
     return grips, turns

@@ -2,8 +2,8 @@
 
 twist   how the corners are turned, 3^7 ways
 flip    how the edges are turned, 2^11 ways
-slice   where the four middle edges are, and, if `ordered`, which is which but for a half turn of
-        the whole cube
+slice   where the four middle edges are. For the large table, also which is which, but for a half
+        turn of the whole cube. For the largest, instead, which slots have the four top corners
 
 A turn's effect on each depends on that number alone. U and D leave all three at their goal, and so
 do the 16 symmetries that keep that axis: tables hold one slice of each symmetry class.
@@ -12,8 +12,8 @@ A *view* is the position (0..2) or its inverse (3..5), held with one of its thre
 """
 
 from functools import cache
-from itertools import permutations, product
-from typing import NamedTuple
+from itertools import combinations, permutations, product
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ from puzzlebus_cube.whole.positions import (
     inverted,
 )
 
+Size = Literal["small", "large", "largest"]
 Words = NDArray[np.int64]
 Shorts = NDArray[np.uint16]
 
@@ -38,7 +39,10 @@ FLIP_SHIFT, SLICE_SHIFT = 12, 24
 CLASS_SHIFT, SYMMETRY_SHIFT = 16, 12
 """A *reduction* holds a slice's class, a symmetry that leads there, and flips to toggle."""
 _SLICE_DIGITS = 12 ** np.arange(4)
-"""A slice field has a digit for each middle edge: its place among the 12."""
+"""A slice field has a digit for each middle edge: its place among the 12.
+
+For the largest table it has a bit for each of those places, and then one for each corner's slot.
+"""
 
 UPRIGHT = [symmetry for symmetry in SYMMETRIES if symmetry.faces[U] in (U, D)]
 AXES = [next(s for s in SYMMETRIES if s.faces[face] == U) for face in range(3)]
@@ -65,9 +69,12 @@ class Classes(NamedTuple):
     reductions: NDArray[np.int32]
     """[class, turn, symmetry]: every way back to a class's own slice, and -1 for the others."""
     goal: int
+    slice_after: Shorts
+    """[slice, turn]"""
+    solved_slice: int
 
 
-def _weight(cubie: Bytes, facelet: Bytes) -> Words:
+def _weight(cubie: Bytes, facelet: Bytes, size: Size) -> Words:
     """What a cubie adds to a word when its reference sticker is on this facelet."""
     cubie_number, slot, twist = (a.astype(np.int64) for a in (cubie, SLOT[facelet], TWIST[facelet]))
     place, middle = np.maximum(slot - 8, 0), np.maximum(cubie_number - 16, 0)
@@ -75,6 +82,8 @@ def _weight(cubie: Bytes, facelet: Bytes) -> Words:
     twist_term = np.where(slot < 7, twist * 3 ** np.minimum(slot, 7), 0)
     flip_term = np.where((slot >= 8) & (slot < 19), twist << place, 0)
     slice_term = np.where(cubie_number >= 16, place * _SLICE_DIGITS[middle], 0)
+    if size == "largest":
+        slice_term = (cubie_number >= 16) * (1 << place) + (cubie_number < 4) * (1 << 12 + slot)
     return np.asarray(twist_term + (flip_term << FLIP_SHIFT) + (slice_term << SLICE_SHIFT))
 
 
@@ -98,6 +107,21 @@ def _oriented(slots: Bytes, first: int) -> Bytes:
     positions = np.tile(HOME, (len(digits), 1))
     positions[:, first : first + count] = slots[np.arange(count), digits]
     return positions
+
+
+def _slices_with_corners() -> tuple[Bytes, Shorts]:
+    def arrangements(slots: int) -> NDArray[np.int64]:
+        """For each four of the slots: those, and then the others."""
+        fours = combinations(range(slots), 4)
+        return np.array([[*four, *sorted(set(range(slots)) - set(four))] for four in fours])
+
+    corners, edges = CORNERS[arrangements(8), 0], EDGES[np.roll(arrangements(12), -4, axis=1), 0]
+    positions = np.hstack([np.tile(corners, (len(edges), 1)), edges.repeat(len(corners), axis=0)])
+    slice_number = np.zeros(2**20, np.uint16)
+    slice_number[_weight(CUBIES, positions, "largest").sum(axis=1) >> SLICE_SHIFT] = range(
+        len(positions)
+    )
+    return positions, slice_number
 
 
 def _slices(ordered: bool) -> tuple[Bytes, Shorts]:
@@ -131,26 +155,26 @@ def _classify(images: Words, slice_number: Shorts) -> tuple[Shorts, NDArray[np.i
     return own_slices, np.where(slices == least[:, None], reductions, -1).astype(np.int32)
 
 
-def _view_weights() -> Words:
+def _view_weights(size: Size) -> Words:
     weights = [
-        np.stack([_weight(*conjugated(*pairs, axis)) for axis in AXES], axis=-1)
+        np.stack([_weight(*conjugated(*pairs, axis), size) for axis in AXES], axis=-1)
         for pairs in (EVERY_PAIR, inverted(*EVERY_PAIR))
     ]
     return np.array(weights)
 
 
 @cache
-def derive(ordered: bool) -> tuple[Coordinates, Classes]:
+def derive(size: Size) -> tuple[Coordinates, Classes]:
     """Take a position for each value of each number, and see what turns and symmetries make of it."""
-    turned = [_weight(CUBIES[:, None], destination[None]) for destination in DESTINATION]
-    mirrored = [_weight(*conjugated(*EVERY_PAIR, symmetry)) for symmetry in UPRIGHT]
+    turned = [_weight(CUBIES[:, None], destination[None], size) for destination in DESTINATION]
+    mirrored = [_weight(*conjugated(*EVERY_PAIR, symmetry), size) for symmetry in UPRIGHT]
     twists, flips = _oriented(CORNERS, 0), _oriented(EDGES, 8)
-    slices, slice_number = _slices(ordered)
+    slices, slice_number = _slices_with_corners() if size == "largest" else _slices(size == "large")
     slice_after = slice_number[_words(turned, slices) >> SLICE_SHIFT]
     own_slices, reductions = _classify(_words(mirrored, slices), slice_number)
     one_reduction = reductions.max(axis=1)
     coordinates = Coordinates(
-        weights=_view_weights(),
+        weights=_view_weights(size),
         view_turns=np.array([axis.turns for axis in AXES]),
         twist_after=_field(_words(turned, twists)),
         flip_after=_field(_words(turned, flips), FLIP_SHIFT),
@@ -159,6 +183,7 @@ def derive(ordered: bool) -> tuple[Coordinates, Classes]:
         twist_image=_field(_words(mirrored, twists).T),
         flip_image=_field(_words(mirrored, flips).T, FLIP_SHIFT),
     )
-    solved_slice = slice_number[_weight(CUBIES, HOME).sum() >> SLICE_SHIFT]
+    solved_slice = slice_number[_weight(CUBIES, HOME, size).sum() >> SLICE_SHIFT]
     goal = int(one_reduction[solved_slice] >> CLASS_SHIFT)
-    return coordinates, Classes(reductions[slice_after[own_slices, :NO_TURN]], goal)
+    ways_back = reductions[slice_after[own_slices, :NO_TURN]]
+    return coordinates, Classes(ways_back, goal, slice_after, int(solved_slice))

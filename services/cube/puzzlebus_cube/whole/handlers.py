@@ -1,7 +1,9 @@
-"""Solving a cube: BFS for the near ones; then kociemba's answer, and IDA* for a shorter one."""
+"""Solving a cube: BFS for a near one. Otherwise the two-phase search finds ever shorter answers, and
+IDA* rules out ever longer ones, until the two meet or the request has had enough.
+"""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -15,18 +17,38 @@ from puzzlebus.messages.cube import (
 )
 from puzzlebus.runtime.problems import BadInput, OutOfTime, Problem, Unsolvable
 from puzzlebus.runtime.rounds import Finding, Search
-from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, Step
+from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, SelfRunning, Step
 from puzzlebus.sentences import Message, noted
-from puzzlebus_cube import cubies, two_phase
-from puzzlebus_cube.geometry import TURN_NAMES, TURNS
-from puzzlebus_cube.whole import journeys, meeting, notation, positions, reading
+from puzzlebus_cube import cubies
+from puzzlebus_cube.geometry import TURN_NAMES, TURNS, Bytes, merged
+from puzzlebus_cube.whole import (
+    each,
+    journeys,
+    listing,
+    meeting,
+    notation,
+    positions,
+    quick,
+    reading,
+)
+
+if TYPE_CHECKING:
+    from puzzlebus_cube.whole.coordinates import Size
 
 GROWTH = {"htm": 13, "qtm": 88}
 """Each depth has about this many times the nodes of the depth before."""
 POLL_NODES, PART_NODES = 20_000, 300_000
 MIN_PARTS, MAX_PARTS, BRANCHES_A_PART = 8, 256, 16
-QUICK_NODES = 1_500_000
-"""A second or two of work: a depth that needs more is searched only if the request insists."""
+QUICK_NODES, HOPELESS_NODES = 1_500_000, 600_000
+"""Unless the request insists, the most for one depth: with a proof in reach, and without."""
+GODS_NUMBER = {"htm": 20, "qtm": 26}
+"""No cube needs more turns."""
+PROVABLE = {"htm": 15, "qtm": 17}
+"""A solution of so many turns takes a second or two to prove shortest."""
+SHORTENING_NODES = 7_000_000
+"""Of the two-phase search, where no proof is in reach: about two seconds."""
+SHORTENING_SHARE = 0.5
+"""Its nodes for each of IDA*'s next depth, which cost more. A shorter answer may spare that depth."""
 LARGE_NODES = 40_000_000
 """From here on, building the large table saves time."""
 
@@ -50,6 +72,7 @@ class SearchCubes(Step):
     large: bool
     stack: bytes
     nodes: int = 0
+    largest: bool = False
 
 
 class Deepen(Search[Branches]):
@@ -67,10 +90,59 @@ class Deepen(Search[Branches]):
     """The shortest solution so far, if it is within the request's limit."""
     nodes: int = 0
     """How many that depth should take."""
+    found: int = quick.ANY_LENGTH
+    """The length of the shortest solution so far, even if it is over the limit."""
+    shortening: bytes = b""
+    """The paused two-phase search."""
+    shortened: int = 0
+    """The nodes that it has had."""
+
+    @property
+    def position(self) -> Bytes:
+        return positions.position(journeys.to_solve(self.colours, self.goal))
+
+    @property
+    def shortest(self) -> int:
+        return self.found if self.known is None else len(self.known)
+
+    @property
+    def shortening_due(self) -> int:
+        """How many nodes the two-phase search should have had by now."""
+        request = self.request
+        if self.shortest <= self.depth:
+            return 0
+        if request.optimal or (self.known is None and not request.fast):
+            return max(quick.FAST_NODES, round(SHORTENING_SHARE * self.nodes))
+        if self.shortest <= PROVABLE[request.metric]:
+            return quick.FAST_NODES
+        if request.seconds and request.max_depth is None and self.has_searched_enough:
+            return quick.NO_LIMIT
+        return quick.FAST_NODES if request.fast else SHORTENING_NODES
+
+    @property
+    def has_searched_enough(self) -> bool:
+        """Whether IDA*'s next depth costs more than the request wants to spend."""
+        is_near = self.shortest <= PROVABLE[self.request.metric] + 1
+        is_costly = self.nodes > (QUICK_NODES if is_near else HOPELESS_NODES)
+        return self.request.fast or (is_costly and not self.request.optimal)
+
+    def knowing(self, turns: list[int]) -> Self:
+        is_allowed = self.request.max_depth is None or len(turns) <= self.request.max_depth
+        return self.model_copy(update={"found": len(turns), "known": turns if is_allowed else None})
+
+    def offer(self, context: Context) -> None:
+        if self.known:
+            note = f"{len(self.known)} turns, and none fewer than {self.depth}"
+            context.best(_result(self), 100 + self.depth - len(self.known), note)
 
     @property
     def large(self) -> bool:
         return self.nodes > LARGE_NODES
+
+    @property
+    def largest(self) -> bool:
+        """Opening that table takes longer than the first depths do."""
+        return self.request.largest_tables and self.depth > PROVABLE[self.request.metric]
 
     @property
     def stage(self) -> str:
@@ -79,17 +151,17 @@ class Deepen(Search[Branches]):
     def probe(self, context: Context) -> Branches:
         from puzzlebus_cube.whole import ida
 
-        if self.known:
-            note = f"{len(self.known)} turns, and none fewer than {self.depth}"
-            context.best(_result(self), self.depth, note)
+        self.offer(context)
         context.progress(self.stage, ruled_out=self.depth - 1)
-        root = ida.root(positions.position(journeys.to_solve(self.colours, self.goal)), self.depth)
-        search = ida.prepare(self.request.metric, self.large, root, context)
+        root = ida.root(self.position, self.depth)
+        search = ida.prepare(self.request.metric, _table_size(self), root, context)
         if search is None or context.stopped:
             return Branches()
         if self.nodes < 2 * PART_NODES:
             search.deepen(PART_NODES)
-        parts = max(MIN_PARTS, min(self.nodes // PART_NODES, MAX_PARTS))
+        parts = (
+            max(MIN_PARTS, min(self.nodes // PART_NODES, MAX_PARTS)) if context.has_helpers else 1
+        )
         while not search.over and len(search.nodes) < BRANCHES_A_PART * parts:
             search.widen()
         if search.over:
@@ -98,7 +170,7 @@ class Deepen(Search[Branches]):
 
     def absorb(self, findings: Sequence[Branches], context: Context) -> Self:
         if solutions := [finding.turns for finding in findings if finding.turns]:
-            return self.model_copy(update={"known": solutions[0]})
+            return self.knowing(solutions[0])
         if not all(finding.is_over for finding in findings):
             return self
         metric = self.request.metric
@@ -109,12 +181,16 @@ class Deepen(Search[Branches]):
     def conclude(self, left: Sequence[Branches], context: Context) -> Outcome | None:
         request = self.request
         was_stopped = any(not finding.stacks for finding in left)
-        if self.known is not None:
-            is_enough = not request.optimal and self.nodes > QUICK_NODES
-            is_proven = self.depth >= len(self.known)
-            return Done(_result(self)) if is_proven or is_enough or was_stopped else None
-        if self.depth > (request.max_depth or 0):
+        if request.max_depth is not None and self.depth > request.max_depth and self.known is None:
             raise Unsolvable("no-solution-within", turns=request.max_depth, metric=request.metric)
+        is_due = self.shortened < self.shortening_due and not left
+        if self.shortest == quick.ANY_LENGTH or (is_due and not context.stopped):
+            return Shorten(search=self).run(context)
+        if self.known is not None:
+            is_over = self.depth >= len(self.known) or was_stopped or context.stopped
+            return Done(_result(self)) if is_over or self.has_searched_enough else None
+        if request.fast:
+            raise Unsolvable("fast-answer-too-long", turns=self.found, most=request.max_depth)
         if was_stopped:
             raise OutOfTime("out-of-time-within", fewest=self.depth, most=request.max_depth).adding(
                 lower_bound=self.depth
@@ -124,15 +200,50 @@ class Deepen(Search[Branches]):
     def deal(self, left: Sequence[Branches], context: Context) -> Round:
         metric, notice = self.request.metric, {"ruled_out": self.depth - 1}
         stacks = [stack for finding in left for stack in finding.stacks]
-        parts = [SearchCubes(metric=metric, large=self.large, stack=stack) for stack in stacks]
+        parts = [
+            SearchCubes(metric=metric, large=self.large, largest=self.largest, stack=stack)
+            for stack in stacks
+        ]
         return Round(self.stage, parts, self, notice, lengthy=len(parts) == MAX_PARTS)
+
+
+def _table_size(step: Deepen | SearchCubes) -> "Size":
+    return "largest" if step.largest else "large" if step.large else "small"
+
+
+class Shorten(SelfRunning):
+    """Gives the two-phase search the nodes that are due, and then goes on with the proof."""
+
+    service = "cube"
+
+    search: Deepen
+
+    def run(self, context: Context) -> Outcome:
+        state = self.search
+        search = quick.begin(state.position, state.request.metric, context, state.shortening)
+        spent = search.nodes
+        while state.shortest == quick.ANY_LENGTH or spent < state.shortening_due:
+            until = spent + 5 * POLL_NODES
+            if state.shortest < quick.ANY_LENGTH:
+                until = min(until, state.shortening_due)
+            if turns := search.shorter_than(state.shortest, until):
+                state = state.knowing(turns)
+                state.offer(context)
+            # It stops early only if it has tried every first phase that could help.
+            spent = search.nodes if turns or search.nodes >= until else quick.NO_LIMIT
+            if not context.running and state.shortest < quick.ANY_LENGTH:
+                break
+        state = state.model_copy(update={"shortening": search.memory.tobytes(), "shortened": spent})
+        if spent < state.shortening_due and not context.stopped:
+            return Continue(Shorten(search=state))
+        return state.conclude([], context) or state.go_on([], context)
 
 
 def search_part(part: SearchCubes, context: Context) -> Outcome:
     from puzzlebus_cube.whole import ida
 
     stack = np.frombuffer(part.stack, np.uint8).reshape(-1, ida.WIDTH)
-    search = ida.prepare(part.metric, part.large, stack, context)
+    search = ida.prepare(part.metric, _table_size(part), stack, context)
     if search is None or context.stopped:
         return Done(Branches(nodes=part.nodes))
     search.deepen(POLL_NODES)
@@ -146,10 +257,16 @@ def search_part(part: SearchCubes, context: Context) -> Outcome:
 
 
 def check(request: CubeRequest, _: Context) -> None:
-    journeys.goal_of(request, journeys.start_of(request))
+    if request.each:
+        each.lines_of(request)
+    else:
+        journeys.goal_of(request, journeys.start_of(request))
 
 
 def inspect(call: InspectCube, _: Context) -> Stickers:
+    if call.text and listing.is_a_list(call.text):
+        solved, listed = reading.either("").colours, len(listing.lines(call.text))
+        return Stickers(colours=solved, fault=None, blamed=[], listed=listed, read_as="input")
     given = call if call.text is None else GivenCube.parse({reading.form_of(call.text): call.text})
     cube, fault, blamed = reading.cube(given), None, []
     try:
@@ -163,31 +280,34 @@ def inspect(call: InspectCube, _: Context) -> Stickers:
 
 
 def solve(request: CubeRequest, context: Context) -> Outcome:
+    if request.each:
+        return each.solve(request)
     start, metric = journeys.start_of(request), request.metric
     goal = journeys.goal_of(request, start)
     cube = journeys.to_solve(start.colours, goal.colours)
     limit = 1000 if request.max_depth is None else request.max_depth
-    reach = min(0 if request.fast else meeting.REACH, limit)
+    reach = min(quick.NEAR if request.fast or context.stopped else meeting.REACH, limit)
     near = meeting.solve(positions.position(cube), metric, reach)
     depth = reach + 1
     if metric == "qtm":  # A quarter turn changes the corners' parity.
         depth += (depth + cubies.read(cube, cubies.CORNERS).odd) % 2
-    known = positions.in_metric(two_phase.solve(cube), metric) if near is None else near
-    insists = request.optimal or (len(known) > limit and not request.fast)
-    if insists and not request.goal and (reverse := notation.undone(request.scramble or "")):
-        known = min(known, positions.in_metric(reverse, metric), key=len)
+    notes = start.notes + goal.notes
     state = Deepen(
         request=request,
         colours=start.colours,
         goal=goal.colours,
-        notes=start.notes + goal.notes,
+        notes=notes,
         depth=depth,
-        known=known if len(known) <= limit else None,
+        known=None,
     )
-    if request.fast and state.known is None:
-        raise Unsolvable("fast-answer-too-long", turns=len(known), most=limit)
-    if request.fast:
-        return Done(_result(state))
+    reverse = None if request.goal else notation.undone(request.scramble or "")
+    if near is not None:
+        state = state.knowing(near)
+    elif reverse and (
+        request.optimal or (len(reverse) <= limit < GODS_NUMBER[metric] and not request.fast)
+    ):
+        # The scramble backwards is a bound. Otherwise it is not the answer that a cuber wants.
+        state = state.knowing(positions.in_metric(merged(reverse), metric))
     return state.conclude([], context) or state.run(context)
 
 

@@ -29,6 +29,7 @@ from puzzlebus_cube.whole.coordinates import (
     SLICE_SHIFT,
     SYMMETRY_SHIFT,
     Coordinates,
+    Size,
     Words,
 )
 from puzzlebus_cube.whole.perimeter import Perimeter
@@ -74,9 +75,9 @@ def root(position: Bytes, depth: int) -> Bytes:
     return node
 
 
-def prepare(metric: Metric, large: bool, nodes: Bytes, context: Context) -> "DepthSearch | None":
+def prepare(metric: Metric, size: Size, nodes: Bytes, context: Context) -> "DepthSearch | None":
     """None if the job is stopped before the tables are there."""
-    far, near = pruning.load(metric, large, context), perimeter.load(metric, context)
+    far, near = pruning.load(metric, size, context), perimeter.load(metric, context)
     if far is None or near is None:
         return None
     return DepthSearch((_rules(metric), *far, near), nodes)
@@ -87,7 +88,7 @@ class DepthSearch:
         self._tables = tables
         self.nodes, self.expanded = nodes, 0
         self.solution: list[int] | None = None
-        self._bench = Batch(
+        self._batch = Batch(
             np.empty((BATCH, WIDTH), np.uint8),
             np.empty((CHILDREN, WIDTH), np.uint8),
             np.empty((CHILDREN, 3), np.int64),
@@ -110,7 +111,7 @@ class DepthSearch:
     def _advance(self, nodes: Bytes, budget: int) -> Bytes:
         stack = np.empty((len(nodes) + CHILDREN * (WIDTH - PATH), WIDTH), np.uint8)
         stack[: len(nodes)] = nodes
-        top, expanded, solved = _descend(*self._tables, self._bench, stack, len(nodes), budget)
+        top, expanded, solved = _descend(*self._tables, self._batch, stack, len(nodes), budget)
         self.expanded += expanded
         if solved >= 0:
             path = stack[solved, PATH : PATH + stack[solved, MADE]]
@@ -137,7 +138,7 @@ def _descend(
     moves: Coordinates,
     table: Pruning,
     near: Perimeter,
-    bench: Batch,
+    batch: Batch,
     stack: Bytes,
     top: int,
     budget: int,
@@ -147,78 +148,78 @@ def _descend(
     while top and expanded < budget:
         parents = min(top, BATCH)
         top, expanded = top - parents, expanded + parents
-        count = _propose(rules, moves, bench, stack[top : top + parents])
-        count = _sift(moves, table, bench, bench.parents, count, 1)
-        _make(rules, moves, bench, count)
-        for k in range(_sift(moves, table, bench, bench.children, count, 0)):
-            child = bench.children[bench.owner[k]]
+        count = _propose(rules, moves, batch, stack[top : top + parents])
+        count = _sift(moves, table, batch, batch.parents, count, 1)
+        _make(rules, moves, batch, count)
+        for k in range(_sift(moves, table, batch, batch.children, count, 0)):
+            child = batch.children[batch.owner[k]]
             if not child[LEFT] and _is_solved(child):
                 _copy(child, stack[top])
                 return top, expanded, top
             if child[LEFT] and perimeter.allows(near, child, child[LEFT]):
-                top += _push(rules, child, bench.tight[k], stack[top])
+                top += _push(rules, child, batch.tight[k], stack[top])
     return top, expanded, -1
 
 
 @inlined
-def _propose(rules: Rules, moves: Coordinates, bench: Batch, parents: Bytes) -> int:
+def _propose(rules: Rules, moves: Coordinates, batch: Batch, parents: Bytes) -> int:
     count = 0
     for owner in range(len(parents)):
-        parent = bench.parents[owner]
+        parent = batch.parents[owner]
         _copy(parents[owner], parent)
-        _look(moves.weights[0], parent, bench.words[owner])
+        _look(moves.weights[0], parent, batch.words[owner])
         choices = rules.choices[parent[NEAR], parent[BARRED]]
         for k in range(choices[0]):
-            bench.owner[count + k], bench.turn[count + k] = owner, choices[1 + k]
+            batch.owner[count + k], batch.turn[count + k] = owner, choices[1 + k]
         count += choices[0]
     return count
 
 
 @kernel
 def _sift(
-    moves: Coordinates, table: Pruning, bench: Batch, owners: Bytes, count: int, cost: int
+    moves: Coordinates, table: Pruning, batch: Batch, owners: Bytes, count: int, cost: int
 ) -> int:
     """Keep the candidates that all three axes allow, and note for which they are tight."""
     for k in range(count):
-        bench.tight[k] = 0
+        batch.tight[k] = 0
     for axis in range(3):
         for k in range(count):
-            word, turn = bench.words[bench.owner[k], axis], moves.view_turns[axis, bench.turn[k]]
+            word, turn = batch.words[batch.owner[k], axis], moves.view_turns[axis, batch.turn[k]]
             way = moves.reduction_after[moves.slice_number[unsigned(word >> SLICE_SHIFT)], turn]
             number, symmetry = way >> CLASS_SHIFT, (way >> SYMMETRY_SHIFT) & 15
             twist = moves.twist_image[symmetry, moves.twist_after[word & 0xFFF, turn]]
             flip = moves.flip_image[symmetry, moves.flip_after[(word >> FLIP_SHIFT) & 0xFFF, turn]]
-            bench.entry[k] = (number * FLIPS + (flip ^ way & 0xFFF)) * 4 * ROW + twist
-            bench.block[k] = number
+            batch.entry[k] = (number * FLIPS + (flip ^ way & 0xFFF)) * 4 * ROW + twist
+            batch.block[k] = number
         for k in range(count):
-            bench.value[k] = table.entries[bench.entry[k] >> unsigned(2)]
+            batch.value[k] = table.entries[batch.entry[k] >> unsigned(2)]
         kept = unsigned(0)
         for k in range(count):
-            entry, owner = signed(bench.entry[k]), bench.owner[k]
-            distance = table.base + ((bench.value[k] >> 2 * (entry & 3)) & 3)
+            entry, owner = signed(batch.entry[k]), batch.owner[k]
+            distance = table.base + ((batch.value[k] >> 2 * (entry & 3)) & 3)
             if distance == table.base:
-                distance = table.floor[bench.block[k], entry % (4 * ROW)]
+                distance = table.floor[batch.block[k], entry % (4 * ROW)]
             left = owners[owner, LEFT] - cost
-            bench.owner[kept], bench.turn[kept] = owner, bench.turn[k]
-            bench.tight[kept] = bench.tight[k] | (distance == left) << axis
+            batch.owner[kept], batch.turn[kept] = owner, batch.turn[k]
+            batch.tight[kept] = batch.tight[k] | (distance == left) << axis
             kept += unsigned(distance <= left)
         count = signed(kept)
     return count
 
 
 @inlined
-def _make(rules: Rules, moves: Coordinates, bench: Batch, count: int) -> None:
+def _make(rules: Rules, moves: Coordinates, batch: Batch, count: int) -> None:
     """Turn the candidates into children, which become the candidates for the inverse's views."""
     for k in range(count):
-        parent, child, turn = bench.parents[bench.owner[k]], bench.children[k], bench.turn[k]
+        parent, child, turn = batch.parents[batch.owner[k]], batch.children[k], batch.turn[k]
         _copy(parent, child)
         for cubie in range(20):
             child[cubie] = rules.destination[turn, parent[cubie]]
         child[LEFT], child[MADE] = parent[LEFT] - 1, parent[MADE] + 1
-        child[NEAR], child[BARRED] = rules.following[parent[NEAR], turn], bench.tight[k]
+        child[NEAR], child[BARRED] = rules.following[parent[NEAR], turn], batch.tight[k]
         child[PATH + parent[MADE]] = turn + FROM_THE_BACK * parent[BACKWARDS]
-        _look(moves.weights[1], child, bench.words[k])
-        bench.owner[k], bench.turn[k] = k, NO_TURN
+        _look(moves.weights[1], child, batch.words[k])
+        batch.owner[k], batch.turn[k] = k, NO_TURN
 
 
 @inlined

@@ -10,7 +10,7 @@ from puzzlebus.sentences import message
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES
 from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, SYMMETRIES, Bytes, F, U
-from puzzlebus_cube.whole import legality, reading
+from puzzlebus_cube.whole import legality, listing, reading
 from puzzlebus_cube.whole.reading import Cube
 
 _ROTATIONS = [symmetry for symmetry in SYMMETRIES if not symmetry.mirrors]
@@ -23,6 +23,8 @@ def start_of(request: CubeRequest) -> Cube:
     try:
         return reading.cube(request, WESTERN if is_given else _scheme_of(request.goal)).checked()
     except BadInput as fault:
+        if listing.is_a_list(request.input or request.scramble or ""):
+            raise BadInput("several-scrambles").adding(suggests="each") from None
         if not reading.are_moves(request.input or ""):
             raise
         raise fault.quoted_in("perhaps-a-scramble").adding(suggests="scramble") from None

@@ -3,6 +3,9 @@
 Nearly all entries lie within a few turns of each other, so two bits will do: the distance less
 `base`, held to 0..3. Where that is 0, the *floor* says more: the least distance over all flips.
 
+The two-phase search has an *exact* table of the same shape. Its two bits are the distance modulo 3,
+which is enough for a search that knows the distance before each turn, or UNSEEN beyond `base`.
+
 The entries of one class and flip make a *row*. A turn carries a row onto a row, so the
 breadth-first fill stays in the processor's cache.
 """
@@ -27,14 +30,18 @@ from puzzlebus_cube.whole.coordinates import (
     Classes,
     Coordinates,
     Shorts,
+    Size,
 )
 from puzzlebus_cube.whole.positions import single_turns
 
 VERSION = 1
 ROW = (TWISTS + 3) // 4
 UNSEEN = 3
-BASES = {("htm", False): 7, ("htm", True): 8, ("qtm", False): 8, ("qtm", True): 9}
-"""By metric, and whether the table is the large one."""
+BASES = {
+    "htm": {"small": 7, "large": 8, "largest": 9},
+    "qtm": {"small": 8, "large": 9, "largest": 10},
+}
+EXACT_TO = {"htm": 9, "qtm": 10}
 
 
 class Pruning(NamedTuple):
@@ -44,28 +51,48 @@ class Pruning(NamedTuple):
     base: int
 
 
-def load(metric: Metric, large: bool, context: Context) -> tuple[Coordinates, Pruning] | None:
-    """The large table if it is asked for or already built. It then replaces the small one."""
-    small_name, large_name = (f"cube-{metric}-{size}-{VERSION}" for size in ("small", "large"))
-    large = large or tables.path_of(large_name).exists()
-    moves, classes = coordinates.derive(large)
-    count, base = len(classes.reductions), BASES[metric, large]
+def load(metric: Metric, size: Size, context: Context) -> tuple[Coordinates, Pruning] | None:
+    """Once the large table is built, it replaces the small one."""
 
-    def parts(table: Bytes) -> Pruning:
-        split = count * FLIPS * ROW
-        return Pruning(table[:split], table[split:].reshape(count, TWISTS), base)
+    def name(size: Size) -> str:
+        return f"cube-{metric}-{size}-{VERSION}"
 
+    if size == "small" and tables.path_of(name("large")).exists():
+        size = "large"
+    (moves, classes), base = coordinates.derive(size), BASES[metric][size]
     table = tables.cached(
-        large_name if large else small_name,
-        count * (FLIPS * ROW + TWISTS),
-        lambda empty: _fill(parts(empty), moves, classes, metric),
+        name(size),
+        _size(classes),
+        lambda empty: _fill(_parts(empty, classes, base), moves, classes, metric, is_exact=False),
         context,
-        replaces=small_name if large else None,
+        replaces=name("small") if size == "large" else None,
     )
-    return None if table is None else (moves, parts(table))
+    return None if table is None else (moves, _parts(table, classes, base))
 
 
-def _fill(table: Pruning, moves: Coordinates, classes: Classes, metric: Metric) -> Iterator[float]:
+def load_exact(metric: Metric, context: Context) -> Pruning | None:
+    (moves, classes), base = coordinates.derive("small"), EXACT_TO[metric]
+    table = tables.cached(
+        f"cube-{metric}-phase-one-{VERSION}",
+        _size(classes),
+        lambda empty: _fill(_parts(empty, classes, base), moves, classes, metric, is_exact=True),
+        context,
+    )
+    return None if table is None else _parts(table, classes, base)
+
+
+def _size(classes: Classes) -> int:
+    return len(classes.reductions) * (FLIPS * ROW + TWISTS)
+
+
+def _parts(table: Bytes, classes: Classes, base: int) -> Pruning:
+    split = len(classes.reductions) * FLIPS * ROW
+    return Pruning(table[:split], table[split:].reshape(-1, TWISTS), base)
+
+
+def _fill(
+    table: Pruning, moves: Coordinates, classes: Classes, metric: Metric, *, is_exact: bool
+) -> Iterator[float]:
     rows = table.entries.reshape(-1, FLIPS, ROW)
     rows[:], table.floor[:] = 0xFF, table.base
     rows[classes.goal, 0, 0] -= UNSEEN
@@ -74,15 +101,16 @@ def _fill(table: Pruning, moves: Coordinates, classes: Classes, metric: Metric) 
     turns = single_turns(metric)
     twist_moves = np.ascontiguousarray(moves.twist_image[:, moves.twist_after.T])
     twists = np.empty(TWISTS + 1, np.uint16)
-    depths = table.base + 2
+    depths = table.base if is_exact else table.base + 2
     for depth in range(depths):
+        value = depth % 3 if is_exact else max(0, depth - table.base)
         for number in range(len(rows)):
             _spread(
                 rows, table, reached, moves, twist_moves, classes.reductions[number], turns,
-                number, depth, twists,
+                number, depth, value, twists,
             )  # fmt: skip
             yield 2 ** (depth - depths) * (1 + number / len(rows))
-        if depth < table.base:
+        if depth < table.base and not is_exact:
             for block in rows:
                 block &= block >> 1 | 0xAA  # 1 becomes 0
 
@@ -98,10 +126,11 @@ def _spread(
     turns: NDArray[np.int64],
     number: int,
     depth: int,
+    value: int,
     twists: Shorts,
 ) -> None:
-    """Mark the unseen neighbours of one class's entries at `depth`."""
-    value, floor = max(0, depth - table.base), table.floor[number]
+    """Mark the unseen neighbours of one class's entries at `depth`, which hold `value`."""
+    floor, next_value = table.floor[number], (value + 1) % 3
     for flip in range(FLIPS):
         if not reached[number, flip]:
             continue
@@ -116,7 +145,7 @@ def _spread(
                     image = moves.flip_image[symmetry, moves.flip_after[flip, turn]]
                     target = way >> CLASS_SHIFT, image ^ way % (1 << SYMMETRY_SHIFT)
                     reached[target] = True
-                    _mark(rows[target], twist_moves[symmetry, turn], twists[:count], value + 1)
+                    _mark(rows[target], twist_moves[symmetry, turn], twists[:count], next_value)
 
 
 @inlined

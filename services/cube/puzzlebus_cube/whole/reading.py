@@ -8,7 +8,7 @@ from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.schemes import WESTERN
 from puzzlebus.sentences import Message, message
 from puzzlebus_cube.geometry import FACES, SOLVED
-from puzzlebus_cube.whole import face_order, legality, notation
+from puzzlebus_cube.whole import face_order, legality, notation, other_forms
 
 _NET_WIDTHS = [3] * 3 + [12] * 3 + [3] * 3
 _NET_FACELETS = [
@@ -21,6 +21,7 @@ _NET_FACELETS = [
 
 _LONGEST_UNTURNED = 40
 """No scramble has more moves than this that are all clockwise quarter turns."""
+_SHORTEST_SCRAMBLE = 14
 
 
 class Cube(NamedTuple):
@@ -43,6 +44,8 @@ def form_of(text: str) -> Form:
     """Whether text is meant as stickers or as a scramble, even if it has a mistake."""
     lines = notation.unquoted(text).splitlines()
     rows = [re.sub(r"[\s,;|/+\[\]-]", "", line).upper() for line in lines]
+    if other_forms.rows_of_marks(text) and not re.search("[2']", text):
+        return "input"
     if _reads(GivenCube(scramble=text)):
         unturned = "".join(row for row in rows if set(row) <= set(FACES))
         has_a_plain_face = any(re.search(r"([A-Za-z])\1{8}", line) for line in lines)
@@ -58,6 +61,10 @@ def _reads(given: GivenCube) -> bool:
     except BadInput:
         return False
     return True
+
+
+def is_readable(text: str) -> bool:
+    return bool(text.strip()) and _reads(GivenCube.parse({form_of(text): text}))
 
 
 def are_moves(text: str) -> bool:
@@ -76,11 +83,15 @@ def either(text: str, scheme: str = WESTERN) -> Cube:
 def cube(given: GivenCube, scheme: str = WESTERN) -> Cube:
     if given.input is None:
         letters = "".join((given.scramble or "").split())
-        if sorted(letters) == sorted(9 * FACES) and set(letters[4::9]) == set(FACES):
+        are_stickers = sorted(letters) == sorted(9 * FACES) and set(letters[4::9]) == set(FACES)
+        if are_stickers or (len(letters) == 48 and other_forms.from_reid(given.scramble or "")):
             raise BadInput("scramble-is-stickers", "scramble")
+        _refuse_several(given.scramble or "")
         permutation, notes = notation.read(given.scramble or "")
         return Cube("".join(scheme[face] for face in SOLVED[permutation]), notes)
-    rows = _rows(given.input)
+    if in_faces := other_forms.from_reid(given.input):
+        return Cube(_as_colours(in_faces, scheme), [])
+    rows = other_forms.rows_of_marks(given.input) or _rows(given.input)
     colours = _as_colours(_in_order(rows), scheme)
     is_a_net = len(rows) == len(_NET_WIDTHS)
     if not is_a_net and (order := face_order.other(colours)):
@@ -88,11 +99,28 @@ def cube(given: GivenCube, scheme: str = WESTERN) -> Cube:
     return Cube(colours, [])
 
 
+def _refuse_several(scramble: str) -> None:
+    """Lines that are numbered, or that are each as long as a scramble, are a list.
+
+    A line with a comment after its moves is a step of one solve.
+    """
+    lines = [line for line in scramble.splitlines() if not re.search(r"\S.*(//|#)", line)]
+    numbered = sum(bool(re.match(r"\s*(\d+[.)]|#\d+)\s", line)) for line in lines)
+    stretches = re.split(r"[\n;\t]|,(?![^\[(]*[\])])", notation.unquoted("\n".join(lines)))
+    are_long = [
+        len(each.split()) >= _SHORTEST_SCRAMBLE or len(each.strip()) >= 48 for each in stretches
+    ]
+    if max(numbered, sum(are_long)) > 1:
+        raise BadInput("several-scrambles", "scramble").adding(suggests="each")
+
+
 def _as_colours(letters: str, scheme: str) -> str:
-    if set(letters) <= set(WESTERN):
-        return letters
-    if set(letters) <= set(FACES):
-        return letters.translate(str.maketrans(FACES, scheme))
+    if set(letters.upper()) <= set(WESTERN):
+        return letters.upper()
+    if set(letters.upper()) <= set(FACES):
+        return letters.upper().translate(str.maketrans(FACES, scheme))
+    if len(set(letters)) == len(set(centres := letters[4::9])) == 6:  # The user's own marks.
+        return letters.translate(str.maketrans(centres, scheme))
     raise BadInput("mixed-letters", letters=" ".join(sorted(set(letters))))
 
 

@@ -87,7 +87,8 @@ def ref(model: type[BaseModel]) -> Data:
 @cache
 def definitions() -> Data:
     questions = [*REQUESTS.values(), *CALLS.values()]
-    models = [*questions, *(question.answer for question in questions)]
+    lists = [model.list_answer for model in REQUESTS.values() if model.list_answer]
+    models = [*questions, *(question.answer for question in questions), *lists]
     schemas: Data = models_json_schema(
         [(model, "validation") for model in [*models, *_OTHER_MODELS]],
         ref_template="#/components/schemas/{model}",
@@ -96,7 +97,11 @@ def definitions() -> Data:
         schema = schemas[model.__name__]
         schema["properties"]["kind"] = {"const": kind}
         schema["required"] = ["kind", *schema.get("required", [])]
-    results = [*(ref(model.answer) for model in REQUESTS.values()), {"type": "null"}]
+    results = [
+        *(ref(model.answer) for model in REQUESTS.values()),
+        *map(ref, lists),
+        {"type": "null"},
+    ]
     for holder in (JobEnd, JobStatus):
         schemas[holder.__name__]["properties"]["result"]["anyOf"] = results
     return schemas

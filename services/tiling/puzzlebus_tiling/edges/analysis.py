@@ -24,21 +24,22 @@ def _kind(piece: Piece) -> str:
 
 
 def read(call: ReadEdges, _: Context) -> EdgesPieces:
-    puzzle = reading.piece_file(call.input, call.sides).puzzle
+    puzzle = reading.piece_file(call.input, call.sides, call.match).puzzle
     return EdgesPieces(
         width=puzzle.width,
         height=puzzle.height,
         pieces=puzzle.pieces,
         colour_names=puzzle.colour_names,
+        halves=puzzle.has_halves or None,
     )
 
 
 def check(request: EdgesAnalyseRequest, _: Context) -> None:
-    reading.piece_file(request.input, request.sides)
+    reading.piece_file(request.input, request.sides, request.match)
 
 
 def analyse(request: EdgesAnalyseRequest, _: Context) -> Done:
-    puzzle, sides, _lines = reading.piece_file(request.input, request.sides)
+    puzzle, sides, _lines = reading.piece_file(request.input, request.sides, request.match)
     places = Counter(map(faults.place, puzzle.pieces))
     colours = Counter(colour for piece in puzzle.pieces for colour in piece)
     along_rim = Counter(colour for link in faults.ring(puzzle) for colour in link)
@@ -62,5 +63,6 @@ def analyse(request: EdgesAnalyseRequest, _: Context) -> Done:
         ),
         faults=list(map(str, faults.find(puzzle))),
         colour_names=puzzle.colour_names,
+        halves=puzzle.has_halves or None,
     )
     return Done(analysis)

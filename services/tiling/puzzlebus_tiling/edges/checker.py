@@ -21,13 +21,16 @@ def laid_out(pieces: Mapping[int, tuple[int, ...]], board: Board) -> list[list[S
     return [[turned(*square) for square in row] for row in board]
 
 
-def score(rows: list[list[Square]]) -> int:
+def score(rows: list[list[Square]], has_halves: bool = False) -> int:
+    def meet(one: int, other: int) -> bool:
+        return (min(one, other) % 2, abs(one - other)) == (1, 1) if has_halves else one == other
+
     rim = [s[0] for s in rows[0]] + [s[2] for s in rows[-1]]
-    if any(rim) or any(row[0][3] or row[-1][1] for row in rows):
+    if not has_halves and (any(rim) or any(row[0][3] or row[-1][1] for row in rows)):
         raise Problem("internal", what="a board's rim is not grey")
-    across = sum(left[1] == right[3] for row in rows for left, right in pairwise(row))
+    across = sum(meet(left[1], right[3]) for row in rows for left, right in pairwise(row))
     columns = zip(*rows, strict=True)
-    return across + sum(up[2] == down[0] for column in columns for up, down in pairwise(column))
+    return across + sum(meet(up[2], down[0]) for column in columns for up, down in pairwise(column))
 
 
 def require_clues(tiles: list[int], clues: Mapping[int, list[int]]) -> None:

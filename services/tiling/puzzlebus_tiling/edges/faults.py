@@ -3,6 +3,7 @@
 from collections import Counter
 
 from puzzlebus.sentences import Message, message
+from puzzlebus_tiling.edges.halves import other_half
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
 
 _PLACES: dict[Piece, str] = {
@@ -40,6 +41,8 @@ def ring(puzzle: Puzzle) -> list[tuple[int, int]]:
 
 
 def find(puzzle: Puzzle) -> list[Message]:
+    if puzzle.has_halves:  # Any half may face outwards.
+        return []
     has = Counter(map(place, puzzle.pieces))
     needs = Counter(place_of_square(puzzle, square) for square in range(puzzle.size))
     found = [
@@ -63,3 +66,12 @@ def find(puzzle: Puzzle) -> list[Message]:
     if before.keys() - joined:
         found.append(message("separate-rings"))
     return found
+
+
+def lone_halves(puzzle: Puzzle) -> list[Message]:
+    """They can only face outwards, and are more likely to be mistyped."""
+    names = (puzzle.colour_names or []) if puzzle.has_halves else []
+    lone = [
+        name for half, name in enumerate(names) if half and name and not names[other_half(half)]
+    ]
+    return [message("lone-halves", halves=lone)] if lone else []

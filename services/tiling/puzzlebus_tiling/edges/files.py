@@ -10,6 +10,7 @@ from puzzlebus.runtime.problems import NotFound
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_tiling.edges import checker, reading
 from puzzlebus_tiling.edges.checker import Square
+from puzzlebus_tiling.edges.halves import other_half
 from puzzlebus_tiling.edges.puzzle import GREY
 
 SQUARE, LABEL_LETTERS = 72, 6
@@ -19,7 +20,7 @@ def of_board(_: EdgesRequest, result: Data, name: str, __: Context) -> bytes:
     if not result["board"]:
         raise NotFound("no-board-to-draw", name=name)
     if name == "board.png":
-        return picture(result["colours"], result.get("colour_names"))
+        return picture(result["colours"], result.get("colour_names"), bool(result.get("halves")))
     facts = f"{result['score']} of {result['edges']} edges match.\n{result['link'] or ''}\n"
     return (board_text(result["board"]) + facts).encode()
 
@@ -41,8 +42,13 @@ def _paint(colour: int, name: str) -> tuple[int, ...]:
     return (150, 150, 150) if colour == GREY else tuple(int(255 * part) for part in shade)
 
 
-def picture(rows: list[list[Square]], names: list[str] | None = None) -> bytes:
-    """Each side with its colour's number or name, and a black and red bar on every mismatch."""
+def picture(
+    rows: list[list[Square]], names: list[str] | None = None, has_halves: bool = False
+) -> bytes:
+    """Each side with its colour's number or name, and a black and red bar on every mismatch.
+
+    The two halves of one picture have one colour.
+    """
     from PIL import Image, ImageDraw, ImageFont
 
     image = Image.new("RGB", (SQUARE * len(rows[0]) + 1, SQUARE * len(rows) + 1))
@@ -56,12 +62,16 @@ def picture(rows: list[list[Square]], names: list[str] | None = None) -> bytes:
             for side, colour in enumerate(square):
                 ends = corners[[side, (side + 1) % 4]]
                 name = names[colour] if names else str(colour)
-                draw.polygon([*ends.ravel().tolist(), *centre], _paint(colour, name))
+                draw.polygon(
+                    [*ends.ravel().tolist(), *centre],
+                    _paint((colour + 1) // 2 if has_halves else colour, name),
+                )
                 label = tuple(0.4 * centre + 0.6 * ends.mean(axis=0))
                 if colour != GREY:
                     draw.text(label, name[:LABEL_LETTERS], "black", font, "mm")
                 facing = rows[y - 1][x][2] if side == 0 else row[x - 1][1]
-                if side in (0, 3) and colour != GREY and colour != facing:
+                is_inner = (side == 0 and y > 0) or (side == 3 and x > 0)
+                if is_inner and facing != (other_half(colour) if has_halves else colour):
                     bars.append(ends.ravel().tolist())
             draw.rectangle(corners[[0, 2]].ravel().tolist(), outline="black")
     for bar in bars:

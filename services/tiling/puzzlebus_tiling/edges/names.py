@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from math import isqrt
 from typing import NamedTuple
 
-from puzzlebus.messages.edges import MAX_COLOURS
+from puzzlebus.messages.edges import MAX_COLOURS, Match
 from puzzlebus.runtime.problems import BadInput, TooLarge
+from puzzlebus_tiling.edges import halves
 
 USUAL_RIMS = ("0", "x", "*", "-", ".", "grey", "gray", "edge", "rim", "border", "a")
 """They settle a tie. The viewer at e2.bucas.name has `a`, but a capital A is just a colour."""
@@ -18,19 +19,37 @@ class _Row(NamedTuple):
     colours: list[str]
 
 
-def numbered(lines: list[list[str]]) -> tuple[list[list[str]], list[str] | None]:
-    """Each line's words with the colours as numbers, and each number's name. The rim is 0."""
+class Numbered(NamedTuple):
+    lines: list[list[str]]
+    """Each line's words, with the colours as numbers. The rim is 0."""
+    names: list[str] | None = None
+    """By number."""
+    has_halves: bool = False
+
+
+def numbered(lines: list[list[str]], match: Match | None) -> Numbered:
     rows = {index: row for index, words in enumerate(lines) if (row := _row(words))}
     in_numbers = sum(len(words) >= 4 and "".join(words).isdigit() for words in lines)
     named = [row for row in rows.values() if not "".join(row.colours).isdigit()]
-    if len(named) <= max(1, in_numbers):
-        return lines, None
+    are_signed = any(re.fullmatch(r"-\d+", name) for row in named for name in row.colours)
+    if len(named) <= max(1, 0 if are_signed else in_numbers):
+        if match == "halves":
+            raise BadInput("not-halves", "match")
+        return Numbered(lines)
     rows = _without_titles(rows, lines)
     used = {name for row in rows.values() for name in row.colours}
     check_count(len(used) - 1)
-    rim = _rim([row.colours for row in rows.values()])
-    names = [rim, *sorted(used - {rim})]
-    _check_case(names)
+    pieces = [row.colours for row in rows.values()]
+    in_halves = None if match == "colours" else halves.paired(used, is_certain=bool(match))
+    if match == "halves" and not in_halves:
+        raise BadInput("not-halves", "match")
+    if in_halves and not match and min(_misses(pieces).values()) == 0:
+        raise BadInput("halves-or-colours", "match")
+    if not (names := in_halves):
+        rim = _rim(pieces)
+        names = [rim, *sorted(used - {rim})]
+        if not match:
+            _check_case(names)
     numbers = {name: str(number) for number, name in enumerate(names)}
     for index, row in rows.items():
         lines[index] = [*row.id.split(), *map(numbers.__getitem__, row.colours)]
@@ -38,7 +57,7 @@ def numbered(lines: list[list[str]]) -> tuple[list[list[str]], list[str] | None]
         if lines[index] and index not in rows:
             found = " ".join(lines[index])[:30]
             raise BadInput("edge-piece-form", line=index + 1, text=found)
-    return lines, names
+    return Numbered(lines, names, has_halves=bool(in_halves))
 
 
 def check_count(colours: int) -> None:
@@ -81,20 +100,27 @@ def _check_case(names: list[str]) -> None:
         raise BadInput("colour-in-both-cases", colour=twin)
 
 
-def _rim(pieces: list[list[str]]) -> str:
-    """The colour that is on the pieces as a rectangle's rim is: twice on each corner, and so on."""
+def _misses(pieces: list[list[str]]) -> dict[str, int]:
+    """How far each colour is from lying as a rectangle's rim does: twice on each corner, and so on."""
     count, tallies = len(pieces), defaultdict[str, Counter[int]](Counter)
     for piece in pieces:
         for name in set(piece):
             tallies[name][piece.count(name)] += 1
     rims = [_tally(side, count // side) for side in range(1, isqrt(count) + 1) if count % side == 0]
+    return {
+        name: min(((tally - rim) + (rim - tally)).total() for rim in rims)
+        for name, tally in tallies.items()
+    }
+
+
+def _rim(pieces: list[list[str]]) -> str:
+    misses = _misses(pieces)
 
     def doubt(name: str) -> tuple[int, int]:
-        misses = min(((tallies[name] - rim) + (rim - tallies[name])).total() for rim in rims)
         word = name if name == "A" else name.lower()
-        return misses, USUAL_RIMS.index(word) if word in USUAL_RIMS else len(USUAL_RIMS)
+        return misses[name], USUAL_RIMS.index(word) if word in USUAL_RIMS else len(USUAL_RIMS)
 
-    likeliest, *others = sorted(sorted(tallies), key=doubt)
+    likeliest, *others = sorted(sorted(misses), key=doubt)
     if others and doubt(others[0]) == doubt(likeliest):
         raise BadInput("rim-unclear", first=likeliest[:20], second=others[0][:20])
     return likeliest

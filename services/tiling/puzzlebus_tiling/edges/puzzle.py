@@ -11,10 +11,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus_tiling.edges.halves import other_half
+
 Ints = NDArray[np.int64]
 Piece = tuple[int, ...]
 
 GREY = 0
+NORTH, WEST = 0, 3
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
@@ -26,6 +29,8 @@ class Puzzle:
     ids: list[int]
     colour_names: list[str] | None = None
     """By number, if the file has letters or words."""
+    has_halves: bool = False
+    """A colour matches its `other_half`, and there is no rim."""
     clues: dict[int, list[int]] = field(default_factory=dict)
     """The tiles that a square may take: the turns of one piece. The first is the starter."""
 
@@ -39,9 +44,20 @@ class Puzzle:
 
     @cached_property
     def colours(self) -> Ints:
-        """[tile, side], renumbered without gaps; grey stays 0."""
-        dense = np.searchsorted(np.union1d(self.pieces, [GREY]), self.pieces)
-        return np.stack([np.roll(dense, turns, axis=1) for turns in range(4)], 1).reshape(-1, 4)
+        """[tile, side], renumbered without gaps; grey stays 0. Two sides match if these are equal.
+
+        So a half that faces north or west is given as its other half, which is what it must meet.
+        """
+        known = (
+            np.arange(np.max(self.pieces) + 2)
+            if self.has_halves
+            else np.union1d(self.pieces, [GREY])
+        )
+        dense = np.searchsorted(known, self.pieces)
+        tiles = np.stack([np.roll(dense, turns, axis=1) for turns in range(4)], 1).reshape(-1, 4)
+        if self.has_halves:
+            tiles[:, [NORTH, WEST]] = np.vectorize(other_half)(tiles[:, [NORTH, WEST]])
+        return tiles
 
     @cached_property
     def neighbours(self) -> Ints:
@@ -59,7 +75,7 @@ class Puzzle:
         """[square, tile]: it is grey towards the rim and nowhere else, and breaks no clue."""
         bits = 1 << np.arange(4)
         rim_sides, grey_sides = (self.neighbours < 0) @ bits, (self.colours == GREY) @ bits
-        fits = rim_sides[:, None] == grey_sides
+        fits = (rim_sides[:, None] == grey_sides) | self.has_halves
         for square, tiles in self.clues.items():
             unturned = tiles[0] // 4 * 4
             fits[:, unturned : unturned + 4] = fits[square] = False

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages.edges import MAX_SIDE, EdgesRequest, Sides
+from puzzlebus.messages.edges import MAX_SIDE, EdgesRequest, Match, Sides
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_tiling.edges import faults, names
 from puzzlebus_tiling.edges.puzzle import GREY, Piece, Puzzle
@@ -25,29 +25,36 @@ class PieceFile(NamedTuple):
 
 
 def requested(request: EdgesRequest) -> Puzzle:
-    return _clued(request.input, request.sides, tuple(request.clue))
+    return _clued(request.input, request.sides, request.match, tuple(request.clue))
 
 
 @lru_cache(4)
-def _clued(text: str, sides: Sides | None, clues: tuple[str, ...]) -> Puzzle:
-    return with_clues(piece_file(text, sides), list(clues))
+def _clued(text: str, sides: Sides | None, match: Match | None, clues: tuple[str, ...]) -> Puzzle:
+    return with_clues(piece_file(text, sides, match), list(clues))
 
 
 @lru_cache(4)
-def piece_file(text: str, sides: Sides | None) -> PieceFile:
-    lines, colour_names = names.numbered([_words(line) for line in text.splitlines()])
+def piece_file(text: str, sides: Sides | None, match: Match | None = None) -> PieceFile:
+    words = [_words(line) for line in text.splitlines()]
+    lines, colour_names, has_halves = names.numbered(words, match)
     rows = _rows(lines)
     first = next(iter(rows))
     header = rows.pop(first) if len(rows[first]) <= 2 else None
     ids = _ids(rows)
     pieces = [row[-4:] for row in rows.values()]
+    if has_halves and header in (None, (len(pieces),)):  # With no rim, only a square is plain.
+        header = (math.isqrt(len(pieces)),)
+        if header[0] ** 2 != len(pieces):
+            raise BadInput("halves-need-a-size", count=len(pieces))
     width, height = _size(header, first, pieces)
     names.check_count(len({colour for piece in pieces for colour in piece} - {GREY}))
     readings = {
-        name: Puzzle(width, height, [itemgetter(*columns)(p) for p in pieces], ids, colour_names)
+        name: Puzzle(
+            width, height, [itemgetter(*columns)(p) for p in pieces], ids, colour_names, has_halves
+        )
         for name, columns in _COLUMNS.items()
     }
-    sides = sides or _tell_sides(readings)
+    sides = sides or ("nesw" if has_halves else _tell_sides(readings))
     return PieceFile(readings[sides], sides, list(rows))
 
 

@@ -24,7 +24,7 @@ def result(
         ]
         rows = checker.laid_out(dict(zip(puzzle.ids, puzzle.pieces, strict=True)), board)
         checker.require_clues(tiles, puzzle.clues)
-    score = checker.score(rows) if rows else 0
+    score = checker.score(rows, puzzle.has_halves) if rows else 0
     solved = bool(rows) and score == puzzle.edges
     return EdgesResult(
         solved=solved,
@@ -36,8 +36,9 @@ def result(
         board=board,
         colours=rows,
         order=np.argsort(order).reshape(puzzle.height, -1).tolist(),
-        link=link(rows) if rows else None,
+        link=link(rows) if rows and not puzzle.has_halves else None,
         colour_names=puzzle.colour_names,
+        halves=puzzle.has_halves or None,
     )
 
 

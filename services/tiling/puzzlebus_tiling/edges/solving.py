@@ -114,7 +114,8 @@ class BacktrackJoin(Search[Boards]):
         order = orders.fill_order(puzzle, self.request.order)
         result = results.result(puzzle, self.solution, order, self.placements)
         count = self.count if self.request.count else None
-        return result.model_copy(update={"count": count, "complete": complete})
+        notes = noted(faults.lone_halves(puzzle))
+        return result.model_copy(update={"count": count, "complete": complete} | notes)
 
 
 def _is_past(moment: float | None) -> bool:
@@ -171,6 +172,8 @@ def _is_hopeless(request: EdgesRequest, puzzle: Puzzle, order: list[int]) -> boo
 
 def _corners(puzzle: Puzzle, order: list[int], wanted: int) -> list[Corners]:
     """Every way to put pieces in the first few corners."""
+    if puzzle.has_halves:  # Every piece fits a corner, which would make too many parts.
+        return [()]
     squares = [s for s in order if (puzzle.neighbours[s] < 0).sum() >= 2][:wanted]
     ways = product(*(np.flatnonzero(puzzle.fits[square]).tolist() for square in squares))
     return [

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.kernels import inlined, kernel, unsigned
-from puzzlebus_tiling.sliding.databases import Databases, Ints
+from puzzlebus_tiling.sliding.databases import Databases, Ints, entry
 from puzzlebus_tiling.sliding.puzzle import Puzzle, neighbours
 
 DEPTH, TOP, NODES, SOLVED = range(4)
@@ -37,6 +37,8 @@ def estimates(puzzle: Puzzle, databases: Databases) -> tuple[Ints, Ints]:
     for view, row in enumerate(indexes):
         terms = databases.term[view, puzzle.board, range(len(puzzle.board))]
         np.add.at(row, databases.group[view, puzzle.board], terms)
+    if databases.is_packed:
+        return indexes, np.array([sum(entry(databases, index) for index in row) for row in indexes])
     return indexes, databases.entries[indexes].sum(axis=1, dtype=np.int64)
 
 
@@ -95,13 +97,21 @@ def _advance(databases: Databases, state: State, bound: int, limit: int) -> None
         if not state.estimates[0]:
             state.at[SOLVED] = 1
             break
+        first, least = top, 0
         for k in range(state.beside[blank, 0]):
             cell = state.beside[blank, k + 1]
-            if cell != before:
-                nodes += 1
-                if _is_within(databases, state, cell, blank, bound - depth - 1):
-                    state.stack[unsigned(top)] = 256 * depth + cell
-                    top += 1
+            if cell == before:
+                continue
+            nodes += 1
+            total = _estimates(databases, state, cell, blank, bound - depth - 1)
+            if total < 0:
+                continue
+            # The most promising move stays on top, to be tried first.
+            is_best = top == first or total <= least
+            state.stack[unsigned(top)] = state.stack[top - 1]
+            state.stack[unsigned(top - 1 + is_best)] = 256 * depth + cell
+            least = total if is_best else least
+            top += 1
     state.at[DEPTH], state.at[TOP], state.at[NODES] = depth, top, nodes
 
 
@@ -111,15 +121,19 @@ def _moved(databases: Databases, state: State, view: int, cell: int, blank: int)
     tile = state.board[cell]
     index = state.indexes[view, databases.group[view, tile]]
     after = index + databases.term[view, tile, blank] - databases.term[view, tile, cell]
-    entries = databases.entries
-    return after, state.estimates[view] + entries[unsigned(after)] - entries[unsigned(index)]
+    return after, state.estimates[view] + entry(databases, after) - entry(databases, index)
 
 
 @inlined
-def _is_within(databases: Databases, state: State, cell: int, blank: int, left: int) -> bool:
-    return _moved(databases, state, 0, cell, blank)[1] <= left and (
-        len(state.estimates) == 1 or _moved(databases, state, 1, cell, blank)[1] <= left
-    )
+def _estimates(databases: Databases, state: State, cell: int, blank: int, left: int) -> int:
+    """Their sum over the views, or -1 if either is more than the moves that are `left`."""
+    total = 0
+    for view in range(len(state.estimates)):
+        estimate = _moved(databases, state, view, cell, blank)[1]
+        if estimate > left:
+            return -1
+        total += estimate
+    return total
 
 
 @inlined

@@ -1,7 +1,7 @@
 from puzzlebus.messages.sliding import SlideRequest
 from puzzlebus.runtime.services import Offer
 from puzzlebus.runtime.work import Context
-from puzzlebus_tiling.sliding import making, solving
+from puzzlebus_tiling.sliding import each, making, solving
 
 
 def _prepare(context: Context) -> None:
@@ -10,7 +10,10 @@ def _prepare(context: Context) -> None:
 
 
 offer = Offer(
-    steps=[solving.solve, solving.SearchBound, solving.NextBound, making.make],
+    steps=[
+        *(solving.solve, solving.SearchBound, solving.NextBound),
+        *(each.ListedBoard, each.GatherBoards, making.make),
+    ],
     calls=[solving.read],
     checks=[solving.check],
     preparations={"Sliding tiles": _prepare},

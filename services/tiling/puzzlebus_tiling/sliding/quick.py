@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from puzzlebus_tiling.sliding import astar, heuristics
+from puzzlebus_tiling.sliding import astar, heuristics, ida
+from puzzlebus_tiling.sliding.databases import Databases
 from puzzlebus_tiling.sliding.puzzle import Puzzle, distances, neighbours
 
 BEAM_WORK, PATIENCE = 1e6, 50
 LAST_CELLS = 9
+GUIDED_WIDTH, LONGEST_GUIDED = 20_000, 250
 
 
 def solve(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
@@ -25,6 +27,49 @@ def solve(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
         else:
             path.append(cell)
     return path[1:]
+
+
+def by_databases(
+    puzzle: Puzzle, databases: Databases, hurry: Callable[[], bool]
+) -> list[int] | None:
+    """A beam search on the pattern databases of both views. None if it loses its way."""
+    cells, views = len(puzzle.board), np.arange(len(databases.group))[:, None]
+    marks = np.random.default_rng(0).integers(2**63, size=(cells, cells))
+    beside = np.array([(n + [-1] * 2)[:4] for n in neighbours(puzzle.width, puzzle.height)])
+    indexes, estimates = (each[:, None] for each in ida.estimates(puzzle, databases))
+    boards, key = np.array([puzzle.board], np.uint8), np.zeros(1, np.int64)
+    blank, before, history = np.array([puzzle.blank]), np.array([-1]), list[tuple[Any, Any]]()
+    while estimates[0, 0] and len(history) < LONGEST_GUIDED:
+        parent, side = np.nonzero((beside[blank] >= 0) & (beside[blank] != before[:, None]))
+        hole, cell = blank[parent], beside[blank[parent], side]
+        tile = boards[parent, cell]
+        group = databases.group[:, tile]
+        old = indexes[views, parent, group]
+        new = old + databases.term[:, tile, hole] - databases.term[:, tile, cell]
+        estimates = estimates[:, parent] + databases.entries[new] - databases.entries[old]
+        key = key[parent] ^ marks[hole, tile] ^ marks[cell, tile]
+        different = np.unique(key, return_index=True)[1]
+        width = GUIDED_WIDTH // 20 if hurry() else GUIDED_WIDTH
+        kept = different[np.argsort(estimates[:, different].sum(axis=0))[:width]]
+        parent, before, blank, key = (a[kept] for a in (parent, hole, cell, key))
+        boards, indexes, rows = (
+            boards.take(parent, axis=0),
+            indexes.take(parent, axis=1),
+            np.arange(len(kept)),
+        )
+        boards[rows, before], indexes[views, rows, group[:, kept]] = tile[kept], new[:, kept]
+        estimates = estimates[:, kept]
+        history.append((parent.astype(np.int32), blank.astype(np.uint8)))
+    return None if estimates[0, 0] else _traced(history)
+
+
+def _traced(history: list[tuple[Any, Any]]) -> list[int]:
+    """The path of the best board of the last beam."""
+    path, row = [], 0
+    for parents, blanks in reversed(history):
+        path.append(int(blanks[row]))
+        row = parents[row]
+    return path[::-1]
 
 
 def _beam(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
@@ -55,11 +100,7 @@ def _beam(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:
         history.append((parent.astype(np.int32), blank.astype(np.uint8)))
         if cost[0] < least:
             least, best = cost[0], len(history)
-    path, row = [], 0
-    for parents, blanks in reversed(history[:best]):
-        path.append(int(blanks[row]))
-        row = parents[row]
-    return path[::-1]
+    return _traced(history[:best])
 
 
 def _line_by_line(puzzle: Puzzle, hurry: Callable[[], bool]) -> list[int]:

@@ -20,6 +20,9 @@ _LABEL = re.compile(r"\A([0-9]+[.:)]|[A-Za-z]+:)[ \t]+(?=\[*\w{1,3}[ \t,].*\Z)")
 _GOAL_LINE = re.compile(
     r"^[^\w\n]{0,4}(?:goal|target)(?: state)?\b[^\w\n]*(.*)", re.IGNORECASE | re.MULTILINE
 )
+_LETTER_ROW = re.compile(
+    r"(?:^|(?<=/))[ \t|]*[A-Za-z0._*-](?:[ \t,;|]+[A-Za-z0._*-])+[ \t,;|\r]*(?=$|/)", re.MULTILINE
+)
 MAX_FIGURES = 3
 """After a board in a list: perhaps an estimate, the length and the nodes."""
 
@@ -34,11 +37,11 @@ def in_rows(tiles: list[int], width: int) -> Rows:
 
 def board(text: str, what: str = "board", width: int | None = None) -> Rows:
     """One line makes a square, or has the `width` given."""
-    rows = _rows(text, what)
+    rows = _rows(_in_numbers(text), what)
     if len(rows) == 1:
         rows = _folded(rows[0], what, width)
     elif all(_listed_board(row) or _is_a_square_board(row) for row in rows):
-        raise BadInput("list-of-boards", what=what, count=len(rows))
+        raise BadInput("list-of-boards", what=what, count=len(rows)).adding(suggests="each")
     width = Counter(map(len, rows)).most_common(1)[0][0]
     size_lines = [width], [width, len(rows) - 1], [len(rows) - 1, width]
     if rows[0] in size_lines and len(rows[0]) != width and set(rows[0]) & set(flat(rows[1:])):
@@ -51,6 +54,27 @@ def board(text: str, what: str = "board", width: int | None = None) -> Rows:
         raise fault("slide-size", what=what, width=width, height=len(rows), most=MAX_SIDE)
     _check_tiles(flat(rows), what)
     return rows
+
+
+def letters_of(text: str) -> list[str] | None:
+    """If the tiles are letters: tile 1's, tile 2's and so on, which is the order of the alphabet."""
+    marks = [mark for row in _LETTER_ROW.findall(text) for mark in re.findall(r"[^\s,;|]", row)]
+    letters = sorted(
+        {mark.lower(): mark for mark in marks if mark.isalpha()}.values(), key=str.lower
+    )
+    if all(map(str.isalpha, marks)) and not {"w", "W"} & set(marks):  # Then the x is the blank.
+        letters = [letter for letter in letters if letter not in "xX"]
+    has_numbers = len(re.findall("[1-9]", text)) > len(letters) / 2  # Then these are a heading.
+    return letters if len(letters) > 2 and not has_numbers else None
+
+
+def _in_numbers(text: str) -> str:
+    numbers = {letter.lower(): str(n) for n, letter in enumerate(letters_of(text) or (), 1)}
+
+    def renamed(row: re.Match[str]) -> str:
+        return "".join(numbers.get(mark.lower(), mark) for mark in row[0])
+
+    return _LETTER_ROW.sub(renamed, text)
 
 
 def _folded(line: list[int], what: str, width: int | None) -> Rows:
@@ -92,7 +116,7 @@ def _rows(text: str, what: str) -> Rows:
         is_a_size = bool(_SIZE.fullmatch(" ".join(words)))
         if len(words) == 1 and re.fullmatch(r"[0-9_.xX]{2,9}", words[0]) and is_small:
             words = list(words[0])  # digits with nothing between them
-        strange = [w for w in words if w not in _BLANKS and not re.fullmatch("[0-9]{1,9}", w)]
+        strange = [w for w in words if w not in _BLANKS and not re.fullmatch("[0-9]{1,15}", w)]
         wordy = len(strange) + sum(word in _ALSO_IN_TITLES for word in words)
         is_title = len(rows) == doubtful and 2 * wordy >= len(words)
         if not set(line.strip()) - set("+-| "):  # a rule, or an empty line
@@ -130,7 +154,7 @@ def _as_a_name(text: str) -> str:
     return _ALSO_CALLED.get(name, name)
 
 
-def _check_title(text: str, wanted: Rows) -> None:
+def check_title(text: str, wanted: Rows) -> None:
     """A title is passed over, so it must not name another goal."""
     line = _GOAL_LINE.search(text)
     name = _as_a_name(line[1].strip('.,;*)]"\r')) if line else None
@@ -141,7 +165,7 @@ def _check_title(text: str, wanted: Rows) -> None:
 def goal(text: str, width: int, height: int) -> Rows:
     name, cells = _as_a_name(text), width * height
     if name not in GOALS:
-        if not re.search("[0-9]", name):
+        if not re.search("[0-9]", _in_numbers(text)):
             raise BadInput("unknown-goal", "goal", text=text.strip()[:30], goals=list(GOALS))
         rows = board(text, "goal", width)
         if (len(rows[0]), len(rows)) != (width, height):
@@ -163,12 +187,16 @@ def goal(text: str, width: int, height: int) -> Rows:
 def solvable(text: str, goal_text: str) -> tuple[Rows, Rows, Puzzle]:
     rows = board(text)
     wanted = goal(goal_text, len(rows[0]), len(rows))
-    _check_title(text, wanted)
+    check_title(text, wanted)
+    letters, of_goal = letters_of(text), letters_of(goal_text)
+    if letters and of_goal and "".join(letters).lower() != "".join(of_goal).lower():
+        raise BadInput("goal-has-other-letters", "goal")
     puzzle = Puzzle.from_tiles(len(rows[0]), flat(rows), flat(wanted))
     if not puzzle.solvable:
         first, second = sorted(flat(rows)[cell] for cell in _best_swap(puzzle))
         others = _reachable_goals(rows)
-        fault = Unsolvable("parity", first=first, second=second, goals=others)
+        one, other = (letters[tile - 1] if letters else tile for tile in (first, second))
+        fault = Unsolvable("parity", first=one, second=other, goals=others)
         fault.adding(goals=others, swap=[first, second], board=rows, goal=wanted)
         raise fault.adding(suggests="goal") if others else fault
     return rows, wanted, puzzle

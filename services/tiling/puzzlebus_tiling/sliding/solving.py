@@ -14,16 +14,17 @@ from puzzlebus.messages.sliding import (
     SlideResult,
     SlideStep,
 )
-from puzzlebus.runtime import rounds
+from puzzlebus.runtime import machine, rounds
 from puzzlebus.runtime.frontier import Frontier
 from puzzlebus.runtime.problems import OutOfTime, Unsolvable
 from puzzlebus.runtime.rounds import PARTS, Finding, Part, Search
 from puzzlebus.runtime.work import Context, Data, Done, Outcome, Round
-from puzzlebus_tiling.sliding import astar, checker, heuristics, reading
+from puzzlebus_tiling.sliding import astar, checker, each, heuristics, reading
 from puzzlebus_tiling.sliding.puzzle import Puzzle
 
 ASTAR_CELLS = 9
 """Up to here A* is done before Numba has loaded."""
+EASY_BOUND = 40
 NODE_BYTES = 300
 POLL_NODES, QUICK_NODES = 500_000, 20_000_000
 
@@ -45,6 +46,7 @@ class SearchBound(Part[Paths]):
     request: SlideRequest
     bound: int
     frontier: Frontier | None = None
+    has_large_tables: bool = False
 
     def search(self, context: Context) -> Paths:
         return _search(self, context, rounds.PART_SECONDS, math.inf)
@@ -64,10 +66,17 @@ class NextBound(Search[Paths]):
     known: list[int] | None = None
     """The quick solution's path, once the search has proved slow."""
     shortest: list[int] | None = None
+    has_large_tables: bool = False
+    """Whether the search is to use them, which the first worker decides."""
 
     def probe(self, context: Context) -> Paths:
-        whole = SearchBound(request=self.request, bound=self.bound)
-        return _search(whole, context, math.inf, max(1, QUICK_NODES - self.nodes))
+        return _search(self._part(None), context, math.inf, max(1, QUICK_NODES - self.nodes))
+
+    def _part(self, frontier: Frontier | None) -> SearchBound:
+        large = self.has_large_tables
+        return SearchBound(
+            request=self.request, bound=self.bound, frontier=frontier, has_large_tables=large
+        )
 
     def absorb(self, findings: Sequence[Paths], context: Context) -> Self:
         learnt: Data = {"nodes": self.nodes + sum(finding.nodes for finding in findings)}
@@ -76,10 +85,8 @@ class NextBound(Search[Paths]):
         elif all(finding.is_over for finding in findings):
             learnt["bound"] = self.bound + 2  # Every solution has the same parity.
         elif self.known is None:
-            from puzzlebus_tiling.sliding import quick  # A small board does without NumPy.
-
             context.progress("finding a quick solution")
-            learnt["known"] = quick.solve(_puzzle(self.request), lambda: context.stopped)
+            learnt["known"] = self._quick_path(context)
         return self.model_copy(update=learnt)
 
     def conclude(self, left: Sequence[Paths], context: Context) -> Outcome | None:
@@ -90,10 +97,10 @@ class NextBound(Search[Paths]):
         return Done(self._quick_result()) if is_proven or gives_up else None
 
     def deal(self, left: Sequence[Paths], context: Context) -> Round:
-        request, bound, best = self.request, self.bound, self._quick_result()
+        bound, best = self.bound, self._quick_result()
         context.best(best, bound, f"{best.length} moves, and none fewer than {bound}")
-        rest = Frontier.deal(rounds.rests(left), PARTS)
-        parts = [SearchBound(request=request, bound=bound, frontier=frontier) for frontier in rest]
+        rest = Frontier.deal(rounds.rests(left), PARTS if context.has_helpers else 1)
+        parts = list(map(self._part, rest))
         stage = f"{bound - 1} moves are ruled out; searching {bound}"
         return Round(stage, parts, self, {"ruled_out": bound - 1})
 
@@ -102,6 +109,21 @@ class NextBound(Search[Paths]):
         puzzle = _puzzle(self.request)
         is_practical = len(puzzle.board) <= 12 or puzzle.width == puzzle.height == 4
         return self.request.optimal or self.request.algorithm == "ida" or is_practical
+
+    def _quick_path(self, context: Context) -> list[int]:
+        from puzzlebus_tiling.sliding import databases, quick  # A small board does without NumPy.
+
+        puzzle = _puzzle(self.request)
+        upright, cells = databases.upright(puzzle)
+        is_built = databases.has_large_tables(upright, may_build=False)
+        tables = databases.load(upright, True, context) if is_built else None
+        if (
+            tables
+            and not tables.is_packed
+            and (path := quick.by_databases(upright, tables, lambda: context.stopped))
+        ):
+            return [cells[cell] for cell in path]
+        return quick.solve(puzzle, lambda: context.stopped)
 
     def _quick_result(self) -> SlideResult:
         return _result(self.request, self.known or [], self.bound, "quick", self.nodes)
@@ -115,7 +137,10 @@ def _puzzle(request: SlideRequest) -> Puzzle:
 
 
 def check(request: SlideRequest, _: Context) -> None:
-    _puzzle(request)
+    if request.each:
+        each.lines_of(request)
+    else:
+        _puzzle(request)
 
 
 def read(call: ReadSlide, context: Context) -> SlideBoard:
@@ -124,12 +149,23 @@ def read(call: ReadSlide, context: Context) -> SlideBoard:
 
 
 def solve(request: SlideRequest, context: Context) -> Outcome:
+    if request.each:
+        return each.solve(request)
     puzzle = _puzzle(request)
     bound = heuristics.estimator("linear-conflicts", puzzle)(puzzle.board)
     small = request.algorithm == "auto" and len(puzzle.board) <= ASTAR_CELLS
     if request.heuristic or request.algorithm == "astar" or small or not bound:
         return Done(_by_astar(request, puzzle, context))
-    return NextBound(request=request, bound=bound).run(context)
+    search = NextBound(request=request, bound=bound)
+    if puzzle.width == puzzle.height and puzzle.width in (4, 5):
+        from puzzlebus_tiling.sliding import databases
+
+        # Without those tables, proving a 24-puzzle that is this far from its goal could take hours.
+        needs_them = puzzle.width == 5 and request.optimal and bound > EASY_BOUND
+        may_build = request.largest_tables or (needs_them and machine.memory() > databases.MEMORY)
+        is_large = databases.has_large_tables(databases.upright(puzzle)[0], may_build)
+        search = search.model_copy(update={"has_large_tables": is_large})
+    return search.run(context)
 
 
 def _by_astar(request: SlideRequest, puzzle: Puzzle, context: Context) -> SlideResult:
@@ -153,7 +189,10 @@ def _search(part: SearchBound, context: Context, seconds: float, budget: float) 
     from puzzlebus_tiling.sliding import databases, ida
 
     puzzle, cells = databases.upright(_puzzle(part.request))
-    tables = databases.load(puzzle, context)
+    # Any sound estimate rules out the same bounds, so a worker that lacks the tables does without.
+    may_build = part.request.largest_tables or (part.request.optimal and puzzle.width == 5)
+    is_large = part.has_large_tables and databases.has_large_tables(puzzle, may_build)
+    tables = databases.load(puzzle, is_large, context)
     if tables is None or context.stopped:
         return Paths(rest=part.frontier)
     search = ida.BoundedSearch(puzzle, tables, part.bound, part.frontier)
@@ -198,4 +237,5 @@ def _result(
         algorithm=algorithm,
         nodes=nodes,
         steps=steps,
+        letters=reading.letters_of(request.input),
     )

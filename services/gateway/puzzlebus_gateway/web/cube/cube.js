@@ -10,9 +10,11 @@ import { Reply } from "../shared/reply.js";
 import { NAMES, colour, grip, swatches } from "../shared/stickers.js";
 import { FACES, turnInWords, turnItem } from "../shared/turns.js";
 import { capital, counted, proof, sentence } from "../shared/words.js";
+import * as list from "./list.js";
 
 const SOLVED = [..."WRGYOB"].map((letter) => letter.repeat(9)).join("");
 const [TOP_CENTRE, FRONT_CENTRE] = [4, 22];
+const PROOF_SECONDS = 300; // Other searches end by themselves, and would use all the time that they were given.
 const PAINTED = /^([WYORGB]{9}\n){6}$/;
 
 const hasGoal = () => state.goal.trim() !== "";
@@ -25,8 +27,9 @@ const solving = new Job({
   box: $("#status"),
   question: () => ({ kind: "cube", ...pick("text", "metric", "max_depth"), ...(state.effort && { [state.effort]: true }), ...(hasGoal() && pick("goal")) }),
   async prepare({ text, ...request }, signal) {
-    const { read_as } = reading.to({ text }).value ?? await api.call("inspect-cube", { text }, signal);
-    return { ...request, [read_as]: text, steps: true };
+    const { read_as, listed } = reading.to({ text }).value ?? await api.call("inspect-cube", { text }, signal);
+    const limit = !request.seconds && (request.optimal || request.max_depth != null) && { seconds: PROOF_SECONDS };
+    return { ...request, ...limit, [read_as]: text, ...(listed ? { each: true } : { steps: true }) };
   },
 });
 
@@ -34,8 +37,8 @@ const solving = new Job({
 function given() {
   const { value, problem } = reading.to(pick("text"));
   const painted = PAINTED.test(state.text) ? state.text.replaceAll("\n", "") : null;
-  const { fault, blamed = [], notes = [] } = value ?? {};
-  return { colours: state.text ? value?.colours ?? painted : SOLVED, fault, blamed, notes, problem };
+  const { fault, blamed = [], notes = [], listed } = value ?? {};
+  return { colours: state.text ? value?.colours ?? painted : SOLVED, fault, blamed, notes, problem, listed };
 }
 
 const hasNineOfEach = (colours) => [...colours].sort().join() === [...SOLVED].sort().join();
@@ -89,7 +92,10 @@ function drawAnswer(answer, step) {
 }
 
 function draw() {
-  const [{ colours, fault, blamed, notes, problem }, { answer }] = [given(), solving];
+  const { colours, fault, blamed, notes, problem, listed } = given();
+  const answer = solving.answer?.cubes ? null : solving.answer;
+  list.draw(solving.answer?.cubes);
+  $("#net").hidden = $("#grip").hidden = Boolean(listed);
   const step = player.show(answer, answer?.length ?? 0);
   // An answer's steps are only shown, so that a stray click cannot paint over the cube.
   drawNet(answer?.steps[step] ?? colours ?? reading.last?.colours ?? SOLVED, blamed, Boolean(colours) && !answer && !solving.isRunning);
@@ -97,14 +103,14 @@ function draw() {
   showBrush(state.brush);
   const advice = blamed.length ? " The stickers to check are ringed." : "";
   say($("#fault"), problem ? explained(problem) : fault && sentence(fault) + advice);
-  say($("#notes"), notes.join(" "));
+  say($("#notes"), listed ? `This is a list of ${counted(listed, "cube")}.` : notes.join(" "));
   say($("#advice"), answer?.notes?.filter((note) => !notes.includes(note)).join(" "));
   // Every cube has uneven colours while it is being painted, which is no cause for alarm.
   $("#fault").className = PAINTED.test(state.text) && !hasNineOfEach(colours) ? "" : "fault";
   $("#solve").disabled = Boolean(problem ?? fault);
   $("#to-pattern").href = linkTo("/pattern", { start: state.text, job: "" });
-  $("#to-pattern").hidden = !state.text || Boolean(problem ?? fault);
-  $("#painting").hidden = Boolean(answer);
+  $("#to-pattern").hidden = !state.text || Boolean(problem ?? fault ?? listed);
+  $("#painting").hidden = Boolean(answer ?? listed);
   $("#answer").hidden = !answer;
   if (answer) drawAnswer(answer, step);
 }

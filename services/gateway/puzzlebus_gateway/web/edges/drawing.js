@@ -19,12 +19,12 @@ function lettering(name, x, y, side) {
 }
 
 /** Each side has its colour's number too, or its name. */
-function piece(sides, names) {
+function piece(sides, names, halves) {
   const triangles = sides.flatMap((colour, side) => {
     const [from, to] = endsOf(side);
     const [x, y] = [0, 1].map((axis) => 2 + 0.3 * (from[axis] + to[axis]));
     const name = colour ? names?.[colour] ?? String(colour) : "";
-    const fill = isAColour(name) ? `color-mix(in srgb, ${name} 60%, white)` : shade(colour);
+    const fill = isAColour(name) ? `color-mix(in srgb, ${name} 60%, white)` : shade(halves ? Math.ceil(colour / 2) : colour);
     return [svg("polygon", { points: [from, to, [5, 5]], fill }), lettering(name, x, y, side)];
   });
   return [...triangles, outline("none")];
@@ -36,8 +36,8 @@ function turnToFill(turn, last) {
 }
 
 /** A heavy bar on a square's north and west, where they differ from the side that they face. */
-function mismatches(colours, x, y) {
-  const [north, , , west] = colours[y][x];
+function mismatches(colours, x, y, halves) {
+  const [north, , , west] = colours[y][x].map((colour) => (halves ? colour + (colour % 2 ? 1 : -1) : colour));
   const sides = [];
   if (y > 0 && north !== colours[y - 1][x][SOUTH]) sides.push(NORTH);
   if (x > 0 && west !== colours[y][x - 1][EAST]) sides.push(WEST);
@@ -50,18 +50,18 @@ const coordinates = (width, height) => svg("g", { "font-size": 3.5, fill: "curre
   ...range(width).map((x) => svg("text", { x: 10 * x + 5, y: -3 }, x + 1)),
   ...range(height).map((y) => svg("text", { x: -3, y: 10 * y + 5 }, String.fromCharCode(65 + y))));
 
-export function board({ colours, colour_names, order, score, edges }, showOrder) {
+export function board({ colours, colour_names, halves, order, score, edges }, showOrder) {
   const everySquare = (shapes) => colours.flatMap((row, y) => row.map((_, x) => at(10 * x, 10 * y, ...shapes(x, y))));
   const [width, height] = [colours[0].length, colours.length];
-  const squares = everySquare((x, y) => (showOrder ? turnToFill(order[y][x], width * height) : piece(colours[y][x], colour_names)));
+  const squares = everySquare((x, y) => (showOrder ? turnToFill(order[y][x], width * height) : piece(colours[y][x], colour_names, halves)));
   const label = `A board on which ${score} of ${edges} edges match`;
   return svg("svg", { viewBox: `-6 -6 ${10 * width + 7} ${10 * height + 7}`, role: "img", "aria-label": label },
-    ...squares, ...everySquare((x, y) => mismatches(colours, x, y)), coordinates(width, height));
+    ...squares, ...everySquare((x, y) => mismatches(colours, x, y, halves)), coordinates(width, height));
 }
 
 /** Apart from each other, so that nobody takes them for a board. */
-export function loosePieces({ width, height, pieces, colour_names }) {
-  const laidOut = pieces.map((sides, index) => at(12 * (index % width) + 1, 12 * Math.floor(index / width) + 1, ...piece(sides, colour_names)));
+export function loosePieces({ width, height, pieces, colour_names, halves }) {
+  const laidOut = pieces.map((sides, index) => at(12 * (index % width) + 1, 12 * Math.floor(index / width) + 1, ...piece(sides, colour_names, halves)));
   return svg("svg", { viewBox: `0 0 ${12 * width} ${12 * height}`, role: "img", "aria-label": counted(pieces.length, "loose piece") }, ...laidOut);
 }
 

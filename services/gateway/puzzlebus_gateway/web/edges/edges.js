@@ -9,7 +9,7 @@ import { onTextFile } from "../shared/text-files.js";
 import { counted, solutions } from "../shared/words.js";
 import { board, chart, loosePieces } from "./drawing.js";
 
-const pieces = () => pick("input", "sides");
+const pieces = () => pick("input", "sides", "match");
 
 const reading = new Reply("read-edges");
 const solving = new Job({
@@ -84,7 +84,7 @@ function draw() {
 async function generate() {
   const puzzle = await generating.start();
   if (!puzzle) return;
-  replace({ input: puzzle.input, sides: null, clue: "" });
+  replace({ input: puzzle.input, sides: null, match: null, clue: "" });
   reveal($("#stage"));
 }
 
