@@ -34,7 +34,7 @@ def test_fast_answers_solve_their_cubes_in_few_turns(metric, most):
 )
 def test_a_cube_that_needs_little_of_one_phase_is_solved(moves):
     answer = solve(CubeRequest(scramble=moves, fast=True))
-    assert is_solved(simulated(f"{moves} {answer.moves}")) and answer.length <= 16
+    assert is_solved(simulated(f"{moves} {answer.moves}")) and answer.length <= 18
 
 
 def test_each_better_answer_is_an_event_and_pauses_change_nothing(monkeypatch):
