@@ -14,8 +14,9 @@ from urllib.parse import quote
 import aiohttp
 
 from puzzlebus import pictures
-from puzzlebus.messages.catalogue import parse_request
+from puzzlebus.messages.catalogue import parse_request, result_of
 from puzzlebus.messages.walls import KeptWall, WallKeys
+from puzzlebus.origins import Origin
 from puzzlebus.pictures import Picture
 from puzzlebus.runtime.events import ENDINGS, Event, JobEnd, JobStatus
 from puzzlebus.runtime.problems import BadInput, Problem, Unavailable
@@ -53,7 +54,7 @@ class Client:
         await self._session.close()
 
     async def upload(self, picture: Picture) -> str:
-        """Store a picture, given as a path or as bytes, and return its id."""
+        """Store a picture, given as `solve` takes one, and return its id."""
         content = await asyncio.to_thread(pictures.read, picture)
         return str(json.loads(await self._send("POST", "pictures", content))["picture"])
 
@@ -70,9 +71,20 @@ class Client:
 
         A mosaic may have a picture for its `back`, and come `after` another's mosaic.json.
         """
-        request = parse_request(request)
-        for field, given in pictures.given(picture=picture, back=back, after=after).items():
-            request = pictures.attach(request, await self.upload(given), field)
+        origin = await self._uploaded(request, picture=picture, back=back, after=after)
+        return await self._start(origin.request, key)
+
+    async def _uploaded(
+        self, request: Request | Mapping[str, Any], **by_field: Picture | None
+    ) -> Origin:
+        request, given, uploads = parse_request(request), pictures.given(**by_field), {}
+        for field, picture in given.items():
+            content = await asyncio.to_thread(pictures.read, picture)
+            upload_id = await self.upload(content)
+            request, uploads[upload_id] = pictures.attach(request, upload_id, field), content
+        return Origin(request, uploads, pictures.paths(given))
+
+    async def _start(self, request: Request, key: str | None = None) -> str:
         body = {"kind": request.kind, **request.model_dump(exclude_unset=True)}
         headers = {
             "Idempotency-Key": key or secrets.token_hex(16),
@@ -129,14 +141,14 @@ class Client:
         after: Picture | None = None,
     ) -> Any:
         """Submit a job, wait for it, and return its result model."""
-        request = parse_request(request)
-        job_id = await self.submit(request, picture=picture, back=back, after=after)
+        origin = await self._uploaded(request, picture=picture, back=back, after=after)
+        job_id = await self._start(origin.request)
         async for _ in self.stream(job_id):
             pass
         job = await self.job(job_id)
         if job.state != "done":
             raise Problem.from_details(job.error) if job.error else Problem("job-cancelled")
-        return request.result_model.model_validate(job.result)
+        return result_of(origin, job.result)
 
     async def keep_wall(self, job_id: str, *, builders: int | None = None) -> WallKeys:
         """Keep a finished mosaic beyond its job, to be built together."""

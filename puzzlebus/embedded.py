@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from puzzlebus import pictures
+from puzzlebus.origins import Origin
 from puzzlebus.pictures import Picture
 from puzzlebus.runtime.events import new_id
 from puzzlebus.runtime.inprocess import LocalJob
@@ -32,14 +33,15 @@ def solve(
 ) -> Any:
     """Run a job here, with no broker, and return its result model. Raises `Problem`.
 
-    `request` is a request model, or what `POST /jobs` takes. A mosaic's `picture`, the picture for
-    its `back`, and the mosaic.json that it comes `after` are each a path, or a file's bytes.
-    The path of a saved wall also brings the picture.jpg beside it.
+    `request` is a request model, or what `POST /jobs` takes. A mosaic's `picture`, and the one for
+    its `back`, is a path, a file's bytes, a Pillow image or an array. The mosaic.json that it comes
+    `after` is a path or bytes. The path of a saved wall also brings the picture.jpg beside it.
     """
-    from puzzlebus.messages.catalogue import parse_request  # A command needs only `local_job`.
+    from puzzlebus.messages.catalogue import parse_request, result_of  # Commands need neither.
 
-    request = parse_request(request)
-    (end,) = deque(local_job(request, picture, back=back, after=after).events(), maxlen=1)
+    given = pictures.given(picture=picture, back=back, after=after)
+    job = local_job(parse_request(request), **given)
+    (end,) = deque(job.events(), maxlen=1)
     if end.data["error"]:
         raise Problem.from_details(end.data["error"])
-    return request.result_model.model_validate(end.data["result"])
+    return result_of(Origin(job.request, job.uploads, pictures.paths(given)), end.data["result"])

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from puzzlebus.pictures import COPIES, SAVED_WALLS
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Request
 
@@ -60,6 +61,17 @@ class Folder:
                 (earlier / str(number)).mkdir()
                 break
         return earlier / str(number)
+
+
+def wall_folder(out: Path, given: Collection[Path], written: Collection[str]) -> Folder:
+    """A picture.jpg stays if this wall is made from it, or if no earlier wall can have written it."""
+    inside = [path for path in given if path.resolve().parent == out.resolve()]
+    for file in inside:
+        if file.name in written and file.name not in SAVED_WALLS:
+            raise BadInput("would-overwrite", "out", file=file)
+    used = {file.name for file in inside}
+    has_a_wall = (out / "mosaic.json").exists()
+    return Folder(out, [name for name in COPIES if name in used or not has_a_wall])
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any, Protocol
 
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus.runtime.work import Request
@@ -14,17 +15,29 @@ PICTURE_FILES = "picture-exact.png", "picture.jpg"
 BACK_PICTURE_FILES = tuple(f"back-{name}" for name in PICTURE_FILES)
 COPIES = PICTURE_FILES + BACK_PICTURE_FILES
 
-Picture = bytes | str | os.PathLike[str]
+
+class Pixels(Protocol):
+    """A Pillow image or a NumPy array. To name their classes would load them for every command."""
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]: ...
+
+
+Picture = bytes | str | os.PathLike[str] | Pixels
 
 
 def read(picture: Picture) -> bytes:
-    if not isinstance(picture, bytes):
+    if isinstance(picture, str | os.PathLike):
         path = Path(picture)
         try:
             with path.open("rb") as file:
                 picture = file.read(MAX_PICTURE_BYTES + 1)
         except OSError as error:
             raise BadInput("cannot-read", name=path, reason=error.strerror) from None
+    elif not isinstance(picture, bytes):
+        from puzzlebus import in_memory  # It loads NumPy.
+
+        picture = in_memory.as_png(picture)
     if len(picture) > MAX_PICTURE_BYTES:
         raise TooLarge("picture-too-large")
     return picture
@@ -46,7 +59,13 @@ def given(**pictures: Picture | None) -> dict[str, Picture]:
     """With the pictures that lie beside a saved wall, unless others are given in their place."""
     found = {field: picture for field, picture in pictures.items() if picture is not None}
     front = found.get("picture", b"")
-    return found if isinstance(front, bytes) else _beside(Path(front)) | found
+    return _beside(Path(front)) | found if isinstance(front, str | os.PathLike) else found
+
+
+def paths(pictures: dict[str, Picture]) -> tuple[Path, ...]:
+    """Those of them that are files, wherever the program's working folder later is."""
+    named = (each for each in pictures.values() if isinstance(each, str | os.PathLike))
+    return tuple(Path(name).absolute() for name in named)
 
 
 def _beside(wall: Path) -> dict[str, Picture]:

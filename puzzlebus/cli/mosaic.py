@@ -11,9 +11,9 @@ from puzzlebus.cli import flags, saved_palettes, terminal
 from puzzlebus.cli.flags import Order
 from puzzlebus.cli.running import Files
 from puzzlebus.colours import NAMES
-from puzzlebus.folders import Folder
+from puzzlebus.folders import wall_folder
 from puzzlebus.messages.mosaic import MosaicRequest
-from puzzlebus.pictures import MAX_PICTURE_BYTES, Picture
+from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.problems import BadInput, Problem, Unsolvable
 from puzzlebus.runtime.work import Data
 
@@ -129,7 +129,8 @@ def mosaic(
     )
     uploads = {field: pictures.read(file) for field, file in files.items()}
     out = out or (None if order.as_json else Path(f"{name}-mosaic"))
-    links, folder = _Links(keep), out and _folder(out, files)
+    links = _Links(keep)
+    folder = out and wall_folder(out, pictures.paths(files), request.files)
     try:
         wall = order.run(request, folder, uploads, links.find)
     except Unsolvable as fault:
@@ -146,18 +147,6 @@ def mosaic(
         print(line, file=remarks)
     if links.refusal:
         raise links.refusal
-
-
-def _folder(out: Path, given: dict[str, Picture]) -> Folder:
-    """A picture.jpg stays if this wall is made from it, or if no earlier wall can have written it."""
-    paths = [file for file in given.values() if isinstance(file, Path)]
-    inside = [path for path in paths if path.resolve().parent == out.resolve()]
-    for file in inside:
-        if file.name in MosaicRequest.files and file.name not in pictures.SAVED_WALLS:
-            raise BadInput("would-overwrite", "out", file=file)
-    used = {file.name for file in inside}
-    has_a_wall = (out / "mosaic.json").exists()
-    return Folder(out, [name for name in pictures.COPIES if name in used or not has_a_wall])
 
 
 def _wall_in(path: Path) -> Path:

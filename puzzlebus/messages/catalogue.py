@@ -33,9 +33,10 @@ from puzzlebus.messages.sliding import (
     SlideStep,
 )
 from puzzlebus.messages.walls import KeptWall, WallEvent, WallKeys
+from puzzlebus.origins import Origin
 from puzzlebus.runtime.events import Event, JobEnd, JobStatus
 from puzzlebus.runtime.problems import BadInput, Problem
-from puzzlebus.runtime.work import Call, Request
+from puzzlebus.runtime.work import Call, Model, Request
 
 __all__ = [
     "CubeList",
@@ -91,3 +92,11 @@ def parse_request(body: object) -> Request:
     if not isinstance(kind, str) or kind not in REQUESTS:
         raise BadInput("unknown-kind", "kind", kind=str(kind)[:40], kinds=list(REQUESTS))
     return REQUESTS[kind].parse({name: value for name, value in body.items() if name != "kind"})
+
+
+def result_of(origin: Origin, data: object) -> Model:
+    """A job's result as its model. A wall keeps its origin, from which it writes its files."""
+    result = origin.request.result_model.model_validate(data)
+    if isinstance(result, MosaicResult):
+        result._origin = origin
+    return result

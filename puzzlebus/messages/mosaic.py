@@ -1,12 +1,16 @@
 """A picture as a wall of cubes."""
 
-from collections.abc import Sequence
+import io
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import (
     AliasChoices,
     Field,
     PlainSerializer,
+    PrivateAttr,
     ValidationError,
     field_validator,
     model_validator,
@@ -29,13 +33,17 @@ from puzzlebus.messages.mosaic_values import (
 )
 from puzzlebus.messages.options import Flag, if_any, twins
 from puzzlebus.messages.pattern import SCHEME_FLAG, PatternResult, Sides, Solver
+from puzzlebus.origins import Origin
 from puzzlebus.palettes import Palette
 from puzzlebus.pictures import BACK_PICTURE_FILES, COPIES, PICTURE_FILES
 from puzzlebus.runtime.problems import Invalid, explain
-from puzzlebus.runtime.work import Call, Data, Model, Question, Request
+from puzzlebus.runtime.work import Call, Data, Model, Question, Request, plain
 from puzzlebus.schemes import WESTERN, Faces
 from puzzlebus.sentences import Message, from_sentence, noted
 from puzzlebus.shares import MAX_BUILDERS
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 VARIANTS_FILE, BACK_STICKERS_FILE = "variants.png", "back-stickers.png"
 
@@ -341,6 +349,28 @@ class MosaicResult(MosaicHead):
     total_moves: int
     cubes: list[MosaicCube]
     """In building order."""
+    _origin: Origin = PrivateAttr(default_factory=lambda: Origin(MosaicRequest()))
+
+    def image(self, side: SideName = "front") -> "Image":
+        """The wall as it will look, as a Pillow image."""
+        from PIL import Image
+
+        return Image.open(io.BytesIO(self._file(f"{side}.png"))).convert("RGB")
+
+    def save(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write the guide and the other files, as `mosaic --out` does, and return their paths."""
+        return self._origin.save(plain(self), Path(folder))
+
+    def _file(self, name: str) -> bytes:
+        return self._origin.file(plain(self), name)
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this."""
+        return self._file("front.png")
+
+    def __repr_args__(self) -> Iterator[tuple[str, object]]:
+        for name in ("title", "columns", "rows", "sides", "total_moves"):
+            yield name, getattr(self, name)
 
 
 class MosaicRequest(WallOptions, Request):

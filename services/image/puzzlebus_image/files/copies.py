@@ -7,11 +7,13 @@ from puzzlebus_image.sources import originals, uploads
 
 
 def render(request: MosaicRequest, name: str, context: Context) -> bytes:
+    missing = NotFound("wall-lacks-file", name=name)
+    if request.picture is None:  # A result that a program has read from JSON.
+        raise missing
     saved = uploads.load(request, context).saved
     if not saved:  # A stickers.png that has lost its note is a picture itself.
         request = request.model_copy(update={"original": None, "original_back": None})
     is_back, upload = name.startswith("back-"), request.copied_upload(name)
-    missing = NotFound("wall-lacks-file", name=name)
     if upload is None:
         raise missing
     options = request.of_back() if is_back else request
