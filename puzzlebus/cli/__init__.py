@@ -7,7 +7,8 @@ import sys
 import warnings
 from importlib import import_module
 from importlib.metadata import version
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, cast
 
 import typer
 
@@ -85,6 +86,9 @@ def main() -> None:
     warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
     # Pydantic would search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    if sys.platform == "win32":  # Output to a file would be in a code page that lacks most letters.
+        for stream in (sys.stdout, sys.stderr):
+            cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     command = "".join(sys.argv[1:2])
     asks_for_help = any(word.lower() in _HELP for word in sys.argv)
     starting.describes_fields = asks_for_help or command.lower() == "gateway"

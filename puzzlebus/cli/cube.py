@@ -65,7 +65,8 @@ def _may_be_piped(goal: str | None) -> bool:
     """A goal needs no cube, and a script may leave standard input open and silent."""
     if goal == "-" or sys.stdin.isatty():
         return False
-    if goal is None or select([sys.stdin], [], [], PIPE_SECONDS)[0]:
+    can_peek = sys.platform != "win32"  # There, `select` takes only sockets.
+    if goal is None or not can_peek or select([sys.stdin], [], [], PIPE_SECONDS)[0]:
         return True
     terminal.tell_notes({"notes": [NOTHING_PIPED]})
     return False

@@ -40,5 +40,5 @@ def save(name: str, colours: dict[str, str]) -> str:
         earlier = path.rename(next(other for other in numbered if not other.exists()))
         said += f" The one that had that name is now {earlier.stem!r}."
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
+    path.write_text(text, "utf-8")
     return said

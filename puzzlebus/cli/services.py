@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from puzzlebus.runtime import services
-from puzzlebus.runtime.problems import BadInput, Problem
+from puzzlebus.runtime.problems import BadInput
 
 if TYPE_CHECKING:
     from asyncio import Event
@@ -23,9 +23,16 @@ Host = Annotated[str | None, typer.Option(help="The address to listen on. Defaul
 Port = Annotated[int | None, typer.Option(help="The page's and the API's port. Default: 8080.")]
 
 
-def require_posix() -> None:
-    if sys.platform == "win32":
-        raise Problem("no-server-on-windows")
+def _on_being_stopped(drain: Callable[[], None]) -> None:
+    import asyncio
+
+    loop = asyncio.get_running_loop()
+    if sys.platform == "win32":  # Its event loop takes no signal handlers.
+        for number in (signal.SIGINT, signal.SIGBREAK):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(drain))
+    else:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, drain)
 
 
 def _run(
@@ -48,8 +55,7 @@ def _run(
 
     async def main() -> None:
         draining = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, draining.set)
+        _on_being_stopped(draining.set)
         async with Bus(settings).opened(draining) as bus:
             store = Store(bus)
             watchdog = asyncio.create_task(Watchdog(store).run())
@@ -64,7 +70,6 @@ def gateway(port: Port = None, host: Host = None) -> None:
 
     The broker is at PUZZLEBUS_NATS_URL.
     """
-    require_posix()
     _run("gateway", entry_points(group="puzzlebus.gateways")["http"].load(), port=port, host=host)
 
 
@@ -79,7 +84,6 @@ def worker(
 
     The broker is at PUZZLEBUS_NATS_URL.
     """
-    require_posix()
     if service not in services.names():
         raise BadInput("not-a-service", service=service[:40], services=services.names())
     from puzzlebus.runtime.jetstream.worker import Worker

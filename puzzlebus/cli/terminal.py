@@ -9,9 +9,16 @@ from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Data
 
 
+def _shows_colour() -> bool:
+    # Windows Terminal understands the codes. The older console would print them.
+    understands = sys.platform != "win32" or "WT_SESSION" in os.environ
+    is_wanted = (sys.stdout.isatty() and understands) or bool(os.environ.get("FORCE_COLOR"))
+    return is_wanted and not os.environ.get("NO_COLOR")
+
+
 def painted(text: str, colour: str) -> str:
     """Text on a background of #rrggbb, where standard output shows colour."""
-    if os.environ.get("NO_COLOR") or not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
+    if not _shows_colour():
         return text
     red, green, blue = bytes.fromhex(colour[1:])
     ink = 16 if 0.299 * red + 0.587 * green + 0.114 * blue > 115 else 231

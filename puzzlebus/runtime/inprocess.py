@@ -5,8 +5,9 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from puzzlebus.runtime import machine, services
@@ -44,12 +45,18 @@ class LocalJob:
         threading.Thread(target=self._run, name="job").start()
         try:
             for seq in count(1):
-                type_, data = self._events.get()
+                type_, data = self._next_event()
                 yield Event.model_construct(seq=seq, type=type_, data=data)
                 if type_ in ENDINGS:
                     return
         finally:
             self.cancel()
+
+    def _next_event(self) -> tuple[Any, Data]:
+        """On Windows, Ctrl-C is noticed only between two waits."""
+        while True:
+            with suppress(Empty):
+                return self._events.get(timeout=0.1)
 
     def cancel(self) -> None:
         self._cancelled.set()

@@ -26,7 +26,9 @@ def cache_folder() -> Path:
 
 def memory() -> int:
     """In bytes: the machine's, or its container's limit if that is less."""
-    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    import psutil
+
+    limits = [psutil.virtual_memory().total]
     for name in ("memory.max", "memory/memory.limit_in_bytes"):  # Of cgroups 2, and of 1.
         with suppress(OSError, ValueError):  # There is no container, or its limit is "max".
             limits.append(int(Path("/sys/fs/cgroup", name).read_text()))

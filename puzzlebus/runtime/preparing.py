@@ -77,7 +77,9 @@ def _compile_apart(wanted: Wanted, context: Context) -> bool:
         stdin=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         bufsize=0,
-        start_new_session=True,  # Ctrl-C is for the parent to answer.
+        # Ctrl-C is for the parent to answer. Each system has its own way to say so.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     ) as child:
         assert child.stdin
         try:
@@ -91,14 +93,17 @@ def _compile_apart(wanted: Wanted, context: Context) -> bool:
             child.kill()
 
 
-def _end_with_the_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)  # It returns when the parent's end of the pipe closes.
+def _end_with_the_parent(pipe: int) -> None:
+    os.read(pipe, 1)  # It returns when the parent's end of the pipe closes.
     os._exit(1)
 
 
 def _compile() -> None:
     wanted = Wanted(*pickle.load(sys.stdin.buffer))
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    # On Windows, loading a library waits for any read of standard input, so the pipe moves aside.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    threading.Thread(target=_end_with_the_parent, args=[pipe], daemon=True).start()
     getattr(import_module(wanted.module), wanted.kernel).compile(wanted.signature)
 
 

@@ -56,7 +56,8 @@ def cached(
                         _build(path, size, fill, context, stage)
             context.prepared()
             if replaces and path in _opened:
-                path_of(replaces).unlink(missing_ok=True)
+                with suppress(PermissionError):  # Windows keeps a file that is in use.
+                    path_of(replaces).unlink(missing_ok=True)
     return _opened.get(path)
 
 

@@ -15,21 +15,22 @@ from puzzlebus.runtime.jetstream.bus import TRANSIENT
 from puzzlebus.runtime.jetstream.listening import connected
 from puzzlebus.runtime.problems import Problem, Unavailable
 from puzzlebus.runtime.settings import Settings
-from puzzlebus.supervisor.children import Child
+from puzzlebus.supervisor import release
+from puzzlebus.supervisor.children import Child, system
 
 LOOPBACK = "127.0.0.1"
 FIRST_TO_SYNC = 2, 10
 """An older broker refuses to start with `sync_interval`."""
+CONNECT_SECONDS = 3
+"""Windows takes two seconds to refuse a connection."""
 PROBE_SECONDS, MOST_SILENCES = 3, 5
 """Unanswered probes are counted, and not timed, because a laptop may sleep between two of them."""
 
 
 def nats_server() -> str:
-    # Debian puts it in /usr/sbin, which only root has on the path.
-    found = shutil.which("nats-server") or shutil.which("nats-server", path="/usr/sbin")
-    if not found:
-        raise Problem("no-broker-installed")
-    return found
+    if found := release.find():
+        return found
+    raise Problem("no-broker-installed")
 
 
 def can_sync() -> bool:
@@ -59,7 +60,9 @@ def configuration(data: Path, settings: Settings) -> str:
 
 
 class Broker(Child):
-    def __init__(self, settings: Settings, port: int, data: Path, group: int, lock: int) -> None:
+    def __init__(
+        self, settings: Settings, port: int, data: Path, group: system.Group, lock: int
+    ) -> None:
         self._settings, self._port, self.log = settings, port, data / "nats.log"
         self._silences, self._next_probe = 0, 0.0
         config = data / "serve.conf"
@@ -72,7 +75,7 @@ class Broker(Child):
         """It begins to listen only when it has loaded its store."""
         with suppress(ConnectionRefusedError):
             with suppress(TimeoutError):  # A hung broker's queue of connections fills up.
-                socket.create_connection((LOOPBACK, self._port), timeout=1).close()
+                socket.create_connection((LOOPBACK, self._port), timeout=CONNECT_SECONDS).close()
             return True
         return False
 

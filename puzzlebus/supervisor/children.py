@@ -1,23 +1,17 @@
 """Child processes that end with their parent, however it ends."""
 
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import sys
+from collections.abc import Mapping, Sequence
+
+if sys.platform == "win32":
+    from puzzlebus.supervisor import windows as system
+else:
+    from puzzlebus.supervisor import posix as system
+
+__all__ = ["Child", "stop", "system"]
 
 STOP_SECONDS = 15
-_REAPER = 'trap "" TERM HUP; read _; kill -TERM 0; sleep 2; kill -KILL 0'
-"""Waits for the end of its input, which comes when the parent dies, and ends its process group."""
-
-
-@contextmanager
-def process_group() -> Iterator[int]:
-    """A process group of its own, so that Ctrl-C reaches only the parent, which stops the rest in
-    order."""
-    with subprocess.Popen(["sh", "-c", _REAPER], stdin=subprocess.PIPE, process_group=0) as reaper:
-        try:
-            yield reaper.pid
-        finally:
-            reaper.kill()
 
 
 class Child:
@@ -26,7 +20,7 @@ class Child:
         name: str,
         command: Sequence[str],
         environment: Mapping[str, str],
-        group: int,
+        group: system.Group,
         files: Sequence[int] = (),
     ) -> None:
         self.name, self._command, self._environment = name, command, environment
@@ -34,16 +28,11 @@ class Child:
         self.start()
 
     def start(self) -> None:
-        self.process = subprocess.Popen(
-            self._command,
-            env=self._environment,
-            stdin=subprocess.DEVNULL,
-            process_group=self._group,
-            pass_fds=self._files,
-        )
+        self.process = self._group.start(self._command, self._environment, self._files)
 
 
 def stop(children: Sequence[Child]) -> None:
+    """On Windows this is a kill, which loses nothing: the next server takes up unfinished tasks."""
     for child in children:
         child.process.terminate()
     for child in children:

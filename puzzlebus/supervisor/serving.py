@@ -1,16 +1,16 @@
 """Runs a broker and every service as child processes, and restarts any that dies."""
 
 import asyncio
-import fcntl
 import os
 import signal
 import socket
 import sys
 import threading
 import time
+import webbrowser
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from urllib.parse import quote
 
@@ -24,10 +24,10 @@ from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.settings import Settings
 from puzzlebus.supervisor import room
 from puzzlebus.supervisor.broker import LOOPBACK, Broker
-from puzzlebus.supervisor.children import Child, process_group, stop
+from puzzlebus.supervisor.children import Child, stop, system
 
 USUAL_NATS_PORT = 4222
-START_SECONDS, SLOW_SECONDS, LOCK_SECONDS = 60, 10, 3
+START_SECONDS, SLOW_SECONDS, LOCK_SECONDS, OPEN_SECONDS = 60, 10, 3, 3
 _PUZZLEBUS = sys.executable, "-P", "-m", "puzzlebus"
 
 
@@ -57,24 +57,19 @@ def _locked(data: Path) -> Iterator[int]:
     """The lock's file. The broker inherits it, so the lock lasts as long as the store is in use."""
     give_up = time.monotonic() + LOCK_SECONDS  # The last server's broker may be on its way out.
     with (data / "serve.lock").open("a") as file:
-        while not _try_lock(file.fileno()):
+        while not system.try_lock(file.fileno()):
             if time.monotonic() > give_up:
                 raise Problem("data-in-use", folder=data)
             time.sleep(0.1)
         yield file.fileno()
 
 
-def _try_lock(file: int) -> bool:
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
-def _gateway_is_ready(host: str, port: int) -> bool:
-    with suppress(OSError), closing(HTTPConnection(host, port, timeout=3)) as connection:
-        connection.request("GET", "/readyz")
+def _answers(host: str, port: int, path: str) -> bool:
+    with (
+        suppress(OSError, HTTPException),
+        closing(HTTPConnection(host, port, timeout=3)) as connection,
+    ):
+        connection.request("GET", path)
         return connection.getresponse().status == 200
     return False
 
@@ -92,8 +87,15 @@ async def _workers_answer(settings: Settings) -> bool:
 
 
 def serve(
-    settings: Settings, nats_port: int | None, data: Path | None, workers: dict[str, int], lan: bool
+    settings: Settings,
+    nats_port: int | None,
+    data: Path | None,
+    workers: dict[str, int],
+    *,
+    lan_host: str | None,
+    opens_the_page: bool,
 ) -> None:
+    """`lan_host` is where phones reach this machine, if they are to."""
     port = free_port(settings.host, settings.port)
     nats_port = _broker_port(nats_port, port)
     nats_url = f"nats://{LOOPBACK}:{nats_port}"
@@ -103,8 +105,8 @@ def serve(
         raise BadInput("data-not-a-folder", "data", path=data)
     data.mkdir(parents=True, exist_ok=True)
     environment = {"PUZZLEBUS_LOG_LEVEL": "warning", **os.environ, "PUZZLEBUS_NATS_URL": nats_url}
-    if lan:
-        settings = room.opened(settings, data)
+    if lan_host:
+        settings = room.opened(settings, data, lan_host)
         assert settings.token and settings.public_url
         environment["PUZZLEBUS_TOKEN"] = settings.token.get_secret_value()
         environment["PUZZLEBUS_PUBLIC_URL"] = settings.public_url
@@ -113,15 +115,17 @@ def serve(
         commands += [(f"{service} worker", ["worker", service])] * workers.get(service, 1)
 
     stopping = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in system.STOP_SIGNALS:
         signal.signal(number, lambda *_: stopping.set())
-    with _locked(data) as lock, process_group() as group:
+    with _locked(data) as lock, system.process_group() as group:
         broker, children = Broker(settings, nats_port, data, group, lock), list[Child]()
         try:
             for name, command in commands:
                 children.append(Child(name, [*_PUZZLEBUS, *command], environment, group))
             if _wait_until_ready(settings, broker, children, stopping):
-                print(_announcement(settings, lan), flush=True)
+                print(_announcement(settings, bool(lan_host)), flush=True)
+                if opens_the_page:
+                    open_the_page(settings)
                 with _preparing(environment, group):
                     _keep_alive(broker, children, stopping)
         finally:
@@ -130,7 +134,7 @@ def serve(
 
 
 @contextmanager
-def _preparing(environment: dict[str, str], group: int) -> Iterator[None]:
+def _preparing(environment: dict[str, str], group: system.Group) -> Iterator[None]:
     """In the background. If it fails, each search is still prepared when it is first needed."""
     child = Child("prepare", [*_PUZZLEBUS, "prepare", "--quiet"], environment, group)
     try:
@@ -149,7 +153,7 @@ def _wait_until_ready(
     """False if it is stopped first. A broker may take any time to load a large store."""
     host, started = _own_host(settings), time.monotonic()
     give_up, is_explained = started + START_SECONDS, False
-    while not (_gateway_is_ready(host, settings.port) and asyncio.run(_workers_answer(settings))):
+    while not (_answers(host, settings.port, "/readyz") and asyncio.run(_workers_answer(settings))):
         if stopping.wait(0.1):
             return False
         if not broker.is_listening():
@@ -163,6 +167,26 @@ def _wait_until_ready(
     return True
 
 
+def is_running(settings: Settings) -> bool:
+    """Whether a Puzzlebus already has this port. Other programs answer /readyz too."""
+    host, port = _own_host(settings), settings.port
+    return _answers(host, port, "/facts.js") and _answers(host, port, "/readyz")
+
+
+def _page(settings: Settings) -> str:
+    address = room.url(_own_host(settings), settings.port)
+    if settings.token:
+        return f"{address}/?token={quote(settings.token.get_secret_value(), safe='')}"
+    return address
+
+
+def open_the_page(settings: Settings) -> None:
+    """In a thread, since some browsers return only when they are closed."""
+    opening = threading.Thread(target=webbrowser.open, args=[_page(settings)], daemon=True)
+    opening.start()
+    opening.join(OPEN_SECONDS)
+
+
 def _announcement(settings: Settings, lan: bool) -> str:
     address = room.url(_own_host(settings), settings.port)
     lines = [f"Puzzlebus is at {address} (broker: {settings.nats_url}). Ctrl-C stops it."]
@@ -171,7 +195,7 @@ def _announcement(settings: Settings, lan: bool) -> str:
         lines += [
             f"Phones on this network reach it at {settings.public_url} through a wall's QR code.",
             f"All else needs the token {token} so keep that off the projector.",
-            f"To open it with the token: {address}/?token={quote(token, safe='')}",
+            f"To open it with the token: {_page(settings)}",
         ]
     return "\n".join(lines)
 

@@ -2,11 +2,8 @@ import os
 import re
 import signal
 import socket
-import subprocess
 from collections import namedtuple
 from contextlib import ExitStack, suppress
-
-import pytest
 
 from puzzlebus.runtime.settings import Settings
 from puzzlebus.supervisor import broker, serving
@@ -91,9 +88,14 @@ def test_the_store_s_limit_leaves_room_whatever_it_already_holds(tmp_path, monke
     assert broker.store_limit(tmp_path, Settings()) == 9000
 
 
-@pytest.mark.parametrize("command", [["serve"], ["gateway"], ["worker", "cube"]])
-def test_on_windows_the_server_commands_refuse_plainly(command):
-    program = altered("import sys, puzzlebus.cli.services; sys.platform = 'win32'")
-    refusal = subprocess.run([*program, *command], capture_output=True, text=True, timeout=60)
-    assert refusal.returncode == 3
-    assert refusal.stderr.startswith("puzzlebus: the server does not run on Windows")
+def test_open_shows_the_page_also_of_a_server_that_already_runs(deployment):
+    opened, browser = deployment.folder / "opened", deployment.folder / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" >> {opened}\n')
+    browser.chmod(0o755)
+    deployment.environment["BROWSER"] = str(browser)
+    server = serve(deployment, "--open")
+    wait_until(opened.exists)
+    port = server.url.rpartition(":")[2]
+    again = puzzlebus("serve", "--open", "--port", port, BROWSER=str(browser))
+    assert again.returncode == 0 and "already running" in again.stdout
+    assert opened.read_text().split() == [server.url] * 2

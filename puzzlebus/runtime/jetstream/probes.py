@@ -1,6 +1,6 @@
 """/healthz and /readyz, which gateways and workers both serve."""
 
-import os
+import errno
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -39,8 +39,9 @@ def application(bus: Bus) -> web.Application:
 
 
 def cannot_listen(host: str, port: int, error: OSError) -> Problem:
-    reason = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else error
-    return Problem("cannot-listen", host=host, port=port, reason=reason)
+    if error.errno == errno.EADDRINUSE:
+        return Problem("port-in-use", host=host, port=port)
+    return Problem("cannot-listen", host=host, port=port, reason=error.strerror)
 
 
 @asynccontextmanager

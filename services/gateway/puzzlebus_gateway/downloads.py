@@ -9,6 +9,8 @@ from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data, Request
 
 R = TypeVar("R", bound=Request)
+_TYPES = mimetypes.MimeTypes()
+"""Python's own list. The system's differs: Windows calls a CSV file an Excel workbook."""
 
 
 def as_printed(model: type[R], given: Data, request: web.Request) -> R:
@@ -21,7 +23,7 @@ def as_printed(model: type[R], given: Data, request: web.Request) -> R:
 
 
 def response(name: str, content: bytes) -> web.Response:
-    media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    media_type = _TYPES.guess_type(name)[0] or "application/octet-stream"
     return web.Response(
         body=content,
         content_type=media_type,

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from puzzlebus.runtime.problems import BadInput
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES
 from puzzlebus_cube.geometry import (
@@ -56,8 +57,10 @@ def complete(pattern: Bytes) -> Bytes:
 
 
 def _kociemba_s_turns(cube: Bytes) -> list[int]:
-    import kociemba  # It is slow to load, and only this solver needs it.
-
+    try:
+        import kociemba  # It is slow to load, and only this solver needs it.
+    except ModuleNotFoundError:
+        raise BadInput("kociemba-not-installed", "solver") from None
     names = kociemba.solve("".join(FACES[face] for face in cube)).split()
     return [TURN_NAMES.index(name) for name in names]
 
