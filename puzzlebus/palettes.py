@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from puzzlebus.colours import CLASSIC, NAMES, PALETTES, rgb
+from puzzlebus.runtime import plain_text
 from puzzlebus.runtime.problems import Invalid
 
 _NAME = "|".join(NAMES.values())
@@ -74,8 +75,10 @@ def _letter(name: object) -> str:
 
 def palette(value: object) -> dict[str, str]:
     """A preset's name, or some colours as a mapping or as text such as `red=#c41e3a`."""
-    if isinstance(value, str) and value.strip().lower() in PALETTES:
-        return PALETTES[value.strip().lower()]
+    if isinstance(value, str):
+        value = plain_text.checked(value)
+        if value.strip().lower() in PALETTES:
+            return PALETTES[value.strip().lower()]
     entries = list(value.items()) if isinstance(value, dict) else _entries(str(value))
     if not entries:
         raise Invalid("palette-form", text=str(value)[:40], presets=list(PALETTES))

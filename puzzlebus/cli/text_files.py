@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 from puzzlebus import xmpuzzle
+from puzzlebus.runtime import plain_text
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus.runtime.work import MAX_TEXT
 
@@ -34,7 +35,7 @@ def read_board(name: str) -> str:
             content = gzip.GzipFile(fileobj=BytesIO(content)).read(xmpuzzle.MAX_UNPACKED + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise BadInput("cannot-unpack", name=name, error=error) from None
-    text = content.decode("utf-8-sig", "replace")  # BurrTools saves names in any encoding.
+    text = plain_text.decoded(content, "replace")  # BurrTools saves names in any encoding.
     if xmpuzzle.is_one(text):
         if len(content) > xmpuzzle.MAX_UNPACKED:
             megabytes = xmpuzzle.MAX_UNPACKED // 10**6
@@ -58,6 +59,6 @@ def _as_text(name: str, content: bytes) -> str:
     if len(content) > MAX_TEXT:
         raise TooLarge("text-too-large", name=name, kilobytes=MAX_TEXT // 1000)
     try:
-        return content.decode("utf-8-sig")
+        return plain_text.decoded(content)
     except UnicodeDecodeError:
         raise BadInput("not-utf-8", name=name) from None

@@ -6,6 +6,7 @@ from pydantic import Field, ValidationError
 
 from puzzlebus.kept.store import Change, Design, Label, WallStore
 from puzzlebus.messages.walls import EVENT_DATA, EventType
+from puzzlebus.runtime import plain_text
 from puzzlebus.runtime.problems import BadInput, explain
 from puzzlebus.runtime.work import Data, Model
 
@@ -45,9 +46,11 @@ async def take(wall_store: WallStore) -> Backup:
 
 def read(content: bytes) -> Backup:
     try:
-        backup = Backup.model_validate_json(content)
+        backup = Backup.model_validate_json(plain_text.decoded(content))
         for change in (change for wall in backup.walls for change in wall.changes):
             EVENT_DATA[change.type].model_validate(change.data)
     except ValidationError as error:
         raise BadInput("bad-backup", problem=explain(error).as_value) from None
+    except UnicodeDecodeError:
+        raise BadInput("not-utf-8", name="it").quoted_in("bad-backup") from None
     return backup

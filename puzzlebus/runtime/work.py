@@ -17,7 +17,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from puzzlebus.runtime import starting
+from puzzlebus.runtime import plain_text, starting
 from puzzlebus.runtime.problems import Invalid, explain
 
 Data = dict[str, Any]
@@ -26,9 +26,7 @@ SLICE_SECONDS = 2.0
 MAX_OPTIONS = 100
 MAX_TEXT = 200_000
 """The longest text file that a request can carry."""
-Text = Annotated[
-    str, Field(max_length=MAX_TEXT), AfterValidator(lambda text: text.removeprefix("\ufeff"))
-]
+Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(plain_text.checked)]
 
 
 class Model(BaseModel):

@@ -5,7 +5,7 @@ import { guarded } from "../shared/notices.js";
 import { replace, state, update } from "../shared/page.js";
 import { explained } from "../shared/problems.js";
 import { Reply } from "../shared/reply.js";
-import { withinLimit } from "../shared/text-files.js";
+import { decoded, withinLimit } from "../shared/text-files.js";
 import { counted } from "../shared/words.js";
 import { picture } from "./voxels.js";
 
@@ -22,7 +22,7 @@ async function unpacked(file) {
   const chunks = [];
   for (let size = 0; size <= XMPUZZLE.maxUnpacked; size += chunks.at(-1).length) {
     const { value, done } = await reader.read().catch(() => Promise.reject(new Error("That file is damaged, and cannot be unpacked")));
-    if (done) return new Blob(chunks).text();
+    if (done) return decoded(new Blob(chunks));
     chunks.push(value);
   }
   throw new Error(`That file, unpacked, is larger than the limit of ${XMPUZZLE.maxUnpacked / 1e6} MB`);

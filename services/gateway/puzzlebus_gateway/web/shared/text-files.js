@@ -11,11 +11,19 @@ export function withinLimit(text) {
   return text;
 }
 
+/** Unlike `blob.text()`, a FileReader heeds the mark that PowerShell and Notepad put before UTF-16. */
+export const decoded = (blob) => new Promise((resolve, reject) => {
+  const reader = new FileReader();
+  reader.onload = () => resolve(reader.result);
+  reader.onerror = () => reject(reader.error);
+  reader.readAsText(blob);
+});
+
 /** With its line ends as a textarea has them. */
 export async function textOf(file) {
   if (file.size > LONGEST) throw tooLarge();
-  const text = await file.text();
-  if (/[\0\ufffd]/.test(text)) throw new Error("That file is not UTF-8 text; save it as UTF-8");
+  const text = await decoded(file);
+  if (/[\0\ufffd]/.test(text)) throw new Error("That file is not UTF-8 or UTF-16 text; save it as plain text, in UTF-8");
   return text.replace(/\r\n?/g, "\n");
 }
 
