@@ -33,6 +33,7 @@ def changed(colours, *pairs):
         NET.upper(),
         NET.replace(" ", ""),
         NET.replace("\n", "\r\n\r\n"),
+        NET.replace("\n", "\r"),
         NET.replace(" ", "\t"),
         "\ufeffMy cube, 3 May\n\n" + NET.replace("  ", ",").replace(" ", ",") + ",,,\n",
     ],
@@ -80,18 +81,26 @@ DEEP = simulated(scramble(20, 0))
     [
         ("Y" + SOLVED[1:], 2, "has 8 white, 10 yellow"),
         (changed(SOLVED, ([4, 9], [9, 4])), 2, "2 centres are red"),
-        (changed(SOLVED, (URF, URF[[0, 2, 1]])), 2, "white-green-red corner at URF does not exist"),
+        (
+            changed(SOLVED, (URF, URF[[0, 2, 1]])),
+            2,
+            "white-green-red corner at Top-Right-Front does not exist",
+        ),
         (
             changed(SOLVED, (UR, UF), (EDGES[5], EDGES[4])),
             2,
-            "white-green edge at UR occurs twice: it is also at UF",
+            "white-green edge at Top-Right occurs twice: it is also at Top-Front",
         ),
-        (changed(SOLVED, (URF, URF[[1, 2, 0]])), 1, "red-green-white corner at URF is twisted"),
-        (changed(SOLVED, (UF, UF[::-1])), 1, "green-white edge at UF is flipped"),
+        (
+            changed(SOLVED, (URF, URF[[1, 2, 0]])),
+            1,
+            "red-green-white corner at Top-Right-Front is twisted",
+        ),
+        (changed(SOLVED, (UF, UF[::-1])), 1, "green-white edge at Top-Front is flipped"),
         (
             changed(SOLVED, (URF, UFL), (UFL, URF)),
             1,
-            "swapped: the white-green-orange corner at URF",
+            "swapped: the white-green-orange corner at Top-Right-Front",
         ),
         (changed(DEEP, (URF, URF[[1, 2, 0]])), 1, "one corner is twisted"),
         (changed(DEEP, (UF, UF[::-1])), 1, "one edge is flipped"),
@@ -122,7 +131,8 @@ def test_the_exercise_prints_exactly_its_steps(corpus):
     run = puzzlebus("cube", corpus / "cube/net-one-turn.txt", "--metric", "qtm", "--steps")
     assert run.stdout == (corpus / "cube/net-one-turn.steps.txt").read_text()
     run = puzzlebus("cube", corpus / "cube/net-impossible.txt")
-    assert (run.returncode, run.stdout) == (2, "") and "corner at DLF does not exist" in run.stderr
+    assert (run.returncode, run.stdout) == (2, "")
+    assert "corner at Bottom-Left-Front does not exist" in run.stderr
 
 
 def test_the_command_takes_letters_standard_input_or_a_scramble():

@@ -15,6 +15,9 @@ from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES, Pieces
 from puzzlebus_cube.geometry import CENTRES, FACES, SOLVED, Bytes
 
+_FACE_NAMES = {"U": "Top", "R": "Right", "F": "Front", "D": "Bottom", "L": "Left", "B": "Back"}
+"""As the Cube page labels its net."""
+
 
 def cube_of(colours: str) -> Bytes:
     """The face that each sticker belongs on, as the centres say."""
@@ -109,7 +112,7 @@ def _noun(slot: Bytes) -> str:
 
 
 def _place(slot: Bytes) -> str:
-    return "".join(FACES[face] for face in SOLVED[slot])
+    return "-".join(_FACE_NAMES[FACES[face]] for face in SOLVED[slot])
 
 
 def _name(colours: str, slot: Bytes) -> Message:
