@@ -1,6 +1,5 @@
 import sys
 from pathlib import Path
-from string import ascii_lowercase
 from typing import Annotated
 
 import typer
@@ -14,6 +13,7 @@ from puzzlebus.messages.packing import (
     PackExportRequest,
     PackGenerateRequest,
     PackRequest,
+    copy_name,
 )
 from puzzlebus.runtime.work import Data
 
@@ -109,17 +109,20 @@ def generate(order: Order[PackGenerateRequest], file: Board, out: flags.Out = No
 
 
 def _drawn(answer: Data, number: int) -> str:
-    """The layers side by side, as far as they fit. A letter tells the copies of a piece apart."""
+    """The layers side by side, as far as they fit. A number tells the copies of a piece apart."""
     layers, copies = answer["solutions"][number], answer["copies"] and answer["copies"][number]
     gaps = {tuple(cell) for cell in answer["gaps"][number]} if answer.get("gaps") else set()
     shapes = {shape["name"]: shape for shape in answer["shapes"]}
-    width = max(len(name) + (shape["count"] > 1) for name, shape in shapes.items()) + 1
+
+    def label(name: str, copy: int) -> str:
+        return copy_name(name, copy) if copies and shapes[name]["count"] > 1 else name
+
+    width = max(len(label(name, shape["count"] - 1)) for name, shape in shapes.items()) + 1
 
     def cell(z: int, y: int, x: int) -> str:
         if (name := layers[z][y][x]) is None:
             return ("." if (x, y, z) in gaps else "#").center(width + 1)
-        copy = (copies[z][y][x] or 0) if copies and shapes[name]["count"] > 1 else None
-        text = name if copy is None else name + ascii_lowercase[copy % 26]
+        text = label(name, copies[z][y][x] if copies else 0)
         return terminal.painted(f" {text:{width}}", shapes[name]["colour"])
 
     columns = range(len(layers[0][0]))

@@ -33,6 +33,11 @@ class Shape(Model):
         return self.count if self.least is None else self.least
 
 
+def copy_name(name: str, copy: int) -> str:
+    """For people to read: copy 0 of Ell is `Ell 1`. No piece's own name has a space."""
+    return f"{name} {copy + 1}"
+
+
 class PackResult(Model):
     count: int
     """How many solutions were found."""

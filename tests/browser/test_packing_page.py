@@ -22,10 +22,12 @@ def choose_set(page, name):
 
 
 @on_every_device
-def test_a_solution_comes_into_view_piece_by_piece_and_survives_a_reload(packing):
+def test_a_solution_is_shown_whole_or_piece_by_piece_and_survives_a_reload(packing):
     press(packing, "Solve")
-    expect(packing.get_by_text("Piece 0 of 4")).to_be_in_viewport()
-    press(packing, "Next")
+    expect(packing.get_by_text("Piece 4 of 4")).to_be_in_viewport()
+    assert set(packing.locator("#layers span").all_inner_texts()) == {"", "Y1", "B4", "R1", "G2"}
+    press(packing, "Show one piece")
+    expect(packing.get_by_text("Piece 1 of 4")).to_be_visible()
     packing.reload()
     expect(packing.get_by_text("Piece 1 of 4")).to_be_visible()
     assert len(set(packing.locator("#layers span").all_inner_texts()) - {""}) == 1
@@ -109,7 +111,7 @@ def test_own_pieces_fill_a_layered_board_and_their_copies_differ(packing):
     expect(packing.locator("#count")).to_have_text("3 solutions.")
     squares = packing.locator("#layers span")
     first = squares.all_inner_texts()
-    assert sorted(first) == ["", "", "Bara", "Bara", "Barb", "Barb", "Hook", "Hook", "Hook"]
+    assert sorted(first) == ["", "", "Bar 1", "Bar 1", "Bar 2", "Bar 2", "Hook", "Hook", "Hook"]
     field(packing, "Solution number").fill("2")
     field(packing, "Solution number").press("Enter")
     expect(packing.locator("#count")).to_have_text("3 solutions.")
@@ -140,7 +142,7 @@ def test_a_burrtools_file_is_opened_solved_and_exported(packing, tmp_path):
     expect(packing.locator("#count")).to_have_text("2 solutions.")
     packing.reload()
     expect(packing.locator("#notes")).to_contain_text("comes apart")
-    (tmp_path / "round.xmpuzzle").write_text('<puzzle><gridType type="2"/></puzzle>')
+    (tmp_path / "round.xmpuzzle").write_text('<puzzle><gridType type="2"/></puzzle>', "utf-16")
     packing.locator("#file").set_input_files(tmp_path / "round.xmpuzzle")
     expect(packing.locator("#file-fault")).to_contain_text("spheres")
     expect(packing.locator("#which-problem")).to_be_hidden()

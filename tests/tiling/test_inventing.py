@@ -111,6 +111,20 @@ def test_cards_are_at_real_size_with_the_solutions_apart(tmp_path):
     assert len(sides) % 9 == 0 and sides[0] == pytest.approx(20 / 25.4 * 72, abs=0.01)
 
 
+@pytest.mark.parametrize(
+    ("board", "pieces", "is_layered"),
+    [("2 2 2\n..\n..\n..\n##", "Ell x2\n..\n.#\n", True), ("3 1 2", "Ell x2\n..\n.#\n", False)],
+)
+def test_a_card_shows_the_shape_to_build_where_its_layers_differ(board, pieces, is_layered):
+    request = PackGenerateRequest(input=board, pieces=pieces, repeats=True)
+    file = inprocess.render(request, solve(request).model_dump(), "cards.pdf")
+    card, solution = (page.extract_text() for page in pypdf.PdfReader(BytesIO(file)).pages)
+    for caption in ("The shape to build", "On the table", "Layer 2"):
+        assert (caption in card) == is_layered
+    assert "1" not in card.splitlines()
+    assert solution.count("Ell 1") == solution.count("Ell 2") == 3
+
+
 def test_all_puzzles_get_cards_up_to_the_limit():
     request = PackGenerateRequest(input=BOARD, all=True, repeats=True)
     file = inprocess.render(request, solve(request).model_dump(), "cards.pdf")

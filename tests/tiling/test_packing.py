@@ -181,7 +181,7 @@ def test_the_command_prints_layers_and_reads_a_file_of_pieces(tmp_path):
     run = puzzlebus("pack", "solve", "-", "--pieces", FOUR, "--all", stdin=BOARD)
     assert " R1  R1  B4  B4     R1  R1  Y1  B4\n" in run.stdout and "2 solutions" in run.stdout
     run = puzzlebus("pack", "solve", "-", "--pieces", EXAMPLES / "pieces.txt", stdin="3 3 2")
-    assert run.returncode == 0 and "Ella" in run.stdout
+    assert run.returncode == 0 and " Ell 1 " in run.stdout and " Ell 2" in run.stdout
     run = puzzlebus("pack", "solve", "-", "--pieces", "I L", "--count", stdin="5 2")
     assert (run.returncode, run.stdout) == (0, "0 solutions\n")
     run = puzzlebus("pack", "solve", "-", "--pieces", tmp_path / "mine.txt", stdin="5 2")

@@ -126,7 +126,7 @@ async function onSubmit(action) {
   if (!state.xml && !pieces.picked().length) throw new Error("pick the pieces first, or press Invent");
   if (action === "export") return (await exporting.start()) && exportedFile().click();
   const answer = await solving.start({ count: action === "count", all: action === "all", ...pick("seconds") });
-  if (answer && action === "all") update({ step: solution.length(shownSolution()) }); // Whoever lists them wants no hints.
+  if (answer?.solutions.length) update({ step: action === "hint" ? 1 : solution.length(shownSolution()) });
   reveal($(answer ? "#answer" : "#status"));
 }
 

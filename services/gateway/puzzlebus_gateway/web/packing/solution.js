@@ -29,9 +29,7 @@ $("#model").onkeydown = (event) => {
   turn(...ARROWS[event.key].map((step) => step / 6));
 };
 
-const LETTERS = "abcdefghijklmnopqrstuvwxyz";
-
-/** Copies of a piece are told apart by a letter and by their shade. */
+/** Copies of a piece are told apart by a number and by their shade. */
 function cubesOf({ layers, copies, shapes }) {
   const colours = Object.fromEntries(shapes.map(({ name, colour }) => [name, colour]));
   const all = layers.flatMap((rows, z) => rows.flatMap((row, y) => row.map((name, x) => ({ cell: [x, y, z], name, copy: copies?.[z][y][x] }))));
@@ -40,7 +38,7 @@ function cubesOf({ layers, copies, shapes }) {
   const numbers = new Map([...byName].map(([name, cubes]) => [name, [...new Set(cubes.map(({ copy }) => copy))]]));
   return filled.map(({ cell, name, copy }) => {
     const nth = numbers.get(name).indexOf(copy);
-    const label = numbers.get(name).length > 1 ? name + LETTERS[nth % LETTERS.length] : name;
+    const label = numbers.get(name).length > 1 ? `${name} ${nth + 1}` : name;
     return { cell, piece: `${name} ${nth}`, label, colour: shaded(colours[name], nth) };
   });
 }
@@ -57,7 +55,8 @@ function flat(layers, cubes) {
     const cube = at.get(`${x},${y},${z}`);
     if (!cube?.piece) return el("span", { className: cube ? "open" : "" });
     const edges = BESIDE.map(([dx, dy]) => (at.get(`${x + dx},${y + dy},${z}`)?.piece === cube.piece ? "0" : "1.5px"));
-    return el("span", { style: { background: cube.colour, color: inkOn(cube.colour), "border-width": edges.join(" ") } }, cube.label);
+    const letters = cube.label.split(" ")[0].length;
+    return el("span", { style: { background: cube.colour, color: inkOn(cube.colour), "border-width": edges.join(" "), "--letters": letters } }, cube.label);
   };
   return layers.map((rows, z) => layer(rows.map((row, y) => row.map((_, x) => square(x, y, z))), layerName(z)));
 }
@@ -78,7 +77,8 @@ export function draw(solution) {
   const cubes = [...all.map((cube) => (placed.has(cube.piece) ? cube : empty(cube.cell))), ...(solution.gaps ?? []).map(empty)];
   const lifted = (cube) => ({ ...cube, cell: cube.cell.with(2, cube.cell[2] * 2.5) });
   const latest = all.find(({ piece }) => piece === pieces[step - 1]);
-  say($("#latest"), latest ? `The latest piece is ${latest.label}.` : "Press Next for a hint, or Play for the whole solution.");
+  const advice = step === pieces.length ? "Press Play to see it built, piece by piece." : "Press Next for a hint, or Play for the whole solution.";
+  say($("#latest"), latest ? `The latest piece is ${latest.label}. ${advice}` : advice);
   $("#lift").hidden = solution.layers.length === 1;
   fill($("#layers"), [solution.layers, step], () => flat(solution.layers, cubes));
   fill($("#model"), [solution.layers, step, state.view, state.apart], () => [picture(state.apart ? cubes.map(lifted) : cubes, state.view)]);
