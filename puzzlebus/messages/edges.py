@@ -123,6 +123,8 @@ class EdgesPieces(_InColours):
     height: int
     pieces: list[tuple[int, int, int, int]]
     """Each one's north, east, south and west, in the file's order."""
+    ids: list[int]
+    """Each one's number, as clues and boards give it."""
 
 
 class ReadEdges(_PieceFile, Call):

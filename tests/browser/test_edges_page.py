@@ -56,14 +56,23 @@ def test_a_new_puzzle_stops_the_search_of_the_last(searching, server):
 
 
 @on_every_device
-def test_a_file_is_solved_and_its_answer_goes_when_a_colour_changes(page):
+def test_a_file_is_solved_and_its_answer_goes_when_a_colour_changes(page, tmp_path):
     page.goto("/edges")
-    page.get_by_label("Piece file").set_input_files(EXAMPLES / "edges.txt")
+    press(page, "An example with colours")
+    field(page, "Clues").fill("9:B2")
+    press(page, "Solve")
+    expect(page.locator("#board .id").nth(4)).to_have_text("9")
+    expect(page.locator("#summary")).to_have_text("Solved: 12 of 12 edges match.")
+    (tmp_path / "pieces.txt").write_text((EXAMPLES / "edges.txt").read_text(), "utf-16")
+    page.get_by_label("Piece file").set_input_files(tmp_path / "pieces.txt")
+    expect(field(page, "Clues")).to_have_value("")
     press(page, "Analyse")
     expect(page.locator("#facts")).to_contain_text("4 corner, 16 rim and 16 inner pieces")
+    page.get_by_text("How it searches").click()
     page.get_by_label("Corners").select_option("4")
     press(page, "Solve")
     expect(page.locator("#summary")).to_have_text("Solved: 60 of 60 edges match.")
+    assert sorted(map(int, page.locator("#board .id").all_text_contents())) == [*range(1, 37)]
     page.get_by_label("Show the fill order").check()
     assert page.locator("#board text").all_text_contents()[5:8] == ["6", "7", "8"]
     pieces = page.locator("[name=input]")
@@ -112,10 +121,20 @@ def test_a_search_that_back_has_left_is_stopped_by_the_next_job(searching, serve
     wait_for_state(server, job, "cancelled")
 
 
-def test_colours_keep_their_letters(page):
+def test_colours_keep_their_letters_and_only_another_puzzle_loses_the_clues(page):
     page.goto("/edges")
+    pieces, clues = page.locator("[name=input]"), field(page, "Clues")
+    pieces.fill(r"{\rtf1\ansi \cf0 0 0 1 2}")
+    expect(page.locator("#fault")).to_contain_text("Pieces: this is a formatted document (RTF)")
+    pieces.fill("")
+    press(page, "An example with heads and tails")
+    expect(page.get_by_role("img", name="9 loose pieces")).to_be_visible()
+    clues.fill("1:A1")
+    pieces.fill(pieces.input_value().replace("d A A D", "d A A B"))
+    expect(clues).to_have_value("1:A1")
     page.locator("[name=input]").fill("XABX\nXBCX\nXCDX\nXDAX")
-    expect(page.get_by_role("img", name="4 loose pieces")).to_have_text("ABBCCDDA")
+    expect(page.get_by_role("img", name="4 loose pieces")).to_have_text("AB1BC2CD3DA4")
+    expect(clues).to_have_value("")
 
 
 def test_a_count_of_none_says_why(page):

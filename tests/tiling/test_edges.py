@@ -217,8 +217,14 @@ def test_a_hard_puzzle_streams_ever_better_boards():
     scores, best = [e.data["score"] for e in events if "note" in e.data], events[-1].data["result"]
     assert scores == sorted(set(scores)) and scores[-1] == best["score"] > 0.85 * best["edges"]
     assert score(puzzle.input, best["board"]) == best["score"]
-    marked = np.array(Image.open(BytesIO(files.picture(best["colours"]))))
+    marked = np.array(Image.open(BytesIO(files.picture(best["board"], best["colours"]))))
     assert (marked == (255, 0, 0)).all(axis=2).any()
+
+
+def test_a_picture_tells_pieces_with_the_same_colours_apart_by_their_numbers():
+    image = Image.open(BytesIO(files.picture([[(7, 0), (139, 0), (7, 0)]], [[(1, 1, 1, 1)] * 3])))
+    first, second, third = (image.crop((72 * x, 0, 72 * x + 72, 72)).tobytes() for x in range(3))
+    assert first == third != second
 
 
 def test_checkpoints_start_near_the_starter_and_take_the_rim_first():

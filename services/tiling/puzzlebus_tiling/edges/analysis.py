@@ -29,6 +29,7 @@ def read(call: ReadEdges, _: Context) -> EdgesPieces:
         width=puzzle.width,
         height=puzzle.height,
         pieces=puzzle.pieces,
+        ids=puzzle.ids,
         colour_names=puzzle.colour_names,
         halves=puzzle.has_halves or None,
     )

@@ -5,7 +5,7 @@ from io import BytesIO
 
 import numpy as np
 
-from puzzlebus.messages.edges import EdgesGenerateRequest, EdgesRequest, board_text
+from puzzlebus.messages.edges import Board, EdgesGenerateRequest, EdgesRequest, board_text
 from puzzlebus.runtime.problems import NotFound
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_tiling.edges import checker, reading
@@ -20,7 +20,12 @@ def of_board(_: EdgesRequest, result: Data, name: str, __: Context) -> bytes:
     if not result["board"]:
         raise NotFound("no-board-to-draw", name=name)
     if name == "board.png":
-        return picture(result["colours"], result.get("colour_names"), bool(result.get("halves")))
+        return picture(
+            result["board"],
+            result["colours"],
+            result.get("colour_names"),
+            bool(result.get("halves")),
+        )
     facts = f"{result['score']} of {result['edges']} edges match.\n{result['link'] or ''}\n"
     return (board_text(result["board"]) + facts).encode()
 
@@ -28,7 +33,8 @@ def of_board(_: EdgesRequest, result: Data, name: str, __: Context) -> bytes:
 def of_puzzle(_: EdgesGenerateRequest, result: Data, name: str, __: Context) -> bytes:
     if name == "solution.png":
         pieces = reading.piece_file(result["input"], "nesw").puzzle.pieces
-        return picture(checker.laid_out(dict(enumerate(pieces, 1)), result["solution"]))
+        board = result["solution"]
+        return picture(board, checker.laid_out(dict(enumerate(pieces, 1)), board))
     return str(result["input"] if name == "pieces.txt" else board_text(result["solution"])).encode()
 
 
@@ -43,11 +49,11 @@ def _paint(colour: int, name: str) -> tuple[int, ...]:
 
 
 def picture(
-    rows: list[list[Square]], names: list[str] | None = None, has_halves: bool = False
+    board: Board, rows: list[list[Square]], names: list[str] | None = None, has_halves: bool = False
 ) -> bytes:
-    """Each side with its colour's number or name, and a black and red bar on every mismatch.
+    """Each piece with its number, and each side with its colour's number or name.
 
-    The two halves of one picture have one colour.
+    A black and red bar marks every mismatch. The two halves of one picture have one colour.
     """
     from PIL import Image, ImageDraw, ImageFont
 
@@ -66,7 +72,7 @@ def picture(
                     [*ends.ravel().tolist(), *centre],
                     _paint((colour + 1) // 2 if has_halves else colour, name),
                 )
-                label = tuple(0.4 * centre + 0.6 * ends.mean(axis=0))
+                label = tuple(0.3 * centre + 0.7 * ends.mean(axis=0))
                 if colour != GREY:
                     draw.text(label, name[:LABEL_LETTERS], "black", font, "mm")
                 facing = rows[y - 1][x][2] if side == 0 else row[x - 1][1]
@@ -74,6 +80,10 @@ def picture(
                 if is_inner and facing != (other_half(colour) if has_halves else colour):
                     bars.append(ends.ravel().tolist())
             draw.rectangle(corners[[0, 2]].ravel().tolist(), outline="black")
+            number, radius = str(board[y][x][0]), SQUARE / 5
+            draw.ellipse([*(centre - radius), *(centre + radius)], "white", "black")
+            fitting = ImageFont.load_default(min(radius, 2.8 * radius / len(number)))
+            draw.text(tuple(centre), number, "black", fitting, "mm")
     for bar in bars:
         draw.line(bar, "black", 11)
         draw.line(bar, "red", 5)

@@ -18,16 +18,21 @@ function lettering(name, x, y, side) {
   return svg("text", { x, y, "font-size": Math.min(2.2, 7.5 / word.length), transform: `rotate(${turn} ${x} ${y})` }, word);
 }
 
+function badge(id) {
+  const size = Math.min(2.1, 5 / String(id).length);
+  return [svg("circle", { cx: 5, cy: 5, r: 1.9, fill: "#fff", stroke: "#222", "stroke-width": 0.1 }), svg("text", { class: "id", x: 5, y: 5, "font-size": size }, id)];
+}
+
 /** Each side has its colour's number too, or its name. */
-function piece(sides, names, halves) {
+function piece(id, sides, names, halves) {
   const triangles = sides.flatMap((colour, side) => {
     const [from, to] = endsOf(side);
-    const [x, y] = [0, 1].map((axis) => 2 + 0.3 * (from[axis] + to[axis]));
+    const [x, y] = [0, 1].map((axis) => 1.5 + 0.35 * (from[axis] + to[axis]));
     const name = colour ? names?.[colour] ?? String(colour) : "";
     const fill = isAColour(name) ? `color-mix(in srgb, ${name} 60%, white)` : shade(halves ? Math.ceil(colour / 2) : colour);
     return [svg("polygon", { points: [from, to, [5, 5]], fill }), lettering(name, x, y, side)];
   });
-  return [...triangles, outline("none")];
+  return [...triangles, outline("none"), ...badge(id)];
 }
 
 function turnToFill(turn, last) {
@@ -50,18 +55,18 @@ const coordinates = (width, height) => svg("g", { "font-size": 3.5, fill: "curre
   ...range(width).map((x) => svg("text", { x: 10 * x + 5, y: -3 }, x + 1)),
   ...range(height).map((y) => svg("text", { x: -3, y: 10 * y + 5 }, String.fromCharCode(65 + y))));
 
-export function board({ colours, colour_names, halves, order, score, edges }, showOrder) {
+export function board({ board: placed, colours, colour_names, halves, order, score, edges }, showOrder) {
   const everySquare = (shapes) => colours.flatMap((row, y) => row.map((_, x) => at(10 * x, 10 * y, ...shapes(x, y))));
   const [width, height] = [colours[0].length, colours.length];
-  const squares = everySquare((x, y) => (showOrder ? turnToFill(order[y][x], width * height) : piece(colours[y][x], colour_names, halves)));
+  const squares = everySquare((x, y) => (showOrder ? turnToFill(order[y][x], width * height) : piece(placed[y][x][0], colours[y][x], colour_names, halves)));
   const label = `A board on which ${score} of ${edges} edges match`;
   return svg("svg", { viewBox: `-6 -6 ${10 * width + 7} ${10 * height + 7}`, role: "img", "aria-label": label },
     ...squares, ...everySquare((x, y) => mismatches(colours, x, y, halves)), coordinates(width, height));
 }
 
 /** Apart from each other, so that nobody takes them for a board. */
-export function loosePieces({ width, height, pieces, colour_names, halves }) {
-  const laidOut = pieces.map((sides, index) => at(12 * (index % width) + 1, 12 * Math.floor(index / width) + 1, ...piece(sides, colour_names, halves)));
+export function loosePieces({ width, height, pieces, ids, colour_names, halves }) {
+  const laidOut = pieces.map((sides, index) => at(12 * (index % width) + 1, 12 * Math.floor(index / width) + 1, ...piece(ids[index], sides, colour_names, halves)));
   return svg("svg", { viewBox: `0 0 ${12 * width} ${12 * height}`, role: "img", "aria-label": counted(pieces.length, "loose piece") }, ...laidOut);
 }
 

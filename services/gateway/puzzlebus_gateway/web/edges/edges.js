@@ -8,6 +8,10 @@ import { Reply } from "../shared/reply.js";
 import { onTextFile } from "../shared/text-files.js";
 import { counted, solutions } from "../shared/words.js";
 import { board, chart, loosePieces } from "./drawing.js";
+import { EXAMPLES } from "./examples.js";
+
+const AFRESH = { sides: null, match: null, clue: "" };
+const FEWEST_PIECES = 4;
 
 const pieces = () => pick("input", "sides", "match");
 
@@ -39,7 +43,7 @@ function drawChart() {
 }
 
 function summary(best, puzzle) {
-  if (!best && !puzzle) return state.input.trim() ? "" : "No puzzle yet. Choose a piece file, paste its pieces, or generate one.";
+  if (!best && !puzzle) return state.input.trim() ? "" : "No puzzle yet. Choose a piece file, paste its pieces, generate one, or try an example.";
   if (!best) return `${counted(puzzle.pieces.length, "piece")} for a board of ${puzzle.width}x${puzzle.height}, not placed yet.`;
   if (best.count !== null) {
     const found = solving.isRunning ? `${counted(best.count, "solution")} so far.` : solutions(best);
@@ -73,6 +77,10 @@ function draw() {
     if (placed) return [board(placed, state.show_order)];
     return puzzle ? [loosePieces(puzzle)] : [];
   });
+  // A choice that has been made, or that a refusal asks for, must be in sight.
+  if (state.sides || state.match || ["sides", "match"].includes(problem?.option)) $("#reading").open = true;
+  $("#examples").hidden = Boolean(state.input.trim());
+  $("#key").hidden = !(placed ? !state.show_order : puzzle);
   $("#outputs").hidden = !placed;
   Object.assign($("#viewer"), { href: placed?.link ?? "", hidden: !placed?.link });
   fill($("#files"), [answer], () => (answer ? FILES.edges.toReversed().map((name) => fileLink(solving.id, name)) : []));
@@ -84,7 +92,7 @@ function draw() {
 async function generate() {
   const puzzle = await generating.start();
   if (!puzzle) return;
-  replace({ input: puzzle.input, sides: null, match: null, clue: "" });
+  replace({ input: puzzle.input, ...AFRESH });
   reveal($("#stage"));
 }
 
@@ -92,7 +100,22 @@ async function search(count) {
   if (await solving.start({ count, ...pick("seconds") })) reveal($("#stage"));
 }
 
+/** An edit that leaves under half of the lines brings another puzzle, which the old clues do not fit. */
+function onInput(name, value) {
+  if (name !== "input") return;
+  const [before, now] = [state.input.split("\n").filter((line) => line.trim()), new Set(value.split("\n"))];
+  const left = before.filter((line) => now.has(line));
+  if (before.length >= FEWEST_PIECES && left.length < before.length / 2) return { input: value, ...AFRESH };
+}
+
+/** Clues that were typed before any pieces are meant for these. */
+function onPieceFile(input) {
+  const isAnother = state.input.trim() && input !== state.input;
+  replace({ input, ...(isAnother && AFRESH) });
+}
+
 const ACTIONS = { solve: () => search(false), count: () => search(true), analyse: () => analysing.start(), generate };
 
-onTextFile($("#file"), (input) => replace({ input }));
-open({ kept: { job: "", analysis: "" }, draw, onSubmit: (action) => ACTIONS[action]() });
+onTextFile($("#file"), onPieceFile);
+for (const example of $("#examples").children) example.onclick = () => replace({ input: EXAMPLES[example.value], ...AFRESH });
+open({ kept: { job: "", analysis: "" }, draw, onInput, onSubmit: (action) => ACTIONS[action]() });
