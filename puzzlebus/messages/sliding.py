@@ -90,6 +90,8 @@ class SlideRequest(SearchRequest):
 class SlideBoard(Model):
     board: Rows
     goal: Rows
+    letters: list[str] | None = if_any()
+    """If the board has letters for tiles: that of tile 1, of tile 2, and so on."""
 
 
 class SlideShuffleRequest(Request):

@@ -22,7 +22,7 @@ def test_a_typed_board_is_played_with_a_hint_and_survives_a_reload(page, board):
     expect(page.locator("#latest")).to_have_text("Slid 7; 1 move to go.")
     page.reload()
     expect(page.locator("#latest")).to_have_text("Slid 7; 1 move to go.")
-    page.locator("#board").press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
     expect(page.locator("#latest")).to_have_text("Solved!")
 
 
@@ -35,12 +35,20 @@ def test_a_move_off_the_solution_ends_it(page, board):
     expect(page.locator("#player")).to_be_hidden()
 
 
-def test_an_impossible_board_stays_in_sight_with_its_remedy(page, board):
+def test_an_impossible_board_stays_in_sight_with_its_remedy_in_numbers_or_letters(page, board):
     board.fill("2 1 3\n4 5 6\n7 8 0")
     expect(page.locator("#fault")).to_contain_text("swapping tiles 1 and 2")
     expect(page.locator("#board .blamed")).to_have_text(["1", "2"])
     press(page, "Swap 1 and 2")
     expect(page.locator("#latest")).to_have_text("Solved!")
+    board.fill("B A C\nD E F\nG H _")
+    expect(page.locator("#board .blamed")).to_have_text(["A", "B"])
+    press(page, "Swap A and B")
+    board.press("ArrowDown")  # It moves the caret, and no tile.
+    press(page, "Tile H, row 3, column 2")
+    expect(board).to_have_value("A B C\nD E F\nG _ H\n")
+    press(page, "Solve")
+    expect(page.locator("#summary")).to_contain_text("1 move")
 
 
 def test_on_a_slow_link_the_pasted_board_is_the_one_that_is_solved(page, board):

@@ -198,6 +198,8 @@ def solvable(text: str, goal_text: str) -> tuple[Rows, Rows, Puzzle]:
         one, other = (letters[tile - 1] if letters else tile for tile in (first, second))
         fault = Unsolvable("parity", first=one, second=other, goals=others)
         fault.adding(goals=others, swap=[first, second], board=rows, goal=wanted)
+        if letters:
+            fault.adding(letters=letters)
         raise fault.adding(suggests="goal") if others else fault
     return rows, wanted, puzzle
 

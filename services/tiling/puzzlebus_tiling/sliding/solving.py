@@ -145,7 +145,7 @@ def check(request: SlideRequest, _: Context) -> None:
 
 def read(call: ReadSlide, context: Context) -> SlideBoard:
     board, goal, _ = _read(call.input, call.goal)
-    return SlideBoard(board=board, goal=goal)
+    return SlideBoard(board=board, goal=goal, letters=reading.letters_of(call.input))
 
 
 def solve(request: SlideRequest, context: Context) -> Outcome:

@@ -29,7 +29,8 @@ const shuffling = new Job({
 });
 
 const swapped = (rows, one, other) => rows.map((row) => row.map((tile) => ({ [one]: other, [other]: one })[tile] ?? tile));
-const written = (rows) => rows.map((row) => `${row.map((tile) => tile || "_").join(" ")}\n`).join("");
+const nameOf = (tile, letters) => letters?.[tile - 1] ?? String(tile || "_");
+const written = ({ board, letters }) => board.map((row) => `${row.map((tile) => nameOf(tile, letters)).join(" ")}\n`).join("");
 
 function placeOf(tile, rows) {
   const y = rows.findIndex((row) => row.includes(tile));
@@ -52,7 +53,7 @@ function standing() {
 }
 
 function enter(puzzle, change = update) {
-  const input = written(puzzle.board);
+  const input = written(puzzle);
   reading.assume(given(input), puzzle);
   change({ input });
 }
@@ -69,15 +70,15 @@ function play(tile) {
   else enter({ ...puzzle, board: swapped(puzzle.board, tile, 0) });
 }
 
-function drawBoard({ board, goal: wanted, swap = [] }, isPlayable) {
+function drawBoard({ board, goal: wanted, swap = [], letters }, isPlayable) {
   const [width, height] = [board[0].length, board.length];
   $("#board").style.setProperty("--width", width);
   $("#board").style.setProperty("--height", height);
-  fill($("#board"), [width, height], () => range(width * height - 1).map((index) => button(index + 1, () => play(index + 1))));
+  fill($("#board"), [width, height, String(letters)], () => range(width * height - 1).map((index) => button(nameOf(index + 1, letters), () => play(index + 1))));
   [...$("#board").children].forEach((element, index) => {
     const [x, y] = placeOf(index + 1, board);
     element.style.translate = `${100 * x}% ${100 * y}%`;
-    Object.assign(element, { ariaLabel: `Tile ${index + 1}, row ${y + 1}, column ${x + 1}`, disabled: !isPlayable });
+    Object.assign(element, { ariaLabel: `Tile ${element.textContent}, row ${y + 1}, column ${x + 1}`, disabled: !isPlayable });
     element.classList.toggle("home", wanted[y][x] === index + 1);
     element.classList.toggle("blamed", swap.includes(index + 1));
   });
@@ -100,10 +101,10 @@ function draw() {
   say($("#fault"), problem && explained(problem));
   for (const action of ["solve", "hint"]) $(`button[value=${action}]`).disabled = Boolean(problem);
   $("#mend").hidden = !problem?.swap;
-  say($("#swap"), problem?.swap && `Swap ${problem.swap.join(" and ")}`);
+  say($("#swap"), problem?.swap && `Swap ${problem.swap.map((tile) => nameOf(tile, problem.letters)).join(" and ")}`);
   say($("#other-goal"), problem?.goals?.length && `Aim for ${problem.goals[0]}`);
   const isSolved = puzzle && same(puzzle.board, puzzle.goal);
-  say($("#latest"), isSolved ? "Solved!" : step > 0 && `Slid ${answer.tiles[step - 1]}; ${counted(answer.length - step, "move")} to go.`);
+  say($("#latest"), isSolved ? "Solved!" : step > 0 && `Slid ${nameOf(answer.tiles[step - 1], puzzle.letters)}; ${counted(answer.length - step, "move")} to go.`);
   say($("#summary"), answer && summary(answer));
   const estimate = answer?.steps?.[step];
   say($("#estimate"), estimate && `Moves made g = ${estimate.g}, estimate h = ${estimate.h}, total f = ${estimate.f}`);
@@ -112,7 +113,7 @@ function draw() {
 /** Another goal or search ends the solution, and the tiles stay where it has brought them. */
 function onInput(name, value) {
   const puzzle = state.step > 0 && standing();
-  if (puzzle && ["goal", "search", "optimal"].includes(name)) return { [name]: value, input: written(puzzle.board) };
+  if (puzzle && ["goal", "search", "optimal"].includes(name)) return { [name]: value, input: written(puzzle) };
 }
 
 async function solve() {
@@ -138,13 +139,15 @@ async function shuffle() {
 $("#goals").append(...GOALS.map((name) => el("option", {}, name)));
 $("[name=goal]").placeholder = GOALS[0];
 $("#swap").onclick = () => {
-  const { board, goal: wanted, swap } = reading.to(given()).problem;
-  enter({ board: swapped(board, ...swap), goal: wanted }, replace);
+  const { board, goal: wanted, swap, letters } = reading.to(given()).problem;
+  enter({ board: swapped(board, ...swap), goal: wanted, letters }, replace);
 };
 $("#other-goal").onclick = () => replace({ goal: reading.to(given()).problem.goals[0] });
-$("#board").onkeydown = (event) => {
-  const puzzle = standing();
-  if (!puzzle || !ARROWS[event.key]) return;
+document.onkeydown = (event) => {
+  // A field needs the arrows for itself, and with Alt they are the browser's Back and Forward.
+  const isTaken = event.target.matches("input:not([type=checkbox]), textarea, select") || event.altKey || event.ctrlKey || event.metaKey;
+  const puzzle = ARROWS[event.key] && !isTaken && standing();
+  if (!puzzle) return;
   event.preventDefault();
   $("#board").focus();
   const [[x, y], [across, down]] = [placeOf(0, puzzle.board), ARROWS[event.key]];
