@@ -14,7 +14,7 @@ need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 	elif command -v brew >/dev/null; then brew install $(3); \
 	else echo "Please install $(1), then run make again." >&2; exit 1; fi
 
-.PHONY: run test thorough quick lint bench chaos simulate tables probes models broker browser
+.PHONY: run test thorough quick lint bench chaos windows simulate tables probes models broker browser
 
 run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
@@ -47,6 +47,12 @@ bench: .venv/dev-installed broker
 
 chaos: .venv/dev-installed broker
 	$(BIN)/python -m tests.chaos 300 $(ARGS)
+
+# It needs Debian and micromamba.
+windows: .venv/installed
+	$(call need,wine,wine wine64)
+	$(call need,x86_64-w64-mingw32-gcc,gcc-mingw-w64-x86-64)
+	tests/windows/under_wine.sh $(ARGS)
 
 simulate: .venv/dev-installed
 	PUZZLEBUS_THOROUGH=1 $(BIN)/pytest --numprocesses 2 --timeout 0 tests/runtime/test_protocol.py

@@ -15,7 +15,9 @@ HEADINGS = {
     "The guide, and other files": "paper black_and_white cards undo block link variants",
     "Starting from another wall": "after original original_back",
     "Servers and scripts": "server keep label as_json help",
-    "A second picture, for the back": " ".join(["back", *(f"back_{n}" for n in OF_A_PICTURE)]),
+    "A second picture, for the back": " ".join(
+        ["back", "drop_back", *(f"back_{n}" for n in OF_A_PICTURE)]
+    ),
 }
 
 

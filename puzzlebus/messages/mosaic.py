@@ -210,6 +210,8 @@ class WallOptions(BackOptions):
 
     back: str | None = Field(None, max_length=100)
     """The id of an upload: another picture, for the back."""
+    drop_back: bool = False
+    """Leave out the back's picture of a saved wall that has two. The back then mirrors the front."""
     after: str | None = Field(None, max_length=100)
     """The id of an upload: the mosaic.json of the wall whose cubes are to be turned into this one."""
     original: str | None = Field(None, max_length=100)
@@ -221,6 +223,10 @@ class WallOptions(BackOptions):
     def uploads(self) -> dict[str, str | None]:
         optional = self.model_dump(include={"back", "after", "original", "original_back"})
         return super().uploads | {name: id_ for name, id_ in optional.items() if id_ is not None}
+
+    @property
+    def keeps_a_saved_back(self) -> bool:
+        return not (self.back or self.drop_back or self.sides == 1)
 
     @property
     def given_for_back(self) -> list[str]:
@@ -425,7 +431,7 @@ class MosaicRequest(WallOptions, Request):
 
     def copied_upload(self, file: str) -> str | None:
         if file in BACK_PICTURE_FILES:
-            return None if self.sides == 1 else self.back or self.original_back
+            return self.original_back if self.keeps_a_saved_back else self.back
         return (self.original or self.picture) if file in PICTURE_FILES else None
 
 

@@ -14,6 +14,11 @@ NOT_FOR_VISITORS = re.compile(
     r"(^|\s)--(?!lan\b)[a-z]|cube[-_]mm|Input should|\b1 (cube|move|turn)s|undefined|NaN|\[object|has the id"
 )
 
+# All but the variants, each of which would cost a preview.
+OPEN_THE_FOLDS = """addEventListener("DOMContentLoaded", () => {
+  for (const fold of document.querySelectorAll("#studio details:not(#variants), #printing")) fold.open = true;
+})"""
+
 FEATURES_OFF = (
     # Each context would render its address bar's popups, which cost more than most of our pages.
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
@@ -53,13 +58,21 @@ def device():
 
 
 @pytest.fixture
-def page(launch, device, server, request):
+def opens_folds():
+    """Most tests are of what lies inside them."""
+    return True
+
+
+@pytest.fixture
+def page(launch, device, opens_folds, server, request):
     """A script error, a breach of the content security policy or a programmer's word fails the test.
 
     With PUZZLEBUS_SCREENSHOTS set to a folder, each test leaves its last view there.
     """
     browser = launch("firefox" if device == "firefox" else "chromium")
     context = browser.new_context(base_url=server.url, **(PHONE if device == "phone" else LAPTOP))
+    if opens_folds:
+        context.add_init_script(OPEN_THE_FOLDS)
     page, errors = context.new_page(), []
     context.set_default_timeout(60_000)
     page.on("pageerror", lambda error: errors.append(error))
@@ -81,5 +94,5 @@ def page(launch, device, server, request):
 def studio(page):
     page.goto("/")
     page.set_input_files("#file", PHOTO)
-    expect(button(page, "Find the moves")).to_be_enabled()
+    expect(button(page, "Make the guide")).to_be_enabled()
     return page

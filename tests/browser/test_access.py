@@ -29,7 +29,7 @@ def enter_token(page, token):
 
 def test_a_wrong_token_is_named_and_a_right_one_outlasts_the_browser(page, guarded):
     page.goto(guarded.url + "/pattern")
-    press(page, "Find the moves")
+    press(page, "Make the guide")
     enter_token(page, "wrong")
     expect(page.get_by_role("alert")).to_contain_text("That token is not right")
     enter_token(page, "a b;ç")
@@ -41,7 +41,7 @@ def test_a_wrong_token_is_named_and_a_right_one_outlasts_the_browser(page, guard
 def test_a_token_works_where_cookies_are_blocked(page, guarded):
     page.add_init_script(BLOCK_STORAGE)
     page.goto(guarded.url + "/pattern")
-    press(page, "Find the moves")
+    press(page, "Make the guide")
     enter_token(page, "a b;ç")
     expect(page.locator("#answer")).to_contain_text("7 moves")
     assert not page.context.cookies()
@@ -54,7 +54,7 @@ def test_with_storage_blocked_the_studio_and_building_still_work(page, server):
     press(page, "Save these colours")
     expect(page.locator("#palette-note")).to_contain_text("only until the page closes")
     solved(page, server)
-    page.get_by_role("link", name="Start building").click()
+    page.get_by_role("link", name="Build on this screen").click()
     expect(page.locator("#cube #place")).to_have_text("Row 1, column 1")
     with page.expect_response("**/cubes/1/1"):
         Child(page).build()

@@ -213,7 +213,7 @@ def test_the_studio_leads_to_a_wall_that_its_organiser_runs_finds_again_and_dele
     resize(studio, 6, 6)
     solved(studio, server)
     field(studio, "Builders").fill("3")
-    studio.get_by_role("link", name="Start building").click()
+    studio.get_by_role("link", name="Build together").click()
     expect(studio.locator("#shut")).to_contain_text("Phones cannot get in")
     key = studio.url.partition("wall=")[2][:32]
     cubes = server.api("GET", f"walls/{key}").json["wall"]["cubes"]
@@ -227,7 +227,7 @@ def test_the_studio_leads_to_a_wall_that_its_organiser_runs_finds_again_and_dele
     press(studio, "Move them")
     first = sum(cube["builder"] == 1 for cube in cubes)
     expect(studio.locator("#builders tr").first).to_contain_text(f"{first} of {first + 2}")
-    guide = studio.get_by_role("link", name="guide.pdf").get_attribute("href")
+    guide = studio.get_by_role("link", name="Print the guide").get_attribute("href")
     assert http("GET", server.url + guide).body.startswith(b"%PDF")
 
     studio.get_by_role("link", name="Walls", exact=True).click()

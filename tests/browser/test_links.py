@@ -42,7 +42,7 @@ def test_an_unfinished_wall_fills_in_and_a_cancelled_one_leads_to_its_design(pag
     deployment.everything(["image"])
     job = submit_wall(deployment, cubes="3x4", contrast=1.5)
     page.goto(f"{deployment.url}/?job={job}")
-    press(page, "Find the moves")
+    press(page, "Make the guide")
     press(page, "Cancel")
     other = job_of(page)
     expect(page.get_by_role("alert")).to_contain_text("This wall was cancelled")
@@ -66,7 +66,7 @@ def test_an_unfinished_wall_fills_in_and_a_cancelled_one_leads_to_its_design(pag
 def test_a_wall_of_one_cube_prints_as_its_job_asked(page, server):
     page.goto(f"/wall?job={submit_wall(server, cubes='1x1', paper='letter')}")
     expect(page.locator("#facts")).to_contain_text("= 1 cube,")
-    assert b"612 792" in downloaded(page, "guide.pdf")
+    assert b"612 792" in downloaded(page, "Print the guide")
 
 
 def test_a_puzzle_outlives_its_answer(page):
@@ -91,12 +91,12 @@ def test_a_design_outlives_its_picture(studio):
     studio.goto(re.sub("picture=[0-9a-f]+", f"picture={EXPIRED}", studio.url))
     expect(studio.get_by_role("alert")).to_contain_text("Choose the same picture again")
     studio.set_input_files("#file", PHOTO)
-    expect(button(studio, "Find the moves")).to_be_enabled()
+    expect(button(studio, "Make the guide")).to_be_enabled()
     expect(studio.get_by_label("Contrast")).to_have_value("1.4")
     studio.go_back()
     press(studio, "Start afresh instead")
     studio.set_input_files("#file", PHOTO)
-    expect(button(studio, "Find the moves")).to_be_enabled()
+    expect(button(studio, "Make the guide")).to_be_enabled()
     expect(studio.get_by_label("Contrast")).to_have_value("1")
 
 
@@ -105,7 +105,7 @@ def test_building_begins_at_the_chosen_cube_and_remembers_its_place(studio, serv
     solved(studio, server)
     for key in ("Enter", "ArrowRight", "ArrowRight"):
         studio.locator("#wall").press(key)
-    studio.get_by_role("link", name="Start building").click()
+    studio.get_by_role("link", name="Build on this screen").click()
     expect(studio.locator("#cube #place")).to_have_text("Row 1, column 3")
     press(studio, "← Back")
     later = studio.context.new_page()
@@ -138,7 +138,7 @@ def test_damaged_touch_ups_do_not_jam_the_studio(studio):
 
 def test_an_edited_link_does_not_bring_the_answer_to_another_question(page):
     page.goto("/pattern#pattern=RRRGGGBBB&v=1")
-    press(page, "Find the moves")
+    press(page, "Make the guide")
     expect(page.locator("#answer")).to_be_visible()
     later = page.context.new_page()
     later.goto(page.url.replace("RRRGGGBBB", "GGGGGGGGG"))
@@ -201,7 +201,7 @@ def test_another_saved_wall_is_no_stand_in_for_a_lost_one(page, lost_wall, tmp_p
         page.once("dialog", lambda dialog: dialog.accept())
         page.set_input_files("#file", other)
     assert "Your touch-ups" in question.value.message
-    expect(button(page, "Find the moves")).to_be_enabled()
+    expect(button(page, "Make the guide")).to_be_enabled()
     expect(page.get_by_label("Sides")).to_have_value("2")
     expect(page.locator("#changed")).not_to_contain_text("touched up")
 

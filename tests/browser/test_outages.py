@@ -48,7 +48,7 @@ def test_a_missing_worker_is_named_until_it_comes(page, deployment):
     expect(page.locator("#activity")).to_have_text("Uploading portrait.jpg…")
     expect(page.locator("#connection")).to_contain_text("No image worker is running")
     deployment.worker("image")
-    expect(button(page, "Find the moves")).to_be_enabled()
+    expect(button(page, "Make the guide")).to_be_enabled()
     expect(page.locator("#notices p:visible")).to_have_count(0)
 
 
@@ -80,7 +80,7 @@ def test_a_network_that_answers_nothing_is_noticed(page):
 def test_a_download_waits_out_an_outage(studio, server):
     solved(studio, server)
     with studio.expect_download() as download, offline(studio):
-        studio.get_by_role("link", name="guide.pdf").click()
+        studio.get_by_role("link", name="Print the guide").click()
         expect(studio.locator("#activity")).to_have_text("Preparing guide.pdf…")
         expect(studio.locator("#connection")).to_contain_text("Reconnecting")
     assert download.value.path().read_bytes().startswith(b"%PDF")
@@ -92,8 +92,8 @@ def test_a_crop_made_offline_is_previewed_before_it_can_be_solved(studio, server
     with offline(studio):
         field(studio, "Zoom").fill("2")
         expect(studio.locator("#connection")).to_contain_text("Reconnecting")
-        expect(button(studio, "Find the moves")).to_be_disabled()
-    expect(button(studio, "Find the moves")).to_be_enabled()
+        expect(button(studio, "Make the guide")).to_be_disabled()
+    expect(button(studio, "Make the guide")).to_be_enabled()
     shown = studio.locator("#effort").inner_text()
     assert shown != before
     assert shown.startswith(f"{solved(studio, server)['result']['total_moves']:,} turns")
@@ -108,7 +108,7 @@ def test_a_submission_whose_answer_was_lost_is_still_one_job(page):
         route.abort()
 
     page.route("**/api/v1/jobs", lose_the_answer, times=1)
-    press(page, "Find the moves")
+    press(page, "Make the guide")
     assert [job_of(page)] == lost
 
 

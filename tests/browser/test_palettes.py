@@ -38,7 +38,7 @@ def test_an_invalid_palette_cannot_be_saved(studio):
         "Not saved: red and blue have the same shade."
     )
     expect(names(studio)).to_have_count(2)
-    expect(button(studio, "Find the moves")).to_be_disabled()
+    expect(button(studio, "Make the guide")).to_be_disabled()
 
 
 def test_palettes_of_the_first_release_still_open(page):
@@ -55,6 +55,7 @@ def test_palettes_of_the_first_release_still_open(page):
 
 def test_a_colour_that_is_left_out_stays_out_of_every_variant(studio, server):
     field(studio, "Use red").uncheck()
+    studio.get_by_text("More variants").click()
     expect(studio.locator("#gallery canvas[aria-busy=false]")).to_have_count(
         28
     )  # Two ramps have become one.

@@ -11,6 +11,7 @@ from puzzlebus.messages import MosaicRequest
 from tests.browser.visiting import (
     PHOTO,
     button,
+    choose_variant,
     downloaded,
     drag,
     field,
@@ -28,7 +29,7 @@ from tests.walls import encoded, rows_of
 
 @on_every_device
 def test_a_picture_is_solved_and_its_link_survives_a_reload(studio, server):
-    studio.get_by_label("Title").fill("<img src=x> & co")
+    field(studio, "Title").fill("<img src=x> & co")
     resize(studio, 12, 15)
     expect(studio.locator("#facts")).to_contain_text("180 cubes, 67.2")
     cube = solved(studio, server)["result"]["cubes"][-12]
@@ -46,11 +47,11 @@ def test_a_picture_is_solved_and_its_link_survives_a_reload(studio, server):
 def test_the_guide_is_printed_as_the_page_says(studio, server):
     solved(studio, server)
     studio.get_by_label("Paper").select_option("letter")
-    assert b"612 792" in downloaded(studio, "guide.pdf")
+    assert b"612 792" in downloaded(studio, "Print the guide")
 
 
 def test_variants_sliders_and_crop_reach_the_job(studio, server):
-    studio.get_by_role("button", name="No green", exact=True).click()
+    choose_variant(studio, "No green")
     studio.get_by_label("Contrast").fill("1.3")
     studio.get_by_label("Zoom").fill("2")
     studio.locator("#crop-box").press("ArrowUp")
@@ -76,7 +77,7 @@ def test_the_turns_shown_follow_the_slider_and_the_touch_ups(studio, server):
     expect(studio.get_by_label("Simplify")).to_have_value("0.3")
     for change in (
         lambda: studio.get_by_label("Simplify").fill("0.8"),
-        lambda: studio.get_by_label("Sides").select_option("1"),
+        lambda: studio.locator("[name=sides]").select_option("1"),
         lambda: studio.locator("#wall").click(position={"x": 3, "y": 3}),
     ):
         studio.get_by_role("button", name="green", exact=True).click()
@@ -172,7 +173,7 @@ def test_a_file_that_failed_can_be_chosen_again(page):
     expect(page.get_by_role("alert")).to_contain_text("Try again")
     expect(page.locator("#file")).to_have_value("")
     page.set_input_files("#file", PHOTO)
-    expect(button(page, "Find the moves")).to_be_enabled()
+    expect(button(page, "Make the guide")).to_be_enabled()
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
@@ -180,13 +181,13 @@ def test_a_double_click_makes_one_job(studio, server):
     accepted = 'puzzlebus_jobs_accepted_total{kind="mosaic"}'
     before = server.metric(accepted) or 0
     with held_back(studio, "jobs"):
-        button(studio, "Find the moves").dblclick()
-    expect(studio.get_by_role("link", name="Start building")).to_be_visible()
+        button(studio, "Make the guide").dblclick()
+    expect(studio.get_by_role("link", name="Build on this screen")).to_be_visible()
     assert server.metric(accepted) == before + 1
 
 
 def test_another_picture_keeps_what_is_the_builder_s(studio, server):
-    field(studio, "Or the cubes you own").fill("100")
+    field(studio, "How many cubes do you have?").fill("100")
     field(studio, "Use orange").uncheck()
     field(studio, "Shade of red").fill("#cc0000")
     studio.get_by_label("Contrast").fill("1.4")
@@ -204,7 +205,7 @@ def test_another_picture_keeps_what_is_the_builder_s(studio, server):
 def test_a_saved_wall_opens_as_it_was_saved_whatever_the_builder_owns(studio, server, tmp_path):
     wall = solve(MosaicRequest(cubes="4x5", sides=1), picture=PHOTO)
     (tmp_path / "mosaic.json").write_text(wall.model_dump_json())
-    field(studio, "Or the cubes you own").fill("100")
+    field(studio, "How many cubes do you have?").fill("100")
     field(studio, "Use orange").uncheck()
     studio.set_input_files("#other-file", tmp_path / "mosaic.json")
     expect(studio.locator("#facts")).to_contain_text("20 cubes")
@@ -212,20 +213,20 @@ def test_a_saved_wall_opens_as_it_was_saved_whatever_the_builder_owns(studio, se
     studio.go_back()
     field(studio, "Cube size, mm").fill("30")
     studio.set_input_files("#other-file", PHOTO)
-    expect(field(studio, "Or the cubes you own")).to_have_value("100")
+    expect(field(studio, "How many cubes do you have?")).to_have_value("100")
     expect(field(studio, "Cube size, mm")).to_have_value("30")
-    expect(studio.get_by_label("Sides")).to_have_value("2")
+    expect(studio.locator("[name=sides]")).to_have_value("2")
 
 
 def test_with_cubes_owned_the_crop_box_has_the_wall_s_shape(studio):
     def shapes():
-        expect(button(studio, "Find the moves")).to_be_enabled()
+        expect(button(studio, "Make the guide")).to_be_enabled()
         box = studio.locator("#crop-box").bounding_box()
         columns, rows = (int(field(studio, side).input_value()) for side in ("Columns", "Rows"))
         assert box["width"] / box["height"] == pytest.approx(columns / rows, rel=0.03)
         return columns, rows
 
-    field(studio, "Or the cubes you own").fill("24")
+    field(studio, "How many cubes do you have?").fill("24")
     press(studio, "Make wide")
     assert shapes() == (6, 4)
     press(studio, "Make upright")
@@ -247,7 +248,7 @@ def test_the_preview_and_its_button_stay_in_sight_while_adjusting(studio):
     for control in (studio.get_by_label("Sharpen"), field(studio, "Title")):
         control.scroll_into_view_if_needed()
         expect(studio.locator("#wall")).to_be_in_viewport(ratio=1)
-        expect(button(studio, "Find the moves")).to_be_in_viewport(ratio=1)
+        expect(button(studio, "Make the guide")).to_be_in_viewport(ratio=1)
 
 
 @on_a_phone
@@ -272,7 +273,7 @@ def test_a_crop_keeps_its_zoom_through_other_shapes(studio):
 def test_tuning_outlasts_an_unrelated_colour_and_back_undoes_a_variant(studio):
     studio.get_by_label("red from").fill("40")
     field(studio, "Use green").uncheck()
-    press(studio, "Warm")
+    choose_variant(studio, "Warm")
     expect(studio.get_by_label("red from")).to_be_hidden()
     studio.go_back()
     expect(studio.get_by_label("red from")).to_have_value("40")

@@ -56,7 +56,7 @@ def test_keys_paint_and_a_clear_can_be_undone(easel, server):
     expect(page.locator("#changed")).to_be_hidden()
     press(page, "Undo")
     expect(page.locator("#changed")).to_have_text(
-        "2 cubes touched up: row 1, column 1; row 1, column 2."
+        "2 cubes touched up: row 1, column 1; row 1, column 2, seen from the front."
     )
     page.keyboard.press("Control+z")
     assert greens(page, server) == {(0, 35)}
@@ -119,7 +119,9 @@ def test_touch_ups_that_a_crop_leaves_out_are_counted_and_come_back(easel):
     field(page, "Zoom").fill("3")
     expect(page.locator("#changed")).to_have_text("2 painted stickers are outside this crop.")
     press(page, "Reset framing")
-    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 12, column 1.")
+    expect(page.locator("#changed")).to_have_text(
+        "1 cube touched up: row 12, column 1, seen from the front."
+    )
 
 
 def test_a_touch_up_holds_where_the_sticker_had_its_colour_already(easel, server):
@@ -130,7 +132,9 @@ def test_a_touch_up_holds_where_the_sticker_had_its_colour_already(easel, server
     top = rows_of(solved(page, server)["result"])[0]
     assert (top[0], top.count("W")) == ("W", 1)
     page.get_by_role("link", name="Change the design").click()
-    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 12, column 1.")
+    expect(page.locator("#changed")).to_have_text(
+        "1 cube touched up: row 12, column 1, seen from the front."
+    )
 
 
 def test_another_picture_asks_first_and_back_returns_to_the_touch_ups(easel):
@@ -145,7 +149,9 @@ def test_another_picture_asks_first_and_back_returns_to_the_touch_ups(easel):
     page.set_input_files("#other-file", PHOTO)
     expect(button(page, "Clear")).to_be_disabled()
     page.go_back()
-    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 12, column 1.")
+    expect(page.locator("#changed")).to_have_text(
+        "1 cube touched up: row 12, column 1, seen from the front."
+    )
 
 
 def test_a_reopened_wall_still_undoes_by_the_stroke(easel, server):
@@ -163,3 +169,34 @@ def test_scrolling_on_to_the_settings_ends_the_painting(easel):
     field(easel.page, "Title").scroll_into_view_if_needed()
     expect(easel).to_be_in_viewport(ratio=1)
     expect(field(easel.page, "Touch up")).not_to_be_checked()
+
+
+def test_stickers_painted_one_by_one_are_undone_and_redone_one_by_one_after_solving(easel, server):
+    page = easel.page
+    for x in range(4):
+        drag(easel, middle(x, 5), middle(x, 5))
+    solved(page, server)
+    page.get_by_role("link", name="Change the design").click()
+    expect(button(page, "Redo")).to_be_disabled()
+    for name in ("Undo", "Undo", "Undo", "Redo"):
+        press(page, name)
+    page.keyboard.press("Control+Shift+z")
+    assert greens(page, server) == {(0, 5), (1, 5), (2, 5)}
+    elsewhere = page.context.new_page()
+    elsewhere.goto(page.url.replace("/wall", "/"))
+    expect(button(elsewhere, "Make the guide")).to_be_enabled()
+    press(elsewhere, "Undo")
+    assert greens(elsewhere, server) == {(0, 5), (1, 5)}
+
+
+def test_zooming_in_keeps_the_last_sticker_in_sight_and_paints_the_right_one(easel, server):
+    page, window = easel.page, easel.page.locator("#window")
+    page.evaluate("scrollTo(0, 0)")
+    drag(easel, middle(20, 25), middle(20, 25))
+    before, frame = easel.bounding_box(), window.bounding_box()
+    press(page, "Zoom in")
+    press(page, "Zoom in")
+    assert easel.bounding_box()["width"] == pytest.approx(3 * before["width"], rel=0.05)
+    assert window.bounding_box()["height"] == pytest.approx(frame["height"], abs=1)
+    drag(easel, middle(21, 26), middle(21, 26))
+    assert greens(page, server) == {(20, 25), (21, 26)}

@@ -37,6 +37,23 @@ def press(page, name):
         button(page, name).click()
 
 
+def choose_variant(page, name):
+    page.locator("#variants").evaluate("(fold) => (fold.open = true)")
+    press(page, name)
+
+
+def drop(page, target, path):
+    """The file, on the box of that input."""
+    page.locator(target).evaluate(
+        """(input, bytes) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], "dropped"));
+            input.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+        }""",
+        list(path.read_bytes()),
+    )
+
+
 def resize(page, columns, rows):
     """Key by key, as a visitor types over the size that the studio has filled in."""
     for side, length in (("Columns", columns), ("Rows", rows)):
@@ -58,8 +75,8 @@ def wait_for_state(server, job, state):
 
 def solved(page, server):
     """From the studio, the finished job."""
-    press(page, "Find the moves")
-    expect(page.get_by_role("link", name="Start building")).to_be_visible()
+    press(page, "Make the guide")
+    expect(page.get_by_role("link", name="Build on this screen")).to_be_visible()
     return server.api("GET", f"jobs/{job_of(page)}").json
 
 

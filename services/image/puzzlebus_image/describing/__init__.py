@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from puzzlebus import face_pairs, turn_counts
+from puzzlebus.colours import NAMES
 from puzzlebus.messages.mosaic import Letter, Painted, Preview
 from puzzlebus.schemes import WESTERN
 from puzzlebus.sentences import Message, message, noted
@@ -36,6 +37,8 @@ def describe(draft: Draft, inputs: Inputs) -> Design:
     )
     facts, notes = _of_two_pictures(draft, back[0]) if back else ({}, _notes(draft.sides[0]))
     found = origins.find(inputs, Layout.of_wall(front), front.scheme)
+    if (blank := draft.stickers[0]).size > 9 and (blank == blank.flat[0]).all():
+        notes = [*notes, message("blank-wall", "background", colour=NAMES[LETTERS[blank.flat[0]]])]
     facts |= {"after_wall": found.old_title} | noted([*notes, *found.notes])
     preview = front.model_copy(update=facts)
     # A draft's cubes are compared only when they have been chosen.

@@ -43,7 +43,9 @@ def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes
     for variant in VARIANTS:
         options = WallOptions.parse(shared | variant.options)
         made = pipeline.design(options, context)
-        tiles.append(_tile(variant, made.draft.stickers[0], made.preview))
+        is_blank = any(note.code == "blank-wall" for note in made.preview.coded_notes)
+        if not (is_blank and variant.options):
+            tiles.append(_tile(variant, made.draft.stickers[0], made.preview))
     return _sheet(heading, tiles)
 
 

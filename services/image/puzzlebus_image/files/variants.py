@@ -14,15 +14,22 @@ LOOK = (
 """The options that a variant replaces. Size, crop, focus and palette stay, as does a background
 that the variant does not name."""
 
+
+def _on(letters: str) -> dict[str, Data]:
+    return {f"On {NAMES[c]}": {"backdrop": "plain", "background": CLASSIC[c]} for c in letters}
+
+
+# The studio shows the first six that differ, and folds the rest away.
 _OURS: dict[str, Data] = {
     "Automatic": {},
-    **{f"On {NAMES[c]}": {"backdrop": "plain", "background": CLASSIC[c]} for c in "WBGY"},
+    **_on("WB"),
     "Not cut out": {"backdrop": "keep"},
-    "Every sticker": {"simplify": 0},
     "Fewer turns": {"simplify": 0.6},
-    "Fewest turns": {"simplify": 1},
     "Lighter": {"brightness": 1.15},
     "Darker": {"brightness": 0.85},
+    **_on("GY"),
+    "Every sticker": {"simplify": 0},
+    "Fewest turns": {"simplify": 1},
     "Portrait": {"subject": "portrait"},
     "Soft portrait": {"subject": "portrait", "strength": 0.7},
     "Scene": {"subject": "scene"},

@@ -39,7 +39,7 @@ def load(options: WallOptions, context: Context) -> Inputs:
 def _back(front: Source, options: WallOptions, context: Context) -> Side | None:
     own = options.of_back()
     if options.back is None:
-        source = None if options.sides == 1 else front.behind(own.rotate)
+        source = front.behind(own.rotate) if options.keeps_a_saved_back else None
         if source is None and options.given_for_back:
             raise BadInput("no-back-picture", f"back-{options.given_for_back[0]}")
         return Side(source, own, source.touch_ups) if source else None

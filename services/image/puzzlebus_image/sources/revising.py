@@ -19,7 +19,7 @@ from puzzlebus_image.sources.side import Side
 from puzzlebus_image.sources.source import Source
 
 UPLOADS = {"picture", "back", "after", "original", "original_back"}
-KEEP_THE_STICKERS = {"edits", "back_edits", "cube_mm", "scheme", "sides", "palette"}
+KEEP_THE_STICKERS = {"edits", "back_edits", "cube_mm", "scheme", "sides", "drop_back", "palette"}
 MOVE_THE_FRAME = {"cubes", "crop", "rotate", "fit", "framing", "focus", "ignore"}
 FREE_UNLESS_GIVEN = {"fit", "background"}
 OVERRULED = {"framing": "crop", "ramp": "thresholds", "without": "thresholds"}
@@ -32,7 +32,7 @@ def inputs(opened: Source, options: WallOptions, context: Context) -> Inputs:
     if not (saved and saved.fingerprint and options.original):
         return Inputs(opened, options, [as_opened])
     front = uploads.load(PictureOptions(picture=options.picture), context)
-    back = None if options.back or options.sides == 1 else front.behind()
+    back = front.behind() if options.keeps_a_saved_back else None
     pictures = [(front, options.original), *([(back, options.original_back)] if back else [])]
     if not all(_is_its_picture(side, upload, context) for side, upload in pictures):
         note = message("another-picture", "original")

@@ -1,17 +1,18 @@
 // The organiser's view of a kept wall. With no wall in its address, it lists this browser's.
 import { $, ARROWS, button, clamp, el, fill, range, reveal, say } from "../shared/dom.js";
-import { fileLinkAt } from "../shared/downloads.js";
 import { drawGrowing } from "../shared/growing.js";
 import { KeptWall, builderOf, linkedKey, showKeptTrouble } from "../shared/kept.js";
 import { guarded } from "../shared/notices.js";
+import * as usersOwn from "../shared/own.js";
 import * as ownWalls from "../shared/own-walls.js";
 import { open, pick, redraw, state, update } from "../shared/page.js";
 import { isGone } from "../shared/problems.js";
 import { url } from "../shared/requests.js";
+import { guideLink, otherFileLink } from "../shared/wall-files.js";
 import { capital, counted, figure } from "../shared/words.js";
 import { standingsOf } from "./standings.js";
 
-const FILES = ["guide.pdf", "take-down.pdf", "front.png", "mosaic.json"];
+const FILES = ["take-down.pdf", "front.png", "mosaic.json"];
 const DELETING = "Delete this wall for everyone? Its links and QR codes will stop working. Save take-down.pdf first, if the wall still stands.";
 
 const kept = new KeptWall(linkedKey);
@@ -108,7 +109,7 @@ function draw() {
   $("#day").dataset.address = address;
   drawBuilders(standings);
   drawWall(kept, standings);
-  fill($("#files"), Object.values(query), () => FILES.map((name) => fileLinkAt(kept.path, name, { query })));
+  fill($("#files"), Object.values(query), () => [guideLink(kept.path, query), ...FILES.map((name) => otherFileLink(kept.path, name, query))]);
 }
 
 function choose(row, column) {
@@ -148,5 +149,7 @@ $("#delete").onclick = guarded(async () => {
   location.replace("/organise");
 });
 open({ passing: { index: -1, from: 0 }, draw, onSubmit: move });
+usersOwn.keepFields("paper");
+update(usersOwn.chosen("paper"));
 if (linkedKey) await kept.open();
 if (kept.role === "organiser") ownWalls.remember(linkedKey, kept.wall);

@@ -8,6 +8,7 @@ const UNSOLVED = "#3a3d44";
 const SWITCHES = { plastic: "Plastic", distant: "From a distance", letters: "Letters", ringed: "What gave way" };
 const GAP = 0.07; // Of a sticker. Between cubes it is twice that.
 const LARGEST_CANVAS = 16_000;
+const MOST_PIXELS = 16_000_000; // Safari draws no larger canvas.
 
 /** A line under a pixel wide is drawn fainter, for thinner lines would beat against the screen's pixels. */
 function paintPlastic(pen, across, down, scale) {
@@ -49,7 +50,7 @@ export class Wall {
   #flip = button("Flip to the back", () => {
     this.#isFlipped = !this.#isFlipped;
     this.#draw();
-  });
+  }, { id: "flip" });
 
   /** `step` is how many stickers the cursor spans. `onKey(place, isPressed)` hears where the keys take it. */
   constructor(step, onKey) {
@@ -119,7 +120,7 @@ export class Wall {
     // Letters are for those who enlarge the page to read them.
     const onScreen = (devicePixelRatio * this.canvas.clientWidth) / this.width;
     const longest = Math.max(this.width, this.height);
-    const scale = Math.min(Math.max(1, onScreen, letters ? Math.min(16, 3000 / longest) : 1), LARGEST_CANVAS / longest);
+    const scale = Math.min(Math.max(1, onScreen, letters ? Math.min(16, 3000 / longest) : 1), LARGEST_CANVAS / longest, Math.sqrt(MOST_PIXELS / (this.width * this.height)));
     const thickness = Math.min((scale / onScreen) * devicePixelRatio, scale / 8);
     const pen = paint(this.canvas, rows, palette, { scale, plastic, letters: letters && !distant });
     const outline = ([x, y], size, dashes) => {
@@ -144,4 +145,4 @@ export function describe(wall) {
 }
 
 export const oldWallWarning = (wall) => "after_wall" in wall
-  && "Each cube's moves fit only the old wall's cube from the same place. Before you take that wall down, read how in guide.pdf.";
+  && "Each cube's moves fit only the old wall's cube from the same place. Before you take that wall down, read how in the guide.";

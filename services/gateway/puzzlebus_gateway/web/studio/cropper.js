@@ -1,7 +1,9 @@
 // The picture, with the wall's size, its crop and its focus. All follow the service's choice until the builder takes hold.
 import { $, ARROWS, say } from "../shared/dom.js";
 import { write } from "../shared/fields.js";
+import * as own from "../shared/own.js";
 import { redraw, replace, state, update } from "../shared/page.js";
+import { counted } from "../shared/words.js";
 import { WHOLE, around, middle, moved, stretched, turnedBox } from "./boxes.js";
 import * as subject from "./subject.js";
 
@@ -76,7 +78,10 @@ $("#rotate").onclick = () => update({
 });
 const typedCount = ({ value }) => value && String(Math.max(1, Math.round(value)));
 
-$("#owned").oninput = ({ target }) => update({ cubes: typedCount(target) });
+$("#owned").oninput = ({ target }) => {
+  own.set("cubes", typedCount(target));
+  update({ cubes: typedCount(target) });
+};
 $("#columns").oninput = $("#rows").oninput = () => {
   const [columns, rows] = [$("#columns"), $("#rows")].map(typedCount);
   if (!columns || !rows) return;
@@ -91,7 +96,10 @@ function drawSize(preview) {
   const [columns, rows] = fixedSize() ?? [preview?.columns, preview?.rows];
   write($("#columns"), columns ?? null);
   write($("#rows"), rows ?? null);
-  write($("#owned"), fixedSize() || !state.cubes ? null : Number(state.cubes));
+  const owned = Number((!fixedSize() && state.cubes) || own.get("cubes")) || null;
+  write($("#owned"), owned);
+  const isOver = owned && Number(state.cubes) !== owned && columns * rows > owned;
+  say($("#too-few"), isOver && `That is ${counted(columns * rows - owned, "cube")} more than you have.`);
 }
 
 /** The box is the very part that is on the wall. Only while that is unknown, or it is dragged, is it what was asked for. */

@@ -6,33 +6,34 @@ import { NAMES, swatches } from "../shared/stickers.js";
 import { Wall } from "../shared/wall.js";
 import { counted } from "../shared/words.js";
 import { leftOut } from "./look.js";
+import * as magnifying from "./magnifying.js";
 import * as sides from "./sides.js";
-import { fromEdits, laidOn, line, verify, withStroke, withoutLastStroke } from "./touch-ups.js";
+import { fromEdits, laidOn, line, verify, withStroke } from "./touch-ups.js";
+import * as undoing from "./undoing.js";
 
 const MOST_NAMED = 2;
 
 /** `job_edits` are those of a job that was opened, until a preview says where on the picture they lie. */
 export const KEPT = { sheets: [], job_edits: [], brush: "W" };
-/**
- * `stroke` has the places of one that is under way. The others are for Undo: the sheets that were `cleared`,
- * and both sides' sheets from before and after each of the `mends`.
- */
-export const PASSING = { cursor: null, stroke: null, cleared: [], mends: [] };
+/** `stroke` has the places of one that is under way. */
+export const PASSING = { stroke: null };
 
 /** The frame of the wall that is shown. Paint follows the picture, so that wall may be out of date. */
 let paintable = null;
 let scheme = "";
+let wasPainting = false;
 
 const frontLetter = () => (wall.isFlipped ? oppositeOf(state.brush, scheme) : state.brush);
 const sheetsWith = (places) => withStroke(state.sheets, paintable, [frontLetter(), ...places.flat()]);
 
 function finish(places) {
   const onWall = places.filter((place) => wall.has(place));
-  update({ stroke: null, ...(paintable && onWall.length && { sheets: sheetsWith(onWall) }) });
+  update({ stroke: null, ...(paintable && onWall.length && { sheets: sheetsWith(onWall), undone: [] }) });
 }
 
 const wall = new Wall(1, (cursor, isPressed) => {
   update({ cursor });
+  magnifying.follow([(wall.isFlipped ? wall.width - cursor[0] : cursor[0]) / wall.width, cursor[1] / wall.height]);
   if (isPressed && state.touching_up) finish([cursor]);
 });
 
@@ -55,36 +56,29 @@ new IntersectionObserver(([{ boundingClientRect }]) => {
   if (boundingClientRect.bottom < 0 && state.touching_up) update({ touching_up: false });
 }).observe($("#tools"));
 
+/** With the tools out of sight, nothing would paint or say how to zoom out. */
+export function putAway() {
+  magnifying.showAll();
+  if (state.touching_up) update({ touching_up: false });
+}
+
 /** Lays on the least change that the service has offered for a touch-up that cannot exist. */
 export function mend({ edits, back_edits }, { previews, frames }) {
   const before = sides.sheets();
   const after = [edits, back_edits].map((more, side) => [...before[side], ...(more.length ? fromEdits(more, frames[side], 3 * previews[side].rows) : [])]);
-  update({ ...sides.withSheets(after), mends: [...state.mends, { before, after }] });
-}
-
-const wasJustMended = () => same(state.mends.at(-1)?.after, sides.sheets());
-
-function undo() {
-  if (wasJustMended()) update({ ...sides.withSheets(state.mends.at(-1).before), mends: state.mends.slice(0, -1) });
-  else if (state.sheets.length) update({ sheets: withoutLastStroke(state.sheets) });
-  else update({ sheets: state.cleared, cleared: [] });
+  update(undoing.stepTo(after));
 }
 
 const showBrush = swatches($("#swatches"), (brush) => update({ brush, touching_up: true }));
-$("#undo").onclick = undo;
-$("#clear").onclick = () => replace({ sheets: [], cleared: state.sheets });
-document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("[type=text], [type=number]");
-  if (isTyping || event.key !== "z" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault(); // The browser would also undo whatever was typed last.
-  undo();
-});
+$("#clear").onclick = () => replace(undoing.stepTo(sides.sheets().with(Number(sides.isBehind()), [])));
 
 /** The touch-ups as a request's edits for this preview's wall, and how many have no place on it. */
 export const touchUpsOn = (preview, frame, sheets = state.sheets) => laidOn(sheets, frame, 3 * preview.columns, 3 * preview.rows);
 
-function inWords(cubes, { edits, outside }, frame) {
-  const named = cubes.length <= MOST_NAMED ? `: ${cubes.map(([row, column]) => `row ${row}, column ${column}`).join("; ")}` : "";
+/** A cube has one name, as in the guide: its column is counted on the front, whichever side was painted. */
+function inWords(cubes, { edits, outside }, frame, { columns }) {
+  const place = ([row, column]) => `row ${row}, column ${sides.isBehind() ? columns + 1 - column : column}`;
+  const named = cubes.length <= MOST_NAMED ? `: ${cubes.map(place).join("; ")}, seen from the front` : "";
   const without = leftOut();
   const haveMoved = state.sheets.some((sheet) => !same(sheet.frame, frame));
   return [
@@ -100,7 +94,9 @@ export function draw(preview, frame, isCurrent, settled, gaveWay) {
   verify(state.sheets);
   paintable = frame;
   showBrush(state.brush, state.palette);
-  $("#undo").disabled = !state.sheets.length && !state.cleared.length && !wasJustMended();
+  undoing.draw();
+  if (state.touching_up && !wasPainting) $("#tools").open = true;
+  wasPainting = state.touching_up;
   $("#clear").disabled = !state.sheets.length;
   Object.assign(wall.canvas, { hidden: !preview, ariaBusy: !isCurrent }).classList.toggle("painting", state.touching_up);
   if (!preview) return;
@@ -119,7 +115,7 @@ export function draw(preview, frame, isCurrent, settled, gaveWay) {
   const back = preview.sides === 2 && preview.pictures === 1 ? front.map((row) => row.map((letter) => oppositeOf(letter, scheme))) : null;
   const marked = state.touching_up ? cubes.map(([row, column]) => [3 * column - 3, front.length - 3 * row]) : [];
   wall.show({ front, back, palette: preview.palette, cursor: state.cursor, marked, gaveWay: { front: gaveWay } });
-  if (!underWay) say($("#changed"), inWords(cubes, { edits, outside }, frame));
+  if (!underWay) say($("#changed"), inWords(cubes, { edits, outside }, frame, preview));
   const [x, y] = state.cursor ?? [];
-  say($("#cursor"), front[y]?.[x] && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]}${preview.pictures === 1 ? " in front" : ""}.`);
+  say($("#cursor"), front[y]?.[x] && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]}${sides.isBehind() ? ", seen from behind" : " in front"}.`);
 }

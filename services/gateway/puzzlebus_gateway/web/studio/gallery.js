@@ -8,6 +8,7 @@ import { paint } from "../shared/wall.js";
 import * as look from "./look.js";
 
 const SETTLING = 400; // ms. Thumbnails wait for a crop to stop moving.
+const HANDFUL = 6;
 const NUDGES = {
   "Lighter": ["brightness", 0.08],
   "Darker": ["brightness", -0.08],
@@ -22,6 +23,8 @@ const NUDGES = {
 };
 
 const listing = new Reply("inspect");
+/** For each variant: its options, its button, and once it is painted, its `wall` and whether that is `blank`. */
+let offers = [];
 let painted = {};
 
 /** Small steps from the present look. One that would go nowhere is left out. */
@@ -35,15 +38,38 @@ function nearby(preview) {
   return { without: state.without, variants: [{ name: "This one", options: now }, ...nudged] };
 }
 
-/** One call at a time, so that the live preview never waits behind more than one. */
-async function paintAll(variants, framing, signal) {
+const isBlank = ({ stickers }) => new Set(stickers.join("")).size === 1;
+
+/** The handful has the first that differ, and the chosen one. No blank wall is offered. */
+function arrange() {
+  const [seen, handful, rest] = [new Set(), [], []];
+  for (const { choice, wall, blank } of offers) {
+    const isChosen = choice.ariaPressed === "true";
+    if (blank && !isChosen) continue;
+    (handful.length < HANDFUL && !seen.has(wall) ? handful : rest).push(choice);
+    if (wall) seen.add(wall);
+  }
+  const chosen = rest.find((choice) => choice.ariaPressed === "true");
+  if (chosen && !$("#variants").open) handful.splice(HANDFUL - 1, 1, chosen);
+  const folded = rest.filter((choice) => !handful.includes(choice));
+  fill($("#the-rest"), folded, () => folded);
+  fill($("#handful"), handful, () => handful);
+}
+
+/** One call at a time, so that the live preview never waits behind more than one. Those that are folded away wait too. */
+async function paintAll(framing, signal) {
   await new Promise((resolve) => setTimeout(resolve, SETTLING));
-  for (const [index, { options }] of variants.entries()) {
+  for (const offer of offers) {
+    const { choice, options } = offer;
+    const hasAHandful = [...$("#handful").children].every(({ firstChild }) => firstChild.ariaBusy === "false");
+    if (signal.aborted || (hasAHandful && !$("#variants").open)) return;
+    if (choice.firstChild.ariaBusy === "false") continue;
     const preview = await api.call("preview", { ...framing, ...options }, signal).catch(() => null);
     if (signal.aborted) return;
-    const choice = $("#gallery").children[index];
     if (preview) paint(choice.firstChild, preview.stickers, preview.palette, { scale: Math.ceil(70 / preview.columns) });
-    Object.assign(choice, { disabled: !preview }).firstChild.ariaBusy = !preview;
+    Object.assign(offer, { wall: preview?.stickers.join(), blank: !preview || isBlank(preview) });
+    choice.firstChild.ariaBusy = false;
+    arrange();
   }
 }
 
@@ -62,12 +88,15 @@ export function draw(framing, preview) {
   const variants = (near ?? listing.to(pick("picture", "without")).value)?.variants;
   say($("#nearby"), near ? "All variants" : "More like this one");
   Object.assign($("#nearby"), { disabled: !preview, onclick: () => update({ nearby: near ? null : nearby(preview) }) });
-  fill($("#gallery"), [variants], () => (variants ?? []).map(toPick));
-  variants?.forEach(({ options }, index) => ($("#gallery").children[index].ariaPressed = look.is(options)));
+  if (painted.variants !== variants) offers = (variants ?? []).map((variant) => ({ options: variant.options, choice: toPick(variant) }));
+  for (const { choice, options } of offers) choice.ariaPressed = look.is(options);
+  arrange();
 
-  if (painted.variants === variants && painted.framing === JSON.stringify(framing)) return;
+  const now = { variants, framing: JSON.stringify(framing), isOpen: $("#variants").open };
+  const isStale = painted.variants !== variants || painted.framing !== now.framing;
+  if (!isStale && painted.isOpen === now.isOpen) return;
   painted.patience?.abort();
-  painted = { variants, framing: JSON.stringify(framing), patience: new AbortController() };
-  for (const canvas of $("#gallery").querySelectorAll("canvas")) canvas.ariaBusy = true;
-  if (variants) paintAll(variants, framing, painted.patience.signal);
+  painted = { ...now, patience: new AbortController() };
+  if (isStale) for (const { choice } of offers) choice.firstChild.ariaBusy = true;
+  paintAll(framing, painted.patience.signal);
 }

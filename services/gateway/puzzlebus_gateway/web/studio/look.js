@@ -46,12 +46,12 @@ export function changed(name, value) {
 }
 
 /** The changes for another set of colours. What was tuned goes only if it no longer fits. */
-export function leavingOut(without) {
-  const [before, after] = [leftOut(), without].map((letters) => letters.replace("G", ""));
+export function leavingOut(without, values) {
+  const [before, after] = [leftOut(values), without].map((letters) => letters.replace("G", ""));
   // The usual ramp has no green while it has three other colours.
-  const isUsualRampTheSame = without === leftOut() || (before === after && after.length < 3);
-  const rampFits = state.ramp ? ![...without].some((letter) => state.ramp.toUpperCase().includes(letter)) : isUsualRampTheSame;
-  const inks = Object.entries(state.inks ?? {}).filter(([, sticker]) => !without.includes(sticker));
+  const isUsualRampTheSame = without === leftOut(values) || (before === after && after.length < 3);
+  const rampFits = values.ramp ? ![...without].some((letter) => values.ramp.toUpperCase().includes(letter)) : isUsualRampTheSame;
+  const inks = Object.entries(values.inks ?? {}).filter(([, sticker]) => !without.includes(sticker));
   return { without, variant_without: "", inks: inks.length ? Object.fromEntries(inks) : null, ...(!rampFits && { ramp: "", thresholds: null }) };
 }
 

@@ -3,29 +3,26 @@ import { OPTIONS } from "/facts.js";
 import * as api from "../shared/api.js";
 import { $, onFile, same } from "../shared/dom.js";
 import { during, guarded } from "../shared/notices.js";
+import * as own from "../shared/own.js";
 import { pick, replace, state, usualValues } from "../shared/page.js";
-import { lastUsed } from "./palettes.js";
+import * as oldWall from "./old-wall.js";
 import * as sides from "./sides.js";
 import { upgradedJob } from "./stored.js";
 
-const { FORGOTTEN } = sides;
+const { FORGOTTEN, hasTouchUps } = sides;
 const QUESTION = `Your touch-ups belong to this picture, and the new one will start without them.
 Your browser's Back button returns to this design.
 
 Open the new picture?`;
 
-/** What belongs to the builder and not to a picture. */
-function buildersOwn() {
-  if (!state.picture) return lastUsed();
-  const now = { ...pick("palette", "without", "cube_mm", "sides", "solver", "scheme"), cubes: state.cubes.includes("x") ? "" : state.cubes };
-  if (!state.set_aside) return now;
-  const asOpened = { ...usualValues(), ...state.set_aside.saved };
-  const changedSince = Object.entries(now).filter(([name, value]) => !same(value, asOpened[name]));
-  return { ...state.set_aside.own, ...Object.fromEntries(changedSince) };
+/** What belongs to the user and not to a picture. A saved wall's sides and solver are its own. */
+function usersOwn() {
+  const asBefore = state.picture && !state.saved ? pick("sides", "solver") : {};
+  return { ...asBefore, ...own.chosen("cubes", "palette", "without", "cube_mm", "scheme") };
 }
 
+const hasTypedTitle = () => Boolean(state.title) && state.title === own.get("title");
 const isSavedWall = (saved) => Object.keys(saved).length > 0;
-const hasTouchUps = (values) => values?.sheets.length > 0 || values?.job_edits.length > 0;
 const mayDropTouchUps = (values = state) => !hasTouchUps(values) || confirm(QUESTION);
 
 /** A saved wall of two pictures is its own back. */
@@ -34,7 +31,7 @@ const savedBack = (picture, { pictures }, options = {}) => (pictures === 2 ? sid
 /** The changes that make this the back's picture, and turn to it. */
 function withBack(picture) {
   const [front] = sides.both();
-  return { ...sides.having([front, sides.backFrom({}, { picture })], "back"), ...FORGOTTEN };
+  return { ...sides.having([front, sides.backFrom({}, { picture, without: front.without || (own.get("without") ?? "") })], "back"), ...FORGOTTEN };
 }
 
 /** What the file changes in the state, or null if the builder thinks better of it. */
@@ -43,16 +40,18 @@ async function design(file, isStandIn, signal) {
   const { saved } = await api.call("inspect", { picture }, signal);
   const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
   if (isStandIn) {
-    const isAnotherWall = isSavedWall(saved) && !same(saved, state.set_aside?.saved);
+    const isAnotherWall = isSavedWall(saved) && !same(saved, state.saved);
     if (!isAnotherWall) return standIn(picture);
     if (!mayDropTouchUps()) return null;
   }
   // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
   const { pictures, ...savedOptions } = saved;
-  const settings = isSavedWall(saved) ? { ...savedOptions, set_aside: { own: buildersOwn(), saved } } : buildersOwn();
+  const settings = isSavedWall(saved) ? { ...savedOptions, saved } : { ...usersOwn(), title: hasTypedTitle() ? state.title : title };
+  if (!isSavedWall(saved) && !oldWall.mayBeLeft()) return null;
+  const after = oldWall.forTheNextPicture();
   const [, back] = sides.both();
   const keepsTheBack = back && !back.is_saved_back && !isSavedWall(saved);
-  const fresh = { ...usualValues(), picture, title, ...settings, after: isSavedWall(saved) ? null : state.after };
+  const fresh = { ...usualValues(), picture, ...settings, ...(after && oldWall.startingFrom(after)) };
   return { ...fresh, ...FORGOTTEN, ...sides.having([fresh, keepsTheBack ? back : savedBack(picture, saved)], "front") };
 }
 
@@ -67,6 +66,8 @@ function otherStandIn(lost, id) {
   const [front, back] = sides.both();
   return lost === "after" ? { after: id } : sides.having([front, { ...back, picture: id }]);
 }
+
+const fileOf = async ({ src }) => new File([await (await fetch(src)).blob()], src.split("/").at(-1));
 
 let uploading = null;
 
@@ -89,17 +90,18 @@ export function listenForFiles(lostUpload) {
   };
   const take = (file) => file && (sides.isBehind() && !lostUpload() ? takeBack : takeFront)(file);
   $("#afresh").onclick = () => replace({ ...usualValues(), ...FORGOTTEN });
-  onFile($("#file"), takeFront);
-  onFile($("#other-file"), takeFront);
-  onFile($("#back-file"), takeBack);
-  onFile($("#after-file"), taking(async (file, signal) => ({ after: await api.upload(file, signal), cubes: "" })));
+  const takers = { "file": takeFront, "other-file": takeFront, "back-file": takeBack, "after-file": taking(oldWall.take) };
+  for (const [id, taker] of Object.entries(takers)) onFile($(`#${id}`), taker);
+  for (const sample of document.querySelectorAll("#samples button")) sample.onclick = guarded(async () => takeFront(await fileOf(sample.firstChild)));
   document.onpaste = ({ clipboardData }) => {
     take(clipboardData.files[0]);
   };
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => {
     event.preventDefault();
-    take(event.dataTransfer.files[0]);
+    const [file] = event.dataTransfer.files;
+    const box = event.target.closest(".drop")?.querySelector("input");
+    if (file) (takers[box?.id] ?? take)(file);
   };
 }
 
@@ -111,14 +113,13 @@ export async function designOf(job) {
   const { saved = {} } = await api.call("inspect", { picture: options.picture }).catch(() => ({}));
   const usual = usualValues();
   const known = Object.entries({ ...saved, ...options }).filter(([name]) => name in usual);
-  const set_aside = isSavedWall(saved) ? { own: lastUsed(), saved } : null;
-  const savedBehind = options.sides === 1 ? null : savedBack(options.picture, saved, options);
+  const savedBehind = options.sides === 1 || options.drop_back ? null : savedBack(options.picture, saved, options);
   const other = options.back ? sides.backFrom(options, { picture: options.back }) : savedBehind;
-  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), set_aside, auto_background: !options.background, job_edits: edits, other };
+  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), saved: isSavedWall(saved) ? saved : null, auto_background: !options.background, job_edits: edits, other };
 }
 
 /** The state that has a job's very cubes, so that a touch-up solves only its own again. */
-export async function finishedWallOf({ id }) {
+export async function finishedWallOf({ id, request }) {
   const saved = await api.file(`${api.jobPath(id)}/files/mosaic.json`);
-  return { ...await design(new File([saved], "mosaic.json"), false), touching_up: true };
+  return { ...await design(new File([saved], "mosaic.json"), false), touching_up: true, saved_after: request.after };
 }

@@ -2,23 +2,25 @@
 // as a list of [name, shades, without]. An entry of the first release has no `without`.
 import { PALETTES } from "/facts.js";
 import { $, el, fill, same, say } from "../shared/dom.js";
+import * as own from "../shared/own.js";
 import { state, update } from "../shared/page.js";
 import { CLASSIC, LETTERS, NAMES } from "../shared/stickers.js";
 import { forGood } from "../shared/storage.js";
 import { capital } from "../shared/words.js";
 import * as look from "./look.js";
+import * as sides from "./sides.js";
 
 const BUILT_IN = Object.entries(PALETTES).map(([name, shades]) => [capital(name), shades]);
 
 const saved = () => forGood.get("palettes") ?? [];
 const all = () => [...BUILT_IN, ...saved()];
 
-/** Those that were saved or chosen last, for a new visit. */
-export const lastUsed = () => ({ palette: forGood.get("palette") ?? CLASSIC, without: forGood.get("without") ?? "" });
+/** The colours that are left out are the user's, so they hold for both sides. */
+const leavingOut = (without) => sides.having(sides.both().map((values) => values && { ...values, ...look.leavingOut(without, values) }));
 
 function remember() {
-  forGood.set("palette", state.palette);
-  forGood.set("without", state.without);
+  own.set("palette", state.palette);
+  own.set("without", state.without);
 }
 
 /** Of several that are alike, the one that was named last. */
@@ -44,27 +46,33 @@ function save() {
   if (saved().some(isAnother) && !confirm(`Other colours are saved as “${name}”. Replace them?`)) return;
   const isKept = forGood.set("palettes", [...saved().filter(([other]) => other !== name), [name, state.palette, without]]);
   const paletteNote = isKept ? `Saved as “${name}”.` : "This browser blocks storage, so these are kept only until the page closes.";
-  update({ ...look.leavingOut(without), paletteName: name, paletteNote });
+  update({ ...leavingOut(without), paletteName: name, paletteNote });
   remember();
 }
 
 function remove() {
   const [name] = inUse();
   forGood.set("palettes", saved().filter(([other]) => other !== name));
-  for (const key of ["palette", "without"]) forGood.set(key, null);
   $("#palette-name").value = name;
   update({ paletteNote: `Deleted “${name}”. This design keeps its colours.` });
 }
 
 function choose({ target }) {
   const [paletteName, palette, without = ""] = all()[target.selectedIndex - 1];
-  update({ palette, ...look.leavingOut(without), paletteName, paletteNote: "" });
+  update({ palette, ...leavingOut(without), paletteName, paletteNote: "" });
   remember();
 }
 
+// A saved wall or a variant may have other colours than the user's, so only the one that was changed is remembered.
 function use(letter, isUsed) {
-  const isLeftOut = (other) => (other === letter ? !isUsed : look.leftOut().includes(other));
-  update({ ...look.leavingOut(LETTERS.filter(isLeftOut).join("")), paletteNote: "" });
+  const changed = (without) => LETTERS.filter((other) => (other === letter ? !isUsed : without.includes(other))).join("");
+  own.set("without", changed(own.get("without") ?? ""));
+  update({ ...leavingOut(changed(look.leftOut())), paletteNote: "" });
+}
+
+function reshade(letter, shade) {
+  own.set("palette", { ...(own.get("palette") ?? CLASSIC), [letter]: shade });
+  update({ palette: { ...state.palette, [letter]: shade }, paletteNote: "" });
 }
 
 const rows = LETTERS.map((letter) => ({
@@ -72,7 +80,7 @@ const rows = LETTERS.map((letter) => ({
   shade: el("input", {
     type: "color",
     "aria-label": `Shade of ${NAMES[letter]}`,
-    oninput: ({ target }) => update({ palette: { ...state.palette, [letter]: target.value }, paletteNote: "" }),
+    oninput: ({ target }) => reshade(letter, target.value),
   }),
   used: el("input", { type: "checkbox", "aria-label": `Use ${NAMES[letter]}`, onchange: ({ target }) => use(letter, target.checked) }),
 }));

@@ -13,11 +13,12 @@ function effort(preview) {
   const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
   const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
   const figures = `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.`;
+  const isFromItsFile = sides.both()[1]?.is_saved_back && !preview.draft && !state.after;
   return [
     preview.draft && "This is a draft: some stickers will change.",
     preview.pictures === 2 ? `Roughly ${figures}` : figures,
     state.solver !== "optimal" && `That is with the fewest moves; the ${state.solver} solver takes several times as many.`,
-    "after_wall" in preview && "That is from solved cubes; those of the old wall may take more.",
+    "after_wall" in preview && (isFromItsFile ? "That is from the old wall's cubes." : "That is from solved cubes; those of the old wall may take more."),
   ].filter(Boolean).join(" ");
 }
 
@@ -34,7 +35,7 @@ export function draw(view, touchedUp, mend) {
   Object.assign($("#mend"), { hidden: !fault?.offer, onclick: () => mend(fault.offer) });
   // The old figures stay, dimmed, while new ones are on their way, so that nothing jumps.
   if (touchedUp.value) say($("#effort"), effort(touchedUp.value));
-  else if (!preview) say($("#effort"), fault ? "" : "Making the preview…");
+  else if (!preview) say($("#effort"), fault ? "" : "Making the preview… The very first photograph can take a minute or two.");
   say($("#facts"), preview && [describe(preview), ...preview.notes, ...givingWay(preview)].join(" "));
   $("#effort").ariaBusy = !touchedUp.value;
   $("#facts").ariaBusy = !isCurrent;
@@ -44,5 +45,6 @@ export function draw(view, touchedUp, mend) {
 export function drawLoss(lost, problem) {
   const advice = `Choose the same ${lost === "after" ? "mosaic.json" : "picture"} again, and your crop, settings and touch-ups will be as you left them.`;
   $("#gone").hidden = !lost;
+  $("#samples").hidden = Boolean(lost);
   say($("#gone p"), lost && `This design's ${UPLOADS[lost]} is gone. ${whyGone(problem)} ${advice}`);
 }

@@ -5,14 +5,15 @@ import { $, say } from "../shared/dom.js";
 import { replace, state, update, usualValues } from "../shared/page.js";
 import { paint } from "../shared/wall.js";
 
-/** `is_saved_back` marks the back of a saved wall, whose `picture` is that wall's file. */
-export const KEPT = { side: "front", other: null, is_saved_back: false };
+/** `is_saved_back` marks the back of a saved wall, whose `picture` is that wall's file. `drop_back` keeps that back from returning. */
+export const KEPT = { side: "front", other: null, is_saved_back: false, drop_back: false };
 
 /** The options that each picture has for itself. */
 const OWN = Object.keys(OPTIONS.mosaic).filter((name) => `back_${name}` in OPTIONS.mosaic);
 const ALSO_OWN = ["picture", "is_saved_back", "auto_background", "variant_without", "variant_background", "sheets", "job_edits"];
 /** What passes when another picture comes on the easel. */
-export const FORGOTTEN = { cleared: [], nearby: null, cursor: null };
+export const FORGOTTEN = { done: [], undone: [], nearby: null, cursor: null };
+const REMOVING = "The back's touch-ups will go with its picture. Your browser's Back button returns to them.\n\nRemove the picture?";
 
 const ownOf = (values) => Object.fromEntries([...OWN, ...ALSO_OWN].filter((name) => name in values).map((name) => [name, values[name]]));
 
@@ -49,19 +50,23 @@ export function having([front, back], side = state.side) {
 
 /** The touch-ups of the front, and of any back. */
 export const sheets = () => both().map((values) => values?.sheets);
-export const withSheets = (ofBoth) => having(both().map((values, side) => values && { ...values, sheets: ofBoth[side] }));
+export const withSheets = (ofBoth, shown) => having(both().map((values, side) => values && { ...values, sheets: ofBoth[side] }), shown);
+export const hasTouchUps = (values) => values?.sheets.length > 0 || values?.job_edits.length > 0;
 
-const turnTo = (side) => update({ ...having(both(), side), ...FORGOTTEN });
+const turnTo = (side) => update({ ...having(both(), side), nearby: null, cursor: null });
 
 $("#front-side").onclick = () => turnTo("front");
 $("#back-side").onclick = () => turnTo("back");
-$("#no-back").onclick = () => replace({ ...having([both()[0], null]), ...FORGOTTEN });
+$("#no-back").onclick = () => {
+  const [front, back] = both();
+  if (!hasTouchUps(back) || confirm(REMOVING)) replace({ ...having([front, null]), ...FORGOTTEN, drop_back: true });
+};
 
 /** `previews` has one for each side, or none yet. */
 export function draw(previews) {
   const [, back] = both();
   $("#both").hidden = !back;
-  $("#no-back").hidden = !back || back.is_saved_back;
+  $("#no-back").hidden = !back;
   $("#other-file").parentElement.hidden = isBehind();
   say($("#other-file-label"), back?.is_saved_back ? "Start a new wall from a picture" : "Another picture");
   $("[name=sides]").parentElement.hidden = Boolean(back);

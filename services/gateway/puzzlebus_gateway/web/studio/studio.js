@@ -4,9 +4,11 @@ import * as address from "../shared/address.js";
 import * as api from "../shared/api.js";
 import { $ } from "../shared/dom.js";
 import { eraseDesign } from "../shared/erasing.js";
+import { rememberFolds } from "../shared/folds.js";
 import { Job } from "../shared/job.js";
 import { id as linkedJob, showTrouble } from "../shared/linked-wall.js";
 import { during, guarded } from "../shared/notices.js";
+import * as own from "../shared/own.js";
 import { companions, open, pick, redraw, state, update } from "../shared/page.js";
 import { isGone } from "../shared/problems.js";
 import { Reply } from "../shared/reply.js";
@@ -15,11 +17,13 @@ import * as cropper from "./cropper.js";
 import * as easel from "./easel.js";
 import * as gallery from "./gallery.js";
 import * as look from "./look.js";
+import * as oldWall from "./old-wall.js";
 import { designOf, finishedWallOf, listenForFiles } from "./opening.js";
 import * as palettes from "./palettes.js";
 import * as remarks from "./remarks.js";
 import * as sides from "./sides.js";
-import { upgradedLink } from "./stored.js";
+import * as solvedDesigns from "./solved-designs.js";
+import * as stored from "./stored.js";
 import { frameOf, fromEdits } from "./touch-ups.js";
 
 const [inspecting, previewing, counting] = ["inspect", "preview", "preview"].map((kind) => new Reply(kind));
@@ -92,10 +96,10 @@ function drawDesign() {
   drawPicture(preview, isCurrent);
   look.draw(preview);
   palettes.draw();
-  $("#variants").hidden = state.is_saved_back;
+  $("#gallery").hidden = state.is_saved_back;
   if (preview || !state.other) gallery.draw(framing(preview), preview);
   remarks.draw(view, touchedUp, (offer) => easel.mend(offer, view));
-  $("#no-after").hidden = !state.after;
+  oldWall.draw(previews[0]);
   // A job's touch-ups must be placed on the wall that they were made for, unless that wall cannot be had.
   $("#options").inert = hasJobEdits() && state.failedPicture !== state.picture;
   $("#solve").disabled = !isCurrent || solving.isRunning || Boolean(touchedUp.problem?.offer);
@@ -114,7 +118,7 @@ const hasJobEdits = () => sides.both().some((values) => values?.job_edits.length
 
 companions.push({
   review() {
-    Object.assign(state, upgradedLink());
+    Object.assign(state, stored.upgradedLink());
     if (!hasJobEdits()) return;
     const { previews, frames, isCurrent, problem } = shown();
     if (problem) state.failedPicture = state.picture;
@@ -128,7 +132,10 @@ const solving = new Job({
   box: $("#status"),
   question: () => ({ kind: "mosaic", ...optionsOf("mosaic", state), ...asked(), sheets: sides.sheets() }),
   prepare: ({ sheets, ...request }) => ({ ...request, ...touchUps(shown()) }),
-  handOver: (id) => address.leaveFor(`/wall?job=${id}`),
+  handOver(id) {
+    solvedDesigns.keep(id);
+    address.leaveFor(`/wall?job=${id}`);
+  },
 });
 
 async function openJob(id) {
@@ -138,13 +145,12 @@ async function openJob(id) {
     return;
   }
   const wantsTheWall = new URLSearchParams(location.search).has("finished") && run.job.state === "done";
-  const design = await (wantsTheWall ? finishedWallOf(run.job) : designOf(run.job));
+  const design = await (wantsTheWall ? finishedWallOf(run.job) : solvedDesigns.of(id) ?? designOf(run.job));
   history.replaceState(null, "", "/");
   update(design);
   listenForFiles(lostUpload);
 }
 
-$("#no-after").onclick = () => update({ after: null });
 $("#erase").onclick = guarded(() => eraseDesign(asked()));
 $("#solve").onclick = () => solving.start();
 addEventListener("pageshow", ({ persisted }) => {
@@ -152,9 +158,14 @@ addEventListener("pageshow", ({ persisted }) => {
   solving.forget(); // Back has brought this page out of the browser's cache, as it was left.
   redraw();
 });
+own.keepFields("cube_mm", "scheme", "title");
+rememberFolds((fold) => {
+  if (fold.id === "tools" && !fold.open) easel.putAway();
+  if (fold.id === "variants") redraw();
+});
 open({
-  kept: { picture: "", palette: CLASSIC, set_aside: null, after: null, ...sides.KEPT, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
-  passing: { ...easel.PASSING, nearby: null, failedPicture: null, paletteName: "", paletteNote: "" },
+  kept: { picture: "", palette: CLASSIC, saved: null, ...stored.KEPT, ...oldWall.KEPT, ...sides.KEPT, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
+  passing: { ...easel.PASSING, ...sides.FORGOTTEN, failedPicture: null, paletteName: "", paletteNote: "" },
   draw,
   onInput: look.changed,
 });

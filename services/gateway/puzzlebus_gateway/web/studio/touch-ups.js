@@ -75,15 +75,5 @@ export function laidOn(sheets, frame, width, height) {
   return { edits: [...edits.values()], outside: outside.size };
 }
 
-/** A job's edits as one sheet. They are in the order of painting, so a run of neighbours was a stroke. */
-export function fromEdits(edits, frame, height) {
-  const strokes = [];
-  for (const [column, row, letter] of edits) {
-    const [x, y] = [column - 1, height - row];
-    const stroke = strokes.at(-1);
-    const goesOn = stroke?.[0] === letter && line(stroke.slice(-2), [x, y]).length <= 1;
-    if (goesOn) stroke.push(x, y);
-    else strokes.push([letter, x, y]);
-  }
-  return [{ frame, strokes }];
-}
+/** A job's edits as one sheet. It does not say which were one stroke, so Undo takes them one by one. */
+export const fromEdits = (edits, frame, height) => [{ frame, strokes: edits.map(([column, row, letter]) => [letter, column - 1, height - row]) }];

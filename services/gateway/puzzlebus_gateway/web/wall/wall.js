@@ -1,18 +1,21 @@
 // A mosaic job. The wall fills in as its parts arrive, from the start again after a reload.
-import { FILES, MAX_KEPT_CUBES } from "/facts.js";
+import { MAX_KEPT_CUBES } from "/facts.js";
 import * as address from "../shared/address.js";
+import { jobPath } from "../shared/api.js";
 import { $, fill, range, reveal, say } from "../shared/dom.js";
-import { fileLink } from "../shared/downloads.js";
 import { eraseJob } from "../shared/erasing.js";
+import { rememberFolds } from "../shared/folds.js";
 import { indexOn } from "../shared/kept.js";
 import { finishedWall, id, pageFor, showTrouble } from "../shared/linked-wall.js";
-import { during, guarded } from "../shared/notices.js";
+import { complain, during, guarded } from "../shared/notices.js";
+import * as own from "../shared/own.js";
 import * as ownWalls from "../shared/own-walls.js";
 import { open, pick, state, update } from "../shared/page.js";
 import { Run } from "../shared/run.js";
 import { StatusView } from "../shared/status.js";
 import { cubeCard } from "../shared/stickers.js";
 import { Wall, describe, oldWallWarning } from "../shared/wall.js";
+import { OTHER_FILES, guideLink, otherFileLink } from "../shared/wall-files.js";
 import { counted, figure } from "../shared/words.js";
 
 const PRINTING = ["paper", "black_and_white", "cards", "undo", "builders", "block"];
@@ -84,14 +87,16 @@ function drawWall(mosaic) {
   drawChosen(solved);
 }
 
-function files() {
+function drawFiles() {
   const printing = Object.fromEntries(Object.entries(pick(...PRINTING)).filter(([, value]) => value !== null && value !== ""));
   const queries = { "variants.png": { variants: true } };
-  for (const name of ["guide.pdf", "take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = printing;
-  const { pictures, fingerprint, back_painted } = solved.head;
+  for (const name of ["take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = printing;
+  const { sides, pictures, fingerprint, back_painted } = solved.head;
   const offers = { "back-stickers.png": pictures === 2, "picture.jpg": fingerprint, "back-picture.jpg": back_painted?.fingerprint };
-  const isOffered = (name) => (name in offers ? offers[name] : !name.includes("exact"));
-  return FILES.mosaic.filter(isOffered).map((name) => fileLink(id, name, { query: queries[name], className: name === "guide.pdf" ? "button primary" : "button" }));
+  const isOffered = (name) => (name in offers ? offers[name] : sides === 2 || !name.startsWith("back"));
+  const inputs = Object.values(pick(...PRINTING));
+  fill($("#guide"), inputs, () => [guideLink(jobPath(id), printing)]);
+  fill($("#files"), inputs, () => OTHER_FILES.filter(isOffered).map((name) => otherFileLink(jobPath(id), name, queries[name])));
 }
 
 function draw() {
@@ -102,28 +107,30 @@ function draw() {
   }
   $("#page").hidden = showTrouble(run);
   for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
-  for (const part of ["#downloads", "#build", "#class"]) $(part).hidden = !mosaic;
+  for (const part of ["#downloads", "#build", "#next"]) $(part).hidden = !mosaic;
   $("#touch-up").hidden = mosaic?.pictures !== 2;
   $("#erase").hidden = !(run.job && (run.isOurs || run.isOver));
   $("#blocks").hidden = Boolean(state.builders ?? mosaic?.builders);
   $("[name=builders]").placeholder = mosaic?.builders ?? 1;
   status.show(run.isOver ? null : run);
   if (solved) drawWall(mosaic);
-  if (mosaic) fill($("#files"), Object.values(pick(...PRINTING)), files);
+  if (mosaic) drawFiles();
 }
 
-/** A job that was sent by a program may say how to print it. */
+/** The user's own paper and builders, unless the wall is already shared out, or a program has said how to print it. */
 function adoptPrinting() {
-  const { given = [], request } = run.job ?? {};
-  if (!state.own_printing) update(Object.fromEntries(given.filter((name) => PRINTING.includes(name)).map((name) => [name, request[name]])));
+  if (state.own_printing) return;
+  const { given = [], request, result } = run.job ?? {};
+  const mayShareOut = !result?.builders && own.get("builders") <= result?.cubes.length;
+  const asked = Object.fromEntries(given.filter((name) => PRINTING.includes(name)).map((name) => [name, request[name]]));
+  update({ ...own.chosen("paper"), ...(mayShareOut && own.chosen("builders")), ...asked });
 }
 
 /** A group begins at the organiser's page, and one builder at the chosen cube. */
-async function startBuilding(event) {
+async function startBuilding(event, builders) {
   const mosaic = finishedWall(run);
   if (mosaic.cubes.length > MAX_KEPT_CUBES) return;
   event.preventDefault();
-  const builders = state.builders ?? mosaic.builders ?? null;
   keeping ??= during("Keeping the wall…", ownWalls.keep(id, mosaic, builders)).finally(() => (keeping = null));
   const keys = await keeping;
   if (!keys) return;
@@ -131,10 +138,21 @@ async function startBuilding(event) {
   address.leaveFor(builders > 1 ? `/organise?wall=${keys.organiser}` : `/build?wall=${keys.builder}${chosen}`);
 }
 
+function buildTogether(event) {
+  const builders = state.builders ?? finishedWall(run).builders;
+  if (builders > 1) return startBuilding(event, builders);
+  event.preventDefault();
+  $("[name=builders]").focus();
+  complain("First say how many builders there are: two or more.");
+}
+
 $("#edit").href = pageFor("/");
 $("#touch-up").href = `${pageFor("/")}&finished`;
-$("#build").href = $("#alone").href = pageFor("/build");
-$("#build").onclick = guarded(startBuilding);
+$("#together").href = $("#build").href = $("#alone").href = pageFor("/build");
+$("#together").onclick = guarded(buildTogether);
+$("#build").onclick = guarded((event) => startBuilding(event, finishedWall(run).builders ? 1 : null));
 $("#erase").onclick = guarded(() => eraseJob(run.job));
+own.keepFields("paper", "builders");
+rememberFolds();
 open({ kept: { row: 0, column: 0, own_printing: false }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }) });
 if (id) run.resume(id).then(adoptPrinting);
