@@ -29,7 +29,7 @@ def enter_token(page, token):
 
 def test_a_wrong_token_is_named_and_a_right_one_outlasts_the_browser(page, guarded):
     page.goto(guarded.url + "/pattern")
-    press(page, "Make the guide")
+    press(page, "Find the moves")
     enter_token(page, "wrong")
     expect(page.get_by_role("alert")).to_contain_text("That token is not right")
     enter_token(page, "a b;ç")
@@ -41,7 +41,7 @@ def test_a_wrong_token_is_named_and_a_right_one_outlasts_the_browser(page, guard
 def test_a_token_works_where_cookies_are_blocked(page, guarded):
     page.add_init_script(BLOCK_STORAGE)
     page.goto(guarded.url + "/pattern")
-    press(page, "Make the guide")
+    press(page, "Find the moves")
     enter_token(page, "a b;ç")
     expect(page.locator("#answer")).to_contain_text("7 moves")
     assert not page.context.cookies()

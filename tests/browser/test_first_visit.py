@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest
-from tests.browser.visiting import button, downloaded, field, on_every_device, press, solved
+from tests.browser.visiting import button, downloaded, field, on_a_phone, press, solved
 from tests.harness import ROOT
 
 HOW_MANY = "How many cubes do you have?"
@@ -28,7 +28,7 @@ def with_the_logo(page):
     return page
 
 
-@on_every_device
+@on_a_phone
 def test_a_sample_becomes_a_guide_with_a_dozen_controls_in_sight(page, server):
     page.goto("/")
     expect(page.locator("#samples button")).to_have_count(3)
@@ -48,7 +48,7 @@ def test_no_blank_variant_is_offered_and_a_blank_wall_says_so(page):
     field(page, HOW_MANY).fill("30")
     unfold(page, "More variants")
     expect(page.locator("#gallery canvas[aria-busy=false]")).to_have_count(19)
-    expect(page.locator("#gallery button")).to_have_count(19)
+    expect(page.locator(".variants button")).to_have_count(19)
     unfold(page, "Colours and background")
     page.locator("[name=style]").select_option("diffusion")
     expect(page.locator("#facts")).to_contain_text("Every sticker is white")

@@ -138,7 +138,7 @@ def test_damaged_touch_ups_do_not_jam_the_studio(studio):
 
 def test_an_edited_link_does_not_bring_the_answer_to_another_question(page):
     page.goto("/pattern#pattern=RRRGGGBBB&v=1")
-    press(page, "Make the guide")
+    press(page, "Find the moves")
     expect(page.locator("#answer")).to_be_visible()
     later = page.context.new_page()
     later.goto(page.url.replace("RRRGGGBBB", "GGGGGGGGG"))
@@ -151,7 +151,9 @@ def test_a_job_s_touch_ups_wait_for_a_preview_that_fails_at_first(page, server):
     page.goto(f"/?job={submit_wall(server, cubes='4x5', edits=[[1, 1, 'G']])}")
     expect(page.locator("#fault")).to_contain_text("reload this page")
     page.reload()
-    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 1, column 1.")
+    expect(page.locator("#changed")).to_have_text(
+        "1 cube touched up: row 1, column 1, seen from the front."
+    )
 
 
 def test_a_job_s_design_cannot_be_changed_until_its_touch_ups_are_placed(page, server):
@@ -160,7 +162,9 @@ def test_a_job_s_design_cannot_be_changed_until_its_touch_ups_are_placed(page, s
     with held_back(page, "calls/preview"):
         page.goto(f"/?job={job}")
         expect(options).to_have_js_property("inert", True)
-    expect(page.locator("#changed")).to_have_text("1 cube touched up: row 1, column 1.")
+    expect(page.locator("#changed")).to_have_text(
+        "1 cube touched up: row 1, column 1, seen from the front."
+    )
     expect(options).to_have_js_property("inert", False)
 
 

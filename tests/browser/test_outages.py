@@ -108,7 +108,7 @@ def test_a_submission_whose_answer_was_lost_is_still_one_job(page):
         route.abort()
 
     page.route("**/api/v1/jobs", lose_the_answer, times=1)
-    press(page, "Make the guide")
+    press(page, "Find the moves")
     assert [job_of(page)] == lost
 
 

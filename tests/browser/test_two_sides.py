@@ -141,6 +141,7 @@ def test_a_saved_pair_keeps_its_old_wall_and_can_lose_its_back(pair, server, tmp
 
     (tmp_path / "pair.json").write_text(json.dumps(first["result"]))
     press(pair, "Start from solved cubes")
+    expect(pair.locator("#old-wall")).to_be_hidden()
     pair.set_input_files("#other-file", tmp_path / "pair.json")
     expect(pair.locator("#old-wall")).to_contain_text("Spring")
     with pair.expect_event("dialog") as asked:

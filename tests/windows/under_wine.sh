@@ -25,9 +25,6 @@ echo pytest | "$bin/uv" pip compile -q pyproject.toml - -c constraints.txt \
 "$bin/pip" download -q --no-deps --only-binary :all: --platform win_amd64 --python-version 3.11 \
 	-r "$work/requirements.txt" -d "$work/wheels"
 "$bin/pip" wheel -q --no-deps . -w "$work/wheels"
-"$bin/puzzlebus" prepare image --quiet
-models=$("$bin/python" -c 'from huggingface_hub import constants; print(constants.HF_HUB_CACHE)')
-export HF_HUB_CACHE="Z:$models"
 
 # Windows Python cannot use a terminal or a file that Wine has inherited, so it gets pipes.
 in_wine() { : | wine "$@" 2>&1 | cat; }

@@ -127,9 +127,6 @@ class _Download(threading.Thread):
 
     def __init__(self, model: Published) -> None:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # It is read at the import.
-        os.environ.setdefault(
-            "HF_HUB_DISABLE_SYMLINKS_WARNING", "1"
-        )  # Windows has none, harmlessly.
         import huggingface_hub.file_download  # noqa: F401  # Slow, and no part of the hub's time.
 
         super().__init__(name="download", daemon=True)

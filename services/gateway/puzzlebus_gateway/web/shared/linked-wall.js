@@ -19,7 +19,7 @@ function trouble({ job, problem }) {
   }
   if (job && job.kind !== "mosaic") return ["This link is not for a wall", "It belongs to another kind of puzzle.", afresh()];
   if (problem) return ["This wall could not be made", explained(problem), job ? redesign() : afresh()];
-  if (job?.state === "cancelled") return ["This wall was cancelled", "Its picture and settings are kept, so you can find the moves again.", redesign()];
+  if (job?.state === "cancelled") return ["This wall was cancelled", "Its picture and settings are kept, so you can make the guide again.", redesign()];
   return null;
 }
 

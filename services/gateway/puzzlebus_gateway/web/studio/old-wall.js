@@ -42,7 +42,7 @@ Open the new picture?`);
 
 /** @param {{ after_wall?: string } | undefined} preview */
 export function draw(preview) {
-  inTheFile = state.after ? undefined : preview?.after_wall;
+  inTheFile = state.saved && !state.after ? preview?.after_wall : undefined;
   const { value: old } = /** @type {{ value?: Inspection }} */ (state.after ? inspecting.to({ picture: state.after }) : {});
   const which = old ? `${named(old.saved.title)}, ${old.width / 3} × ${old.height / 3}` : "an old wall";
   $("#old-wall").hidden = !state.after && inTheFile === undefined;
