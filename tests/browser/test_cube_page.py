@@ -63,7 +63,7 @@ def test_painting_marks_the_likely_sticker_and_is_kept(page, text):
     press(page, "Top 8: white")
     page.get_by_role("link", name="Sliding").click()
     page.get_by_role("link", name="Cube").click()
-    expect(page.locator("#fault")).to_contain_text("UF is flipped. First check every sticker")
+    expect(page.locator("#fault")).to_contain_text("edge at Top-Front is flipped. First check")
     expect(page.locator(".blamed")).to_have_count(2)
 
 

@@ -96,7 +96,7 @@ def test_the_rim_is_found_by_its_place_whatever_its_letter(width, height, seed, 
 
 
 def test_a_colour_that_is_named_red_is_painted_red():
-    picture = Image.open(BytesIO(files.picture([[(0, 0, 1, 0)]], ["x", "Red"])))
+    picture = Image.open(BytesIO(files.picture([[(1, 0)]], [[(0, 0, 1, 0)]], ["x", "Red"])))
     red, green, blue = picture.getpixel((15, 68))
     assert red == 255 and green == blue < 128
 
