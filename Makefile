@@ -14,7 +14,7 @@ need = @PATH="$$PATH:/usr/sbin" command -v $(1) >/dev/null \
 	elif command -v brew >/dev/null; then brew install $(3); \
 	else echo "Please install $(1), then run make again." >&2; exit 1; fi
 
-.PHONY: run test thorough quick lint bench chaos windows simulate tables probes models broker browser
+.PHONY: run test thorough quick lint bench chaos windows simulate tables probes catalogues models broker browser
 
 run: .venv/installed broker
 	$(BIN)/puzzlebus serve $(ARGS)
@@ -65,6 +65,10 @@ tables: .venv/installed
 probes: models
 	$(BIN)/python -m puzzlebus_image.subject.fitting $(PUZZLEBUS_CORPUS)/pictures/snapshots \
 		services/image/puzzlebus_image/subject/probes.npz
+
+# Adds new texts to the translations, and cuts their fonts. ARGS may name a new language.
+catalogues: .venv/dev-installed
+	$(BIN)/python -m tools.catalogues $(ARGS)
 
 models: .venv/installed
 	$(BIN)/puzzlebus prepare image

@@ -13,8 +13,8 @@ from PIL import Image
 
 from bench.measuring import command, report, timed
 from puzzlebus import Client
+from puzzlebus.geometry import FACES
 from puzzlebus.messages import MosaicRequest
-from puzzlebus_cube.geometry import FACES
 from puzzlebus_cube.patterns import completion, numbering
 from tests.harness import EXAMPLES, Deployment
 from tests.walls import random_wall

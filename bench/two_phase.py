@@ -6,8 +6,8 @@ import kociemba
 
 from bench.measuring import one_core, report, timed
 from puzzlebus import solve
+from puzzlebus.geometry import FACES, SOLVED
 from puzzlebus.messages import CubeRequest
-from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.whole import notation
 from tests.cubes import scramble
 

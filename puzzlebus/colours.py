@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from puzzlebus.languages import pgettext
 from puzzlebus.runtime.problems import Invalid
 
 Colour = Literal["W", "Y", "O", "R", "G", "B"]
@@ -12,6 +13,8 @@ Colour = Literal["W", "Y", "O", "R", "G", "B"]
 NAMES = {"W": "white", "Y": "yellow", "O": "orange", "R": "red", "G": "green", "B": "blue"}
 SHORT_NAMES = {"W": "wht", "Y": "yel", "O": "org", "R": "red", "G": "grn", "B": "blu"}
 """For a sticker that is shown beside moves, where R and B are faces."""
+SYMBOLS = dict(zip(NAMES, "○★▲♥✚◆", strict=True))
+"""In place of letters, for any language and for those who cannot tell the colours apart."""
 OPPOSITE = str.maketrans("WYORGB", "YWROBG")
 
 _PRESETS = {
@@ -20,6 +23,18 @@ _PRESETS = {
 }
 PALETTES = {name: dict(zip(NAMES, rgb.split(), strict=True)) for name, rgb in _PRESETS.items()}
 CLASSIC = PALETTES["classic"]
+
+
+def spoken_name(letter: str) -> str:
+    return pgettext("word", NAMES[letter])
+
+
+def spoken_short_name(letter: str) -> str:
+    return pgettext("short name of a colour", SHORT_NAMES[letter])
+
+
+def spoken_letter(letter: str) -> str:
+    return pgettext("letter of a colour", letter)
 
 
 def letters(text: object) -> str:

@@ -24,8 +24,8 @@ def _from_array(pixels: np.ndarray) -> Image.Image:
     is_a_grid = pixels.ndim >= 2 and pixels.size > 0 and pixels.shape[2:] in ((), (1,), (3,), (4,))
     if not is_a_grid or pixels.dtype.kind not in "buif":
         raise BadInput("array-shape", "picture", shape=str(pixels.shape), type=str(pixels.dtype))
-    white = 255 if pixels.dtype.kind in "ui" else 1
+    white = 255 if pixels.dtype.kind in "ui" or pixels.max() >= 2 else 1
     if not 0 <= pixels.min() <= pixels.max() <= white:
         raise BadInput("array-range", "picture", least=str(pixels.min()), most=str(pixels.max()))
-    levels = (pixels if white == 255 else np.rint(pixels * 255.0)).astype(np.uint8)
+    levels = np.rint(pixels * np.float32(255 / white)).astype(np.uint8)
     return Image.fromarray(levels[..., 0] if levels.shape[2:] == (1,) else levels)

@@ -35,7 +35,7 @@ _EM, _ASCENT, _LINE = 96, 1.2, 1.7
 """A drawing's pixels to the em; and in ems, its height above the baseline and in all."""
 
 
-class _SharedFont(TTFont):
+class SharedFont(TTFont):
     """ReportLab cuts a document's glyphs from the font through one read position for all threads."""
 
     _cutting = threading.Lock()
@@ -49,7 +49,7 @@ class _SharedFont(TTFont):
 def _system_font() -> TTFont | None:
     for name in _SYSTEM_FONTS:
         try:
-            font = _SharedFont("System", name)
+            font = SharedFont("System", name)
         except TTFError:
             continue
         pdfmetrics.registerFont(font)

@@ -13,7 +13,7 @@ from puzzlebus.runtime.work import Data, Request
 
 @dataclass(frozen=True)
 class Origin:
-    """Any two are equal, so that results are equal if their walls are."""
+    """It is left out when results are compared."""
 
     request: Request = field(compare=False)
     uploads: Mapping[str, bytes] = field(default_factory=dict, compare=False)

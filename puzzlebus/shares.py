@@ -19,6 +19,8 @@ from puzzlebus.runtime.work import Data
 
 SECONDS_A_TURN, HANDLING_TURNS = 4, 3
 """A beginner's pace, and what it takes to find a cube's grip, check it and place it."""
+SLOWEST_SECONDS_A_CUBE = 190
+"""Nine students, who had no moves to follow, built 225 cubes in about 80 minutes."""
 MAX_BUILDERS = 500
 NARROWEST_STRIP, SMALLEST_PATCH, MOST_PATCHES = 2, 4, 3
 FAIR = 1.15

@@ -9,10 +9,12 @@ from puzzlebus.messages.mosaic import OF_A_PICTURE
 HEADINGS = {
     "Start here": "cubes sides builders title out",
     "What to show": "focus ignore framing crop rotate fit backdrop background",
-    "Colours and style": "simplify style subject without inks edits ramp thresholds strength",
+    "Colours and style": "simplify max_turns style subject without inks edits ramp thresholds strength",
     "Adjusting the picture": "brightness contrast saturation hue sharpen",
     "Your cubes": "palette save_palette scheme cube_mm solver",
-    "The guide, and other files": "paper black_and_white cards undo block link variants",
+    "The guide, and other files": (
+        "language paper young black_and_white symbols cards undo block link variants"
+    ),
     "Starting from another wall": "after original original_back",
     "Servers and scripts": "server keep label as_json help",
     "A second picture, for the back": " ".join(

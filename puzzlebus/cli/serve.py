@@ -49,7 +49,9 @@ def serve(
 
     workers = {"cube": cube_workers, "tiling": tiling_workers, "image": image_workers}
     settings = Settings.read(port=port, host=host)
-    if opens_the_page and not lan and serving.is_running(settings):
+    if (opens_the_page or lan) and serving.is_running(settings):
+        if lan:
+            raise Problem("already-running")
         print("Puzzlebus is already running. This opens its page.")
         return serving.open_the_page(settings)
     _see_to_the_broker(fetch_broker)

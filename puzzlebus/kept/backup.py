@@ -5,16 +5,17 @@ from typing import Literal
 from pydantic import Field, ValidationError
 
 from puzzlebus.kept.store import Change, Design, Label, WallStore
-from puzzlebus.messages.walls import EVENT_DATA, EventType
+from puzzlebus.messages.walls import EVENT_DATA, EventType, Handed
 from puzzlebus.runtime import plain_text
 from puzzlebus.runtime.problems import BadInput, explain
 from puzzlebus.runtime.work import Data, Model
 
 
 class _Change(Model):
-    type: EventType
+    type: EventType | Literal["held"]
     data: Data
     by_organiser: bool
+    at: float
 
 
 class SavedWall(Model):
@@ -48,7 +49,9 @@ def read(content: bytes) -> Backup:
     try:
         backup = Backup.model_validate_json(plain_text.decoded(content))
         for change in (change for wall in backup.walls for change in wall.changes):
-            EVENT_DATA[change.type].model_validate(change.data)
+            (Handed if change.type == "held" else EVENT_DATA[change.type]).model_validate(
+                change.data
+            )
     except ValidationError as error:
         raise BadInput("bad-backup", problem=explain(error).as_value) from None
     except UnicodeDecodeError:

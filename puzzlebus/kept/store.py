@@ -2,7 +2,7 @@
 
 label.<viewer>          a few facts. The wall exists while this does
 design.<viewer>         its request and result, compressed
-log.<viewer>.<type>     all that has happened since
+log.<viewer>.all        all that has happened since. One subject gives every gateway the same order
 events.<viewer>.<type>  the same in format 1. It is still read, but never written, because a stream
                         of that time repeats it on `puzzlebus.walls` with headers that others refuse
 
@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from puzzlebus.kept import keys
 from puzzlebus.kept.keys import Keys
-from puzzlebus.messages.walls import MAX_KEPT_CUBES
+from puzzlebus.messages.walls import EVENT_DATA, MAX_KEPT_CUBES
 from puzzlebus.runtime.events import cloud_event, new_id
 from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.envelopes import MAX_BODY, pack, unpack
@@ -27,7 +27,7 @@ from puzzlebus.runtime.problems import Conflict, Problem, TooLarge
 from puzzlebus.runtime.work import Data, Model
 
 PUBLIC, _ROOT = "puzzlebus.walls", "puzzlebus.kept"
-_FORMAT, _BY_ORGANISER = "Puzzlebus-Wall-Format", "Puzzlebus-By-Organiser"
+_FORMAT = "Puzzlebus-Wall-Format"
 _HEADERS, _READABLE = {_FORMAT: "2"}, ("1", "2")
 
 
@@ -55,6 +55,8 @@ class Change(NamedTuple):
     type: str
     data: Data
     by_organiser: bool = False
+    at: float = 0
+    """In seconds since 1970. Format 1 has no times."""
 
 
 class Entry(NamedTuple):
@@ -82,8 +84,12 @@ def _packed(design: Design) -> bytes:
     return packed
 
 
-def _log(viewer: str, type_: str) -> str:
-    return f"{_ROOT}.log.{viewer}.{type_}"
+def _cubes(result: Data) -> list[Data]:
+    return [cube | {"builder": None} for cube in result["cubes"]]
+
+
+def _log(viewer: str) -> str:
+    return f"{_ROOT}.log.{viewer}.all"
 
 
 class WallStore:
@@ -114,7 +120,7 @@ class WallStore:
             return False
         await self.remove(label.viewer)  # Whatever an earlier try has left.
         for change in changes:
-            last = await self._stream.last(_log(label.viewer, change.type))
+            last = await self._stream.last(_log(label.viewer))
             await self._append(label.viewer, change, last.seq if last else 0)
         await self._write(label, packed)
         return True
@@ -136,6 +142,16 @@ class WallStore:
             if stored.subject.rpartition(".")[2] in viewers and _is_readable(stored)
         ]
 
+    async def twins(self, result: Data) -> list[tuple[Label, Design]]:
+        """The walls that have the same title and cubes, the newest first."""
+        twins = []
+        for label in reversed(await self.labels()):
+            if (label.title, label.cubes) == (result["title"][:200], len(result["cubes"])):
+                design = await self.design(label.viewer)
+                if design and _cubes(design.result) == _cubes(result):
+                    twins.append((label, design))
+        return twins
+
     async def _viewers(self) -> set[str]:
         subjects = await self._stream.subjects(f"{_ROOT}.design.*")
         return {subject.rpartition(".")[2] for subject in subjects}
@@ -149,14 +165,16 @@ class WallStore:
 
     async def entries(self, viewer: str, after: int) -> AsyncIterator[Entry]:
         while stored := await self._stream.next(f"{_ROOT}.*.{viewer}.*", after):
-            after, type_ = stored.seq, stored.subject.rpartition(".")[2]
-            change = Change(type_, unpack(_body(stored)), _BY_ORGANISER in stored.headers)
-            yield Entry(after, change, is_in_log=stored.subject == _log(viewer, type_))
+            after, content = stored.seq, unpack(_body(stored))
+            if stored.subject == _log(viewer):
+                yield Entry(after, Change(**content), is_in_log=True)
+            else:
+                yield Entry(after, Change(stored.subject.rpartition(".")[2], content), False)
 
     async def append(self, viewer: str, change: Change, after: int) -> bool:
-        """Appends the change, unless the log has one of the same type after the position `after`."""
+        """Appends the change, unless the log has one after the position `after`."""
         is_written = await self._append(viewer, change, after)
-        if is_written:  # Other apps hear of it, and so do the other gateways.
+        if is_written and change.type in EVENT_DATA:  # For other apps, and for the other gateways.
             event_id = f"{viewer}.{change.type}.{after}"
             headers = cloud_event(event_id, f"wall.{change.type}", viewer)
             await self._bus.tell(f"{PUBLIC}.{viewer}.{change.type}", pack(change.data), headers)
@@ -165,7 +183,4 @@ class WallStore:
     async def _append(self, viewer: str, change: Change, after: int) -> bool:
         # Without an id of its own, a NATS 2.9 cluster might store a repeat twice.
         headers = _HEADERS | {"Nats-Msg-Id": new_id()}
-        if change.by_organiser:
-            headers[_BY_ORGANISER] = "true"
-        subject = _log(viewer, change.type)
-        return await self._stream.write(subject, pack(change.data), headers, after)
+        return await self._stream.write(_log(viewer), pack(change._asdict()), headers, after)

@@ -6,6 +6,7 @@ from puzzlebus.colours import Letters
 from puzzlebus.messages.pattern import Hold, PatternResult
 from puzzlebus.runtime.work import Call, Model
 from puzzlebus.schemes import WESTERN, Faces
+from puzzlebus.sentences import Message
 
 MOST_TURNS = 60
 
@@ -32,6 +33,7 @@ class Mending(Model):
     """From the cube as it seems to be, to the very cube that was planned."""
     slip: str | None = None
     """What went wrong, if the cure rests on that and not on all six faces."""
+    coded_slip: Message | None = None
 
 
 class MendCall(Call):

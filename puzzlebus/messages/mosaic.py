@@ -16,9 +16,11 @@ from pydantic import (
     model_validator,
 )
 
+from puzzlebus import languages
 from puzzlebus.colours import Letters, Rgb
 from puzzlebus.messages.mosaic_values import (
     MAX_CUBE_MM,
+    MOST_TURNS,
     USUAL_CUBE_MM,
     Block,
     Crop,
@@ -26,6 +28,7 @@ from puzzlebus.messages.mosaic_values import (
     Focus,
     Fraction,
     Inks,
+    Language,
     Link,
     Rotation,
     Size,
@@ -88,6 +91,8 @@ class PictureOptions(Question):
     simplify: Fraction | None = None
     """Changes some stickers so that cubes take fewer turns. The default is 0.3 for a photograph
     in the style auto, and otherwise 0."""
+    max_turns: int | None = Field(None, ge=0, le=MOST_TURNS)
+    """No cube needs more turns than this. Where one would, some of its stickers change."""
     inks: Annotated[Inks, Flag("#RRGGBB=COLOUR", each="ink")] = Field(
         {}, validation_alias=AliasChoices("inks", "ink")
     )
@@ -193,7 +198,7 @@ class PictureOptions(Question):
         return option in self.model_fields_set
 
 
-OF_THE_WALL = {"cubes", "sides", "simplify", "palette", "cube_mm", "scheme"}
+OF_THE_WALL = {"cubes", "sides", "simplify", "max_turns", "palette", "cube_mm", "scheme"}
 OF_A_PICTURE = [
     name for name in PictureOptions.model_fields if name not in {"picture", *OF_THE_WALL}
 ]
@@ -398,7 +403,7 @@ class MosaicRequest(WallOptions, Request):
     extra_files = (VARIANTS_FILE, BACK_STICKERS_FILE, *COPIES)
     file_options = (
         *("title", "paper", "black_and_white", "cards", "undo", "variants"),
-        *("builders", "block", "link"),
+        *("builders", "block", "link", "language", "symbols", "young"),
     )
 
     solver: Solver = "optimal"
@@ -409,6 +414,12 @@ class MosaicRequest(WallOptions, Request):
     """The guide's paper size."""
     black_and_white: bool = False
     """Print the guide with letters for colours."""
+    language: Annotated[Language, Flag("|".join(languages.CODES))] = languages.ENGLISH
+    """The language of the guide, take-down.pdf and moves.txt."""
+    symbols: bool = False
+    """Mark each colour with a symbol, in place of its letters."""
+    young: bool = False
+    """Print sheets for young builders, with large coloured pictures and hardly a word."""
     cards: bool = False
     """Add cut-out cards to the guide, one a cube."""
     undo: bool = False
@@ -422,6 +433,12 @@ class MosaicRequest(WallOptions, Request):
     """A kept wall's page for builders, to print as a QR code."""
     variants: bool = False
     """Add variants.png: other walls from this picture, with the options that make each."""
+
+    @model_validator(mode="after")
+    def _can_be_capped(self) -> Self:
+        if self.max_turns is not None and self.solver != "optimal":
+            raise Invalid("cap-needs-fewest-moves", "max-turns")
+        return self
 
     @property
     def offered_files(self) -> tuple[str, ...]:
@@ -442,7 +459,7 @@ class Preview(WallFacts):
     total_moves: int
     """With the solver optimal, from solved cubes. For two pictures, it is an estimate."""
     building_seconds: int
-    """An estimate for one beginner."""
+    """The least for one beginner. A real class has taken up to ten times as long."""
     crop: Box
     """The part of the picture that is on the wall."""
     covers: Covers

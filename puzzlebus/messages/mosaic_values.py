@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from puzzlebus import sizes
+from puzzlebus import languages, sizes
 from puzzlebus.colours import letters, rgb
 from puzzlebus.runtime.problems import Invalid
 
@@ -16,6 +16,7 @@ MAX_SEARCHED_CUBES = 10_000
 MAX_EDITS = 100_000
 MAX_FOCUS = 16
 MAX_INKS = 32
+MOST_TURNS = 30
 MAX_BLOCK_SIDE = 100
 USUAL_CUBE_MM, MAX_CUBE_MM = 56, 1000
 
@@ -84,6 +85,13 @@ def _link(text: str) -> str:
     return text
 
 
+def _language(value: object) -> str:
+    if code := languages.nearest(str(value)):
+        return code
+    raise Invalid("unknown-language", text=str(value)[:40], known=languages.CODES)
+
+
+Language = Annotated[str, BeforeValidator(_language)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Size = Annotated[
     str, BeforeValidator(partial(sizes.of_wall, MAX_CUBES), json_schema_input_type=str | int)

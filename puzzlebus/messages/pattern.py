@@ -129,6 +129,7 @@ class StickerCosts(Model):
     """Of a turn."""
     keeping: int
     """The price of the cell's own faces, which may take many turns and a long search."""
+    most_turns: int | None = None
 
 
 class Cell(Model):

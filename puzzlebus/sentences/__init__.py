@@ -6,6 +6,9 @@ The files in `en` have a template for each code. These are Python's format strin
     {count:#is|are}   the first for 1, and otherwise the second
     {value:?yes|no}   the first if the value is true or not empty, and otherwise the second
     {problem}         a value may itself be a message; {problem:capital} begins it with a capital
+
+A translation is in `puzzlebus.languages`, with the code as its context. After `#` it has as many
+forms as its language has.
 """
 
 import re
@@ -18,6 +21,9 @@ from string import Formatter
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
+
+from puzzlebus import languages
+from puzzlebus.languages import Language
 
 
 class Message(BaseModel):
@@ -34,9 +40,14 @@ class Message(BaseModel):
         return from_sentence(given).model_dump() if isinstance(given, str) else given
 
     def __str__(self) -> str:
-        sentence = _Writer().vformat(templates()[self.code], (), self.values)
-        side = self.values.get("picture")
-        return str(message("of-one-picture", side=side, note=sentence)) if side else sentence
+        return self.in_language(languages.language(languages.ENGLISH))
+
+    def in_language(self, language: Language) -> str:
+        template = language.texts.pgettext(self.code, templates()[self.code])
+        sentence = _Writer(language).vformat(template, (), self.values)
+        if side := self.values.get("picture"):
+            return message("of-one-picture", side=side, note=sentence).in_language(language)
+        return sentence
 
     def of_picture(self, side: str) -> Self:
         """For a wall with two."""
@@ -96,10 +107,16 @@ def _as_data(value: object) -> object:
 
 
 class _Writer(Formatter):
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
     def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec.startswith(("#", "?")):
+        if format_spec.startswith("#"):
+            count = value if isinstance(value, int) else 2
+            return format_spec[1:].split("|")[self._language.plural_form(count)]
+        if format_spec.startswith("?"):
             first, _, second = format_spec[1:].partition("|")
-            return first if (value == 1 if format_spec[0] == "#" else value) else second
+            return first if value else second
         if value is None:
             return ""
         if isinstance(value, list):
@@ -107,7 +124,8 @@ class _Writer(Formatter):
             if format_spec in ("and", "or") and most:
                 return f"{', '.join(most)} {format_spec} {last}"
             return f"{format_spec if format_spec in (';', '.') else ','} ".join([*most, last])
-        text = str(Message(**value)) if isinstance(value, dict) else value
+        text = Message(**value).in_language(self._language) if isinstance(value, dict) else value
         if isinstance(text, str):
+            text = self._language.texts.pgettext("word", text)  # A colour, or a side.
             return text[:1].upper() + text[1:] if format_spec == "capital" else text
-        return format(value, format_spec)
+        return self._language.format_field(value, format_spec)

@@ -25,7 +25,7 @@ DIGESTS = {
     "windows-amd64": "35445ebdf3232eeafb866e5c3bca5ac3c189525423367997b81945e9b2ace45b",
     "windows-arm64": "2680336e43ce1e22f7e60736536732eacf0872c07e34af80f91344602637a97d",
 }
-"""The SHA-256 of each archive, as the release's SHA256SUMS lists them."""
+"""The SHA-256 of each archive, from other projects' copies of the release's SHA256SUMS."""
 MOST_BYTES, SILENT_SECONDS = 50 * 2**20, 30
 _PROCESSORS = {"x86_64": "amd64", "aarch64": "arm64"}
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from puzzlebus import face_pairs, solve
+from puzzlebus.geometry import B
 from puzzlebus.messages import PatternRequest
 from puzzlebus.messages.pattern import BLEND_UNIT, Blend, StickerCosts
-from puzzlebus_cube.geometry import B
 from puzzlebus_cube.grips import COLOURS, STICKERS, spell
 from puzzlebus_cube.pairs import choosing, few_turns, sequences
 from puzzlebus_cube.pairs.few_turns import FOUR_BITS, FOUR_MASK, SYMMETRIES, TURNS_SHIFT

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from rich.progress import Progress
 
 from puzzlebus import solve
+from puzzlebus.geometry import NO_TURN
 from puzzlebus.messages import PatternRequest, Problem
-from puzzlebus_cube.geometry import NO_TURN
 from puzzlebus_cube.patterns import checker, generator, numbering, tables
 from tests import published
 from tests.effort import IS_THOROUGH

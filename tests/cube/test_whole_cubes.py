@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlebus import solve
+from puzzlebus.geometry import SOLVED, TURN_NAMES
 from puzzlebus.messages import CubeRequest, Problem
 from puzzlebus.runtime import work
-from puzzlebus_cube.geometry import SOLVED, TURN_NAMES
 from puzzlebus_cube.whole import coordinates, handlers, ida, meeting, notation, positions, pruning
 from tests import published
 from tests.cubes import is_solved, scramble, simulated

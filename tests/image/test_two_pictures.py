@@ -186,7 +186,9 @@ def test_a_touch_up_on_the_finished_wall_solves_only_that_cube_again(wall, searc
 
 def test_a_touch_up_that_cannot_exist_says_why_and_offers_the_least_change(wall):
     behind = wall["cubes"][0]["back"][4]
-    with pytest.raises(Problem, match=r"row 1, column 1, seen from the front, cannot exist.*centre") as refusal:
+    with pytest.raises(
+        Problem, match=r"row 1, column 1, seen from the front, cannot exist.*centre"
+    ) as refusal:
         made(saved(wall), edits=[(2, 2, behind)])
     offer = refusal.value.extensions["offer"]
     assert offer["edits"] == []

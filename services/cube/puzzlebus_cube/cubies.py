@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus_cube.geometry import FACES, NORMALS, POINTS, SOLVED, Bytes
+from puzzlebus.geometry import FACES, NORMALS, POINTS, SOLVED, Bytes
 
 CORNER_NAMES = ("URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DBL", "DRB")
 EDGE_NAMES = ("UR", "UF", "UL", "UB", "DR", "DF", "DL", "DB", "FR", "FL", "BL", "BR")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlebus.geometry import CENTRES, IDENTITY, SOLVED, WHOLE, Bytes, F, R, U, twist
 from puzzlebus.messages.pattern import Hold
 from puzzlebus.schemes import WESTERN
-from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, WHOLE, Bytes, F, R, U, twist
 
 COLOURS = WESTERN
 """The colour of each face in the first grip. A colour's number is its place here."""

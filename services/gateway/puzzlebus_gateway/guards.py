@@ -10,7 +10,7 @@ from aiohttp.typedefs import Handler
 from puzzlebus.runtime.jetstream.bus import Bus
 from puzzlebus.runtime.jetstream.probes import problem_response
 from puzzlebus.runtime.problems import BadInput, Problem, Unauthorized
-from puzzlebus_gateway import pages
+from puzzlebus_gateway import pages, translating
 from puzzlebus_gateway.kept.routes import BY_KEY
 from puzzlebus_gateway.sites import Sites
 
@@ -50,7 +50,7 @@ async def _problems(request: web.Request, handler: Handler) -> web.StreamRespons
     try:
         return await handler(request)
     except Problem as problem:
-        return problem_response(problem)
+        return problem_response(translating.problem(problem, request))
     except web.HTTPClientError as error:
         asked = {"method": request.method, "path": request.path[:200]}
         details = Problem("no-such-route", **asked, reason=error.reason.lower()).details()

@@ -1,7 +1,9 @@
 """The pages. Each has a folder in `web`, with its HTML, its script and any style, named after it."""
 
+import asyncio
 import html
 import json
+from functools import cache, partial
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
@@ -9,7 +11,8 @@ from typing import NamedTuple
 from aiohttp import web
 
 from puzzlebus import xmpuzzle
-from puzzlebus.colours import NAMES, PALETTES, SHORT_NAMES
+from puzzlebus.colours import NAMES, PALETTES, SHORT_NAMES, SYMBOLS
+from puzzlebus.languages import ENGLISH
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.messages.options import Option, options_of
 from puzzlebus.messages.sliding import GOALS
@@ -18,7 +21,8 @@ from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.events import ENDINGS
 from puzzlebus.runtime.work import Data
 from puzzlebus.schemes import WESTERN
-from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
+from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN, SLOWEST_SECONDS_A_CUBE
+from puzzlebus_gateway import translating
 
 WEB = Path(__file__).parent / "web"
 
@@ -27,14 +31,15 @@ class Page(NamedTuple):
     name: str
     title: str
     in_menu: str = ""
+    is_translated: bool = False
 
 
 PAGES = {
     "/": Page("studio", "Mosaic studio", "Mosaic"),
     "/wall": Page("wall", "Your wall"),
-    "/build": Page("build", "Building"),
-    "/organise": Page("organise", "Building day", "Walls"),
-    "/show": Page("show", "The wall, live"),
+    "/build": Page("build", "Building", is_translated=True),
+    "/organise": Page("organise", "Building day", "Walls", is_translated=True),
+    "/show": Page("show", "The wall, live", is_translated=True),
     "/pattern": Page("pattern", "One pattern", "Pattern"),
     "/cube": Page("cube", "Solve a cube", "Cube"),
     "/packing": Page("packing", "Packing puzzles", "Packing"),
@@ -47,13 +52,13 @@ _FAILURE = Page("failure", "That did not work")
 
 
 def routes() -> list[web.AbstractRouteDef]:
-    pages = [_text(path, _framed(page), "text/html") for path, page in PAGES.items()]
+    pages = [web.get(path, partial(_serve, page)) for path, page in PAGES.items()]
     return [*pages, _text("/facts.js", _facts(), "text/javascript"), web.static("/static", WEB)]
 
 
 def failure(problem_json: str) -> str:
     """For a person who has followed a link, and would be shown JSON."""
-    return _framed(_FAILURE, problem=html.escape(problem_json))
+    return _spoken(_FAILURE, ENGLISH, problem=html.escape(problem_json))
 
 
 def _text(path: str, text: str, media_type: str) -> web.RouteDef:
@@ -63,7 +68,27 @@ def _text(path: str, text: str, media_type: str) -> web.RouteDef:
     return web.get(path, serve)
 
 
-def _framed(page: Page, **blanks: str) -> str:
+async def _serve(page: Page, request: web.Request) -> web.Response:
+    text = await asyncio.to_thread(_cached, page, translating.preferred(request))
+    return web.Response(
+        text=text, content_type="text/html", headers={"Vary": "Accept-Language, Cookie"}
+    )
+
+
+@cache
+def _cached(page: Page, preferred: str) -> str:
+    return _spoken(page, preferred)
+
+
+def _spoken(page: Page, preferred: str, **blanks: str) -> str:
+    code = preferred if page.is_translated else ENGLISH
+    words = translating.for_scripts(code, preferred)
+    content = Template(translating.page(framed(page), code))
+    return content.substitute(blanks, language=code.replace("_", "-"), words=words)
+
+
+def framed(page: Page) -> str:
+    """In English, with blanks for the language and for its catalogue."""
     links = [
         f'<a href="{path}" aria-current="{"page" if other == page else "false"}">{other.in_menu}</a>'
         for path, other in PAGES.items()
@@ -71,11 +96,11 @@ def _framed(page: Page, **blanks: str) -> str:
     ]
     stem = f"{page.name}/{page.name}"
     has_style = (WEB / f"{stem}.css").exists()
-    return _template("frame").substitute(
+    return _template("frame").safe_substitute(
         page._asdict(),
         links="".join(links),
         style=f'<link rel="stylesheet" href="/static/{stem}.css">' if has_style else "",
-        content=_template(stem).substitute(blanks),
+        content=_template(stem).safe_substitute(printing=_template("shared/printing").template),
     )
 
 
@@ -98,8 +123,13 @@ def _facts() -> str:
     facts = {
         "NAMES": NAMES,
         "SHORT_NAMES": SHORT_NAMES,
+        "SYMBOLS": SYMBOLS,
         "WESTERN": WESTERN,
-        "PACE": {"secondsATurn": SECONDS_A_TURN, "handlingTurns": HANDLING_TURNS},
+        "PACE": {
+            "secondsATurn": SECONDS_A_TURN,
+            "handlingTurns": HANDLING_TURNS,
+            "slowestCube": SLOWEST_SECONDS_A_CUBE,
+        },
         "MAX_KEPT_CUBES": MAX_KEPT_CUBES,
         "PALETTES": PALETTES,
         "MAX_PICTURE_BYTES": MAX_PICTURE_BYTES,

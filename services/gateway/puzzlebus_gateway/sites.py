@@ -35,6 +35,12 @@ def _is_number(name: str) -> bool:
     return True
 
 
+def admits_no_stranger(request: web.Request, settings: Settings) -> bool:
+    """Whether whoever sent this has the token, or is at the server's own machine."""
+    is_local = settings.host in ("127.0.0.1", "::1", "localhost") and not settings.origins
+    return bool(settings.token) or (is_local and not public_address(request, settings))
+
+
 def public_address(request: web.Request, settings: Settings) -> str | None:
     """Where another device finds this server, if that is known."""
     if settings.public_url:

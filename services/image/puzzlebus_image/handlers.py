@@ -16,7 +16,7 @@ from puzzlebus.messages.mosaic import (
     SideName,
 )
 from puzzlebus.runtime.work import Context, Data, Done, Round, Step
-from puzzlebus_image import pipeline, wall
+from puzzlebus_image import capping, pipeline, wall
 from puzzlebus_image.cubes import dealing, giving_way
 from puzzlebus_image.describing import changes, recording, titles
 from puzzlebus_image.files import variants
@@ -34,6 +34,9 @@ class AssembleWall(Step):
     """Flat art on a wall of two pictures, as it was wanted: its stickers, run together."""
     faces_before: bytes | None = None
     """Of a saved wall whose cubes are chosen anew."""
+    uncapped: list[str] = []
+    """Both sides as they were drafted, if the cube workers have to keep within `max_turns`."""
+    max_turns: int = 0
 
 
 def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
@@ -41,11 +44,12 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     saved, draft = made.inputs.opened.saved, made.draft
     usual_title = saved.title if saved else ""
     title = usual_title if request.title is None else request.title
+    keeps_its_solver = saved and not request.gives("solver") and draft.max_turns is None
     head = MosaicHead(
         **dict(made.preview) | recording.facts(request, made),
         title=title,
         builders=_builders(request, saved, draft.layout),
-        solver=saved.solver if saved and not request.gives("solver") else request.solver,
+        solver=saved.solver if saved and keeps_its_solver else request.solver,
     ).with_notes(titles.notes(title))
     drawn = {side: spell(art) for side, art in draft.pairing.drawn.items()} if draft.pairing else {}
     parts, head_start = dealing.deal(draft, made.origins, head)
@@ -55,6 +59,9 @@ def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     join = AssembleWall(
         head=head, drawn=drawn, faces_before=None if before is None else before.tobytes()
     )
+    if draft.pairing and draft.max_turns is not None:
+        capped = {"uncapped": list(map(spell, draft.stickers)), "max_turns": draft.max_turns}
+        join = join.model_copy(update=capped)
     return Round("solving cubes", parts, join, notice, head_start)
 
 
@@ -76,6 +83,12 @@ def assemble(step: AssembleWall, context: Context) -> Done:
         drawn = {side: numbers(art).reshape(front.shape) for side, art in step.drawn.items()}
         gave_way = giving_way.places(drawn, [front, solved.back])
         head = head.model_copy(update={"gave_way": gave_way}).with_notes(giving_way.notes(gave_way))
+    if step.uncapped:
+        drafted = [numbers(side).reshape(front.shape) for side in step.uncapped]
+        edits = [head.options.get(name, []) for name in ("edits", "back_edits")]
+        head = head.with_notes(
+            capping.verdict(drafted, [front, solved.back], edits, step.max_turns)
+        )
     if step.faces_before:
         after = wall.faces(front, solved.back, head.sides, head.scheme)
         before = np.frombuffer(step.faces_before, np.uint8).reshape(after.shape)

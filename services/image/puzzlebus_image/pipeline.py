@@ -9,7 +9,7 @@ A *painter* is a way to choose stickers: a function from `Framed` to `Painting`.
 
 from puzzlebus.messages.mosaic import MosaicRequest, WallOptions
 from puzzlebus.runtime.work import Context
-from puzzlebus_image import cubes, describing, framing, painters, touch_ups
+from puzzlebus_image import capping, cubes, describing, framing, painters, touch_ups
 from puzzlebus_image.describing import Design
 from puzzlebus_image.sources import loading
 from puzzlebus_image.subject.analysing import Analysis
@@ -38,8 +38,11 @@ def design(options: WallOptions, context: Context) -> Design:
         old_draft = cubes.choose([painters.paint(old_framing)])
         draft = cubes.keeping_saved(draft, built.stickers, old_draft)
 
-    # Add the user's own stickers. They come last, so that nothing else moves them.
-    finished = touch_ups.apply(draft)
+    # Add the user's own stickers. Nothing moves them after this.
+    touched_up = touch_ups.apply(draft)
+
+    # Change other stickers of any cube that still needs more turns than the user allows.
+    finished = capping.apply(touched_up, inputs)
 
     return describing.describe(finished, inputs)
 

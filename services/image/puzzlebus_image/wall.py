@@ -3,8 +3,8 @@
 import hashlib
 import io
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -65,6 +65,10 @@ class Cube(NamedTuple):
     builder: int
     """0 unless the wall is shared out."""
 
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.row, self.column
+
     @classmethod
     def from_data(cls, data: Data) -> Self:
         place, hold = (data["row"], data["column"]), (data["hold"]["front"], data["hold"]["up"])
@@ -81,6 +85,8 @@ class Wall:
     front: Bytes
     solutions: Sequence[Data]
     """Each `MosaicCube` as plain data, in building order."""
+    placed: Collection[tuple[int, int]] = ()
+    """Of a kept wall: the row and column of each cube that is in it already."""
 
     @property
     def layout(self) -> Layout:
@@ -117,7 +123,8 @@ class Wall:
 
     @classmethod
     def from_result(cls, result: Data) -> Self:
-        return cls.solved(MosaicHead.parse(result), result["cubes"])
+        wall = cls.solved(MosaicHead.parse(result), result["cubes"])
+        return replace(wall, placed=frozenset(map(tuple, result.get("placed", ()))))
 
     def result(self) -> Data:
         """A `MosaicResult` as plain data: models would cost more than solving does."""

@@ -11,12 +11,7 @@ import numpy as np
 
 from puzzlebus import schemes
 from puzzlebus.colours import NAMES
-from puzzlebus.messages.mending import MendCall, Mending, PlannedCube
-from puzzlebus.messages.pattern import Hold, PatternResult, Start
-from puzzlebus.runtime.problems import BadInput
-from puzzlebus.runtime.work import Context
-from puzzlebus_cube import renaming
-from puzzlebus_cube.geometry import (
+from puzzlebus.geometry import (
     CENTRES,
     SOLVED,
     TURN_NAMES,
@@ -30,6 +25,11 @@ from puzzlebus_cube.geometry import (
     merged,
     undoing,
 )
+from puzzlebus.messages.mending import MendCall, Mending, PlannedCube
+from puzzlebus.messages.pattern import Hold, PatternResult, Start
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.runtime.work import Context
+from puzzlebus_cube import renaming
 from puzzlebus_cube.grips import GRIPS, STICKERS, numbers, spell
 from puzzlebus_cube.mending import slips
 from puzzlebus_cube.mending.slips import Slip
@@ -88,7 +88,8 @@ def mend(call: MendCall, _: Context) -> Mending:
         return Mending(ask=ask)
     slip = suspects.slips[fitting[0]]
     cure = _cure(plan, routes.shortened(undoing(slip.route) + plan.route))
-    return Mending(ask=ask, cure=renaming.result(cure, scheme.from_usual), slip=slip.words)
+    cure = renaming.result(cure, scheme.from_usual)
+    return Mending(ask=ask, cure=cure, slip=str(slip.words), coded_slip=slip.words)
 
 
 def _grip(hold: Hold, scheme: schemes.Scheme) -> int:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus_cube.geometry import INVERSE, NO_TURN, WHOLE, twist
+from puzzlebus.geometry import INVERSE, NO_TURN, WHOLE, twist
+from puzzlebus.sentences import Message, message
 from puzzlebus_cube.grips import GRIPS
 from puzzlebus_cube.pairs.routes import Held, Route
 
@@ -18,7 +19,7 @@ _ROLLS = np.array([twist(turn // 3, turn % 3 + 1, WHOLE) for turn in range(NO_TU
 
 
 class Slip(NamedTuple):
-    words: str
+    words: Message
     route: Route
 
 
@@ -30,40 +31,35 @@ def likely(grip: int, turns: Turns) -> Iterator[Slip]:
         yield Slip(words, Held.of_turns(grip, before).route + Held.of_turns(new_grip, after).route)
 
 
-def _wrong_turns(turns: Turns) -> Iterator[tuple[str, Turns]]:
-    yield "The turns were all right.", turns
+def _wrong_turns(turns: Turns) -> Iterator[tuple[Message, Turns]]:
+    yield message("slip-none"), turns
     for count in range(len(turns)):
-        yield "Some turns are still to be made.", turns[:count]
+        yield message("slip-unfinished"), turns[:count]
     for place, turn in enumerate(turns):
-        before, after, name = turns[:place], turns[place + 1 :], f"Turn {place + 1}"
-        yield f"{name} went the wrong way.", [*before, int(INVERSE[turn]), *after]
+        before, after, number = turns[:place], turns[place + 1 :], place + 1
+        yield message("slip-reversed", turn=number), [*before, int(INVERSE[turn]), *after]
         for other in range(turn - turn % 3, turn - turn % 3 + 3):
-            yield f"{name} went too far, or not far enough.", [*before, other, *after]
-        yield f"{name} was left out.", before + after
-        yield f"{name} was made too late.", [*before, *after[:1], turn, *after[1:]]
-    yield "Every turn went the wrong way.", INVERSE[turns].tolist()
+            yield message("slip-amount", turn=number), [*before, other, *after]
+        yield message("slip-left-out", turn=number), before + after
+        yield message("slip-late", turn=number), [*before, *after[:1], turn, *after[1:]]
+    yield message("slip-all-reversed"), INVERSE[turns].tolist()
     for other in range(NO_TURN):
         for place in range(len(turns)):
             wrong = [*turns[:place], other, *turns[place + 1 :]]
-            yield f"Turn {place + 1} moved the wrong layer.", wrong
+            yield message("slip-layer", turn=place + 1), wrong
     for other in range(NO_TURN):
         for place in range(len(turns) + 1):
-            yield "There was one turn too many.", [*turns[:place], other, *turns[place:]]
+            yield message("slip-extra"), [*turns[:place], other, *turns[place:]]
 
 
-def _lost_grips(grip: int, turns: Turns) -> Iterator[tuple[str, Turns, int, Turns]]:
+def _lost_grips(grip: int, turns: Turns) -> Iterator[tuple[Message, Turns, int, Turns]]:
     """Each with the turns before the grip changed, the new grip, and the turns after."""
     for place in range(len(turns)):
-        words = f"The cube was turned over after turn {place}."
+        words = message("slip-regripped", turn=place) if place else message("slip-grip")
         for other in range(len(GRIPS)):
-            yield (
-                words if place else "The cube was held another way.",
-                turns[:place],
-                other,
-                turns[place:],
-            )
+            yield words, turns[:place], other, turns[place:]
     for place, turn in enumerate(turns):
         # Turning two layers is turning the opposite face, and then the whole cube.
         rolled = _GRIP_WITH[GRIPS[grip].permutation[_ROLLS[turn]].tobytes()]
         before = [*turns[:place], (turn + 9) % NO_TURN]
-        yield f"Turn {place + 1} took the middle layer along.", before, rolled, turns[place + 1 :]
+        yield message("slip-wide", turn=place + 1), before, rolled, turns[place + 1 :]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from puzzlebus.geometry import CENTRES, SOLVED, B, Bytes, F, U
 from puzzlebus.messages.pattern import Hold, Start
-from puzzlebus_cube.geometry import CENTRES, SOLVED, B, Bytes, F, U
 from puzzlebus_cube.grips import GRIPS, spell
 from puzzlebus_cube.patterns.checker import WrongAnswer
 from puzzlebus_cube.whole import notation

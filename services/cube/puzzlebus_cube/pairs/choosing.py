@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 
 from puzzlebus import face_pairs
 from puzzlebus.face_pairs import BAG_BOUNDS, BAG_OF, BY_BAG, CENTRE, CORNERS, EDGES, FOURS, LETTERS
+from puzzlebus.geometry import CENTRES, Bytes
 from puzzlebus.messages.pattern import BLEND_UNIT, Blend, StickerCosts
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
-from puzzlebus_cube.geometry import CENTRES, Bytes
 from puzzlebus_cube.grips import COLOURS, GRIPS_BY_FRONT, STICKERS
 from puzzlebus_cube.pairs import few_turns
 from puzzlebus_cube.pairs.few_turns import FOUR_BITS, FOUR_MASK, SYMMETRIES, TURNS_SHIFT
-from puzzlebus_cube.pairs.goals import Goal
+from puzzlebus_cube.pairs.goals import TABLED_TURNS, Goal
 from puzzlebus_cube.patterns.numbering import HALF
 
 Costs = NDArray[np.int32]
@@ -73,6 +73,7 @@ class Trial(NamedTuple):
     front: Face
     back: Face
     price: int
+    most_turns: int
     colourings: Colourings
     behind: Costs
     """[centre, bag of the front's corners, bag of its edges]: the cheapest back that can exist."""
@@ -81,13 +82,15 @@ class Trial(NamedTuple):
 
 
 def choose(draft: Goal, sticker_costs: StickerCosts, blend: Blend, table: few_turns.Table) -> Goal:
-    """The best pair of faces. The drafted pair is kept only if every pair of few turns is far worse."""
+    """The best pair of faces. The drafted pair is kept only if every pair of few turns is far worse,
+    and never if the turns are capped."""
     assert draft.back
     trial = _trial(sticker_costs, _blends(blend))
     chosen = face_pairs.numbers(draft.front + draft.back).reshape(2, 9)
     chosen[1] = chosen[1, MIRRORED]
     best = np.zeros(5, np.int64)
-    best[0] = _cost_of(trial, chosen) + sticker_costs.keeping
+    is_capped = sticker_costs.most_turns is not None
+    best[0] = NEVER if is_capped else _cost_of(trial, chosen) + sticker_costs.keeping
     floors = trial.floors.min(axis=1).tolist()
     limits = [-NEVER, *(min(floors) + band * sticker_costs.price for band in BANDS), NEVER]
     for band, centre in product(pairwise(limits), sorted(range(6), key=floors.__getitem__)):
@@ -160,7 +163,10 @@ def _trial(sticker_costs: StickerCosts, blends: Blends) -> Trial:
     for fits in (face_pairs.edges_fit(), face_pairs.corners_fit()):
         _take_least_that_fits(fits, behind.copy(), behind.argsort(), behind)
         behind = behind.swapaxes(1, 2).copy()
-    trial = Trial(front, back, sticker_costs.price, _colourings(), behind, np.empty_like(rows))
+    most = TABLED_TURNS if sticker_costs.most_turns is None else sticker_costs.most_turns
+    trial = Trial(
+        front, back, sticker_costs.price, most, _colourings(), behind, np.empty_like(rows)
+    )
     _fill_floors(trial, rows, np.empty(HALF, np.int32))
     return trial
 
@@ -243,6 +249,8 @@ def _scan(
             trial.behind[centre, BAG_OF[corners]],
         )
         for edges in range(HALF):
+            if turns[edges] > trial.most_turns:
+                continue
             own, behind = _cost(trial.front, centre, corners, edges), backs[unsigned(BAG_OF[edges])]
             if not band[0] <= own + behind + trial.price * turns[edges] < min(band[1], best[0]):
                 continue
@@ -250,7 +258,7 @@ def _scan(
             number, symmetry = divmod(classes.of_front[front], SYMMETRIES)
             for entry in table.entries[table.bounds[number] : table.bounds[number + 1]]:
                 for_turns = trial.price * (entry >> TURNS_SHIFT)
-                if own + behind + for_turns >= best[0]:
+                if own + behind + for_turns >= best[0] or entry >> TURNS_SHIFT > trial.most_turns:
                     break
                 back_corners = corners_of[symmetry, entry >> FOUR_BITS & FOUR_MASK]
                 back_edges = edges_of[symmetry, entry & FOUR_MASK]

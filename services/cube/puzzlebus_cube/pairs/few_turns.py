@@ -12,16 +12,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.geometry import MAY_FOLLOW, NO_TURN, SOLVED, Bytes
 from puzzlebus.runtime import tables as stored
 from puzzlebus.runtime.kernels import inlined, kernel
 from puzzlebus.runtime.work import Context
-from puzzlebus_cube.geometry import MAY_FOLLOW, NO_TURN, SOLVED, Bytes
 from puzzlebus_cube.pairs import sequences
+from puzzlebus_cube.pairs.goals import TABLED_TURNS
 from puzzlebus_cube.patterns import numbering, tables
 from puzzlebus_cube.patterns.numbering import BEHIND, COUNT, DIGITS, FRONT, HALF, Numbers
 
 VERSION = 1
-MOST_TURNS = 7
 ENTRIES = 8_797_995
 """How many there turn out to be. A stored table's size is needed before it is built."""
 
@@ -70,7 +70,7 @@ def load(context: Context) -> Table | None:
 
 def _fill(content: Bytes) -> Iterator[float]:
     found = []
-    for share, pairs in listed(MOST_TURNS):
+    for share, pairs in listed(TABLED_TURNS):
         found.append(pairs)
         yield 0.8 * share
     table = tabled(np.concatenate(found))

@@ -8,14 +8,16 @@ import numpy as np
 
 from puzzlebus import face_pairs
 from puzzlebus.colours import mirror_image
+from puzzlebus.geometry import IDENTITY, SOLVED, B, Bytes, F, undoing
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES, SLOT, TWIST
-from puzzlebus_cube.geometry import IDENTITY, SOLVED, B, Bytes, F, undoing
 from puzzlebus_cube.grips import GRIPS, GRIPS_BY_FRONT, numbers
 from puzzlebus_cube.pairs.routes import Held
 from puzzlebus_cube.patterns import tables
 from puzzlebus_cube.whole import quick
 
+TABLED_TURNS = 7
+"""`few_turns` has every pair of faces that takes no more."""
 FACELETS = np.concatenate([IDENTITY[SOLVED == F], IDENTITY[SOLVED == B]])
 """Of a front and then a back."""
 

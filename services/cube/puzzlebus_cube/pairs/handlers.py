@@ -1,6 +1,7 @@
 """A pattern with a back or a start of its own, alone or in a run of a wall's cubes."""
 
 from puzzlebus import face_pairs, schemes
+from puzzlebus.geometry import F
 from puzzlebus.messages.pattern import (
     Cell,
     Cursor,
@@ -13,9 +14,8 @@ from puzzlebus.runtime.problems import BadInput, OutOfTime, Unsolvable
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, SelfRunning
 from puzzlebus.sentences import Message, noted
 from puzzlebus_cube import renaming
-from puzzlebus_cube.geometry import F
 from puzzlebus_cube.pairs import checker
-from puzzlebus_cube.pairs.goals import Goal
+from puzzlebus_cube.pairs.goals import TABLED_TURNS, Goal
 from puzzlebus_cube.pairs.routes import Held
 from puzzlebus_cube.pairs.solving import Journey
 from puzzlebus_cube.patterns import handlers as patterns
@@ -105,7 +105,7 @@ def search_cells(run: SearchCells, context: Context) -> Outcome:
         row, column = (place + 1 for place in divmod(run.first + len(solved), run.columns))
         if cell.start and not _shows_its_face(cell.start):
             raise BadInput("old-moves-wrong", "after", row=row, column=column)
-        found = known.get(cell) or _solve(cell, run, cursor, context)
+        found = known.get(cell) or _within_the_cap(cell, run, cursor, context)
         if context.stopped:
             raise OutOfTime("stopped-before-solved")
         if isinstance(found, Cursor):
@@ -121,6 +121,21 @@ def _shows_its_face(start: Start) -> bool:
         return checker.face(checker.made_by(start.algorithm), F) == start.front
     except BadInput:
         return False
+
+
+def _within_the_cap(
+    cell: Cell, run: SearchCells, cursor: Cursor, context: Context
+) -> PatternResult | Cursor:
+    """The table has pairs of few turns only. Under a higher cap, the cell's own faces are tried first."""
+    if not cell.leeway or (most := cell.leeway.most_turns) is None or most <= TABLED_TURNS:
+        return _solve(cell, run, cursor, context)
+    if cursor.depth <= most:
+        uncapped = cell.leeway.model_copy(update={"most_turns": None})
+        found = _solve(cell.model_copy(update={"leeway": uncapped}), run, cursor, context)
+        if isinstance(found, Cursor) or len(found.moves.split()) <= most:
+            return found
+    found = _solve(cell, run, Cursor(), context)
+    return Cursor(depth=most + 1) if isinstance(found, Cursor) else found
 
 
 def _solve(

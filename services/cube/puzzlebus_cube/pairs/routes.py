@@ -10,9 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from puzzlebus.runtime.problems import BadInput
-from puzzlebus.schemes import Scheme
-from puzzlebus_cube.geometry import (
+from puzzlebus.geometry import (
     CENTRES,
     IDENTITY,
     NO_TURN,
@@ -23,6 +21,8 @@ from puzzlebus_cube.geometry import (
     merged,
     undoing,
 )
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.schemes import Scheme
 from puzzlebus_cube.grips import FACE_OF_COLOUR, GRIPS, STICKERS, numbers
 from puzzlebus_cube.whole import legality, notation, quick
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus_cube.geometry import IDENTITY, MAY_FOLLOW, NO_TURN, TURNS, Bytes
+from puzzlebus.geometry import IDENTITY, MAY_FOLLOW, NO_TURN, TURNS, Bytes
 
 LONGEST = 5
 """There are 574,908 sequences of so many turns, in 34 MB."""

@@ -4,10 +4,10 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import count
 
+from puzzlebus.geometry import undoing
 from puzzlebus.messages.pattern import Cursor, PatternResult, Start
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
-from puzzlebus_cube.geometry import undoing
 from puzzlebus_cube.grips import GRIPS
 from puzzlebus_cube.pairs import checker, routes
 from puzzlebus_cube.pairs.goals import Goal

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlebus_cube.geometry import IDENTITY, SOLVED, B, Bytes, F, opposite, origins
+from puzzlebus.geometry import IDENTITY, SOLVED, B, Bytes, F, opposite, origins
 from puzzlebus_cube.grips import STICKERS
 
 _BOTH_FACES = np.concatenate([IDENTITY[SOLVED == F], IDENTITY[SOLVED == B]])

@@ -5,10 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from puzzlebus.runtime.problems import BadInput
-from puzzlebus_cube import cubies
-from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES
-from puzzlebus_cube.geometry import (
+from puzzlebus.geometry import (
     FACES,
     INVERSE,
     NO_TURN,
@@ -20,6 +17,9 @@ from puzzlebus_cube.geometry import (
     F,
     opposite,
 )
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_cube import cubies
+from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES
 from puzzlebus_cube.grips import FACE_OF_COLOUR, GRIPS_BY_FRONT
 from puzzlebus_cube.patterns.numbering import BEHIND, FRONT
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from puzzlebus import turn_counts
 from puzzlebus.colours import NAMES
-from puzzlebus_cube.geometry import CENTRES, NO_TURN, Bytes
+from puzzlebus.geometry import CENTRES, NO_TURN, Bytes
 from puzzlebus_cube.grips import COLOURS, FACE_OF_COLOUR, GRIPS_BY_FRONT, STICKERS
 from puzzlebus_cube.patterns.tables import Table
 

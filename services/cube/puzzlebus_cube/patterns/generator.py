@@ -16,9 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.progress import Progress
 
-from puzzlebus import turn_counts
-from puzzlebus_cube import geometry
-from puzzlebus_cube.geometry import (
+from puzzlebus import geometry, turn_counts
+from puzzlebus.geometry import (
     MAY_FOLLOW,
     NO_TURN,
     POINTS,

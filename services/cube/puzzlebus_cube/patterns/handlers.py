@@ -1,9 +1,9 @@
 """Patterns that the tables have: one side, or two in mirror image, from a solved cube."""
 
 from puzzlebus import schemes
+from puzzlebus.geometry import NO_TURN, TURN_NAMES
 from puzzlebus.messages.pattern import SolveCells, Solver
 from puzzlebus.runtime.work import Context, Data, Done
-from puzzlebus_cube.geometry import NO_TURN, TURN_NAMES
 from puzzlebus_cube.grips import GRIPS, numbers, spell
 from puzzlebus_cube.patterns import checker, tables
 

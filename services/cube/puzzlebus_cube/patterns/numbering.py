@@ -7,7 +7,7 @@ stickers are the digits of a base-6 number: the four corners, then the four edge
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlebus_cube.geometry import IDENTITY, SOLVED, SYMMETRIES, B, Bytes, F
+from puzzlebus.geometry import IDENTITY, SOLVED, SYMMETRIES, B, Bytes, F
 
 Numbers = NDArray[np.int32]
 

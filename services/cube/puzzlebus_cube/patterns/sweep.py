@@ -13,8 +13,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from puzzlebus.geometry import MAY_FOLLOW, TURNS, Bytes
 from puzzlebus.runtime.kernels import inlined, kernel
-from puzzlebus_cube.geometry import MAY_FOLLOW, TURNS, Bytes
 from puzzlebus_cube.patterns.numbering import Numbers
 
 Integers = NDArray[np.int64]

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from puzzlebus_cube.geometry import NO_TURN, Bytes
+from puzzlebus.geometry import NO_TURN, Bytes
 from puzzlebus_cube.grips import FACE_OF_COLOUR, GRIPS_BY_FRONT
 from puzzlebus_cube.patterns import numbering
 from puzzlebus_cube.patterns.numbering import Numbers

@@ -17,10 +17,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.geometry import INVERSE, NO_TURN, Bytes
 from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
 from puzzlebus.runtime.work import Context
-from puzzlebus_cube.geometry import INVERSE, NO_TURN, Bytes
 from puzzlebus_cube.whole import perimeter, pruning
 from puzzlebus_cube.whole.coordinates import (
     CLASS_SHIFT,

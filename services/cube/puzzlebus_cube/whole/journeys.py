@@ -3,13 +3,13 @@
 import numpy as np
 
 from puzzlebus.colours import NAMES
+from puzzlebus.geometry import CENTRES, IDENTITY, SOLVED, SYMMETRIES, Bytes, F, U
 from puzzlebus.messages.cube import CubeRequest
 from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.schemes import WESTERN
 from puzzlebus.sentences import message
 from puzzlebus_cube import cubies
 from puzzlebus_cube.cubies import CORNERS, EDGES
-from puzzlebus_cube.geometry import CENTRES, IDENTITY, SOLVED, SYMMETRIES, Bytes, F, U
 from puzzlebus_cube.whole import legality, listing, reading
 from puzzlebus_cube.whole.reading import Cube
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlebus.geometry import INVERSE, NO_TURN, Bytes
 from puzzlebus.messages.cube import Metric
-from puzzlebus_cube.geometry import INVERSE, NO_TURN, Bytes
 from puzzlebus_cube.whole.positions import DESTINATION, HOME, successors
 
 REACH = 10

@@ -17,9 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.runtime.problems import BadInput
-from puzzlebus.sentences import Message, message
-from puzzlebus_cube.geometry import (
+from puzzlebus.geometry import (
     FACES,
     IDENTITY,
     INVERSE,
@@ -31,6 +29,8 @@ from puzzlebus_cube.geometry import (
     Bytes,
     twist,
 )
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.sentences import Message, message
 
 _MOVES = {
     **{face: (face, OUTER) for face in FACES},

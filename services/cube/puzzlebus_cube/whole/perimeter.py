@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlebus.geometry import Bytes
 from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime import tables
 from puzzlebus.runtime.kernels import inlined, kernel, signed
 from puzzlebus.runtime.work import Context
-from puzzlebus_cube.geometry import Bytes
 from puzzlebus_cube.whole import meeting
 from puzzlebus_cube.whole.positions import DESTINATION, HOME, single_turns
 

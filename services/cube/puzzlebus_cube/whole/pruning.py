@@ -16,11 +16,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.geometry import Bytes
 from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime import tables
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
 from puzzlebus.runtime.work import Context
-from puzzlebus_cube.geometry import Bytes
 from puzzlebus_cube.whole import coordinates
 from puzzlebus_cube.whole.coordinates import (
     CLASS_SHIFT,

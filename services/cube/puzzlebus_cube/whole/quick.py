@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from puzzlebus.geometry import Bytes
 from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime import preparing
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Context, Detached
-from puzzlebus_cube.geometry import Bytes
 from puzzlebus_cube.whole import meeting, positions
 
 if TYPE_CHECKING:

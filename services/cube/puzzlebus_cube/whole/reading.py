@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from puzzlebus.geometry import FACES, SOLVED
 from puzzlebus.messages.cube import Form, GivenCube
 from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.schemes import WESTERN
 from puzzlebus.sentences import Message, message
-from puzzlebus_cube.geometry import FACES, SOLVED
 from puzzlebus_cube.whole import face_order, legality, notation, other_forms
 
 _NET_WIDTHS = [3] * 3 + [12] * 3 + [3] * 3

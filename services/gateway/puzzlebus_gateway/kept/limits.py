@@ -5,8 +5,8 @@ organiser's. Among the builders, one cube or one phone can use up only a part of
 """
 
 import time
-from collections import Counter
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from typing import Literal, NamedTuple
 
 from puzzlebus.kept.store import Change
 from puzzlebus.runtime.problems import Busy, Conflict
@@ -43,10 +43,10 @@ class Limits:
     def __init__(self, cubes: int) -> None:
         self._most = CHANGES_A_CUBE * cubes + SPARE_CHANGES
         self._spent = Counter[_Allowance]()
-        self._organiser_rate, self._builder_rate = _Rate(), _Rate()
+        self._rates = defaultdict[str, _Rate](_Rate)
 
-    def take_turn(self, by_organiser: bool) -> None:
-        (self._organiser_rate if by_organiser else self._builder_rate).take_turn()
+    def take_turn(self, of: Literal["organiser", "builders", "reports"]) -> None:
+        self._rates[of].take_turn()
 
     def count(self, change: Change) -> None:
         handed = len(change.data["cubes"]) if change.type == "handover" else 0
@@ -62,6 +62,8 @@ class Limits:
     def _drawn_on_by(self, change: Change) -> list[_Allowance]:
         if change.type == "finished":
             return []
+        if change.type == "held":
+            return [_Allowance("holds-limit", self._most)]
         if change.by_organiser:
             return [_Allowance("organiser-limit", self._most)]
         if change.type == "cube":

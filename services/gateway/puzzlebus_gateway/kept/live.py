@@ -1,13 +1,12 @@
 """One kept wall on one gateway, which reads its events once for all who follow it.
 
 A follower is only a place in the list of frames, so a slow one holds nothing up. A change is written
-only if no other of its type has come since the wall was read, so two gateways cannot both make it.
+only if no other has come since the wall was read, so two gateways cannot both make it.
 """
 
 import asyncio
 import json
 import time
-from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 
@@ -15,6 +14,7 @@ from puzzlebus.kept.store import PUBLIC, Change, Design, WallStore
 from puzzlebus.messages.walls import WallEvent
 from puzzlebus.runtime.jetstream.bus import PATIENCE_SECONDS, BrokerAway, Bus, pause
 from puzzlebus.runtime.problems import NotFound, Problem, Unavailable
+from puzzlebus_gateway.bodies import to_its_end
 from puzzlebus_gateway.kept.limits import Limits
 from puzzlebus_gateway.kept.progress import Progress
 
@@ -32,9 +32,8 @@ class LiveWall:
         self.frames: list[bytes] = []
         """The one at n has the `seq` n + 1."""
         self.is_gone, self.followers = False, 0
-        self._positions = defaultdict[str, int](int)
-        """In the stream, of the last event of each type."""
-        self._read_up_to = 0
+        self._read_up_to = self._end_of_log = 0
+        """Positions in the stream. The first also counts events of format 1."""
         self._limits = Limits(len(design.result["cubes"]))
         self._turn, self._news = asyncio.Lock(), asyncio.Event()
         self._read_at = 0.0
@@ -64,7 +63,15 @@ class LiveWall:
             raise no_such_wall()
 
     async def change(self, wished: Wish, by_organiser: bool) -> None:
-        self._limits.take_turn(by_organiser)
+        self._limits.take_turn("organiser" if by_organiser else "builders")
+        await to_its_end(self._change(wished, by_organiser))
+
+    async def hold(self, wished: Wish) -> None:
+        """Phones' reports have a rate of their own, so that they never crowd out a tap."""
+        self._limits.take_turn("reports")
+        await to_its_end(self._change(wished, by_organiser=False))
+
+    async def _change(self, wished: Wish, by_organiser: bool) -> None:
         async with self._turn:
             await self._make(wished, by_organiser)
             await self._make(Progress.finishing)
@@ -72,11 +79,9 @@ class LiveWall:
     async def _make(self, wished: Wish, by_organiser: bool = False) -> None:
         give_up = time.monotonic() + PATIENCE_SECONDS
         while not self.is_gone and (change := wished(self.progress)):
-            change = change._replace(by_organiser=by_organiser)
+            change = change._replace(by_organiser=by_organiser, at=time.time())
             self._limits.require_room(change)
-            is_made = await self._wall_store.append(
-                self.viewer, change, self._positions[change.type]
-            )
+            is_made = await self._wall_store.append(self.viewer, change, self._end_of_log)
             if not await self._catch_up() and not is_made:
                 self.is_gone = not await self._wall_store.has(self.viewer, expected=True)
             if is_made:
@@ -92,9 +97,9 @@ class LiveWall:
         async for position, change, is_in_log in self._wall_store.entries(self.viewer, before):
             self._read_up_to = position
             if is_in_log:
-                self._positions[change.type] = position
+                self._end_of_log = position
             self._limits.count(change)
-            if self.progress.apply(change.type, change.data):
+            if self.progress.apply(change):
                 frame = {"seq": len(self.frames) + 1, "type": change.type, "data": change.data}
                 self.frames.append(WallEvent.parse(frame).model_dump_json().encode())
                 self._wake()

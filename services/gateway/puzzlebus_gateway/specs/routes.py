@@ -56,6 +56,10 @@ def _wall_paths(file_options: list[Data]) -> Data:
     name = _parameter("path", "name", enum=[*MosaicRequest.files, *MosaicRequest.extra_files])
     return {
         "/walls": {"post": taking(walls.Keeping, "Keep a finished mosaic", walls.WallKeys, 201)},
+        "/jobs/{id}/walls": {
+            "parameters": [_parameter("path", "id", type="string")],
+            "get": _operation("Kept walls that equal this job's", 200, _json(ref(walls.Twins))),
+        },
         "/walls/{key}": by_key(
             get=_operation("A kept wall, and how far it is", 200, _json(ref(walls.KeptWall))),
             delete=_operation("Delete a kept wall", 200, {}),
@@ -63,9 +67,19 @@ def _wall_paths(file_options: list[Data]) -> Data:
         "/walls/{key}/cubes/{row}/{column}": by_key(
             *place, put=taking(walls.Placing, "Place a cube, or take it out", walls.Placed)
         ),
-        "/walls/{key}/builders": by_key(post=taking(walls.Joining, "Take a share", walls.Joined)),
+        "/walls/{key}/builders": by_key(
+            get=_operation("Who has each share, and the pace", 200, _json(ref(walls.Standings))),
+            post=taking(walls.Joining, "Take a share", walls.Joined),
+        ),
+        "/walls/{key}/builders/{builder}": by_key(
+            _parameter("path", "builder", type="integer", minimum=1),
+            put=taking(walls.Marking, "Say that a share is on paper, or free", walls.ShareMarked),
+        ),
+        "/walls/{key}/reports": by_key(
+            post=taking(walls.Report, "Say where a phone is, and hold cubes", walls.Holding)
+        ),
         "/walls/{key}/handovers": by_key(
-            post=taking(walls.Handover, "Give cubes to another builder", walls.Handover)
+            post=taking(walls.Handover, "Give cubes to another builder", walls.Handed)
         ),
         "/walls/{key}/mend": by_key(post=taking(MendCall, "The call mend, for a builder", Mending)),
         "/walls/{key}/events": by_key(
@@ -76,7 +90,8 @@ def _wall_paths(file_options: list[Data]) -> Data:
             name, *file_options, get=_operation("One of its files", 200, _A_FILE)
         ),
         "/walls/{key}/qr.svg": by_key(
-            get=_operation("The builders' link", 200, {"content": {"image/svg+xml": {}}})
+            _parameter("query", "builder", type="integer", minimum=1),
+            get=_operation("The builders' link", 200, {"content": {"image/svg+xml": {}}}),
         ),
     }
 

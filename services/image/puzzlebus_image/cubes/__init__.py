@@ -5,7 +5,6 @@ import numpy as np
 from puzzlebus_image.cubes import pairs, simplifying
 from puzzlebus_image.cubes.draft import Draft
 from puzzlebus_image.layout import cells
-from puzzlebus_image.painters.aim import Aim
 from puzzlebus_image.painters.painting import PaintedSide
 from puzzlebus_image.palette import Bytes, as_usual, order_of
 
@@ -16,7 +15,8 @@ UNSEEN = 0.3
 def choose(sides: list[PaintedSide]) -> Draft:
     front, stickers = sides[0], [side.stickers for side in sides]
     amount, is_pair = front.framed.options.simplify, len(sides) == 2
-    if is_pair and not amount and pairs.are_as_saved(*sides):
+    is_capped = front.framed.options.max_turns is not None
+    if is_pair and not (amount or is_capped) and pairs.are_as_saved(*sides):
         return Draft(sides, stickers)
     if amount is None:
         is_a_photograph = front.painting.aim and not front.framed.side.source.saved
@@ -29,10 +29,8 @@ def choose(sides: list[PaintedSide]) -> Draft:
 
 
 def _simplified(side: PaintedSide, amount: float) -> Bytes:
-    framed, painting = side
-    order, sides = order_of(framed.options.scheme), framed.options.sides or 2
-    aim = painting.aim or Aim.like(painting.stickers, framed.side.palette)
-    aim = aim.bordered(framed.frame, side.border).reordered(order)
+    options, aim = side.framed.options, simplifying.aim_of(side)
+    order, sides = order_of(options.scheme), options.sides or 2
     return order[
         simplifying.simplify(as_usual(side.stickers, order), aim, amount, sides, side.in_face)
     ]

@@ -78,7 +78,7 @@ def _cells(draft: Draft, origins: Origins, head: MosaicHead) -> Iterator[Cell]:
     if head.pictures == 2:
         backs = drafting.in_building_order(drafting.by_cube(draft.stickers))[:, 1]
     if draft.pairing and not draft.is_final:
-        costs = pairs.sticker_costs(draft.pairing, draft.simplify)
+        costs = pairs.sticker_costs(draft.pairing, draft.simplify, draft.max_turns)
     kept = [] if costs else origins.saved_for(head)
     for number, front in enumerate(map(spell, fronts)):
         back = scheme.mirror_image(front) if head.sides == 2 else None

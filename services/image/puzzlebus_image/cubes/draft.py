@@ -1,8 +1,10 @@
 """What choosing the cubes hands on."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from puzzlebus.messages.mosaic import SideName
+from puzzlebus.sentences import Message
 from puzzlebus_image.cubes.drafting import Drafter
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.painters.painting import PaintedSide
@@ -26,12 +28,17 @@ class Draft(NamedTuple):
     simplify: float = 0
     pairing: Pairing | None = None
     """None for one picture, and for a saved wall of two pictures that keeps its cubes."""
+    notes: Sequence[Message] = ()
 
     @property
     def layout(self) -> Layout:
         return self.sides[0].framed.frame.layout
 
     @property
+    def max_turns(self) -> int | None:
+        return self.sides[0].framed.options.max_turns
+
+    @property
     def is_final(self) -> bool:
         """False if the cube service will still change stickers, as it picks cubes of few turns."""
-        return not (self.pairing and self.simplify)
+        return not (self.pairing and (self.simplify or self.max_turns is not None))

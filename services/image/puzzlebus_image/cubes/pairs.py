@@ -63,7 +63,7 @@ def blend(pairing: Pairing) -> Blend:
     return Blend(overlap=drafter.overlap.tolist(), likeness=drafter.likeness.tolist())
 
 
-def sticker_costs(pairing: Pairing, amount: float) -> list[StickerCosts]:
+def sticker_costs(pairing: Pairing, amount: float, most_turns: int | None) -> list[StickerCosts]:
     """For each cube, in building order."""
     drafter, price = pairing.drafter, WEIGHT * aims.PRICE * amount**2
     # A photograph takes any quick cube that has its touch-ups. Art is worth a search to keep.
@@ -73,6 +73,6 @@ def sticker_costs(pairing: Pairing, amount: float) -> list[StickerCosts]:
     costs = np.rint(BLEND_UNIT * pairing.costs[..., drafter.order]).astype("<i4")
     each = map(drafting.in_building_order, (costs, drafter.weights.astype(int)))
     return [
-        StickerCosts(costs=cube.tobytes(), weights=both.tolist(), **prices)
+        StickerCosts(costs=cube.tobytes(), weights=both.tolist(), most_turns=most_turns, **prices)
         for cube, both in zip(*each, strict=True)
     ]

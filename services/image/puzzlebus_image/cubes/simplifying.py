@@ -13,7 +13,8 @@ from puzzlebus import turn_counts
 from puzzlebus_image import planes
 from puzzlebus_image.layout import cells
 from puzzlebus_image.painters.aim import BARRED, Aim, sticker_errors
-from puzzlebus_image.palette import COLOURS, Bytes, Floats
+from puzzlebus_image.painters.painting import PaintedSide
+from puzzlebus_image.palette import COLOURS, Bytes, Floats, order_of
 
 QUICK_TURNS = {1: 3, 2: 4}
 """By sides: every pattern of so few turns is tried on every cube. There are about 30,000."""
@@ -27,6 +28,13 @@ BATCH, VAST = 128, 10_000
 _MIXES = np.array(list(product((False, True), repeat=WAVERING)))
 
 
+def aim_of(side: PaintedSide) -> Aim:
+    """For the whole wall, in the usual colours."""
+    framed, painting = side
+    aim = painting.aim or Aim.like(painting.stickers, framed.side.palette)
+    return aim.bordered(framed.frame, side.border).reordered(order_of(framed.options.scheme))
+
+
 def simplify(stickers: Bytes, aim: Aim, amount: float, sides: int, faces: Floats) -> Bytes:
     """`faces` is 1 for each sticker of a face, and falls to 0 around it."""
     stickers = stickers.copy()
@@ -34,7 +42,7 @@ def simplify(stickers: Bytes, aim: Aim, amount: float, sides: int, faces: Floats
     prices = np.float32(aim.price * amount**2) / (1 + FACE_CARE * cells(faces).mean(axis=(2, 3)))
     # On a vast wall no single cube shows, and a quarter of the patterns do as well.
     quick_turns = QUICK_TURNS[sides] - 1 if prices.size > VAST else QUICK_TURNS[sides]
-    chooser = _Chooser(aim, turn_counts.within(quick_turns, sides), sides)
+    chooser = Chooser(aim, turn_counts.within(quick_turns, sides), sides)
     for quarter in quarters(wall.shape[:2]):
         pulls = cells(aim.pull(stickers))
         for place in batches(quarter):
@@ -60,7 +68,7 @@ def batches(chosen: planes.Mask) -> Iterator[tuple[planes.Labels, planes.Labels]
         yield rows[start : start + BATCH], columns[start : start + BATCH]
 
 
-class _Chooser:
+class Chooser:
     """A pattern's error is the sum of its stickers' `costs`, plus its own `blend` with itself."""
 
     def __init__(self, aim: Aim, quick: Bytes, sides: int) -> None:
@@ -78,11 +86,18 @@ class _Chooser:
             total += np.einsum("ps,ps->p", shades @ self.overlap, shades).reshape(total.shape)
         return total
 
-    def choose(self, patterns: Bytes, misfits: Floats, pulls: Floats, prices: Floats) -> Bytes:
+    def costs(self, patterns: Bytes, misfits: Floats, pulls: Floats) -> Floats:
+        """[cube, sticker, colour]"""
         from_neighbours = pulls - self.overlap @ self.shades[patterns]
-        costs = misfits + 2 * from_neighbours @ self.shades.T
+        return np.asarray(misfits + 2 * from_neighbours @ self.shades.T)
+
+    def best_quick(self, costs: Floats, prices: Floats) -> Bytes:
         factors = np.column_stack([costs.reshape(-1, 54), prices, np.ones_like(prices)])
-        best_quick = self.quick[(factors @ self.terms).argmin(axis=1)]
+        return np.asarray(self.quick[(factors @ self.terms).argmin(axis=1)])
+
+    def choose(self, patterns: Bytes, misfits: Floats, pulls: Floats, prices: Floats) -> Bytes:
+        costs = self.costs(patterns, misfits, pulls)
+        best_quick = self.best_quick(costs, prices)
         trials = np.hstack([self._variations(patterns, misfits, pulls), best_quick[:, None]])
         cubes = np.arange(len(patterns))
         errors = costs[cubes[:, None, None], np.arange(9), trials].sum(axis=2) + self.blend(trials)

@@ -1,5 +1,6 @@
 """The last stage: the facts, the figures and the notes of a finished design."""
 
+from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -37,9 +38,9 @@ def describe(draft: Draft, inputs: Inputs) -> Design:
     )
     facts, notes = _of_two_pictures(draft, back[0]) if back else ({}, _notes(draft.sides[0]))
     found = origins.find(inputs, Layout.of_wall(front), front.scheme)
-    if (blank := draft.stickers[0]).size > 9 and (blank == blank.flat[0]).all():
-        notes = [*notes, message("blank-wall", "background", colour=NAMES[LETTERS[blank.flat[0]]])]
-    facts |= {"after_wall": found.old_title} | noted([*notes, *found.notes])
+    facts |= {"after_wall": found.old_title} | noted(
+        [*notes, *_blank(draft), *draft.notes, *found.notes]
+    )
     preview = front.model_copy(update=facts)
     # A draft's cubes are compared only when they have been chosen.
     if draft.is_final and (before := changes.faces_before(inputs, preview)) is not None:
@@ -49,19 +50,35 @@ def describe(draft: Draft, inputs: Inputs) -> Design:
     return Design(inputs, draft, found, preview)
 
 
+def _blank(draft: Draft) -> Iterator[Message]:
+    is_pair = len(draft.sides) == 2
+    for side, finished in zip(draft.sides, draft.stickers, strict=True):
+        # One of two pictures may have gained stray stickers from the other.
+        stickers = side.stickers if is_pair and not side.framed.edits else finished
+        if stickers.size > 9 and (stickers == stickers.flat[0]).all():
+            note = message("blank-wall", "background", colour=NAMES[LETTERS[stickers.flat[0]]])
+            yield note.of_picture(side.framed.side.name) if is_pair else note
+
+
 def _turns(draft: Draft) -> int:
     """For two pictures, it is an estimate, unless a file has their moves."""
     framed = draft.sides[0].framed
+    saved = framed.side.source.saved_cubes
+    is_as_saved = not draft.pairing and (
+        len(draft.sides) == 2
+        or "".join(cube.front for cube in saved) == spell(draft.layout.faces(draft.stickers[0]))
+    )
+    if saved and is_as_saved:
+        return sum(move[0] not in "xyz" for cube in saved for move in (cube.moves or "").split())
     if len(draft.sides) == 1:
         usual = as_usual(draft.stickers[0], order_of(framed.options.scheme))
         return int(
             turn_counts.count(framed.frame.layout.faces(usual), framed.options.sides or 2).sum()
         )
-    if not draft.pairing and (saved := framed.side.source.saved_cubes):
-        return sum(move[0] not in "xyz" for cube in saved for move in (cube.moves or "").split())
     cubes = drafting.by_cube(draft.stickers)
     is_plain = (cubes == cubes[..., face_pairs.CENTRE, None]).all(axis=(0, -1))
     each = pairs.QUICK_TURNS if draft.simplify else pairs.SEARCHED_TURNS
+    each = each if draft.max_turns is None else min(each, draft.max_turns)
     return round(each * np.count_nonzero(~is_plain))
 
 

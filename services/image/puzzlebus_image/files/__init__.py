@@ -1,6 +1,6 @@
 """The files of a finished mosaic."""
 
-from puzzlebus import shares
+from puzzlebus import languages, shares
 from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus.pictures import COPIES
 from puzzlebus.runtime.problems import NotFound
@@ -15,6 +15,11 @@ def render(request: MosaicRequest, result: Data, name: str, context: Context) ->
     if request.builders and request.builders != result.get("builders"):
         result = shares.shared_out(result, request.builders)
     wall = Wall.from_result(result if request.title is None else {**result, "title": request.title})
+    with languages.speaking(request.language):
+        return _of_wall(wall, request, name, context)
+
+
+def _of_wall(wall: Wall, request: MosaicRequest, name: str, context: Context) -> bytes:
     match name:
         case "mosaic.json":
             return wall.to_json()
@@ -25,7 +30,7 @@ def render(request: MosaicRequest, result: Data, name: str, context: Context) ->
                 raise NotFound("no-back-stickers")
             return wall.to_png("back")
         case "moves.txt":
-            return listings.text(wall, request.undo).encode()
+            return listings.text(wall, request).encode()
         case "moves.csv":
             return listings.table(wall).encode()
         case "variants.png":

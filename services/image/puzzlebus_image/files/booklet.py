@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from reportlab.lib import pagesizes
-from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from puzzlebus import schemes
@@ -22,12 +21,12 @@ class Booklet:
     def __init__(self, wall: Wall, options: MosaicRequest, subject: str) -> None:
         self.wall, self.options, self.scheme = wall, options, schemes.from_faces(wall.head.scheme)
         paper = PAPERS[options.paper]
-        self.canvas = Canvas("guide.pdf", paper, invariant=True)
+        self.canvas = Canvas("guide.pdf", paper, invariant=True, lang=options.language)
         self.canvas.setTitle(wording.title(wall))
         self.canvas.setAuthor("")
         self.canvas.setSubject(subject)
         self.canvas.setCreator("Puzzlebus")
-        self.pen = Pen(self.canvas, wall.palette, options.black_and_white)
+        self.pen = Pen(self.canvas, wall.palette, options)
         self.width, self.top = paper[0] - 2 * MARGIN, paper[1] - MARGIN
         self.y = self.top
         """How far down the page the writing has come."""
@@ -59,13 +58,17 @@ class Booklet:
         self.canvas.restoreState()
         self.width, self.y = width, top - scale * (top - self.y)
 
-    def title(self, text: str, size: float = 20) -> None:
+    def make_room(self, height: float) -> None:
+        if height > self.room:
+            self.new_page()
+
+    def title(self, text: str, size: float = 20, width: float | None = None) -> None:
         """It is listed in the PDF's outline."""
         key = f"{self.canvas.getPageNumber()}-{self.y:.0f}"
         self.canvas.bookmarkPage(key)
         self.canvas.addOutlineEntry(text, key)
         self.y -= size + 4
-        self.pen.text(MARGIN, self.y + 5, text, size, bold=True)
+        self.pen.text(MARGIN, self.y + 5, text, size, bold=True, width=width or self.width)
 
     def chapter(self, title: str, beneath: str) -> None:
         self.new_page()
@@ -75,16 +78,17 @@ class Booklet:
 
     def subtitle(self, text: str) -> None:
         self.y -= 26
-        self.pen.text(MARGIN, self.y + 4, text, 13, bold=True)
+        self.pen.text(MARGIN, self.y + 4, text, 13, bold=True, width=self.width)
 
     def paragraph(
         self, text: str, size: float = 10.5, ink: Rgb = BLACK, left: float = 0, right: float = 0
     ) -> None:
-        for line in simpleSplit(text, "Helvetica", size, self.width - left - right):
+        for line in self.pen.typeface.lines(text, size, self.width - left - right):
             self.y -= 1.35 * size
             self.pen.text(MARGIN + left, self.y + 0.25 * size, line, size, ink=ink)
 
     def step(self, number: int, text: str) -> None:
+        self.make_room(2 + 1.35 * 10.5 * len(self.pen.typeface.lines(text, 10.5, self.width - 15)))
         self.y -= 2
         self.pen.text(MARGIN, self.y - 1.1 * 10.5, f"{number}.", 10.5, bold=True)
         self.paragraph(text, left=15)

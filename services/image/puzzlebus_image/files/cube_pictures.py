@@ -5,9 +5,11 @@ A point on it is (across, up, back), each from 0 to 3. A picture's `size` is its
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise, product
 
-from puzzlebus.colours import SHORT_NAMES
+from puzzlebus.geometry import F, R, U
+from puzzlebus_image.files import symbols
 from puzzlebus_image.files.drawing import BLACK, WHITE, Pen, Point, Rgb
 
 Cubie = tuple[int, int, int]
@@ -19,8 +21,10 @@ _FAINT = (0.5, 0.5, 0.5)
 _SHADED, _SHADED_PLAIN = (0.78, 0.72, 0.95), (0.75, 0.75, 0.75)
 """Lilac is no sticker's colour."""
 
-_LABELS = (0.355, 0.29, 0.2), (0.495, 0.8, 0.2), (0.87, 0.45, 0.15)
-"""In black and white, where each face's name is, and how high."""
+_LABELS = (0.355, 0.355, 0.4), (0.5, 0.86, 0.36), (0.86, 0.5, 0.28)
+"""In black and white, or with symbols: the middle of each face's mark, and its width."""
+_FADED = 0.3
+"""How much of its colour a sticker keeps, outside the layer that turns."""
 
 _ARC = [math.radians(degrees) for degrees in range(215, -36, -10)]
 # For each face: its layer as (axis, index), and the points of its clockwise arrow.
@@ -57,9 +61,15 @@ def grip(pen: Pen, x: float, y: float, size: float, colours: str, is_solved: boo
             is_shown = is_solved or cubie.count(1) == 2
             blank: Rgb = (0.88, 0.88, 0.88)
             pen.polygon(corners, pen.sticker_inks(colours[face])[0] if is_shown else blank, _LINE)
-        for colour, (x, y, height) in zip(colours, _LABELS if pen.is_plain else (), strict=False):
-            pen.patch(x - 1.05 * height, y - 0.2 * height, 2.1 * height, height, WHITE)
-            pen.text(x, y, SHORT_NAMES[colour], height, bold=True, centred=True)
+        labels = _LABELS if pen.is_plain or pen.has_symbols else ()
+        for colour, (x, y, width) in zip(colours, labels, strict=False):
+            height, (fill, ink) = (
+                (0.7 if pen.has_symbols else 0.5) * width,
+                pen.sticker_inks(colour),
+            )
+            across = height if pen.has_symbols else width
+            pen.patch(x - across / 2, y - height / 2, across, height, fill)
+            pen.mark(x, y, 0.9 * width, colour, ink)
 
     pen.stamp(f"grip{colours}{is_solved:d}", draw, x, y, size)
 
@@ -69,25 +79,74 @@ def turn(pen: Pen, x: float, y: float, size: float, move: str) -> None:
     face, amount = move[0], move[1:]
 
     def draw() -> None:
-        (axis, layer), clockwise = _ARROWS[face]
+        (axis, layer), _ = _ARROWS[face]
         shade = _SHADED_PLAIN if pen.is_plain else _SHADED
         for _, cubie, corners in _stickers():
             pen.polygon(corners, shade if cubie[axis] == layer else WHITE, _LINE, _FAINT)
-        points = [_at(*point) for point in clockwise]
-        _arrow(pen, points[::-1] if amount == "'" else points, heads=2 if amount == "2" else 1)
+        _arrow(pen, move)
 
     pen.stamp(f"turn{face}{len(amount)}{amount == '2':d}", draw, x, y, size)
 
 
-def _arrow(pen: Pen, points: list[Point], heads: int) -> None:
+def coloured(pen: Pen, x: float, y: float, size: float, stickers: str, move: str = "") -> None:
+    """The cube as it is, from its 54 stickers. With a move, its layer stands out under an arrow."""
+    axis, layer = _ARROWS[move[0]][0] if move else (0, None)
+    pen.canvas.saveState()
+    pen.canvas.transform(size, 0, 0, size, x, y)
+    pen.canvas.setLineWidth(_LINE)
+    pen.canvas.setLineJoin(1)
+    for facelet, cubie, outline, middle in _facelets():
+        letter, is_faded = stickers[facelet], bool(move) and cubie[axis] != layer
+        fill, ink = pen.sticker_inks(letter)
+        if is_faded:
+            fill = (
+                1 - _FADED * (1 - fill[0]),
+                1 - _FADED * (1 - fill[1]),
+                1 - _FADED * (1 - fill[2]),
+            )
+        elif move and pen.is_plain:
+            fill = _SHADED_PLAIN
+        edge = _FAINT[0] if is_faded else 0
+        red, green, blue = fill
+        pen.canvas.addLiteral(f"{red:.2f} {green:.2f} {blue:.2f} rg {edge} G {outline} B")
+        if not move and (pen.is_plain or pen.has_symbols):
+            pen.symbol(middle.real, middle.imag, 0.16 if facelet // 9 == F else 0.075, letter, ink)
+    pen.canvas.restoreState()
+    if move:
+
+        def draw() -> None:
+            _arrow(pen, move, WHITE, halo=0.04)
+            _arrow(pen, move)
+
+        pen.stamp(f"arrow{move[0]}{len(move)}{move[1:] == '2':d}", draw, x, y, size)
+
+
+@cache
+def _facelets() -> list[tuple[int, Cubie, str, complex]]:
+    """Those that can be seen, each with its outline and its middle."""
+    facelets = []
+    for face, (across, up, back), corners in _stickers():
+        on_front, on_top, on_right = (
+            3 * (2 - up) + across,
+            3 * (2 - back) + across,
+            3 * (2 - up) + back,
+        )
+        facelet = (9 * F + on_front, 9 * U + on_top, 9 * R + on_right)[face]
+        points = [complex(*corner) for corner in corners]
+        facelets.append((facelet, (across, up, back), symbols.loop(points), sum(points) / 4))
+    return facelets
+
+
+def _arrow(pen: Pen, move: str, ink: Rgb = BLACK, halo: float = 0) -> None:
+    points = [_at(*point) for point in _ARROWS[move[0]][1]][:: -1 if move[1:] == "'" else 1]
     (from_x, from_y), (x, y) = points[-2:]
     angle = math.atan2(y - from_y, x - from_x)
     dx, dy = _HEAD * math.cos(angle), _HEAD * math.sin(angle)
-    pen.canvas.setStrokeColorRGB(*BLACK)
-    pen.canvas.setLineWidth(_ARROW)
+    pen.canvas.setStrokeColorRGB(*ink)
+    pen.canvas.setLineWidth(_ARROW + halo)
     pen.canvas.setLineCap(1)
     pen.canvas.lines([(*a, *b) for a, b in pairwise(points)])
-    for head in range(heads):
+    for head in range(2 if move[1:] == "2" else 1):
         bx, by = x - (head + 0.55) * dx, y - (head + 0.55) * dy
         wings = (bx - 0.6 * dy, by + 0.6 * dx), (bx + 0.6 * dy, by - 0.6 * dx)
-        pen.polygon([(bx + dx, by + dy), *wings], BLACK, _LINE)
+        pen.polygon([(bx + dx, by + dy), *wings], ink, _LINE + halo, ink)

@@ -8,7 +8,9 @@ import segno
 from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 from reportlab.pdfgen.canvas import Canvas
 
-from puzzlebus.colours import SHORT_NAMES
+from puzzlebus.colours import spoken_short_name
+from puzzlebus.messages.mosaic import MosaicRequest
+from puzzlebus_image.files import symbols, typefaces
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, spell
 
 Point = tuple[float, float]
@@ -18,9 +20,10 @@ BLACK, GREY, PALE, WHITE = ((shade,) * 3 for shade in (0.0, 0.4, 0.75, 1.0))
 
 
 class Pen:
-    def __init__(self, canvas: Canvas, palette: Palette, black_and_white: bool) -> None:
-        self.canvas, self.is_plain = canvas, black_and_white
-        shades = palette.grey[:, None].repeat(3, axis=1) if black_and_white else palette.rgb
+    def __init__(self, canvas: Canvas, palette: Palette, options: MosaicRequest) -> None:
+        self.canvas, self.is_plain = canvas, options.black_and_white
+        self.has_symbols, self.typeface = options.symbols, typefaces.for_language(options.language)
+        shades = palette.grey[:, None].repeat(3, axis=1) if self.is_plain else palette.rgb
         inks = (shades / 255).round(3).tolist()
         self._inks: dict[str, Rgb] = dict(zip(LETTERS, map(tuple, inks), strict=True))
         self._is_dark = dict(zip(LETTERS, (palette.grey < 115).tolist(), strict=True))
@@ -41,8 +44,13 @@ class Pen:
         bold: bool = False,
         ink: Rgb = BLACK,
         centred: bool = False,
+        width: float | None = None,
     ) -> None:
-        self.canvas.setFont("Helvetica-Bold" if bold else "Helvetica", size)
+        """It is made smaller if it would be wider than `width`."""
+        font = self.typeface.bold if bold else self.typeface.regular
+        if width and text:
+            size = min(size, width / self.canvas.stringWidth(text, font, 1))
+        self.canvas.setFont(font, size)
         self.canvas.setFillColorRGB(*ink)
         (self.canvas.drawCentredString if centred else self.canvas.drawString)(x, y, text)
 
@@ -52,6 +60,15 @@ class Pen:
         self.canvas.setStrokeColorRGB(*ink)
         self.canvas.setLineWidth(line)
         self.canvas.rect(x, y, width, height)
+
+    def tick_box(self, x: float, y: float, size: float, is_ticked: bool) -> None:
+        self.box(x, y, size, size, GREY, max(0.5, size / 25))
+        if is_ticked:
+            self.tick(x, y, size)
+
+    def tick(self, x: float, y: float, size: float) -> None:
+        outline = (0.1, 0.5), (0.4, 0.1), (0.95, 0.85), (0.82, 0.95), (0.4, 0.36), (0.22, 0.6)
+        self.stamp("tick", lambda: self.polygon(list(outline), BLACK, 0.04, WHITE), x, y, size)
 
     def patch(self, x: float, y: float, width: float, height: float, ink: Rgb) -> None:
         self.canvas.setFillColorRGB(*ink)
@@ -92,14 +109,30 @@ class Pen:
         return self._inks[letter], WHITE if self._is_dark[letter] else BLACK
 
     def sticker(self, x: float, y: float, size: float, letter: str) -> None:
-        """Named by a short word, since the letters R and B are moves."""
 
         def draw() -> None:
             fill, ink = self.sticker_inks(letter)
             self.polygon([(0, 0), (1, 0), (1, 1), (0, 1)], fill, 0.04)
-            self.text(0.5, 0.35, SHORT_NAMES[letter], 0.46, self.is_plain, ink, centred=True)
+            self.mark(0.5, 0.5, 0.9, letter, ink)
 
         self.stamp(letter, draw, x, y, size)
+
+    def mark(self, x: float, y: float, width: float, letter: str, ink: Rgb) -> None:
+        """A colour's symbol, or else a short word, since the letters R and B are moves."""
+        if self.has_symbols:
+            self.symbol(x, y, 0.7 * width, letter, ink)
+        else:
+            name, size = spoken_short_name(letter), 0.51 * width
+            self.text(x, y - 0.33 * size, name, size, self.is_plain, ink, True, width)
+
+    def symbol(self, x: float, y: float, size: float, letter: str, ink: Rgb) -> None:
+        """Around that point."""
+
+        def draw() -> None:
+            self.canvas.setFillColorRGB(*ink)
+            self.canvas.addLiteral(symbols.path(letter) + " f*")
+
+        self.stamp(f"symbol{letter}{ink == WHITE:d}", draw, x, y, size)
 
     def face(self, x: float, y: float, size: float, pattern: str) -> None:
         step = size / 3

@@ -1,9 +1,10 @@
 """One cube's line on a sheet. It reads from left to right: its place, grip, turns and faces."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple, Self
 
-from puzzlebus.colours import NAMES
+from puzzlebus.languages import _
 from puzzlebus_image.files import cube_pictures, wording
 from puzzlebus_image.files.booklet import MARGIN, Booklet
 from puzzlebus_image.files.drawing import GREY
@@ -22,11 +23,12 @@ class Entry(NamedTuple):
     """The face that it shows at first, if it is not solved."""
     moves: list[str]
     after: list[str]
+    is_done: bool = False
 
     @classmethod
     def to_build(cls, cube: Cube, wall: Wall) -> Self:
         after = [cube.front, cube.back][: wall.head.sides]
-        return cls(cube, cube.old_front, cube.moves.split(), after)
+        return cls(cube, cube.old_front, cube.moves.split(), after, cube.place in wall.placed)
 
     @classmethod
     def to_take_down(cls, cube: Cube) -> Self:
@@ -51,17 +53,18 @@ class Entry(NamedTuple):
         return LINE * self.lines(width)
 
 
-def legend(book: Booklet, entry: Entry, before: str = "Old face") -> None:
+def legend(book: Booklet, entry: Entry) -> None:
     """The heads of the columns, for entries like this one."""
     book.y -= 12
-    heads = {"Place": 0, before: PLACE, "Hold": entry.first_turn - GRIP - GAP}
-    heads["Turns. Two arrowheads: turn twice."] = entry.first_turn
-    for number, name in enumerate(("Front", "Back")[: len(entry.after)]):
-        heads[name] = _face_left(book, entry, number)
-    if not entry.before:
-        del heads[before]
-    for head, left in heads.items():
-        book.pen.text(MARGIN + left, book.y + 3, head, 8, ink=GREY)
+    heads = [(0.0, _("Place"))]
+    if entry.before:
+        heads.append((PLACE, _("Old face") if entry.after else _("Its front")))
+    heads.append((entry.first_turn - GRIP - GAP, _("Hold")))
+    heads.append((entry.first_turn, _("Turns. Two arrowheads: turn twice.")))
+    for number, name in enumerate((_("Front"), _("Back"))[: len(entry.after)]):
+        heads.append((_face_left(book, entry, number), name))
+    for (left, head), (right, _next) in pairwise([*heads, (book.width + 3, "")]):
+        book.pen.text(MARGIN + left, book.y + 3, head, 8, ink=GREY, width=right - left - 3)
 
 
 def _face_left(book: Booklet, entry: Entry, number: int) -> float:
@@ -72,11 +75,12 @@ def draw(book: Booklet, entry: Entry, cut_out: bool = False) -> None:
     pen, cube, top = book.pen, entry.cube, book.y
     bottom = top - (LINE + FACE) / 2
     pen.rule(MARGIN, top, book.width, dashed=cut_out)
-    place = f"Row {cube.row}, column {cube.column}"
-    pen.text(MARGIN, top - 14, place, min(9, 160 / len(place)), bold=True)
-    pen.text(MARGIN, top - 28, f"{NAMES[cube.hold_front]} front,", 9)
-    pen.text(MARGIN, top - 39, f"{NAMES[cube.hold_up]} top", 9)
-    pen.box(MARGIN + PLACE - 19, top - 40, 10, 10, GREY)
+    place = _("Row {row}, column {column}", row=cube.row, column=cube.column)
+    pen.text(MARGIN, top - 14, place, 9, bold=True, width=PLACE - 3)
+    front, up = wording.grip(cube)
+    pen.text(MARGIN, top - 28, front, 9, width=PLACE - 3)
+    pen.text(MARGIN, top - 39, up, 9, width=PLACE - 21)
+    pen.tick_box(MARGIN + PLACE - 19, top - 42, 10, entry.is_done)
     if entry.before:
         pen.face(MARGIN + PLACE, bottom, FACE, entry.before)
     seen = cube.hold_front + cube.hold_up + book.scheme.on_the_right(cube.hold_front, cube.hold_up)
@@ -91,7 +95,7 @@ def draw(book: Booklet, entry: Entry, cut_out: bool = False) -> None:
 def _turns(book: Booklet, entry: Entry) -> None:
     left = MARGIN + entry.first_turn
     if not entry.moves:
-        book.pen.text(left, book.y - 29, "No moves", 11, ink=GREY)
+        book.pen.text(left, book.y - 29, _("No moves"), 11, ink=GREY)
         return
     each = math.ceil(len(entry.moves) / entry.lines(book.width))
     pitch = min(WIDEST_TURN, entry.room_for_turns(book.width) / each)

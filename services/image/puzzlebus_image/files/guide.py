@@ -1,9 +1,10 @@
 """guide.pdf: a cover, two pages for beginners, the maps, and then the sheets to build from."""
 
-from puzzlebus import lettering
+from puzzlebus import languages, lettering
+from puzzlebus.languages import _
 from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus_image.describing import titles
-from puzzlebus_image.files import advice, lots, maps, take_down, wording, worksheets
+from puzzlebus_image.files import advice, lots, maps, picture_sheets, take_down, wording, worksheets
 from puzzlebus_image.files.booklet import MARGIN, Booklet
 from puzzlebus_image.files.drawing import BLACK, GREY
 from puzzlebus_image.wall import Wall
@@ -14,8 +15,11 @@ QR_CODE = 90
 
 
 def _title(book: Booklet) -> None:
-    title = wording.title(book.wall)
-    printed = lettering.printable(title)[0] or wording.UNTITLED
+    title = book.wall.head.title
+    printed = lettering.printable(title)[0]
+    if not printed:
+        book.y -= 1.3 * 28
+        book.pen.text(MARGIN, book.y + 0.3 * 28, wording.untitled(), 28, bold=True)
     for size, most in TITLE_SIZES.items():
         lines = lettering.wrapped(printed, book.width / size)
         if len(lines) <= most:
@@ -25,7 +29,7 @@ def _title(book: Booklet) -> None:
         book.y -= 1.3 * size
         lettering.headline(book.canvas, line, MARGIN, book.y + 0.3 * size, size, book.width)
     for note in titles.notes(title):
-        book.paragraph(str(note), 8, GREY)
+        book.paragraph(note.in_language(languages.spoken()), 8, GREY)
     book.y -= 6
 
 
@@ -35,18 +39,26 @@ def _facts(book: Booklet) -> None:
     for fact in wording.facts(book.wall):
         book.paragraph(fact, 13, right=right)
     book.y -= 4
-    book.paragraph(wording.effort(book.wall), right=right)
+    for words in wording.effort(book.wall):
+        book.paragraph(words, right=right)
     if link:
         x = MARGIN + book.width - QR_CODE
         book.pen.qr_code(x, top - QR_CODE - 4, QR_CODE, link)
-        book.pen.text(x + QR_CODE / 2, top - QR_CODE - 20, "Scan it to build", 9, centred=True)
+        book.pen.text(
+            x + QR_CODE / 2,
+            top - QR_CODE - 20,
+            _("Scan it to build"),
+            9,
+            centred=True,
+            width=QR_CODE,
+        )
         book.y = min(book.y, top - QR_CODE - 20)
 
 
 def _pictures(book: Booklet) -> None:
-    sides = {"Front": book.wall.front}
+    sides = {_("Front"): book.wall.front}
     if book.wall.head.sides == 2:
-        sides["Back, seen from behind"] = book.wall.back
+        sides[_("Back, seen from behind")] = book.wall.back
     book.y -= 30
     x, width, height = MARGIN, book.width, book.room
     rows, columns = book.wall.front.shape
@@ -65,7 +77,7 @@ def _pictures(book: Booklet) -> None:
 
 
 def render(wall: Wall, options: MosaicRequest) -> bytes:
-    book, parts = Booklet(wall, options, "Building guide"), lots.for_wall(wall, options)
+    book, parts = Booklet(wall, options, _("Building guide")), lots.for_wall(wall, options)
     _title(book)
     _facts(book)
     _pictures(book)
@@ -75,7 +87,7 @@ def render(wall: Wall, options: MosaicRequest) -> bytes:
     advice.when_it_looks_wrong(book)
     maps.of_lots(book, parts)
     maps.of_plain_cubes(book)
-    worksheets.draw(book, parts)
+    (picture_sheets if options.young else worksheets).draw(book, parts)
     if options.cards:
         worksheets.cards(book)
     if options.undo:

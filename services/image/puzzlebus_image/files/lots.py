@@ -5,20 +5,23 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from puzzlebus import sizes
-from puzzlebus.colours import NAMES
+from puzzlebus.colours import spoken_name
+from puzzlebus.languages import _
 from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus_image.wall import Cube, Wall
 
 
 class Lot(NamedTuple):
-    noun: str
+    is_a_share: bool
     number: int
     cubes: list[Cube]
     """In building order."""
 
     @property
-    def is_a_share(self) -> bool:
-        return self.noun == "Builder"
+    def name(self) -> str:
+        if self.is_a_share:
+            return _("Builder {number}", number=self.number)
+        return _("Block {number}", number=self.number)
 
 
 def for_wall(wall: Wall, options: MosaicRequest) -> list[Lot]:
@@ -28,8 +31,7 @@ def for_wall(wall: Wall, options: MosaicRequest) -> list[Lot]:
     for cube in wall.cubes:
         block = (cube.row - 1) // height * across + (cube.column - 1) // width + 1
         found[cube.builder or block].append(cube)
-    noun = "Builder" if wall.head.builders else "Block"
-    return [Lot(noun, number, cubes) for number, cubes in sorted(found.items())]
+    return [Lot(bool(wall.head.builders), number, cubes) for number, cubes in sorted(found.items())]
 
 
 def is_plain(cube: Cube) -> bool:
@@ -40,4 +42,7 @@ def is_plain(cube: Cube) -> bool:
 def tally_in_words(cubes: Iterable[Cube]) -> str:
     """The plain ones, by their colour."""
     counts = Counter(cube.hold_front for cube in cubes if is_plain(cube))
-    return ", ".join(f"{count:,} {NAMES[colour]}" for colour, count in counts.most_common())
+    return ", ".join(
+        _("{count:,} {colour}", count=count, colour=spoken_name(colour))
+        for colour, count in counts.most_common()
+    )

@@ -6,6 +6,7 @@ from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
+from puzzlebus.languages import _
 from puzzlebus_image.files import lots, wording
 from puzzlebus_image.files.booklet import MARGIN, Booklet
 from puzzlebus_image.files.drawing import BLACK, GREY, PALE, WHITE
@@ -48,9 +49,12 @@ def _parts(book: Booklet, title: str, beneath: str) -> Iterator[_Part]:
         step = min(LARGEST_CUBE, (book.width - LABEL) / len(columns))
         if step * len(rows) + 90 > book.room:
             book.new_page()
-        where = f"{wording.span('Row', rows)}, {wording.span('column', columns)}"
-        book.title(f"{title}, part {number} of {len(spans)}" if len(spans) > 1 else title)
-        book.paragraph(f"{where}, seen from the front. {beneath}", ink=GREY)
+        of_several = _(
+            "{title}, part {number} of {parts}", title=title, number=number, parts=len(spans)
+        )
+        book.title(of_several if len(spans) > 1 else title)
+        where = _("{area}, seen from the front.", area=wording.area(rows, columns))
+        book.paragraph(f"{where} {beneath}", ink=GREY)
         step = min(step, (book.room - 2 * LABEL) / len(rows))
         part = _Part(columns, rows, step, book.y - 8 - step * len(rows))
         size = min(8, 1.7 * step / len(str(columns[-1])))
@@ -67,9 +71,12 @@ def _parts(book: Booklet, title: str, beneath: str) -> Iterator[_Part]:
 def of_lots(book: Booklet, all_lots: list[Lot]) -> None:
     pen = book.pen
     lot_at = {(cube.row, cube.column): lot.number for lot in all_lots for cube in lot.cubes}
-    title, advice = "Map of the blocks", "Give each builder a block, and build from the bottom up."
+    title, advice = (
+        _("Map of the blocks"),
+        _("Give each builder a block, and build from the bottom up."),
+    )
     if all_lots[0].is_a_share:
-        title, advice = "Map of the builders", "Each has about the same work."
+        title, advice = _("Map of the builders"), _("Each has about the same work.")
     for part in _parts(book, title, advice):
         cubes, step = part.cubes(book), part.step
         up, across = (slice(3 * span[0] - 3, 3 * span[-1]) for span in (part.rows, part.columns))
@@ -96,7 +103,7 @@ def _patches(cubes: list[Cube], lot_at: dict[tuple[int, int], int]) -> Iterator[
     while left:
         first, cube = left.popitem()
         patch = [cube]
-        for row, column, *_ in patch:
+        for row, column in (each.place for each in patch):
             for place in (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1):
                 if place in left and lot_at[place] == lot_at[first]:
                     patch.append(left.pop(place))
@@ -120,11 +127,28 @@ def _number(book: Booklet, number: int, x: float, y: float, step: float) -> None
 def of_plain_cubes(book: Booklet) -> None:
     if not (tally := lots.tally_in_words(book.wall.cubes)):
         return
-    advice = f"Put in a solved cube with that colour in front. The whole wall has {tally}."
-    for part in _parts(book, "Cubes that need no turning", advice):
+    advice = _(
+        "Put in a solved cube with that colour in front. The whole wall has {tally}.", tally=tally
+    )
+    for part in _parts(book, _("Cubes that need no turning"), advice):
         for cube in part.cubes(book):
             x, y = part.corner(cube)
             if lots.is_plain(cube):
                 book.pen.sticker(x, y, part.step, cube.hold_front)
+                if cube.place in book.wall.placed:
+                    book.pen.tick(x, y, part.step)
             else:
                 book.pen.patch(x, y, part.step, part.step, PALE)
+
+
+def small(
+    book: Booklet, cubes: list[Cube], x: float, top: float, width: float, height: float
+) -> None:
+    """The wall's outline with those cubes in black, at the top right of that room."""
+    head = book.wall.head
+    step = min(width / head.columns, height / head.rows)
+    left, bottom = x + width - step * head.columns, top - step * head.rows
+    book.pen.box(left, bottom, step * head.columns, step * head.rows, GREY)
+    for cube in cubes:
+        corner = left + step * (cube.column - 1), bottom + step * (cube.row - 1)
+        book.pen.patch(*corner, max(step, 1), max(step, 1), BLACK)

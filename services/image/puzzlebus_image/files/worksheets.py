@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from puzzlebus_image.files import entries, lots, wording
+from puzzlebus.languages import ENGLISH, _
+from puzzlebus_image.files import entries, lots, maps, wording
 from puzzlebus_image.files.booklet import MARGIN, Booklet
-from puzzlebus_image.files.drawing import BLACK, GREY
 from puzzlebus_image.files.entries import Entry
 from puzzlebus_image.files.lots import Lot
 from puzzlebus_image.wall import Cube
@@ -42,7 +42,11 @@ class _Sheet:
 
     @property
     def height(self) -> float:
-        return max(LEAST_HEAD, _length(self.rows)) + LEGEND + self._entries_height
+        return self._head(self.rows) + LEGEND + self._entries_height
+
+    def _head(self, rows: set[int]) -> float:
+        """Other languages may need a line or two more."""
+        return max(LEAST_HEAD + (0 if self.book.options.language == ENGLISH else 26), _length(rows))
 
     @property
     def scale(self) -> float:
@@ -56,7 +60,7 @@ class _Sheet:
         book, entry = self.book, Entry.to_build(cube, self.book.wall)
         rows, columns = self.rows | {cube.row}, self.columns | {cube.column}
         height = self._entries_height + (0 if lots.is_plain(cube) else entry.height(book.width))
-        is_too_tall = max(LEAST_HEAD, _length(rows)) + LEGEND + height > book.page_room
+        is_too_tall = self._head(rows) + LEGEND + height > book.page_room
         if self.cubes and (is_too_tall or len(columns) > MOST_PLAN_COLUMNS):
             return False
         self.rows, self.columns, self._entries_height = rows, columns, height
@@ -67,7 +71,7 @@ class _Sheet:
 
     def draw(self, lot: Lot, title: str) -> None:
         book, top = self.book, self.book.y
-        book.title(title, 15)
+        book.title(title, 15, WORDS - 8)
         for words in self._words():
             book.paragraph(words, 9.5, right=book.width - WORDS + 8)
         scale = min(1, (book.width - WORDS - CORNER) / _length(self.columns))
@@ -76,17 +80,16 @@ class _Sheet:
         self._plan()
         book.canvas.restoreState()
         self._corner(lot, MARGIN + book.width - CORNER, top)
-        book.y = top - max(LEAST_HEAD, _length(self.rows)) - 4
+        book.y = top - self._head(self.rows) - 4
         if self.entries:
             entries.legend(book, self.entries[0])
         for entry in self.entries:
             entries.draw(book, entry)
 
     def _words(self) -> Iterator[str]:
-        rows, columns = wording.span("Row", self.rows), wording.span("column", self.columns)
-        yield f"{rows}, {columns}. Begin with the lowest row."
+        yield _("{area}. Begin with the lowest row.", area=wording.area(self.rows, self.columns))
         if plain := lots.tally_in_words(self.cubes):
-            yield f"No turning: {plain}. Put those in solved, as the plan shows."
+            yield _("No turning: {tally}. Put those in solved, as the plan shows.", tally=plain)
 
     def _plan(self) -> None:
         pen, across, up = self.book.pen, _offsets(self.columns), _offsets(self.rows)
@@ -100,20 +103,17 @@ class _Sheet:
                 pen.sticker(*corner, CELL - 2, cube.hold_front)
             else:
                 pen.small_face(*corner, CELL - 2, cube.front)
+            if cube.place in self.book.wall.placed:
+                pen.tick(*corner, CELL - 2)
 
     def _corner(self, lot: Lot, x: float, top: float) -> None:
         """Any QR code, and where on the wall the sheet's cubes are."""
-        pen, head, link = self.book.pen, self.book.wall.head, self.book.options.link
+        pen, link = self.book.pen, self.book.options.link
         height = CORNER
         if link and lot.is_a_share:
             pen.qr_code(x + 10, top - 62, 62, wording.link_for(link, lot.number))
             top, height = top - 69, LEAST_HEAD - 69
-        step = min(CORNER / head.columns, height / head.rows)
-        left, bottom = x + CORNER - step * head.columns, top - step * head.rows
-        pen.box(left, bottom, step * head.columns, step * head.rows, GREY)
-        for cube in self.cubes:
-            corner = left + step * (cube.column - 1), bottom + step * (cube.row - 1)
-            pen.patch(*corner, max(step, 1), max(step, 1), BLACK)
+        maps.small(self.book, self.cubes, x, top, CORNER, height)
 
 
 def _sheets(book: Booklet, lot: Lot) -> list[_Sheet]:
@@ -140,15 +140,16 @@ def draw(book: Booklet, all_lots: list[Lot]) -> None:
             elif book.y < book.top:
                 book.pen.rule(MARGIN, book.y - BETWEEN, book.width, dashed=True)
                 book.y -= 2 * BETWEEN
-            which = f" ({number} of {len(sheets)})" if len(sheets) > 1 else ""
+            which = _(
+                "{name} ({number} of {sheets})", name=lot.name, number=number, sheets=len(sheets)
+            )
             with book.enlarged(sheet.scale if lot.is_a_share and len(sheets) == 1 else 1):
-                sheet.draw(lot, f"{lot.noun} {lot.number}{which}")
+                sheet.draw(lot, which if len(sheets) > 1 else lot.name)
 
 
 def cards(book: Booklet) -> None:
-    book.chapter("Cards", "One a cube. Cut along the dashes.")
+    book.chapter(_("Cards"), _("One a cube. Cut along the dashes."))
     for cube in book.wall.cubes:
         entry = Entry.to_build(cube, book.wall)
-        if entry.height(book.width) > book.room:
-            book.new_page()
+        book.make_room(entry.height(book.width))
         entries.draw(book, entry, cut_out=True)

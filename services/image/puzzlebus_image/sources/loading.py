@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from puzzlebus.messages.mosaic import WallOptions
+from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, WallOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
 from puzzlebus_image.layout import Layout
@@ -21,6 +21,8 @@ def load(options: WallOptions, context: Context) -> Inputs:
     back = revised_back[0] if revised_back else _back(front.source, options, context)
 
     options = options.filled_in(opened.saved)
+    if opened.saved and not (back or old or options.gives("max_turns")):
+        options = options.model_copy(update={"max_turns": _recorded_cap(opened.saved)})
     required = old_walls.required_layout(old, front.source, options) if old else None
     if back is None:
         return inputs._replace(
@@ -34,6 +36,11 @@ def load(options: WallOptions, context: Context) -> Inputs:
         replace(back, options=options.of_back(), is_paired=True, name="back"),
     ]
     return inputs._replace(sides=sides, old_wall=old)
+
+
+def _recorded_cap(saved: MosaicHead) -> int | None:
+    """It still holds for new touch-ups."""
+    return PictureOptions.parse({"max_turns": saved.options.get("max_turns")}).max_turns
 
 
 def _back(front: Source, options: WallOptions, context: Context) -> Side | None:

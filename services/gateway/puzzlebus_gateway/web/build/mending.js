@@ -1,17 +1,16 @@
 // "My cube looks wrong". The builder copies the faces that the service asks for, until it can say what to turn.
-import { NAMES } from "/facts.js";
 import { stagesOf, turnsOf } from "../shared/cube-model.js";
 import { $, button, el, fill, range, say } from "../shared/dom.js";
+import { _, ngettext } from "../shared/language.js";
 import { redraw, update } from "../shared/page.js";
 import { explained } from "../shared/problems.js";
-import { LETTERS, named } from "../shared/stickers.js";
+import { LETTERS, named, nameOf } from "../shared/stickers.js";
 import { cubePicture } from "../shared/turns.js";
-import { counted } from "../shared/words.js";
 import { note, place, site } from "./place.js";
 import { plan } from "./steps.js";
 
 const CENTRE = 4;
-const MISCOPIED = "No cube has these six faces, so a sticker or a grip was copied wrongly. Go back through the faces. If they are right, a piece has been twisted: ask for another cube.";
+const MISCOPIED = _("No cube has these six faces, so a sticker or a grip was copied wrongly. Go back through the faces. If they are right, a piece has been twisted: ask for another cube.");
 
 /**
  * `faces` have been sent, and `face` is being copied, at its `cursor`. `copied` keeps each by its centre, for going back.
@@ -26,9 +25,9 @@ function lookAt(hold) {
 
 function miscount(faces) {
   const all = faces.flatMap(({ stickers }) => [...stickers]);
-  const counts = LETTERS.map((letter) => [all.filter((each) => each === letter).length, NAMES[letter]]);
-  const wrong = counts.filter(([count]) => count !== 9).map((words) => words.join(" "));
-  return wrong.length > 0 && `A cube has 9 of each colour, and you have copied ${wrong.join(" and ")}. Go back through the faces.`;
+  const counts = LETTERS.map((letter) => [all.filter((each) => each === letter).length, nameOf(letter)]);
+  const wrong = counts.filter(([count]) => count !== 9).map(([count, colour]) => _("{count:,} {colour}", { count, colour }));
+  return wrong.length > 0 && _("A cube has 9 of each colour, and you have copied {tally}. Go back through the faces.", { tally: wrong.join(", ") });
 }
 
 /** What was copied stays good until the builder goes on. */
@@ -69,7 +68,7 @@ async function send() {
 function paint(letter) {
   const { face, cursor, copied } = inquiry;
   if (cursor < 0) return;
-  face.stickers = copied[face.hold.front + face.hold.up] = face.stickers.with(cursor, letter);
+  face.stickers = copied[face.hold.front + face.hold.up] = face.stickers.map((old, index) => (index === cursor ? letter : old));
   inquiry.cursor = face.stickers.indexOf("");
   redraw();
 }
@@ -79,7 +78,7 @@ const act = (action) => () => {
   redraw();
 };
 const stickers = range(9).map((index) => button("", act(() => (inquiry.cursor = index)), { className: "sticker", disabled: index === CENTRE }));
-const colours = LETTERS.map((letter) => button("", () => paint(letter), { className: "sticker", "aria-label": NAMES[letter] }));
+const colours = LETTERS.map((letter) => button("", () => paint(letter), { className: "sticker", "aria-label": nameOf(letter) }));
 $("#seen").append(...stickers);
 $("#colours").append(...colours);
 $("#agree").onclick = () => (inquiry.guess ? accept(inquiry.guess.cure) : send());
@@ -87,13 +86,15 @@ $("#cancel").addEventListener("click", () => (inquiry = null));
 $("#doubt").onclick = act(() => Object.assign(inquiry, { guess: null, thorough: true }));
 $("#undo-face").onclick = act(() => lookAt(inquiry.faces.pop().hold));
 
+const holding = ({ front, up }) => _("Hold it with the {front} centre facing you, and the {up} centre on top.", { front: nameOf(front), up: nameOf(up) });
+
 function drawLooking({ faces, face: { hold, stickers: letters }, cursor }, palette) {
   const centres = range(54).map((facelet) => ({ 22: hold.front, 4: hold.up })[facelet]);
-  say($("#question"), faces.length ? `Face ${faces.length + 1}: the ${NAMES[hold.front]} centre` : "Copy the front face");
-  say($("#how"), `Turn no layer. Hold it with the ${NAMES[hold.front]} centre facing you, and the ${NAMES[hold.up]} centre on top. Tap the colour of each sticker in front.`);
+  say($("#question"), faces.length ? _("Face {number}: the {colour} centre", { number: faces.length + 1, colour: nameOf(hold.front) }) : _("Copy the front face"));
+  say($("#how"), `${_("Turn no layer.")} ${holding(hold)} ${_("Tap the colour of each sticker in front.")}`);
   fill($("#held"), [hold], () => [cubePicture(centres, palette)]);
   stickers.forEach((sticker, index) => {
-    named(sticker, letters[index], palette).ariaLabel = `Sticker ${index + 1}: ${NAMES[letters[index]] ?? "no colour"}`;
+    named(sticker, letters[index], palette).ariaLabel = _("Sticker {number}: {colour}", { number: index + 1, colour: letters[index] ? nameOf(letters[index]) : _("no colour") });
     sticker.ariaCurrent = index === cursor;
   });
   colours.forEach((swatch, index) => named(swatch, LETTERS[index], palette));
@@ -101,9 +102,9 @@ function drawLooking({ faces, face: { hold, stickers: letters }, cursor }, palet
 
 function drawGuess({ cure, slip }, palette) {
   const turns = turnsOf(cure.moves).length;
-  say($("#question"), "Does it look like this?");
-  say($("#how"), `Hold it with the ${NAMES[cure.hold.front]} centre facing you, and the ${NAMES[cure.hold.up]} centre on top. Look at all three faces.`);
-  const caption = `${slip} ${turns ? `It takes ${counted(turns, "turn")} to put right.` : "It is ready to place."}`;
+  say($("#question"), _("Does it look like this?"));
+  say($("#how"), `${holding(cure.hold)} ${_("Look at all three faces.")}`);
+  const caption = `${slip} ${turns ? ngettext("It takes {count} turn to put right.", "It takes {count} turns to put right.", turns) : _("It is ready to place.")}`;
   fill($("#guess"), [cure], () => [el("figure", {}, cubePicture(stagesOf(cure, site.wall.scheme)[0], palette), el("figcaption", {}, caption))]);
 }
 
@@ -115,7 +116,7 @@ export function draw() {
   if (guess) drawGuess(guess, palette);
   else drawLooking(inquiry, palette);
   say($("#miscopied"), fault);
-  say($("#agree"), guess ? "Yes" : isWaiting ? "Looking…" : "That is it");
+  say($("#agree"), guess ? _("Yes") : isWaiting ? _("Looking…") : _("That is it"));
   $("#agree").disabled = isWaiting || (!guess && face.stickers.includes(""));
   $("#undo-face").disabled = isWaiting || !faces.length;
 }

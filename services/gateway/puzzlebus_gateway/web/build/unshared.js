@@ -8,6 +8,7 @@ import { forGood } from "../shared/storage.js";
 export class UnsharedWall {
   run = new Run();
   joined = new Set();
+  onPaper = new Set();
   unsent = 0;
 
   constructor(job) {

@@ -1,27 +1,31 @@
 // The organiser's view of a kept wall. With no wall in its address, it lists this browser's.
-import { $, ARROWS, button, clamp, el, fill, range, reveal, say } from "../shared/dom.js";
+import { $, ARROWS, clamp, el, fill, say } from "../shared/dom.js";
 import { drawGrowing } from "../shared/growing.js";
 import { KeptWall, builderOf, linkedKey, showKeptTrouble } from "../shared/kept.js";
+import { _, locale, ngettext } from "../shared/language.js";
 import { guarded } from "../shared/notices.js";
-import * as usersOwn from "../shared/own.js";
 import * as ownWalls from "../shared/own-walls.js";
-import { open, pick, redraw, state, update } from "../shared/page.js";
+import { open, redraw, state, update } from "../shared/page.js";
+import * as printing from "../shared/printing.js";
 import { isGone } from "../shared/problems.js";
 import { url } from "../shared/requests.js";
 import { guideLink, otherFileLink } from "../shared/wall-files.js";
-import { capital, counted, figure } from "../shared/words.js";
-import { standingsOf } from "./standings.js";
+import { Builders } from "./builders.js";
 
-const FILES = ["take-down.pdf", "front.png", "mosaic.json"];
-const DELETING = "Delete this wall for everyone? Its links and QR codes will stop working. Save take-down.pdf first, if the wall still stands.";
+const FILES = ["take-down.pdf", "moves.txt", "front.png", "mosaic.json"];
+const DELETING = _("Delete this wall for everyone? Its links and QR codes will stop working. Save take-down.pdf first, if the wall still stands.");
 
 const kept = new KeptWall(linkedKey);
-const titleOf = ({ title }) => title || "Untitled wall";
+const builders = new Builders(kept);
+const titleOf = ({ title }) => title || _("Cube mosaic");
 
 function drawOwnWalls() {
-  const item = (own) => el("li", {},
-    el("a", { href: `/organise?wall=${own.key}` }, titleOf(own)),
-    ` ${own.columns} × ${own.rows}, ${own.builders ? `${counted(own.builders, "builder")}, ` : ""}${new Date(own.since).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`);
+  const facts = (own) => [
+    `${own.columns} × ${own.rows}`,
+    own.builders && ngettext("{count} builder", "{count} builders", own.builders),
+    new Date(own.since).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }),
+  ];
+  const item = (own) => el("li", {}, el("a", { href: `/organise?wall=${own.key}` }, titleOf(own)), ` ${facts(own).filter(Boolean).join(", ")}`);
   $("#own").hidden = false;
   fill($("#own-walls"), [], () => ownWalls.list().map(item));
 }
@@ -37,62 +41,15 @@ function drawLinks({ address, keys }) {
   $("#viewer-link").value = `${origin}/show?wall=${keys.viewer}`;
 }
 
-function offerBuilders(select) {
-  const name = (number) => (number > kept.builders ? `A new builder, ${number}` : `Builder ${number}`);
-  fill(select, [kept.builders], () => range(kept.builders + 1).map((index) => el("option", { value: index + 1 }, name(index + 1))));
-}
-
-/** Suggests half of what is left, for whoever has least. */
-function beginMoving(from) {
-  const standings = standingsOf(kept);
-  const idlest = standings.filter(({ number }) => number !== from).sort((a, b) => a.seconds - b.seconds)[0];
-  $("#how-many").value = Math.ceil(standings[from - 1].left.length / 2);
-  $("#to").value = idlest?.number ?? kept.builders + 1;
-  update({ from });
-  reveal($("#moving"));
-}
-
-async function move() {
-  const { left } = standingsOf(kept)[state.from - 1];
-  const count = Math.min(Math.floor($("#how-many").value), left.length);
-  if (!(count > 0)) throw new Error(left.length ? "say how many cubes to move" : "that builder has no cubes left");
-  await kept.handOver(Number($("#to").value), left.slice(-count));
-  update({ from: 0 });
-}
-
-function remark({ number, left, isBehind }) {
-  if (!left.length) return "Finished";
-  const remarks = [isBehind && "Behind", !kept.joined.has(number) && "no phone"];
-  return capital(remarks.filter(Boolean).join(", "));
-}
-
-/** The rows stay, so that news does not take a button from under the pointer. */
-function drawBuilders(standings) {
-  const row = ({ number }) => el("tr", {}, el("th", {}, String(number)), el("td"), el("td"), el("td"),
-    el("td", {}, button("Move cubes", () => beginMoving(number), { "aria-label": `Move cubes from builder ${number}` })));
-  fill($("#builders"), [standings.length], () => standings.map(row));
-  for (const standing of standings) {
-    const { number, cubes, left, seconds, isBehind } = standing;
-    const line = $("#builders").rows[number - 1];
-    const texts = [`${cubes - left.length} of ${cubes}`, left.length ? `${Math.ceil(seconds / 60)} min` : "", remark(standing)];
-    texts.forEach((text, column) => (line.cells[column + 1].textContent = text));
-    line.classList.toggle("behind", isBehind);
-    line.querySelector("button").disabled = !left.length;
-  }
-  offerBuilders($("#to"));
-  $("#moving").hidden = !state.from;
-  say($("#moving-from"), `Move cubes from builder ${state.from}`);
-}
-
-function drawWall({ wall, placed }, standings) {
+function drawWall({ wall, placed }) {
   const cube = wall.cubes[state.index];
-  const ringed = state.from ? standings[state.from - 1].left : [state.index].filter(() => cube);
+  const ringed = state.from ? builders.standings[state.from - 1].left : [state.index].filter(() => cube);
   drawGrowing($("#growing"), wall, placed, { veil: "#2a2d34c8", ringed });
-  say($("#place"), cube ? `Row ${cube.row}, column ${cube.column}` : "Choose a cube, to mark it or give it to another builder");
+  say($("#place"), cube ? _("Row {row}, column {column}", cube) : _("Choose a cube, to mark it or give it to another builder"));
   $("#chosen").hidden = !cube;
   if (!cube) return;
   $("#is-placed").checked = placed.has(state.index);
-  offerBuilders($("#its-builder"));
+  builders.offer($("#its-builder"));
   if (document.activeElement !== $("#its-builder")) $("#its-builder").value = builderOf(cube);
 }
 
@@ -101,15 +58,18 @@ function draw() {
   if (isGone(kept.problem)) ownWalls.forget(linkedKey);
   $("#day").hidden = showKeptTrouble(kept, "organiser") || !kept.wall;
   if ($("#day").hidden) return;
-  const [{ wall, placed, address }, standings, query] = [kept, standingsOf(kept), pick("paper", "black_and_white")];
+  const [{ wall, placed, address }, query] = [kept, printing.chosen()];
   document.title = `${titleOf(wall)} · Puzzlebus`;
   say($("#title"), titleOf(wall));
-  say($("#count"), placed.size === wall.cubes.length ? "The wall is finished!" : `${figure(placed.size)} of ${counted(wall.cubes.length, "cube")} placed.`);
+  const tally = ngettext("{placed:,} of {count:,} cube placed.", "{placed:,} of {count:,} cubes placed.", wall.cubes.length, { placed: placed.size });
+  say($("#count"), placed.size === wall.cubes.length ? _("The wall is finished!") : tally);
   if ($("#day").dataset.address !== String(address)) drawLinks(kept);
   $("#day").dataset.address = address;
-  drawBuilders(standings);
-  drawWall(kept, standings);
-  fill($("#files"), Object.values(query), () => [guideLink(kept.path, query), ...FILES.map((name) => otherFileLink(kept.path, name, query))]);
+  builders.draw();
+  drawWall(kept);
+  $("#blocks").hidden = Boolean(wall.builders);
+  fill($("#guide"), Object.values(query), () => [guideLink(kept.path, query)]);
+  fill($("#files"), Object.values(query), () => FILES.map((name) => otherFileLink(kept.path, name, query)));
 }
 
 function choose(row, column) {
@@ -132,10 +92,12 @@ $("#is-placed").onchange = ({ target }) => {
   kept.place(state.index, target.checked);
   redraw();
 };
-$("#its-builder").onchange = guarded(({ target }) => kept.handOver(Number(target.value), [state.index]));
+$("#its-builder").onchange = guarded(async ({ target }) => {
+  if (!await builders.handOver(Number(target.value), [state.index])) target.value = builderOf(kept.wall.cubes[state.index]);
+});
 $("#all-placed").onclick = () => {
-  const { left } = standingsOf(kept)[state.from - 1];
-  if (!confirm(`Mark builder ${state.from}'s last ${counted(left.length, "cube")} as placed?`)) return;
+  const { left } = builders.standings[state.from - 1];
+  if (!confirm(ngettext("Mark builder {number}'s last {count} cube as placed?", "Mark builder {number}'s last {count} cubes as placed?", left.length, { number: state.from }))) return;
   for (const index of left) kept.place(index, true);
   update({ from: 0 });
 };
@@ -148,8 +110,13 @@ $("#delete").onclick = guarded(async () => {
   ownWalls.forget(linkedKey);
   location.replace("/organise");
 });
-open({ passing: { index: -1, from: 0 }, draw, onSubmit: move });
-usersOwn.keepFields("paper");
-update(usersOwn.chosen("paper"));
-if (linkedKey) await kept.open();
-if (kept.role === "organiser") ownWalls.remember(linkedKey, kept.wall);
+open({ kept: { own_printing: false }, passing: { index: -1, from: 0 }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }), onSubmit: () => builders.move() });
+printing.rememberChoices();
+if (linkedKey) {
+  kept.open().then(() => {
+    if (kept.role !== "organiser") return;
+    ownWalls.remember(linkedKey, kept.wall);
+    if (!state.own_printing) update(printing.usual(kept.printing));
+    builders.keepLooking();
+  });
+}

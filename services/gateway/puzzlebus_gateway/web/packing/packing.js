@@ -4,6 +4,7 @@ import { $, button, clamp, el, fill, onFile, reveal, same, say } from "../shared
 import { fileLink } from "../shared/downloads.js";
 import { Job } from "../shared/job.js";
 import { guarded } from "../shared/notices.js";
+import * as own from "../shared/own.js";
 import { open, pick, replace, state, update } from "../shared/page.js";
 import { textOf } from "../shared/text-files.js";
 import { counted, figure, solutions } from "../shared/words.js";
@@ -135,3 +136,5 @@ $("#usual-board").onclick = () => replace(board.USUAL[state.set]);
 onFile($("#file"), guarded(async (file) => (/\.xmpuzzle$/i.test(file.name) ? burrtools.openFile(file) : replace({ pieces: await textOf(file), picked: null }))));
 const { blocked, drawn } = board.USUAL.ubongo3d;
 open({ kept: { blocked, drawn, picked: null, xml: "", problem: 1, job: "", invention: "", step: 0 }, passing: { view: USUAL_VIEW }, draw, onInput, onSubmit });
+own.keepFields("paper");
+if (!location.hash.includes("paper=")) update(own.chosen("paper"));

@@ -2,6 +2,7 @@
 // The tab remembers it too, for a visitor who returns by the menu.
 import { same } from "./dom.js";
 import { forThisTab } from "./storage.js";
+import { wellFormed } from "./words.js";
 
 const VERSION = "1"; // It is written last, so a link without it has lost its end.
 // Safari allows 100 changes of address in 10 seconds, and a slider makes more.
@@ -15,7 +16,7 @@ let unwritten = null;
 let isAtCheckpoint = false;
 
 const here = () => location.pathname + location.search;
-const escaped = (text) => encodeURIComponent(text.toWellFormed()).replaceAll("%2C", ",").replaceAll("%3A", ":");
+const escaped = (text) => encodeURIComponent(wellFormed(text)).replaceAll("%2C", ",").replaceAll("%3A", ":");
 
 export const isCutShort = () => location.hash !== "" && !/&v=\d+$/.test(location.hash);
 
@@ -24,7 +25,7 @@ export function read(usual, { orRemembered = false } = {}) {
   const fragment = location.hash || (orRemembered && forThisTab.get(here())) || "";
   const values = {};
   for (const [name, text] of new URLSearchParams(fragment.slice(1))) {
-    if (Object.hasOwn(usual, name)) values[name] = typeof usual[name] === "string" ? text : JSON.parse(text);
+    if (Object.keys(usual).includes(name)) values[name] = typeof usual[name] === "string" ? text : JSON.parse(text);
   }
   return values;
 }

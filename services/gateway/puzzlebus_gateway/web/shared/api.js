@@ -25,7 +25,7 @@ export async function upload(picture, signal) {
 /** So that a request which is sent again still takes effect only once. */
 const once = () => ({ "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") });
 
-export const keepWall = (job, builders) => send({ method: "POST", path: "walls", body: json({ job, builders }), headers: once(), ifSilent: "wait" });
+export const keepWall = (job, builders, printing) => send({ method: "POST", path: "walls", body: json({ job, builders, printing }), headers: once(), ifSilent: "wait" });
 
 export async function submit(request, signal) {
   return (await send({ method: "POST", path: "jobs", body: json(request), headers: once(), ifSilent: "repeat", mustBeHeard: true }, signal)).id;

@@ -1,6 +1,7 @@
 // The files of a job or of a kept wall. They are fetched, not visited, so that the page can tell of the wait and of a failure.
 import * as api from "./api.js";
 import { el } from "./dom.js";
+import { _ } from "./language.js";
 import { during, guarded } from "./notices.js";
 import { url } from "./requests.js";
 
@@ -8,7 +9,7 @@ const KEPT = 60_000; // ms for the browser to save a file, before its memory is 
 const underWay = new Set();
 
 async function save(name, path, query) {
-  const href = URL.createObjectURL(await during(`Preparing ${name}…`, api.file(path, query)));
+  const href = URL.createObjectURL(await during(_("Preparing {name}…", { name }), api.file(path, query)));
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEPT);
 }

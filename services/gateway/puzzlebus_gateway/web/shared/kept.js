@@ -1,6 +1,7 @@
 // A kept wall, as far as this page has heard. A cube is named by its index, in building order.
 // A tap waits in the browser's storage until the server has it, so neither an outage nor a reload loses it.
 import { $, el, fill, same } from "./dom.js";
+import { _ } from "./language.js";
 import { complain, outage } from "./notices.js";
 import { redrawSoon } from "./page.js";
 import { explained, isGone } from "./problems.js";
@@ -22,6 +23,9 @@ export class KeptWall {
   wall = null;
   problem = null;
   joined = new Set();
+  onPaper = new Set();
+  /** It grows whenever a share may have changed hands. */
+  changesOfShares = 0;
   #placed = new Set();
   #seq = 0;
   #hangUp = () => {};
@@ -62,16 +66,34 @@ export class KeptWall {
     this.#sendTaps();
   }
 
-  /** With no `builder`, it is dealt one. */
-  join(builder) {
+  get #phone() {
     const phone = forGood.get("phone") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
     forGood.set("phone", phone);
-    return this.#post("builders", { phone, builder });
+    return phone;
   }
 
-  handOver(builder, indexes) {
+  /** With no `builder`, it is dealt one. */
+  join(builder, options = {}) {
+    return this.#post("builders", { phone: this.#phone, builder, ...options });
+  }
+
+  async report(whereabouts) {
+    const holding = await this.#post("reports", { phone: this.#phone, ...whereabouts });
+    await this.#heardUpTo(holding.seq);
+    return holding;
+  }
+
+  mark(builder, state) {
+    return send({ method: "PUT", path: `${this.path}/builders/${builder}`, body: JSON.stringify({ state }), ifSilent: "repeat" });
+  }
+
+  standings() {
+    return send({ path: `${this.path}/builders`, ifSilent: "repeat" });
+  }
+
+  handOver(builder, indexes, options = {}) {
     const cubes = indexes.map((index) => this.wall.cubes[index]).map(({ row, column }) => [row, column]);
-    return this.#post("handovers", { builder, cubes });
+    return this.#post("handovers", { builder, cubes, ...options });
   }
 
   mend(call) {
@@ -88,10 +110,11 @@ export class KeptWall {
 
   async #load() {
     try {
-      const { placed, joined, seq, ...facts } = await send({ path: this.path, ifSilent: "repeat" });
+      const { placed, joined, on_paper, seq, ...facts } = await send({ path: this.path, ifSilent: "repeat" });
       if (seq >= this.#seq) {
         const wall = same(facts.wall, this.wall) ? this.wall : facts.wall;
-        Object.assign(this, facts, { wall, joined: new Set(joined) });
+        Object.assign(this, facts, { wall, joined: new Set(joined), onPaper: new Set(on_paper) });
+        if (seq > this.#seq) this.changesOfShares += 1;
         [this.#placed, this.#seq] = [new Set(placed.map((place) => this.indexOf(...place))), seq];
       }
     } catch (problem) {
@@ -133,7 +156,11 @@ export class KeptWall {
     if (seq <= this.#seq) return;
     this.#seq = seq;
     if (type === "cube") this.#placed[data.placed ? "add" : "delete"](this.indexOf(data.row, data.column));
-    if (type === "joined") this.joined.add(data.builder);
+    if (type === "joined" || type === "share") {
+      this.joined[type === "joined" ? "add" : "delete"](data.builder);
+      this.onPaper[data.state === "paper" ? "add" : "delete"](data.builder);
+      this.changesOfShares += 1;
+    }
     if (type === "handover") {
       const handed = new Set(data.cubes.map((place) => this.indexOf(...place)));
       const cubes = this.wall.cubes.map((cube, index) => (handed.has(index) ? { ...cube, builder: data.builder } : cube));
@@ -148,7 +175,7 @@ export class KeptWall {
     for (let tap = this.#waiting[0]; tap; tap = this.#waiting[0]) {
       const problem = await this.#sendTap(...tap).catch((problem) => problem);
       if (problem?.status >= 500) {
-        outage.set(this, "The server has failed to record a tap. Trying again…");
+        outage.set(this, `${_("The server has failed to record a tap.")} ${_("Trying again…")}`);
         await rest(5 * RETRY);
         continue;
       }
@@ -164,6 +191,10 @@ export class KeptWall {
   async #sendTap(index, placed) {
     const { row, column } = this.wall.cubes[index];
     const { seq } = await send({ method: "PUT", path: `${this.path}/cubes/${row}/${column}`, body: JSON.stringify({ placed }), ifSilent: "repeat" });
+    await this.#heardUpTo(seq);
+  }
+
+  async #heardUpTo(seq) {
     const giveUp = performance.now() + ECHO;
     while (this.#seq < seq && performance.now() < giveUp) await rest(10);
     if (this.#seq >= seq) return;
@@ -175,12 +206,13 @@ export class KeptWall {
 function trouble({ key, problem, role, keys }, needed) {
   const link = (href, text) => el("a", { href, className: "button primary" }, text);
   if (!key || isGone(problem)) {
-    return ["There is no wall at this link", "It may have been cut short, or the wall has been deleted. Ask its organiser for the link again.", link("/organise", "Your walls")];
+    return [_("There is no wall at this link"), _("It may have been cut short, or the wall has been deleted. Ask its organiser for the link again."), link("/organise", _("Your walls"))];
   }
-  if (problem) return ["This wall cannot be opened", explained(problem), link("", "Try again")];
+  if (problem) return [_("This wall cannot be opened"), explained(problem), link("", _("Try again"))];
   if (!role || needed in keys) return null;
-  const [page, text] = role === "builder" ? ["build", "Build the wall"] : ["show", "Watch the wall"];
-  return [`This is a ${role}'s link`, `This page needs the ${needed}'s.`, link(`/${page}?wall=${key}`, text)];
+  const advice = needed === "organiser" ? _("This page needs the organiser's link.") : _("This page needs the builders' link.");
+  if (role === "builder") return [_("This is a builder's link"), advice, link(`/build?wall=${key}`, _("Build the wall"))];
+  return [_("This is a viewer's link"), advice, link(`/show?wall=${key}`, _("Watch the wall"))];
 }
 
 /** Gives #trouble a cause and a way on, unless the wall can be had in the role that is `needed`. Returns whether it is shown. */

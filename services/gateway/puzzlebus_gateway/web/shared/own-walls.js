@@ -8,29 +8,30 @@ import { forGood } from "./storage.js";
 export const list = () => forGood.get("walls") ?? [];
 export const forget = (key) => forGood.set("walls", list().filter((own) => own.key !== key));
 
-/** `origin` has the job and the builders that it was kept from. */
+/** `origin` has the number of builders that it was kept for. */
 export function remember(key, { title, columns, rows }, origin = {}) {
   if (list().some((own) => own.key === key)) return;
   forGood.set("walls", [{ key, title, columns, rows, since: Date.now(), ...origin }, ...list()]);
 }
 
-async function keysOf(key) {
+const turnsIn = ({ cubes }) => JSON.stringify(cubes.map(({ row, column, front, back, moves, algorithm, start }) => [row, column, front, back, moves, algorithm, start]));
+
+async function asTwin({ key, since }, mosaic) {
   try {
-    return (await send({ path: wallPath(key), ifSilent: "repeat" })).keys;
+    const { keys, wall } = await send({ path: wallPath(key), ifSilent: "repeat" });
+    return turnsIn(wall) === turnsIn(mosaic) ? [{ keys, builders: wall.builders ?? 1, kept: since }] : [];
   } catch (problem) {
     if (!isGone(problem)) throw problem;
     forget(key);
-    return null;
+    return [];
   }
 }
 
-const ANOTHER = "You have kept this wall with another number of builders. This makes a second one, with other links and QR codes. Go on?";
-
-/** The keys of a job's wall, which is kept now unless it was before; or null if the organiser thinks better of it. */
-export async function keep(job, mosaic, builders) {
-  const before = list().find((own) => own.job === job && own.builders === builders);
-  if (!before && list().some((own) => own.job === job) && !confirm(ANOTHER)) return null;
-  const keys = (before && await keysOf(before.key)) ?? await api.keepWall(job, builders);
-  remember(keys.organiser, mosaic, { job, builders });
-  return keys;
+/** The kept walls that equal a job's: this browser's own, and any others that the server will tell of. */
+export async function twinsOf(job, mosaic) {
+  const alike = list().filter((own) => ["title", "columns", "rows"].every((name) => own[name] === mosaic[name]));
+  const own = (await Promise.all(alike.map((each) => asTwin(each, mosaic)))).flat();
+  const { walls } = await send({ path: `${api.jobPath(job)}/walls`, ifSilent: "repeat" });
+  const others = walls.filter(({ keys }) => !own.some((twin) => twin.keys.organiser === keys.organiser));
+  return [...own.map((twin) => ({ ...twin, isOwn: true })), ...others];
 }

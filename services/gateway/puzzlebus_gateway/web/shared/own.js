@@ -3,7 +3,7 @@
 // Only the user's own hand changes it: opening a link or a saved wall never does.
 import { forGood } from "./storage.js";
 
-/** @typedef {"cubes" | "palette" | "without" | "cube_mm" | "scheme" | "paper" | "builders" | "title"} Name */
+/** @typedef {"cubes" | "palette" | "without" | "cube_mm" | "scheme" | "paper" | "builders" | "title" | "language" | "young" | "black_and_white" | "symbols" | "cards" | "undo"} Name */
 
 /** @type {(name: Name) => any} */
 export const get = (name) => forGood.get(name);
@@ -17,10 +17,11 @@ export const chosen = (...names) => Object.fromEntries(names.map((name) => [name
 /** Keeps whatever is entered in the page's fields of these names. @param {Name[]} names */
 export function keepFields(...names) {
   for (const name of names) {
-    document.querySelector(`[data-option$=".${name}"]`)?.addEventListener("input", ({ target }) => {
-      const { type, value, validity } = /** @type {HTMLInputElement} */ (target);
+    document.querySelector(`[data-option$=".${name}"], [name="${name}"]`)?.addEventListener("input", ({ target }) => {
+      const { type, value, checked, validity } = /** @type {HTMLInputElement} */ (target);
       if (!validity.valid) return;
-      set(name, type === "number" ? Number(value) || null : value);
+      if (type === "number") set(name, Number(value) || null);
+      else set(name, type === "checkbox" ? checked : value);
     });
   }
 }

@@ -1,10 +1,11 @@
 // A request waits out an outage, and says so, until its `signal` gives up.
+import { _, code } from "./language.js";
 import { outage } from "./notices.js";
 import * as token from "./token.js";
 import { sentence } from "./words.js";
 
-const AWAY = "The server cannot be reached. Reconnecting… Your work is safe on this page.";
-const SLOW = "The server is taking a long time to answer.";
+const AWAY = _("The server cannot be reached. Reconnecting… Your work is safe on this page.");
+const SLOW = _("The server is taking a long time to answer.");
 const FIRST_RETRY = 300; // ms
 const LONGEST_RETRY = 3000;
 /** A network that drops everything refuses nothing, so only silence gives it away. */
@@ -38,7 +39,7 @@ async function attempt(request, signal, patience) {
     onAbort(signal, () => breaker.abort());
   }, patience);
   try {
-    const response = await fetch(url(path, query), { method, body, headers, signal: breaker.signal });
+    const response = await fetch(url(path, query), { method, body, headers: { ...headers, "Puzzlebus-Language": code }, signal: breaker.signal });
     clearTimeout(silence);
     if (response.ok) return { answer: await response[as]() };
     const fromProxy = () => ({ detail: `the server answered ${response.status} ${response.statusText}`.trim() });
@@ -58,7 +59,7 @@ const isPassing = ({ status, retryable }) => [429, 502, 503, 504].includes(statu
 export async function send(request, signal) {
   try {
     for (let tries = 0; ; tries++) {
-      signal?.throwIfAborted();
+      if (signal?.aborted) throw new DOMException("", "AbortError");
       const sentWith = token.edition();
       const { answer, problem } = await attempt(request, signal, SILENCE * Math.min(2 ** tries, 10));
       if (answer) return answer;
@@ -69,7 +70,7 @@ export async function send(request, signal) {
       if (problem && !isPassing(problem)) throw Object.assign(new Error(problem.detail), problem);
       const isRefusal = Boolean(problem?.type);
       if (request.mustBeHeard && !isRefusal) signal = null;
-      outage.set(request, isRefusal ? `${sentence(problem.detail)} Trying again…` : AWAY);
+      outage.set(request, isRefusal ? `${sentence(problem.faults?.[0].reason ?? problem.detail)} ${_("Trying again…")}` : AWAY);
       await rest(Math.min(FIRST_RETRY * 2 ** tries, LONGEST_RETRY), signal);
     }
   } finally {

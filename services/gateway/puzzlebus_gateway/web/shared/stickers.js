@@ -1,6 +1,8 @@
 import { NAMES, PALETTES, SHORT_NAMES } from "/facts.js";
 import { turnsOf } from "./cube-model.js";
 import { button, el } from "./dom.js";
+import { pgettext } from "./language.js";
+import { markOf } from "./symbols.js";
 import { turnItem } from "./turns.js";
 import { counted } from "./words.js";
 
@@ -8,6 +10,7 @@ export { NAMES };
 export const LETTERS = Object.keys(NAMES);
 export const CLASSIC = PALETTES.classic;
 
+export const nameOf = (letter) => pgettext("word", NAMES[letter]);
 export const channelsOf = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
 export function inkOn(colour) {
@@ -19,18 +22,20 @@ export function inkOn(colour) {
 export function colour(element, letter, palette = CLASSIC, name = letter) {
   const shade = palette[letter] ?? "#9aa0a8";
   Object.assign(element.style, { background: shade, color: inkOn(shade) });
-  const text = letter in palette ? name : "?";
+  const letters = letter in palette ? name : "?";
+  const text = markOf(letter, letters);
+  Object.assign(element.dataset, { colour: letter, letters });
   if (element.textContent !== text) element.textContent = text;
   return element;
 }
 
 /** For those who read no notation, to whom R and B must not be both colours and moves. */
-export const named = (element, letter, palette) => colour(element, letter, palette, SHORT_NAMES[letter]);
+export const named = (element, letter, palette) => colour(element, letter, palette, pgettext("short name of a colour", SHORT_NAMES[letter]));
 export const namedFace = (pattern, caption, palette) => face(pattern, caption, palette, named);
 
 export function face(pattern, caption, palette, label = colour) {
   const stickers = [...pattern].map((letter) => label(el("span", { className: "sticker" }), letter, palette));
-  const inWords = `${caption}: ${[...pattern].map((letter) => NAMES[letter]).join(", ")}`;
+  const inWords = `${caption}: ${[...pattern].map(nameOf).join(", ")}`;
   return el("figure", {}, el("div", { className: "face", role: "img", "aria-label": inWords }, ...stickers), el("figcaption", {}, caption));
 }
 
@@ -43,7 +48,9 @@ export function swatches(box, onPick) {
   });
 }
 
-const bold = (letter) => el("strong", {}, NAMES[letter]);
+const bold = (letter) => el("strong", { "data-of": letter }, nameOf(letter));
+/** For a sentence about a grip. */
+export const inBold = ({ front, up }) => ({ front: bold(front), up: bold(up) });
 export const gripByCentres = ({ front, up }, cube) => [`Hold ${cube} with the `, bold(front), " centre in front and the ", bold(up), " centre on top. "];
 
 export function grip(front, up, cube = "the cube") {

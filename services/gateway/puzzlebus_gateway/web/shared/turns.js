@@ -1,5 +1,7 @@
 // The cube as it is held, in a picture. For a turn, its layer stands out, and an arrow shows where it goes.
 import { el, range, svg } from "./dom.js";
+import { _ } from "./language.js";
+import { symbolOf } from "./symbols.js";
 
 export const FACES = { U: "top", R: "right", F: "front", D: "bottom", L: "left", B: "back" };
 
@@ -34,7 +36,7 @@ function stickers(face, look) {
 
 /** A half turn has two heads. */
 function arrow(face, amount, ink = "#111", halo = 0) {
-  const path = (amount === "'" ? PATHS[face].toReversed() : PATHS[face]).map(flat);
+  const path = (amount === "'" ? [...PATHS[face]].reverse() : PATHS[face]).map(flat);
   const [[x, y], [u, v]] = path.slice(-2);
   const transform = `translate(${u} ${v}) rotate(${(Math.atan2(v - y, u - x) * 180) / Math.PI})`;
   const heads = (amount === "2" ? [0, -6.5] : [0]).map((tip) =>
@@ -42,9 +44,22 @@ function arrow(face, amount, ink = "#111", halo = 0) {
   return [svg("polyline", { points: path, fill: "none", stroke: ink, "stroke-width": 2.2 + halo }), ...heads];
 }
 
-export function turnInWords([face, amount]) {
-  const how = { 2: "half a turn", "'": "a quarter turn anticlockwise" }[amount] ?? "a quarter turn clockwise";
-  return `Turn the ${FACES[face]} face ${how}${amount === "2" ? "" : ", as if you were looking at it"}.`;
+export function turnInWords([name, amount]) {
+  const face = { U: _("top face"), R: _("right face"), F: _("front face"), D: _("bottom face"), L: _("left face"), B: _("back face") }[name];
+  if (amount === "2") return _("Turn the {face} half a turn.", { face });
+  if (amount === "'") return _("Turn the {face} a quarter turn anticlockwise, as if you were looking at it.", { face });
+  return _("Turn the {face} a quarter turn clockwise, as if you were looking at it.", { face });
+}
+
+/** The page's style shows them only to someone who has asked for symbols. */
+function symbols(letters) {
+  return SEEN_FACES.flatMap((point, side) => range(9).flatMap((index) => {
+    const [a, b] = [index % 3, Math.floor(index / 3)];
+    const [letter, [x, y]] = [letters[FACELETS[side](a, b)], flat(point(a + 0.5, b + 0.5))];
+    const size = side ? 3.6 : 7;
+    const look = { x, y: y + 0.35 * size, "font-size": size, "text-anchor": "middle", class: "symbol", fill: "RB".includes(letter) ? "#fff" : "#000" };
+    return letter ? [svg("text", look, symbolOf(letter))] : [];
+  }));
 }
 
 /** The back's arrow needs room round the cube. */
@@ -57,7 +72,7 @@ export const turnPicture = ([face, amount]) =>
 /** `letters` has the 54 stickers, and any that it lacks are grey. */
 export function cubePicture(letters, palette, [face, amount] = "") {
   const look = (facelet, isTurning) => ({ fill: palette[letters[facelet]] ?? "#9aa0a8", stroke: "#181818", opacity: isTurning ? 1 : 0.3 });
-  return picture(face === "B", ...stickers(face, look), ...(face ? [...arrow(face, amount, "#fff", 1.4), ...arrow(face, amount)] : []));
+  return picture(face === "B", ...stickers(face, look), ...symbols(letters), ...(face ? [...arrow(face, amount, "#fff", 1.4), ...arrow(face, amount)] : []));
 }
 
 /** An item of a list with the class `moves`. */

@@ -2,16 +2,17 @@
 // A wall's files, named by what they are for.
 import { el } from "./dom.js";
 import { fileLinkAt } from "./downloads.js";
+import { _ } from "./language.js";
 
 /** @type {Record<string, string>} */
 const PURPOSES = {
-  "mosaic.json": "Save the wall, to open it again",
-  "take-down.pdf": "Solve the cubes again afterwards",
-  "front.png": "A picture of the front",
+  "mosaic.json": _("Save the wall, to open it again"),
+  "take-down.pdf": _("Solve the cubes again afterwards"),
+  "front.png": _("A picture of the front"),
   "back.png": "A picture of the back",
   "front-distant.png": "The front, from across a room",
   "back-distant.png": "The back, from across a room",
-  "moves.txt": "Every cube's moves, as text",
+  "moves.txt": _("Every cube's moves, as text"),
   "moves.csv": "The moves, for a spreadsheet",
   "stickers.png": "The stickers, for a paint program",
   "back-stickers.png": "The back's stickers, for a paint program",
@@ -22,7 +23,7 @@ const PURPOSES = {
 export const OTHER_FILES = Object.keys(PURPOSES);
 
 /** @type {(owner: string, query: object) => HTMLElement} */
-export const guideLink = (owner, query) => fileLinkAt(owner, "guide.pdf", { query, text: "Print the guide", className: "button primary" });
+export const guideLink = (owner, query) => fileLinkAt(owner, "guide.pdf", { query, text: _("Print the guide"), className: "button primary" });
 
 /** @type {(owner: string, name: string, query?: object) => HTMLElement} */
 export function otherFileLink(owner, name, query) {

@@ -1,6 +1,8 @@
 // The wall on a canvas, with the switches for how it is seen. Places are [x, y] in stickers, from the top left of the front.
 import { $, ARROWS, button, clamp, el, say } from "./dom.js";
+import { _ } from "./language.js";
 import { inkOn } from "./stickers.js";
+import { choice as symbols, markOf } from "./symbols.js";
 import { counted } from "./words.js";
 
 const PLASTIC = "#181818";
@@ -34,7 +36,7 @@ export function paint(canvas, rows, palette, { scale, plastic = false, letters =
     pen.fillRect(edge(x), edge(y), edge(x + 1) - edge(x), edge(y + 1) - edge(y));
     if (letters && letter) {
       pen.fillStyle = inkOn(palette[letter]);
-      pen.fillText(letter, (x + 0.5) * scale, (y + 0.78) * scale);
+      pen.fillText(markOf(letter, letter), (x + 0.5) * scale, (y + 0.78) * scale);
     }
   }));
   if (plastic) paintPlastic(pen, rows[0].length, rows.length, scale);
@@ -59,6 +61,7 @@ export class Wall {
       this.#switches[name] = el("input", { type: "checkbox", checked: name === "plastic", onchange: () => this.#draw() });
       return el("label", { className: "check", hidden: name === "ringed" }, this.#switches[name], text);
     }));
+    symbols.addEventListener("change", () => this.#draw());
     new ResizeObserver(() => this.#draw()).observe(this.canvas);
     this.canvas.onkeydown = (event) => {
       const isPressed = event.key === "Enter" || event.key === " ";
@@ -116,7 +119,7 @@ export class Wall {
     const [plastic, distant, letters, ringed] = Object.values(this.#switches).map(({ checked }) => checked);
     this.#flip.disabled = !back;
     say(this.#flip, this.isFlipped ? "Flip to the front" : "Flip to the back");
-    const rows = this.isFlipped ? back.map((row) => row.toReversed()) : front;
+    const rows = this.isFlipped ? back.map((row) => [...row].reverse()) : front;
     // Letters are for those who enlarge the page to read them.
     const onScreen = (devicePixelRatio * this.canvas.clientWidth) / this.width;
     const longest = Math.max(this.width, this.height);
@@ -145,4 +148,4 @@ export function describe(wall) {
 }
 
 export const oldWallWarning = (wall) => "after_wall" in wall
-  && "Each cube's moves fit only the old wall's cube from the same place. Before you take that wall down, read how in the guide.";
+  && _("Each cube's moves fit only the old wall's cube from the same place. Before you take that wall down, read how in the guide.");

@@ -80,7 +80,7 @@ const typedCount = ({ value }) => value && String(Math.max(1, Math.round(value))
 
 $("#owned").oninput = ({ target }) => {
   own.set("cubes", typedCount(target));
-  update({ cubes: typedCount(target) });
+  update(state.saved ? {} : { cubes: typedCount(target) }); // A saved wall keeps its size.
 };
 $("#columns").oninput = $("#rows").oninput = () => {
   const [columns, rows] = [$("#columns"), $("#rows")].map(typedCount);

@@ -56,7 +56,7 @@ new IntersectionObserver(([{ boundingClientRect }]) => {
   if (boundingClientRect.bottom < 0 && state.touching_up) update({ touching_up: false });
 }).observe($("#tools"));
 
-/** With the tools out of sight, nothing would paint or say how to zoom out. */
+/** Closing the tools stops painting, and zooms out. */
 export function putAway() {
   magnifying.showAll();
   if (state.touching_up) update({ touching_up: false });

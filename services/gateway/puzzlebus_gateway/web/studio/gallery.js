@@ -43,9 +43,9 @@ const isBlank = ({ stickers }) => new Set(stickers.join("")).size === 1;
 /** The handful has the first that differ, and the chosen one. No blank wall is offered. */
 function arrange() {
   const [seen, handful, rest] = [new Set(), [], []];
-  for (const { choice, wall, blank } of offers) {
+  for (const { choice, wall, blank, hasFailed } of offers) {
     const isChosen = choice.ariaPressed === "true";
-    if (blank && !isChosen) continue;
+    if ((blank || hasFailed) && !isChosen) continue;
     (handful.length < HANDFUL && !seen.has(wall) ? handful : rest).push(choice);
     if (wall) seen.add(wall);
   }
@@ -67,7 +67,7 @@ async function paintAll(framing, signal) {
     const preview = await api.call("preview", { ...framing, ...options }, signal).catch(() => null);
     if (signal.aborted) return;
     if (preview) paint(choice.firstChild, preview.stickers, preview.palette, { scale: Math.ceil(70 / preview.columns) });
-    Object.assign(offer, { wall: preview?.stickers.join(), blank: !preview || isBlank(preview) });
+    Object.assign(offer, { wall: preview?.stickers.join(), blank: preview && isBlank(preview), hasFailed: !preview });
     choice.firstChild.ariaBusy = false;
     arrange();
   }
@@ -97,6 +97,10 @@ export function draw(framing, preview) {
   if (!isStale && painted.isOpen === now.isOpen) return;
   painted.patience?.abort();
   painted = { ...now, patience: new AbortController() };
-  if (isStale) for (const { choice } of offers) choice.firstChild.ariaBusy = true;
+  for (const offer of isStale ? offers : []) {
+    offer.choice.firstChild.ariaBusy = true;
+    offer.hasFailed = false;
+  }
+  arrange();
   paintAll(framing, painted.patience.signal);
 }

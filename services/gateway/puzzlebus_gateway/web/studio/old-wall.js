@@ -32,7 +32,7 @@ export async function take(file, signal) {
 
 export const forTheNextPicture = () => state.after ?? state.saved_after;
 
-/** A saved wall's file has its cubes' starts, but those serve no other picture. */
+/** Asks before a new picture loses the old wall that a saved wall started from. */
 export function mayBeLeft() {
   if (inTheFile === undefined || forTheNextPicture()) return true;
   return confirm(`This wall is made from the cubes of ${named(inTheFile)}. The new picture will start from solved cubes, unless you choose that wall's mosaic.json again.

@@ -51,6 +51,7 @@ async function design(file, isStandIn, signal) {
   const after = oldWall.forTheNextPicture();
   const [, back] = sides.both();
   const keepsTheBack = back && !back.is_saved_back && !isSavedWall(saved);
+  if (!keepsTheBack && !mayDropTouchUps(sides.isBehind() ? null : back)) return null;
   const fresh = { ...usualValues(), picture, ...settings, ...(after && oldWall.startingFrom(after)) };
   return { ...fresh, ...FORGOTTEN, ...sides.having([fresh, keepsTheBack ? back : savedBack(picture, saved)], "front") };
 }

@@ -1,4 +1,5 @@
 // What the studio says of a design: its effort, its facts, and what is wrong with it.
+import { PACE } from "/facts.js";
 import { $, say } from "../shared/dom.js";
 import { state } from "../shared/page.js";
 import { explained, whyGone } from "../shared/problems.js";
@@ -8,12 +9,17 @@ import * as sides from "./sides.js";
 
 const UPLOADS = { picture: "picture", back: "back picture", after: "old wall" };
 
+function duration(seconds) {
+  const minutes = Math.ceil(seconds / 60);
+  return minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
+}
+
 function effort(preview) {
-  const minutes = Math.ceil(preview.building_seconds / 60);
-  const time = minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
+  const least = preview.building_seconds;
+  const most = Math.max(2 * least, PACE.slowestCube * preview.columns * preview.rows);
   const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
-  const figures = `${counted(preview.total_moves, "turn")}, ${each} a cube: about ${time} for one beginner.`;
-  const isFromItsFile = sides.both()[1]?.is_saved_back && !preview.draft && !state.after;
+  const figures = `${counted(preview.total_moves, "turn")}, ${each} a cube: ${duration(least)} to ${duration(most)} for one beginner.`;
+  const isFromItsFile = state.saved && (preview.pictures === 2 || !preview.changed) && !preview.draft && !state.after;
   return [
     preview.draft && "This is a draft: some stickers will change.",
     preview.pictures === 2 ? `Roughly ${figures}` : figures,

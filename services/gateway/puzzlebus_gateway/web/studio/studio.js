@@ -85,9 +85,14 @@ function drawPicture(preview, isCurrent) {
   cropper.draw(value && state.is_saved_back ? { ...value, thumbnail: value.back_thumbnail } : value, preview, isCurrent);
 }
 
+/** The scheme is remembered only once the server has accepted it. */
+let isSchemeTyped = false;
+
 function drawDesign() {
   const view = shown();
   const { previews, preview, frame, isCurrent } = view;
+  if (isSchemeTyped && isCurrent) own.set("scheme", state.scheme);
+  isSchemeTyped &&= !isCurrent;
   const edits = isCurrent ? touchUps(view) : {};
   const touchedUp = Object.values(edits).flat().length ? counting.to({ ...asked(), ...edits }) : { value: isCurrent && previews[0] };
   const settled = state.other && touchedUp.value ? [touchedUp.value, touchedUp.value.back] : previews;
@@ -158,7 +163,8 @@ addEventListener("pageshow", ({ persisted }) => {
   solving.forget(); // Back has brought this page out of the browser's cache, as it was left.
   redraw();
 });
-own.keepFields("cube_mm", "scheme", "title");
+$("[data-option='mosaic.scheme']").addEventListener("input", () => (isSchemeTyped = true));
+own.keepFields("cube_mm", "title");
 rememberFolds((fold) => {
   if (fold.id === "tools" && !fold.open) easel.putAway();
   if (fold.id === "variants") redraw();

@@ -1,24 +1,22 @@
 // A mosaic job. The wall fills in as its parts arrive, from the start again after a reload.
 import { MAX_KEPT_CUBES } from "/facts.js";
-import * as address from "../shared/address.js";
 import { jobPath } from "../shared/api.js";
 import { $, fill, range, reveal, say } from "../shared/dom.js";
 import { eraseJob } from "../shared/erasing.js";
 import { rememberFolds } from "../shared/folds.js";
-import { indexOn } from "../shared/kept.js";
+import { wallPath } from "../shared/kept.js";
 import { finishedWall, id, pageFor, showTrouble } from "../shared/linked-wall.js";
-import { complain, during, guarded } from "../shared/notices.js";
+import { complain, guarded } from "../shared/notices.js";
 import * as own from "../shared/own.js";
-import * as ownWalls from "../shared/own-walls.js";
-import { open, pick, state, update } from "../shared/page.js";
+import { open, state, update } from "../shared/page.js";
+import * as printing from "../shared/printing.js";
 import { Run } from "../shared/run.js";
 import { StatusView } from "../shared/status.js";
 import { cubeCard } from "../shared/stickers.js";
 import { Wall, describe, oldWallWarning } from "../shared/wall.js";
 import { OTHER_FILES, guideLink, otherFileLink } from "../shared/wall-files.js";
 import { counted, figure } from "../shared/words.js";
-
-const PRINTING = ["paper", "black_and_white", "cards", "undo", "builders", "block"];
+import * as keeping from "./keeping.js";
 
 /** The cubes that are solved so far, and the stickers that they give each side. */
 class Solved {
@@ -45,7 +43,6 @@ class Solved {
 }
 
 let solved = null;
-let keeping = null;
 const run = new Run(({ type, data }) => {
   if (data.wall) solved = new Solved(data.wall);
   if (type === "part") data.cubes?.forEach((cube) => solved.add(cube));
@@ -87,15 +84,19 @@ function drawWall(mosaic) {
   drawChosen(solved);
 }
 
-function drawFiles() {
-  const printing = Object.fromEntries(Object.entries(pick(...PRINTING)).filter(([, value]) => value !== null && value !== ""));
+const buildersOf = (mosaic) => state.builders ?? mosaic.builders ?? 1;
+
+/** Once the wall is kept, its guide is the kept wall's, with QR codes and the cubes that are placed. */
+function drawFiles(mosaic) {
+  const [twin, options] = [keeping.ownTwin(buildersOf(mosaic)), printing.chosen()];
+  const sharedOut = { ...options, ...(state.builders && { builders: state.builders }) };
   const queries = { "variants.png": { variants: true } };
-  for (const name of ["take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = printing;
+  for (const name of ["take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = sharedOut;
   const { sides, pictures, fingerprint, back_painted } = solved.head;
   const offers = { "back-stickers.png": pictures === 2, "picture.jpg": fingerprint, "back-picture.jpg": back_painted?.fingerprint };
   const isOffered = (name) => (name in offers ? offers[name] : sides === 2 || !name.startsWith("back"));
-  const inputs = Object.values(pick(...PRINTING));
-  fill($("#guide"), inputs, () => [guideLink(jobPath(id), printing)]);
+  const inputs = [JSON.stringify(sharedOut), twin?.keys.organiser];
+  fill($("#guide"), inputs, () => [twin ? guideLink(wallPath(twin.keys.organiser), options) : guideLink(jobPath(id), sharedOut)]);
   fill($("#files"), inputs, () => OTHER_FILES.filter(isOffered).map((name) => otherFileLink(jobPath(id), name, queries[name])));
 }
 
@@ -114,7 +115,7 @@ function draw() {
   $("[name=builders]").placeholder = mosaic?.builders ?? 1;
   status.show(run.isOver ? null : run);
   if (solved) drawWall(mosaic);
-  if (mosaic) drawFiles();
+  if (mosaic) drawFiles(mosaic);
 }
 
 /** The user's own paper and builders, unless the wall is already shared out, or a program has said how to print it. */
@@ -122,20 +123,15 @@ function adoptPrinting() {
   if (state.own_printing) return;
   const { given = [], request, result } = run.job ?? {};
   const mayShareOut = !result?.builders && own.get("builders") <= result?.cubes.length;
-  const asked = Object.fromEntries(given.filter((name) => PRINTING.includes(name)).map((name) => [name, request[name]]));
-  update({ ...own.chosen("paper"), ...(mayShareOut && own.chosen("builders")), ...asked });
+  const asked = Object.fromEntries(given.map((name) => [name, request[name]]));
+  update({ ...printing.usual(asked), ...(mayShareOut && own.chosen("builders")), own_printing: true });
 }
 
-/** A group begins at the organiser's page, and one builder at the chosen cube. */
 async function startBuilding(event, builders) {
   const mosaic = finishedWall(run);
   if (mosaic.cubes.length > MAX_KEPT_CUBES) return;
   event.preventDefault();
-  keeping ??= during("Keeping the wall…", ownWalls.keep(id, mosaic, builders)).finally(() => (keeping = null));
-  const keys = await keeping;
-  if (!keys) return;
-  const chosen = state.row ? `#index=${indexOn(mosaic, state.row, state.column)}&v=1` : "";
-  address.leaveFor(builders > 1 ? `/organise?wall=${keys.organiser}` : `/build?wall=${keys.builder}${chosen}`);
+  await keeping.startBuilding(mosaic, builders);
 }
 
 function buildTogether(event) {
@@ -150,9 +146,15 @@ $("#edit").href = pageFor("/");
 $("#touch-up").href = `${pageFor("/")}&finished`;
 $("#together").href = $("#build").href = $("#alone").href = pageFor("/build");
 $("#together").onclick = guarded(buildTogether);
-$("#build").onclick = guarded((event) => startBuilding(event, finishedWall(run).builders ? 1 : null));
+$("#build").onclick = guarded((event) => startBuilding(event, 1));
 $("#erase").onclick = guarded(() => eraseJob(run.job));
-own.keepFields("paper", "builders");
+own.keepFields("builders");
+printing.rememberChoices();
 rememberFolds();
 open({ kept: { row: 0, column: 0, own_printing: false }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }) });
-if (id) run.resume(id).then(adoptPrinting);
+if (id) {
+  run.resume(id).then(() => {
+    adoptPrinting();
+    if (finishedWall(run)) guarded(keeping.lookForTwins)(finishedWall(run));
+  });
+}

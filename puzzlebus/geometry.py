@@ -113,3 +113,18 @@ def origins(turns: Bytes, facelets: Bytes) -> Bytes:
     for column in turns.T[::-1]:
         places = TURNS.take(54 * column[:, None].astype(np.int16) + places)
     return places
+
+
+_BY_NAME = dict(zip(TURN_NAMES, TURNS, strict=False)) | {
+    axis + amount: twist(face, quarters, WHOLE)
+    for axis, face in (("x", R), ("y", U), ("z", F))
+    for quarters, amount in enumerate(("", "2", "'"), 1)
+}
+
+
+def after(moves: Iterable[str], stickers: str) -> str:
+    """A cube's 54 stickers after face turns and rotations, as a result writes them."""
+    colours = np.frombuffer(stickers.encode(), np.uint8)
+    for move in moves:
+        colours = colours[_BY_NAME[move]]
+    return colours.tobytes().decode()

@@ -1,0 +1,99 @@
+"""The stage that keeps every cube within `max_turns`, by changing the stickers that matter least.
+
+With two pictures the cube workers do that, as they choose each cube. `verdict` then judges it.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+
+import numpy as np
+
+from puzzlebus import turn_counts
+from puzzlebus.messages.mosaic_values import Edit
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus.sentences import Message, message
+from puzzlebus_image.cubes import simplifying
+from puzzlebus_image.cubes.draft import Draft
+from puzzlebus_image.layout import cells
+from puzzlebus_image.painters.aim import BARRED
+from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, as_usual, order_of
+from puzzlebus_image.sources import layers
+from puzzlebus_image.sources.inputs import Inputs
+
+MOST_NAMED = 12
+CHANGED_AT_ONCE = 2
+"""Besides all the patterns of few turns, a cube tries every change of so many stickers."""
+
+
+def apply(draft: Draft, inputs: Inputs) -> Draft:
+    framed = draft.sides[0].framed
+    most, saved = framed.options.max_turns, inputs.opened.saved
+    if most is None:
+        return draft
+    if inputs.old_wall or (saved and saved.after_wall is not None):
+        raise BadInput("cap-needs-solved-cubes", "max-turns")
+    if draft.pairing:
+        return draft
+    order, (before,) = order_of(framed.options.scheme), draft.stickers
+    after = order[_capped(as_usual(before, order), draft, most)]
+    notes = verdict([before], [after], [framed.edits], most)
+    return draft._replace(stickers=[after], notes=notes)
+
+
+def verdict(
+    before: Sequence[Bytes], after: Sequence[Bytes], edits: Sequence[Sequence[Edit]], most: int
+) -> list[Message]:
+    """The note on what gave way, for one side or two. Raises `BadInput` if a touch-up had to."""
+    for option, stickers, wished in zip(("edits", "back-edits"), after, edits, strict=False):
+        colours = {(x, y): colour for x, y, colour in wished}
+        lost = [f"{x},{y}" for (x, y), c in colours.items() if LETTERS[stickers[-y, x - 1]] != c]
+        if lost:
+            named, more = lost[:MOST_NAMED], len(lost[MOST_NAMED:])
+            raise BadInput("touch-ups-over-the-cap", option, most=most, places=named, more=more)
+    count = sum(int((old != new).sum()) for old, new in zip(before, after, strict=True))
+    return [message("turns-capped", "max-turns", count=count, most=most)] if count else []
+
+
+def _capped(stickers: Bytes, draft: Draft, most: int) -> Bytes:
+    """In the usual colours. Neighbours make up for each other, as they do in `simplifying`."""
+    side = draft.sides[0]
+    sides, aim = side.framed.options.sides or 2, simplifying.aim_of(side)
+    touched = layers.place(stickers.copy(), side.framed.edits)
+    misfits = aim.misfit + 10 * BARRED * (touched[..., None] & (stickers[..., None] != COLOURS))
+    misfits[touched, stickers[touched]] = 0  # A touch-up may have a colour that is left out.
+    stickers = stickers.copy()
+    wall = cells(stickers)
+    is_over = turn_counts.count(wall.reshape(*wall.shape[:2], 9), sides) > most
+    quick = turn_counts.within(min(most, simplifying.QUICK_TURNS[sides]), sides)
+    chooser = simplifying.Chooser(aim, quick, sides)
+    for quarter in simplifying.quarters(wall.shape[:2]):
+        pulls = cells(aim.pull(stickers))
+        for place in simplifying.batches(quarter & is_over):
+            patterns = wall[place].reshape(-1, 9)
+            own_pulls = pulls[place].reshape(len(patterns), 9, -1)
+            costs = chooser.costs(patterns, cells(misfits)[place].reshape(-1, 9, 6), own_pulls)
+            best_quick = chooser.best_quick(costs, np.zeros(len(patterns), np.float32))
+            each = zip(patterns, best_quick, costs, cells(touched)[place], strict=True)
+            wall[place] = [
+                _best([quickest[None], _near(pattern, pins.ravel())], cost, chooser, most)
+                for pattern, quickest, cost, pins in each
+            ]
+    return stickers
+
+
+def _best(trials: list[Bytes], costs: Floats, chooser: simplifying.Chooser, most: int) -> Bytes:
+    fitting = np.concatenate(trials)
+    fitting = fitting[turn_counts.count(fitting, chooser.sides) <= most]
+    errors = costs[np.arange(9), fitting].sum(axis=1) + chooser.blend(fitting)
+    return np.asarray(fitting[errors.argmin()].reshape(3, 3))
+
+
+def _near(pattern: Bytes, is_touched: np.ndarray) -> Bytes:
+    """With several touch-ups few patterns are left, so it gives them all."""
+    free = np.flatnonzero(~is_touched)
+    changed = len(free) if len(free) <= 6 else CHANGED_AT_ONCE
+    places = np.array(list(combinations(free, changed)), np.intp)
+    colours = np.array(list(product(COLOURS, repeat=changed)), np.uint8)
+    near = np.tile(pattern, (len(places), len(colours), 1))
+    np.put_along_axis(near, places[:, None], colours[None], axis=2)
+    return near.reshape(-1, 9)

@@ -1,0 +1,86 @@
+"""Sheets for young builders. A cube's band shows its place, the cube at every turn, and a box to tick."""
+
+import math
+
+from puzzlebus import geometry
+from puzzlebus_image.files import cube_pictures, maps, wording
+from puzzlebus_image.files.booklet import MARGIN, Booklet
+from puzzlebus_image.files.drawing import BLACK, GREY
+from puzzlebus_image.files.entries import Entry
+from puzzlebus_image.files.lots import Lot
+
+PLACE, TICK = 62, 30
+"""The widths of what is left and right of the pictures."""
+PICTURE, ACROSS, LINE, HEAD = 68, 5, 96, 70
+
+
+def draw(book: Booklet, all_lots: list[Lot]) -> None:
+    for lot in all_lots:
+        bands(book, lot, [Entry.to_build(cube, book.wall) for cube in lot.cubes], book.options.link)
+
+
+def bands(book: Booklet, lot: Lot, entries: list[Entry], link: str | None = None) -> None:
+    """From the top of a new page."""
+    book.new_page()
+    for entry in entries:
+        pictures = len(entry.moves) + 1 + bool(entry.before) + len(entry.after[:1])
+        book.make_room(LINE * math.ceil(pictures / ACROSS))
+        if book.y == book.top:
+            _head(book, lot, link if entry is entries[0] else None)
+        _band(book, entry)
+
+
+def _head(book: Booklet, lot: Lot, link: str | None) -> None:
+    top = book.y
+    book.title(lot.name, 26, book.width - HEAD)
+    book.y -= 6
+    if link and lot.is_a_share:
+        book.pen.qr_code(MARGIN + book.width - 62, top - 62, 62, wording.link_for(link, lot.number))
+        book.y = top - HEAD
+
+
+def _band(book: Booklet, entry: Entry) -> None:
+    pen, top = book.pen, book.y
+    pen.rule(MARGIN, top, book.width)
+    _place(book, entry)
+    pitch, drawn = (book.width - PLACE - TICK) / ACROSS, 0
+
+    def next_corner() -> tuple[float, float]:
+        nonlocal drawn
+        line, along = divmod(drawn, ACROSS)
+        drawn += 1
+        return MARGIN + PLACE + pitch * along + 6, top - LINE * line - 10 - PICTURE
+
+    if entry.before:
+        pen.face(*next_corner(), PICTURE, entry.before)
+    stickers = _at_first(book, entry)
+    cube_pictures.coloured(pen, *next_corner(), PICTURE, stickers)
+    for number, move in enumerate(entry.moves, 1):
+        x, y = next_corner()
+        cube_pictures.coloured(pen, x, y, PICTURE, stickers, move)
+        label = f"{number}   \xd72" if move.endswith("2") else str(number)
+        pen.text(x + 0.36 * PICTURE, y - 13, label, 12, bold=True, centred=True)
+        stickers = geometry.after([move], stickers)
+    if entry.after:
+        x, y = next_corner()
+        pen.text(x - 7, y + PICTURE / 2 - 7, "=", 20, bold=True, centred=True)
+        pen.face(x + 3, y + 3, PICTURE - 6, entry.after[0])
+    book.y = top - LINE * math.ceil(drawn / ACROSS)
+    pen.tick_box(MARGIN + book.width - 24, book.y + LINE / 2 - 8, 24, entry.is_done)
+
+
+def _place(book: Booklet, entry: Entry) -> None:
+    """So many up, and so many across."""
+    pen, cube, top = book.pen, entry.cube, book.y
+    maps.small(book, [cube], MARGIN, top - 8, PLACE - 16, 40)
+    up, right = [(0.0, 0.0), (10.0, 0.0), (5.0, 11.0)], [(0.0, 0.0), (11.0, 5.0), (0.0, 10.0)]
+    for arrow, number, y in ((up, cube.row, top - 67), (right, cube.column, top - 86)):
+        pen.polygon([(MARGIN + across, y + above) for across, above in arrow], GREY, 0.1)
+        pen.text(MARGIN + 16, y, str(number), 16, True, BLACK, width=PLACE - 20)
+
+
+def _at_first(book: Booklet, entry: Entry) -> str:
+    solved = "".join(9 * colour for colour in book.scheme.faces)
+    in_the_wall = geometry.after(entry.cube.algorithm.split(), solved)
+    undoing = wording.undo(entry.cube.moves).split() if entry.after else []
+    return geometry.after(undoing, in_the_wall)
