@@ -39,6 +39,7 @@ lint: .venv/dev-installed tools/node_modules
 	tools/node_modules/.bin/biome lint --error-on-warnings $(SCRIPTS)
 	@! grep -L '^// @ts-check' $(SCRIPTS) | sed 's|$$| must begin with // @ts-check|' | grep .
 	tools/node_modules/.bin/tsc --allowJs --noEmit --strict --target es2023 --module es2022 $(SCRIPTS)
+	tools/node_modules/.bin/eslint --config tools/old-tablets.config.mjs $(addprefix $(WEB)/,build organise show shared style.css)
 
 # slidingpuzzle pins an old NumPy, and runs as well on ours.
 bench: .venv/dev-installed broker

@@ -5,6 +5,7 @@ import json
 import random
 import tempfile
 import time
+from itertools import count
 from typing import NamedTuple
 
 import aiohttp
@@ -32,10 +33,26 @@ class Day(NamedTuple):
     """To and from the broker, once everyone was there."""
 
 
-async def _build(url: str, key: str, places: list[Place], tapped: dict[Place, float]) -> None:
-    rng = random.Random(str(places))
-    async with Client(url) as client:
-        for place in places:
+async def _build(url: str, key: str, builder: int, tapped: dict[Place, float]) -> None:
+    """As a phone does: it builds what it holds, and reports each cube without waiting."""
+    rng, phone = random.Random(builder), {"phone": f"phone-{builder}"}
+    async with (
+        Client(url) as client,
+        aiohttp.ClientSession(f"{url}/api/v1/walls/{key}/") as session,
+    ):
+
+        async def post(route: str, **body: object) -> dict:
+            async with session.post(route, json=phone | body, raise_for_status=True) as answer:
+                return await answer.json()
+
+        await post("builders", builder=builder)
+        holding = asyncio.create_task(post("reports", begun=[]))
+        while held := [
+            place for place in map(tuple, (await holding)["held"]) if place not in tapped
+        ]:
+            row, column = place = held[0]
+            begun = [{"row": row, "column": column, "step": 1}]
+            holding = asyncio.create_task(post("reports", showing=place, begun=begun))
             await asyncio.sleep(rng.uniform(0, 2 * SECONDS_A_CUBE))
             tapped[place] = time.perf_counter()
             await client.place(key, *place)
@@ -44,9 +61,13 @@ async def _build(url: str, key: str, places: list[Place], tapped: dict[Place, fl
 async def _watch(socket: aiohttp.ClientWebSocketResponse) -> list[tuple[Place, float]]:
     seen = []
     async with socket:
-        while (frame := json.loads(await socket.receive_str(timeout=30)))["type"] == "cube":
-            assert frame["seq"] == len(seen) + 1
-            seen.append(((frame["data"]["row"], frame["data"]["column"]), time.perf_counter()))
+        for seq in count(1):
+            frame = json.loads(await socket.receive_str(timeout=30))
+            assert frame["seq"] == seq
+            if frame["type"] == "finished":
+                break
+            if frame["type"] == "cube":
+                seen.append(((frame["data"]["row"], frame["data"]["column"]), time.perf_counter()))
     return seen
 
 
@@ -56,14 +77,14 @@ def _messages(monitor: str) -> int:
 
 
 async def _day(server: Deployment, urls: list[str], monitor: str, viewers: int) -> Day:
-    keys, tapped = keep_wall(server, (COLUMNS, ROWS)), {}
+    keys, tapped = keep_wall(server, (COLUMNS, ROWS), BUILDERS), {}
     places = [(row + 1, column + 1) for row in range(ROWS) for column in range(COLUMNS)]
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         route = f"api/v1/walls/{keys['viewer']}/events"
         sockets = [await session.ws_connect(f"{urls[n % 2]}/{route}") for n in range(viewers)]
         before = _messages(monitor)
         watching = asyncio.gather(*map(_watch, sockets))
-        shares = [(urls[n % 2], keys["builder"], places[n::BUILDERS]) for n in range(BUILDERS)]
+        shares = [(urls[n % 2], keys["builder"], n + 1) for n in range(BUILDERS)]
         await asyncio.gather(*(_build(*share, tapped) for share in shares))
         seen = await watching
     orders = {tuple(place for place, _ in frames) for frames in seen}
@@ -84,7 +105,7 @@ def main() -> None:
     work = f"{BUILDERS} builders and 500 viewers"
     report(f"{work}, frames", f"{len(many.delays):,}", "every tap, in order", many.is_whole)
     figure = f"median {median:.0f} ms, 99% within {most:.0f} ms, slowest {slowest:.0f} ms"
-    report(f"{work}, from tap to frame", figure, "99% within 500 ms", most <= 500)
+    report(f"{work}, from tap to frame", figure, "99% within 250 ms", most <= 250)
     figure = f"{many.messages:,} against {few.messages:,}, {many.messages / few.messages:.2f} times"
     report(
         "The broker's messages, with 500 viewers against 2",

@@ -100,7 +100,11 @@ def _cut_fonts(code: str, needed: set[str]) -> None:
 
 def main(*new_codes: str) -> None:
     for code in (*languages.CODES[1:], *new_codes):
-        old = Catalog(code, header_comment="# Who translated this?") if code in new_codes else languages.catalogue(code)
+        old = (
+            Catalog(code, header_comment="# Who translated this?")
+            if code in new_codes
+            else languages.catalogue(code)
+        )
         new = Catalog(code, project="Puzzlebus", header_comment=old.header_comment, fuzzy=False)
         for entry in template():
             if entry.id:

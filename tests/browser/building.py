@@ -68,11 +68,16 @@ class Child:
     def place(self):
         """Returns its place, and the faces that it has."""
         heading = self.page.locator("#place").inner_text()
-        self.page.wait_for_timeout(400)  # Any sooner would be a double tap.
         press(self.page, "Placed ✓")
         return heading, simulate(self.moves)
 
+    def hurry(self):
+        """Places a cube without following its turns. Returns its place."""
+        press(self.page, "The last look")
+        return self.place()[0]
+
     def build(self):
+        expect(self.page.locator("#next")).to_be_enabled()
         self.pick_up()
         self.turn()
         return self.place()

@@ -1,15 +1,14 @@
 """Phones, a projector and an organiser, on one kept wall."""
 
 import functools
+import re
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.building import Child
 from tests.browser.visiting import (
-    PHONE,
     PHOTO,
     field,
     held_back,
@@ -22,23 +21,6 @@ from tests.browser.visiting import (
 )
 from tests.harness import EXAMPLES, http, is_ready, wait_until
 from tests.walls import keep_wall, simulate
-
-
-@pytest.fixture
-def phones(launch):
-    contexts, errors = [], []
-
-    def phone(url):
-        contexts.append(launch("chromium").new_context(**PHONE))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(url)
-        return page
-
-    yield phone
-    for context in contexts:
-        context.close()
-    assert not errors
 
 
 def brightness(canvas):
@@ -62,12 +44,14 @@ def test_three_phones_build_a_wall_across_a_restart_while_a_projector_fills_in(
 
     link = f"{deployment.url}/build?wall={keys['builder']}"
     scanner, picker, dealt = (Child(phones(url)) for url in (f"{link}&builder=1", link, link))
+    press(scanner.page, "Start building")
     expect(picker.page.get_by_role("button", name="1 taken")).to_be_visible()
     press(picker.page, "3")
     expect(dealt.page.get_by_role("button", name="3 taken")).to_be_visible()
     press(dealt.page, "I have no number: give me one")
     expect(dealt.page.locator("#count")).to_contain_text("Builder 2")
 
+    expect(picker.page.locator("#next")).to_be_enabled()
     built = dict([scanner.build()])
     expect(page.locator("#count")).to_have_text("1 of 6 cubes")
     lights.append(brightness(page.locator("#growing")))
@@ -104,7 +88,7 @@ def test_three_phones_build_a_wall_across_a_restart_while_a_projector_fills_in(
 @on_a_phone
 def test_one_cube_fills_the_screen_and_nothing_loses_the_place(page, server):
     keys = keep_wall(server, solver="kociemba")
-    page.goto(f"/build?wall={keys['builder']}")
+    page.goto(f"/build?wall={keys['builder']}&start")
     expect(page.locator("#place")).to_have_text("Row 1, column 1")
     spot = page.locator("#next").bounding_box()
     Child(page).build()
@@ -135,7 +119,7 @@ def test_one_cube_fills_the_screen_and_nothing_loses_the_place(page, server):
 @on_a_phone
 def test_on_its_side_a_phone_still_shows_the_cube_and_its_buttons(page, server):
     page.set_viewport_size({"width": 720, "height": 360})
-    page.goto(f"/build?wall={keep_wall(server)['builder']}")
+    page.goto(f"/build?wall={keep_wall(server)['builder']}&start")
     expect(page.locator("#next")).to_be_in_viewport(ratio=1)
     assert page.locator("#pictures svg").bounding_box()["height"] > 150
 
@@ -145,6 +129,8 @@ def test_a_tap_made_offline_is_sent_after_the_page_was_closed(page, server):
     keys = keep_wall(server)
     link = f"/build?wall={keys['builder']}"
     page.goto(link)
+    press(page, "Start building")
+    expect(page.locator("#next")).to_be_enabled()
     expect(page.locator("#place")).to_be_visible()
     with offline(page):
         Child(page).build()
@@ -162,7 +148,7 @@ def test_a_tap_made_offline_is_sent_after_the_page_was_closed(page, server):
 @on_a_phone
 def test_a_scrambled_cube_is_walked_through_all_six_faces(page, server):
     keys = keep_wall(server)
-    page.goto(f"/build?wall={keys['builder']}")
+    page.goto(f"/build?wall={keys['builder']}&start")
     expect(page.locator("#place")).to_be_visible()
     child = Child(page)
     child.moves = "R U2 F' L D B2 R' U F2 D' L2 B"
@@ -173,11 +159,11 @@ def test_a_scrambled_cube_is_walked_through_all_six_faces(page, server):
 
 def test_those_who_come_to_a_wall_that_is_not_shared_out_get_cubes_of_their_own(phones, server):
     link = f"{server.url}/build?wall={keep_wall(server, (4, 2))['builder']}"
-    with (first := phones("about:blank")).expect_response("**/builders"):
-        first.goto(link)
+    first = phones(f"{link}&start")
+    expect(first.locator("#place")).to_be_visible()
     second = phones(link)
     press(second, "I have no number: give me one")
-    expect(second.locator("#place")).to_have_text("Row 1, column 3")
+    expect(second.locator("#place")).to_have_text("Row 2, column 1")
     expect(first.locator("#place")).to_have_text("Row 1, column 1")
     expect(first.locator("#count")).to_have_text("Builder 1 · 4 cubes to go")
 
@@ -188,7 +174,7 @@ def test_two_phones_that_scan_at_once_do_not_get_the_same_cube(phones, server):
     with held_back(first, "walls/*/builders"), held_back(second, "walls/*/builders"):
         for phone in (first, second):
             with phone.expect_request("**/builders"):
-                phone.goto(link)
+                phone.goto(f"{link}&start")
     for phone in (first, second):
         expect(phone.locator("#count")).to_contain_text("4 cubes to go")
     assert first.inner_text("#place") != second.inner_text("#place")
@@ -203,16 +189,22 @@ def test_a_wall_from_before_there_were_schemes_is_built_too(page, server):
 
     key = keep_wall(server)["builder"]
     page.route(f"**/api/v1/walls/{key}", as_released)
-    page.goto(f"/build?wall={key}")
+    page.goto(f"/build?wall={key}&start")
     expect(page.locator("#place")).to_be_visible()
     assert Child(page).build()[0] == "Row 1, column 1"
 
 
 @on_every_device
-def test_the_studio_leads_to_a_wall_that_its_organiser_runs_finds_again_and_deletes(studio, server):
+def test_the_studio_leads_to_a_wall_that_its_organiser_runs_finds_again_and_deletes(
+    studio, server, device
+):
     resize(studio, 6, 6)
+    field(studio, "Title").fill(title := f"Class 4b, on {device}")
     solved(studio, server)
     field(studio, "Builders").fill("3")
+    studio.get_by_label("Paper").select_option("letter")
+    field(studio, "Cut-out cards").check()
+    wall_page = studio.url
     studio.get_by_role("link", name="Build together").click()
     expect(studio.locator("#shut")).to_contain_text("Phones cannot get in")
     key = studio.url.partition("wall=")[2][:32]
@@ -222,16 +214,28 @@ def test_the_studio_leads_to_a_wall_that_its_organiser_runs_finds_again_and_dele
             server.api("PUT", f"walls/{key}/cubes/{cube['row']}/{cube['column']}", {"placed": True})
     expect(studio.locator(".behind th")).to_have_text(["2"])
     press(studio, "Move cubes from builder 2")
-    field(studio, "How many, from the last").press("Control+a")
+    field(studio, "How many").press("Control+a")
     studio.keyboard.type("2")
+    studio.once("dialog", lambda dialog: dialog.accept())  # Builder 2 may have a sheet.
     press(studio, "Move them")
     first = sum(cube["builder"] == 1 for cube in cubes)
     expect(studio.locator("#builders tr").first).to_contain_text(f"{first} of {first + 2}")
     guide = studio.get_by_role("link", name="Print the guide").get_attribute("href")
+    assert "paper=letter" in guide and "cards=true" in guide
     assert http("GET", server.url + guide).body.startswith(b"%PDF")
 
+    studio.evaluate("localStorage.clear()")  # As in another browser.
+    studio.goto(wall_page)
+    studio.get_by_role("link", name="Build together").click()
+    studio.get_by_role("button", name="Open it: 3 builders").click()
+    expect(field(studio, "Cut-out cards")).to_be_checked()
+    studio.go_back()
+    expect(studio.get_by_role("link", name="Print the guide")).to_have_attribute(
+        "href", re.compile(key)
+    )
+
     studio.get_by_role("link", name="Walls", exact=True).click()
-    studio.get_by_role("link", name="portrait").click()
+    studio.get_by_role("link", name=title).click()
     studio.once("dialog", lambda dialog: dialog.accept())
     press(studio, "Delete this wall")
     expect(studio.get_by_role("heading", name="Your walls")).to_be_visible()

@@ -94,3 +94,20 @@ def test_what_is_the_user_s_outlasts_sizes_sides_saved_walls_and_tabs(page, serv
     )
     expect(field(later, "Builders")).to_have_value("3")
     assert b"612 792" in downloaded(later, "Print the guide")
+
+
+def test_a_mistyped_scheme_is_forgotten_and_a_saved_wall_keeps_its_size(page, tmp_path):
+    with_the_logo(page)
+    field(page, HOW_MANY).fill("12")
+    unfold(page, "Your cubes")
+    field(page, "Colour scheme").fill("WRG")
+    expect(page.locator("#handful button")).to_have_count(1)
+    assert page.evaluate("localStorage['puzzlebus.scheme']") is None
+    field(page, "Colour scheme").fill("WRGYOB")
+    expect(page.locator("#handful canvas[aria-busy=false]")).to_have_count(6)
+
+    solve(MosaicRequest(cubes="5x4"), picture=LOGO).save(tmp_path)
+    page.set_input_files("#other-file", tmp_path / "mosaic.json")
+    expect(page.locator("#too-few")).to_contain_text("8 cubes more")
+    field(page, HOW_MANY).fill("18")
+    expect(page.locator("#too-few")).to_contain_text("2 cubes more")

@@ -101,16 +101,19 @@ def test_a_design_outlives_its_picture(studio):
 
 
 @on_every_device
-def test_building_begins_at_the_chosen_cube_and_remembers_its_place(studio, server):
+def test_building_begins_at_the_first_cube_or_where_the_builder_was(studio, server, device):
+    field(studio, "Title").fill(f"Alone, on {device}")
     solved(studio, server)
     for key in ("Enter", "ArrowRight", "ArrowRight"):
         studio.locator("#wall").press(key)
+    wall_page = studio.url
     studio.get_by_role("link", name="Build on this screen").click()
-    expect(studio.locator("#cube #place")).to_have_text("Row 1, column 3")
-    press(studio, "← Back")
-    later = studio.context.new_page()
-    later.goto(studio.url)
-    expect(later.locator("#place")).to_have_text("Row 1, column 2")
+    expect(studio.locator("#cube #place")).to_have_text("Row 1, column 1")
+    press(studio, "My cubes")
+    press(studio, "Row 1, column 2")
+    studio.goto(wall_page)
+    studio.get_by_role("link", name="Build on this screen").click()
+    expect(studio.locator("#cube #place")).to_have_text("Row 1, column 2")
 
 
 def test_a_job_s_own_building_link_keeps_its_place_on_this_device(page, server):

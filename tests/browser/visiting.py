@@ -31,7 +31,10 @@ def field(page, label):
 
 
 def press(page, name):
-    if page.viewport_size == PHONE["viewport"]:
+    if "/build" in page.url:  # A key, since that page takes quick taps for one.
+        expect(button(page, name)).to_be_enabled()
+        button(page, name).press("Enter")
+    elif page.viewport_size == PHONE["viewport"]:
         button(page, name).tap()
     else:
         button(page, name).click()

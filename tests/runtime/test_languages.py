@@ -45,7 +45,9 @@ def test_a_translation_has_the_values_of_its_original_and_every_plural_form(code
         wanted = values_in(forms(entry.id)[-1])
         for text in forms(entry.string):
             choices = re.findall(r":#([^}]*)", text)
-            if values_in(text) != wanted or any(c.count("|") + 1 != catalogue.num_plurals for c in choices):
+            if values_in(text) != wanted or any(
+                c.count("|") + 1 != catalogue.num_plurals for c in choices
+            ):
                 faults.append(text)
     assert not faults
 
@@ -69,7 +71,8 @@ def test_plurals_numbers_and_notes_follow_the_language():
 
 
 @pytest.mark.parametrize(
-    ("tag", "code"), [("pt-BR", "pt"), (" DE ", "de"), ("ja_JP.UTF-8", "ja"), ("sw", None), ("", None)]
+    ("tag", "code"),
+    [("pt-BR", "pt"), (" DE ", "de"), ("ja_JP.UTF-8", "ja"), ("sw", None), ("", None)],
 )
 def test_a_tag_finds_its_language(tag, code):
     assert languages.nearest(tag) == code

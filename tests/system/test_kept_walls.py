@@ -339,3 +339,48 @@ def test_serve_opens_to_the_room_with_a_token_and_the_command_prints_a_wall_s_li
     assert "Scan it" in PdfReader(out / "guide.pdf").pages[0].extract_text()
     server.stop(signal.SIGTERM)
     assert serve()[2] == token
+
+
+def test_a_phone_holds_its_cubes_out_of_the_viewers_sight_until_the_organiser_insists(server):
+    keys = keep_wall(server, (6, 1))
+    builder, organiser = f"walls/{keys['builder']}", f"walls/{keys['organiser']}"
+    server.api("POST", f"{builder}/builders", {"phone": "a"})
+    begun = [{"row": 1, "column": 6, "step": 2, "cure": None}]
+    report = {"phone": "a", "showing": [1, 6], "begun": begun}
+    held = server.api("POST", f"{builder}/reports", report).json
+    assert (held["held"], held["seq"]) == ([[1, 1], [1, 2], [1, 6]], 1)
+
+    taking = {"phone": "b", "builder": 1, "if_free": True}
+    assert server.api("POST", f"{builder}/builders", taking).json["code"] == "share-taken"
+    assert server.api("PUT", f"{builder}/builders/1", {"state": "paper"}).status == 409
+    assert server.api("PUT", f"{builder}/builders/1", {"state": "free"}).status == 403
+    server.api("POST", f"{builder}/builders", taking | {"if_free": False})
+    assert server.api("POST", f"{builder}/reports", {"phone": "b"}).json["begun"] == begun
+    assert server.api("POST", f"{builder}/reports", report).json["builder"] is None
+
+    moving = {"builder": 2, "cubes": [[1, 5], [1, 6]]}
+    assert server.api("POST", f"{organiser}/handovers", moving).json["held"] == [[1, 6]]
+    assert server.api("POST", f"{organiser}/handovers", moving | {"insist": True}).status == 200
+    assert server.api("GET", f"{organiser}/builders").json["builders"][0]["held"] == [
+        [1, 1],
+        [1, 2],
+    ]
+
+
+def test_a_reprint_ticks_the_placed_cubes_and_a_saved_wall_has_no_progress(server):
+    keys = keep_wall(server)
+    tap(server, keys["builder"], 1, 2)
+    files = f"walls/{keys['viewer']}/files"
+    cover = PdfReader(io.BytesIO(server.api("GET", f"{files}/guide.pdf").body)).pages[0]
+    assert "placed already, and ticked here: 1" in cover.extract_text()
+    assert server.api("GET", f"{files}/moves.txt").body.decode().count("✓") == 1
+    assert "placed" not in server.api("GET", f"{files}/mosaic.json").json
+
+
+def test_a_wall_s_twin_is_offered_at_the_server_s_own_machine_and_to_no_stranger(server):
+    keys = keep_wall(server, title="Twins")
+    upload = server.api("POST", "pictures", random_wall(3, 2)).json
+    job = server.api("POST", "jobs", {"kind": "mosaic", "title": "Twins", **upload}).json["id"]
+    wait_until(lambda: server.api("GET", f"jobs/{job}").json["state"] == "done")
+    assert [twin["keys"] for twin in server.api("GET", f"jobs/{job}/walls").json["walls"]] == [keys]
+    assert server.api("GET", f"jobs/{job}/walls", headers=ROOM).json == {"walls": []}

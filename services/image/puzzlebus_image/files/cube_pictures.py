@@ -23,7 +23,7 @@ _SHADED, _SHADED_PLAIN = (0.78, 0.72, 0.95), (0.75, 0.75, 0.75)
 
 _LABELS = (0.355, 0.355, 0.4), (0.5, 0.86, 0.36), (0.86, 0.5, 0.28)
 """In black and white, or with symbols: the middle of each face's mark, and its width."""
-_FADED = 0.3
+_FADED = 0.25
 """How much of its colour a sticker keeps, outside the layer that turns."""
 
 _ARC = [math.radians(degrees) for degrees in range(215, -36, -10)]
@@ -98,14 +98,10 @@ def coloured(pen: Pen, x: float, y: float, size: float, stickers: str, move: str
     for facelet, cubie, outline, middle in _facelets():
         letter, is_faded = stickers[facelet], bool(move) and cubie[axis] != layer
         fill, ink = pen.sticker_inks(letter)
-        if is_faded:
-            fill = (
-                1 - _FADED * (1 - fill[0]),
-                1 - _FADED * (1 - fill[1]),
-                1 - _FADED * (1 - fill[2]),
-            )
-        elif move and pen.is_plain:
-            fill = _SHADED_PLAIN
+        if move and pen.is_plain:
+            fill = WHITE if is_faded else _SHADED_PLAIN
+        elif is_faded:
+            fill = _faded(fill)
         edge = _FAINT[0] if is_faded else 0
         red, green, blue = fill
         pen.canvas.addLiteral(f"{red:.2f} {green:.2f} {blue:.2f} rg {edge} G {outline} B")
@@ -119,6 +115,12 @@ def coloured(pen: Pen, x: float, y: float, size: float, stickers: str, move: str
             _arrow(pen, move)
 
         pen.stamp(f"arrow{move[0]}{len(move)}{move[1:] == '2':d}", draw, x, y, size)
+
+
+def _faded(colour: Rgb) -> Rgb:
+    """Towards grey, so that a white layer stands out too."""
+    red, green, blue = (_FADED * part + (1 - _FADED) * 0.82 for part in colour)
+    return red, green, blue
 
 
 @cache

@@ -44,8 +44,12 @@ def _line(cube: Cube, wall: Wall, marks: dict[int, str], with_undo: bool) -> str
         faces = _("old {old}  new {new}", old=in_rows(cube.old_front), new=faces)
     if wall.head.pictures == 2:
         faces += "  " + _("back {stickers}", stickers=in_rows(cube.back))
-    column, grip = _("column {column}", column=f"{cube.column:<4}"), " ".join(wording.grip(cube))
-    parts = [f"  {column} {faces}  {grip:<25} " + (cube.moves or _("(no moves)"))]
+    column, grip = (
+        _("column {column}", column=str(cube.column).ljust(4)),
+        " ".join(wording.grip(cube)),
+    )
+    turns = cube.moves or _("(no moves)")
+    parts = [f"  {column} {faces}  {grip:<25} {turns}"]
     if with_undo and (moves := wording.solving(cube)):
         parts.append(
             _("solve: {moves}", moves=moves) if cube.old_front else _("undo: {moves}", moves=moves)

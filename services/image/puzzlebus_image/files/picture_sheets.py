@@ -9,9 +9,9 @@ from puzzlebus_image.files.drawing import BLACK, GREY
 from puzzlebus_image.files.entries import Entry
 from puzzlebus_image.files.lots import Lot
 
-PLACE, TICK = 62, 30
+PLACE, TICK = 52, 26
 """The widths of what is left and right of the pictures."""
-PICTURE, ACROSS, LINE, HEAD = 68, 5, 96, 70
+PICTURE, ACROSS, LINE, HEAD = 64, 6, 94, 70
 
 
 def draw(book: Booklet, all_lots: list[Lot]) -> None:
@@ -49,30 +49,41 @@ def _band(book: Booklet, entry: Entry) -> None:
         nonlocal drawn
         line, along = divmod(drawn, ACROSS)
         drawn += 1
-        return MARGIN + PLACE + pitch * along + 6, top - LINE * line - 10 - PICTURE
+        return MARGIN + PLACE + pitch * along + 4, top - LINE * line - 14 - PICTURE
 
     if entry.before:
-        pen.face(*next_corner(), PICTURE, entry.before)
+        _face(book, *next_corner(), entry.before)
     stickers = _at_first(book, entry)
     cube_pictures.coloured(pen, *next_corner(), PICTURE, stickers)
-    for number, move in enumerate(entry.moves, 1):
+    for move in entry.moves:
         x, y = next_corner()
         cube_pictures.coloured(pen, x, y, PICTURE, stickers, move)
-        label = f"{number}   \xd72" if move.endswith("2") else str(number)
-        pen.text(x + 0.36 * PICTURE, y - 13, label, 12, bold=True, centred=True)
+        if move.endswith("2"):
+            pen.text(x + 0.36 * PICTURE, y - 12, "\xd72", 13, bold=True, centred=True)
         stickers = geometry.after([move], stickers)
     if entry.after:
         x, y = next_corner()
-        pen.text(x - 7, y + PICTURE / 2 - 7, "=", 20, bold=True, centred=True)
-        pen.face(x + 3, y + 3, PICTURE - 6, entry.after[0])
+        pen.text(x - 1, y + PICTURE / 2 - 9, "=", 18, bold=True, centred=True)
+        _face(book, x + 8, y, entry.after[0])
     book.y = top - LINE * math.ceil(drawn / ACROSS)
-    pen.tick_box(MARGIN + book.width - 24, book.y + LINE / 2 - 8, 24, entry.is_done)
+    pen.tick_box(MARGIN + book.width - 22, book.y + 32, 22, entry.is_done)
+
+
+def _face(book: Booklet, x: float, y: float, pattern: str) -> None:
+    pen, step = book.pen, (PICTURE - 8) / 3
+    for index, letter in enumerate(pattern):
+        left, bottom = x + step * (index % 3), y + step * (2 - index // 3)
+        fill, ink = pen.sticker_inks(letter)
+        pen.patch(left, bottom, step, step, fill)
+        pen.box(left, bottom, step, step, BLACK, 0.8)
+        if pen.is_plain or pen.has_symbols:
+            pen.symbol(left + step / 2, bottom + step / 2, 0.65 * step, letter, ink)
 
 
 def _place(book: Booklet, entry: Entry) -> None:
     """So many up, and so many across."""
     pen, cube, top = book.pen, entry.cube, book.y
-    maps.small(book, [cube], MARGIN, top - 8, PLACE - 16, 40)
+    maps.small(book, [cube], MARGIN, top - 8, PLACE - 8, 40)
     up, right = [(0.0, 0.0), (10.0, 0.0), (5.0, 11.0)], [(0.0, 0.0), (11.0, 5.0), (0.0, 10.0)]
     for arrow, number, y in ((up, cube.row, top - 67), (right, cube.column, top - 86)):
         pen.polygon([(MARGIN + across, y + above) for across, above in arrow], GREY, 0.1)

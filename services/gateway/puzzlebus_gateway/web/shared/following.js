@@ -2,7 +2,7 @@
 // bring news sooner, so a websocket that is blocked, or dead without knowing it, costs nothing else.
 import { ENDINGS } from "/facts.js";
 import * as api from "./api.js";
-import { url } from "./requests.js";
+import { stopIfAborted, url } from "./requests.js";
 
 const FIRST_LOOK = 200; // ms
 const LONGEST_LOOK = 2000;
@@ -29,7 +29,7 @@ export async function follow(id, { onEvent, onStatus, signal }) {
   try {
     for (let wait = FIRST_LOOK; ; wait = Math.min(2 * wait, LONGEST_LOOK)) {
       const job = await api.status(id, signal);
-      signal?.throwIfAborted();
+      stopIfAborted(signal);
       if (ENDINGS.includes(job.state)) return job;
       onStatus(job);
       if (!hasEnded && (!socket || socket.readyState === WebSocket.CLOSED)) listen();

@@ -16,6 +16,10 @@ export function url(path, query = {}) {
   return `/api/v1/${path}${search && "?"}${search}`;
 }
 
+export function stopIfAborted(signal) {
+  if (signal?.aborted) throw new DOMException("", "AbortError");
+}
+
 function onAbort(signal, action) {
   if (signal?.aborted) action();
   else signal?.addEventListener("abort", action);
@@ -59,7 +63,7 @@ const isPassing = ({ status, retryable }) => [429, 502, 503, 504].includes(statu
 export async function send(request, signal) {
   try {
     for (let tries = 0; ; tries++) {
-      if (signal?.aborted) throw new DOMException("", "AbortError");
+      stopIfAborted(signal);
       const sentWith = token.edition();
       const { answer, problem } = await attempt(request, signal, SILENCE * Math.min(2 ** tries, 10));
       if (answer) return answer;

@@ -3,6 +3,7 @@ import * as api from "./api.js";
 import { follow } from "./following.js";
 import { redraw, redrawSoon } from "./page.js";
 import * as ownJobs from "./own-jobs.js";
+import { stopIfAborted } from "./requests.js";
 import { sentence } from "./words.js";
 
 export class Run {
@@ -33,7 +34,7 @@ export class Run {
       this.id = await api.submit(await request(signal), signal);
       ownJobs.add(this.id);
       if (this.isStopping) this.#cancel();
-      signal.throwIfAborted();
+      stopIfAborted(signal);
       onAccepted(this.id);
     });
   }
