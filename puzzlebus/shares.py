@@ -1,7 +1,7 @@
 """Shares a wall out among its builders.
 
 work   a cube's turns, and `HANDLING_TURNS` more
-share  one builder's cubes, each by its number in building order
+share  one builder's cubes, each by the number of its place in the wall's box
 strip  an upright part of the wall, about two columns wide or more
 patch  a run of the path that snakes up a strip
 
@@ -10,7 +10,7 @@ strips, those of a strip take its patches in turn, so that its lower part is don
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, product
 from statistics import fmean
 
@@ -42,14 +42,18 @@ def shared_out(wall: Data, builders: int) -> Data:
     """A mosaic's result, with a `builder` for each cube."""
     cubes = wall["cubes"]
     require_cubes_for(builders, len(cubes))
-    shares = deal([work(cube["moves"]) for cube in cubes], wall["columns"], builders)
+    numbers = [(cube["row"] - 1) * wall["columns"] + cube["column"] - 1 for cube in cubes]
+    works = {number: work(cube["moves"]) for number, cube in zip(numbers, cubes, strict=True)}
+    shares = deal(works, wall["columns"], builders)
     builder_of = {cube: builder for builder, share in enumerate(shares, 1) for cube in share}
-    cubes = [cube | {"builder": builder_of[number]} for number, cube in enumerate(cubes)]
+    cubes = [
+        cube | {"builder": builder_of[number]} for number, cube in zip(numbers, cubes, strict=True)
+    ]
     return wall | {"builders": builders, "cubes": cubes}
 
 
-def deal(works: Sequence[int], columns: int, builders: int) -> list[Share]:
-    across = _snake(range(len(works)), lambda cube: divmod(cube, columns)[::-1])
+def deal(works: Mapping[int, int], columns: int, builders: int) -> list[Share]:
+    across = _snake(works, lambda cube: divmod(cube, columns)[::-1])
     slices = list(_cut(across, works, builders))
     strips = min(builders, max(1, columns // NARROWEST_STRIP))
     patches_each = max(1, min(MOST_PATCHES, len(works) // builders // SMALLEST_PATCH))
@@ -75,7 +79,7 @@ def _snake(cubes: Iterable[int], place: Callable[[int], tuple[int, ...]]) -> lis
     return sorted(cubes, key=order)
 
 
-def _cut(path: list[int], works: Sequence[int], pieces: int) -> Iterator[list[int]]:
+def _cut(path: list[int], works: Mapping[int, int], pieces: int) -> Iterator[list[int]]:
     """Runs of about equal work, none of them empty."""
     total, done, end = sum(works[cube] for cube in path), 0, 0
     for piece in range(1, pieces + 1):
@@ -87,7 +91,7 @@ def _cut(path: list[int], works: Sequence[int], pieces: int) -> Iterator[list[in
         yield path[start:end]
 
 
-def _lighten_the_heaviest(shares: list[Share], works: Sequence[int], columns: int) -> bool:
+def _lighten_the_heaviest(shares: list[Share], works: Mapping[int, int], columns: int) -> bool:
     """If the heaviest share is unfair, it gives a cube to the nearest lighter share, or swaps one."""
     loads = [sum(works[cube] for cube in share) for share in shares]
     heaviest, fair = max(loads), FAIR * fmean(loads)

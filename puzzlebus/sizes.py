@@ -4,6 +4,10 @@ import re
 
 from puzzlebus.runtime.problems import Invalid
 
+MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0}
+MILLIMETRES |= dict.fromkeys(("in", "inch", "inches", '"', "\u201d"), 25.4)
+MILLIMETRES |= dict.fromkeys(("ft", "foot", "feet", "'", "\u2019"), 304.8)
+
 
 def _read(value: object, also_between: str, refusal: str) -> tuple[int, int | None]:
     pattern = rf"(\d{{1,18}})(?:\s*(?:[x\xd7*{also_between}]|by)\s*(\d{{1,18}}))?"
@@ -22,8 +26,33 @@ def of_board(longest: int, value: object) -> str:
     return f"{width}x{height}"
 
 
+def _space(written: str) -> str | None:
+    """A length and a height with a unit, as millimetres. A first unit may be left out."""
+    length = rf"(\d{{1,9}}(?:[.,]\d{{1,9}})?|\.\d{{1,9}})\s*({'|'.join(MILLIMETRES)})?"
+    found = re.fullmatch(rf"{length}\s*(?:[x\xd7*]|by)\s*{length}", written)
+    if not (found and found[4]):
+        return None
+    if re.search(r"[1-9]\d*,\d{3}(?!\d)", written):
+        raise Invalid("comma-in-a-length", text=written[:40])
+    sides = (found[1], found[2] or found[4]), (found[3], found[4])
+    width, height = (float(n.replace(",", ".")) * MILLIMETRES[unit] for n, unit in sides)
+    return f"{width:.1f}x{height:.1f}mm".replace(".0", "")
+
+
+def in_cubes(size: str, cube_mm: float, most: int) -> str:
+    """A space as the columns and rows that fit it. Any other size stays as it is."""
+    if not size.endswith("mm"):
+        return size
+    columns, rows = (int(float(side) / cube_mm + 1e-6) for side in size[:-2].split("x"))
+    if not columns * rows:
+        raise Invalid("space-too-small", size=size, cube_mm=f"{cube_mm:g}")
+    return of_wall(most, f"{columns}x{rows}")
+
+
 def of_wall(most: int, value: object) -> str:
     """One number alone is a count of cubes, so 1,200 and 1 200 must not be read as two."""
+    if space := _space(str(value).strip().lower()[:80]):
+        return space
     columns, rows = _read(value, "", "wall-size-form")
     cubes = columns if rows is None else columns * rows
     if cubes == 0:

@@ -12,7 +12,7 @@ from puzzlebus.cli.flags import Order
 from puzzlebus.cli.running import Files
 from puzzlebus.colours import NAMES
 from puzzlebus.folders import wall_folder
-from puzzlebus.messages.mosaic import MosaicRequest
+from puzzlebus.messages.mosaic import PROOF_FILE, MosaicRequest
 from puzzlebus.pictures import MAX_PICTURE_BYTES
 from puzzlebus.runtime.problems import BadInput, Problem, Unsolvable
 from puzzlebus.runtime.work import Data
@@ -48,7 +48,7 @@ class _Links:
         ]
 
         async def file(name: str) -> bytes:
-            if name in pictures.COPIES:
+            if name in (*pictures.COPIES, PROOF_FILE):
                 return await client.file(job_id, name)  # A kept wall holds no picture.
             return await client.wall_file(keys.organiser, name)
 
@@ -59,11 +59,12 @@ class _Links:
 def mosaic(
     order: Order[MosaicRequest],
     picture: Annotated[
-        str,
+        str | None,
         typer.Argument(
-            help="A picture, or a saved wall: its folder, mosaic.json or stickers.png. - is standard input."
+            help="A picture, or a saved wall: its folder, mosaic.json or stickers.png. - is standard "
+            "input. Leave it out with --text or --qr."
         ),
-    ],
+    ] = None,
     back: Annotated[
         Path | None,
         Option(
@@ -110,10 +111,12 @@ def mosaic(
     """
     if keep and not order.server:
         raise BadInput("keep-needs-a-server", "keep")
-    path = Path("picture" if picture == "-" else picture)
+    if picture is None and not (made := order.given.keys() & {"text", "qr"}):
+        raise BadInput("picture-or-words")
+    path = Path(min(made) if picture is None else "picture" if picture == "-" else picture)
     path, after = _wall_in(path), after and _wall_in(after)
     name = path.stem.encode(errors="replace").decode()[:200]
-    if picture != "-" and path.name not in pictures.SAVED_WALLS:
+    if picture not in (None, "-") and path.name not in pictures.SAVED_WALLS:
         order.given.setdefault("title", name)
     if palette := order.given.get("palette"):
         order.given["palette"] = saved_palettes.resolve(palette)
@@ -121,7 +124,9 @@ def mosaic(
     if save_palette:
         saved_palettes.check(save_palette, request.palette)
     files = pictures.given(
-        picture=sys.stdin.buffer.read(MAX_PICTURE_BYTES + 1) if picture == "-" else path,
+        picture=sys.stdin.buffer.read(MAX_PICTURE_BYTES + 1)
+        if picture == "-"
+        else picture and path,
         back=back,
         after=after,
         original=original,
@@ -168,14 +173,14 @@ def _with_flags(fault: Unsolvable) -> Unsolvable:
 
 def _summarise(wall: Data) -> None:
     cubes, moves = len(wall["cubes"]), wall["total_moves"]
-    sides = "two pictures" if wall.get("pictures") == 2 else SIDES[wall["sides"]]
+    sides = "two pictures" if "back_painted" in wall else SIDES[wall["sides"]]
     print(
         f"{wall['columns']}x{wall['rows']}: {terminal.counted(cubes, 'cube')}, "
         f"{sides}, "
         f"{wall['width_mm'] / 10:,.0f} by {wall['height_mm'] / 10:,.0f} cm, "
         + (f"subject {wall['subject']}" if wall["subject"] else f"style {wall['style']}")
     )
-    if (ground := wall.get("ground")) and wall.get("pictures") != 2 and "fingerprint" in wall:
+    if (ground := wall.get("ground")) and "back_painted" not in wall and "fingerprint" in wall:
         crop = ",".join(f"{fraction:.3g}" for fraction in wall.get("crop", (0, 0, 1, 1)))
         print(f"Cut out on {NAMES[ground]}, from the part {crop} of the picture")
     if wall["inks"]:

@@ -8,6 +8,7 @@ from puzzlebus.messages.mosaic import OF_A_PICTURE
 
 HEADINGS = {
     "Start here": "cubes sides builders title out",
+    "Words, codes and shapes": "text qr caption caption_at shape",
     "What to show": "focus ignore framing crop rotate fit backdrop background",
     "Colours and style": "simplify max_turns style subject without inks edits ramp thresholds strength",
     "Adjusting the picture": "brightness contrast saturation hue sharpen",

@@ -12,10 +12,10 @@ from puzzlebus.runtime.work import Data, Model
 
 
 class _Change(Model):
-    type: EventType | Literal["held"]
+    type: EventType | Literal["held", "released"]
     data: Data
     by_organiser: bool
-    at: float
+    at: float = 0
 
 
 class SavedWall(Model):
@@ -46,12 +46,11 @@ async def take(wall_store: WallStore) -> Backup:
 
 
 def read(content: bytes) -> Backup:
+    public = dict[str, type[Model]](EVENT_DATA.items())
     try:
         backup = Backup.model_validate_json(plain_text.decoded(content))
         for change in (change for wall in backup.walls for change in wall.changes):
-            (Handed if change.type == "held" else EVENT_DATA[change.type]).model_validate(
-                change.data
-            )
+            public.get(change.type, Handed).model_validate(change.data)
     except ValidationError as error:
         raise BadInput("bad-backup", problem=explain(error).as_value) from None
     except UnicodeDecodeError:

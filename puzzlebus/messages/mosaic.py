@@ -20,6 +20,7 @@ from puzzlebus import languages
 from puzzlebus.colours import Letters, Rgb
 from puzzlebus.messages.mosaic_values import (
     MAX_CUBE_MM,
+    MAX_QR,
     MOST_TURNS,
     USUAL_CUBE_MM,
     Block,
@@ -33,6 +34,7 @@ from puzzlebus.messages.mosaic_values import (
     Rotation,
     Size,
     Thresholds,
+    Words,
 )
 from puzzlebus.messages.options import Flag, if_any, twins
 from puzzlebus.messages.pattern import SCHEME_FLAG, PatternResult, Sides, Solver
@@ -48,10 +50,11 @@ from puzzlebus.shares import MAX_BUILDERS
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-VARIANTS_FILE, BACK_STICKERS_FILE = "variants.png", "back-stickers.png"
+VARIANTS_FILE, BACK_STICKERS_FILE, PROOF_FILE = "variants.png", "back-stickers.png", "proof.pdf"
 
 Style = Literal["auto", "tones", "diffusion", "ordered", "exact"]
 Subject = Literal["portrait", "scene", "art"]
+Shape = Literal["rectangle", "picture", "subject", "heart", "circle"]
 SideName = Literal["front", "back"]
 Letter = Literal["W", "Y", "O", "R", "G", "B"]
 Box = Annotated[tuple[float, float, float, float], PlainSerializer(list, return_type=list[float])]
@@ -70,8 +73,9 @@ class PictureOptions(Question):
 
     picture: str | None = Field(None, max_length=100)
     """The id of an upload: a picture, or a mosaic.json."""
-    cubes: Annotated[Size | None, Flag("20x30|600")] = None
-    """Columns by rows, as in 20x30, or the most cubes to use. About 600 by default."""
+    cubes: Annotated[Size | None, Flag("20x30|600|120x90cm")] = None
+    """Columns by rows, as in 20x30; the most cubes to use; or a space to fill, in mm, cm, m, in or ft.
+    About 600 by default."""
     sides: Sides | None = None
     """2 also makes a mirror image on the back. 1 leaves the back to chance, and takes fewer turns.
     The default is 2, unless a saved mosaic has 1."""
@@ -213,6 +217,16 @@ else:
 class WallOptions(BackOptions):
     """Everything that decides a wall's stickers, on both sides."""
 
+    text: Annotated[Words | None, Flag("WORDS")] = None
+    """Make a wall of these words, with no picture. \\n begins a new line."""
+    qr: Annotated[str | None, Flag("TEXT")] = Field(None, min_length=1, max_length=MAX_QR)
+    """Make a QR code of this text or link, with no picture."""
+    caption: Annotated[Words | None, Flag("WORDS")] = None
+    """Words on a band of cubes beside the picture."""
+    caption_at: Literal["below", "above"] = "below"
+    """Which side of the picture the caption is on."""
+    shape: Shape = "rectangle"
+    """`picture` leaves out the cubes that are wholly transparent, and `subject` follows the cut-out."""
     back: str | None = Field(None, max_length=100)
     """The id of an upload: another picture, for the back."""
     drop_back: bool = False
@@ -227,7 +241,8 @@ class WallOptions(BackOptions):
     @property
     def uploads(self) -> dict[str, str | None]:
         optional = self.model_dump(include={"back", "after", "original", "original_back"})
-        return super().uploads | {name: id_ for name, id_ in optional.items() if id_ is not None}
+        needed = {} if self.text or self.qr else super().uploads
+        return needed | {name: id_ for name, id_ in optional.items() if id_ is not None}
 
     @property
     def keeps_a_saved_back(self) -> bool:
@@ -241,6 +256,12 @@ class WallOptions(BackOptions):
         shared = {name: getattr(self, name) for name in OF_THE_WALL if self.gives(name)}
         own = {name: getattr(self, f"back_{name}") for name in self.given_for_back}
         return PictureOptions.model_validate({"picture": self.back, **shared, **own})
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if [self.picture, self.text, self.qr].count(None) < 2:
+            raise Invalid("words-or-a-picture", "text" if self.text else "qr")
+        return self
 
     @model_validator(mode="after")
     def _the_back_agrees(self) -> Self:
@@ -282,6 +303,8 @@ class Painted(Model):
 class WallFacts(Model):
     columns: int
     rows: int
+    gaps: Places | None = if_any()
+    """For a shaped wall: the row and column of each place in its box that has no cube."""
     width_mm: float
     height_mm: float
     style: Style
@@ -338,7 +361,8 @@ class MosaicCube(PatternResult):
 
 class MosaicHead(WallFacts):
     format: Literal["puzzlebus-mosaic"] = "puzzlebus-mosaic"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
+    """2 if it has gaps, which an earlier release could not read."""
     title: str
     sides: Sides
     solver: Solver
@@ -348,6 +372,12 @@ class MosaicHead(WallFacts):
     """The options that were given. With the same picture, they make this wall again."""
     checksums: str | None = if_any()
     """One for each cube that took a search. While it fits, its moves are known to be the fewest."""
+
+    @property
+    def has_a_back_picture(self) -> bool:
+        """Words have backs of their own too, but those are made from the front."""
+        has_words = bool(self.options.keys() & {"text", "caption"})
+        return self.pictures == 2 and (self.back_painted is not None or not has_words)
 
     @property
     def cube_mm(self) -> float:
@@ -391,6 +421,7 @@ class MosaicRequest(WallOptions, Request):
     files = (
         "guide.pdf",
         "take-down.pdf",
+        PROOF_FILE,
         "moves.txt",
         "moves.csv",
         "front.png",
@@ -446,6 +477,9 @@ class MosaicRequest(WallOptions, Request):
         names = self.files + self.extra_files
         return tuple(name for name in names if self.variants or name != VARIANTS_FILE)
 
+    def shows_an_upload(self, file: str) -> bool:
+        return file == PROOF_FILE
+
     def copied_upload(self, file: str) -> str | None:
         if file in BACK_PICTURE_FILES:
             return self.original_back if self.keeps_a_saved_back else self.back
@@ -455,7 +489,7 @@ class MosaicRequest(WallOptions, Request):
 class Preview(WallFacts):
     sides: Sides
     stickers: list[str]
-    """The front, a string a row, from the top."""
+    """The front, a string a row, from the top. Ignore those in `gaps`."""
     total_moves: int
     """With the solver optimal, from solved cubes. For two pictures, it is an estimate."""
     building_seconds: int
@@ -473,6 +507,8 @@ class Preview(WallFacts):
     thresholds: list[int] | None = None
     back: "Preview | None" = if_any()
     """For two pictures: the same of the back, as seen from behind."""
+    behind: list[str] | None = if_any()
+    """If words have backs of their own: the back, as seen from behind."""
     draft: bool = False
     """The job will change some of these stickers, as it chooses cubes of few turns."""
 

@@ -1,6 +1,7 @@
 """The values of a mosaic's options, and the ways that people write them."""
 
 import re
+import unicodedata
 from functools import partial
 from typing import Annotated, Literal
 
@@ -17,6 +18,8 @@ MAX_EDITS = 100_000
 MAX_FOCUS = 16
 MAX_INKS = 32
 MOST_TURNS = 30
+MAX_WORDS, MAX_QR = 200, 300
+"""In characters."""
 MAX_BLOCK_SIDE = 100
 USUAL_CUBE_MM, MAX_CUBE_MM = 56, 1000
 
@@ -91,6 +94,16 @@ def _language(value: object) -> str:
     raise Invalid("unknown-language", text=str(value)[:40], known=languages.CODES)
 
 
+def _lines(text: str) -> str:
+    """A typed \\n ends a line too, since a command line has no other way."""
+    composed = unicodedata.normalize("NFC", text).replace("\\n", "\n").replace("\ufe0f", "")
+    lines = (" ".join(line.split()) for line in composed.lstrip("\ufeff").splitlines())
+    if not (words := "\n".join(filter(None, lines))):
+        raise Invalid("no-words")
+    return words
+
+
+Words = Annotated[str, Field(max_length=MAX_WORDS), AfterValidator(_lines)]
 Language = Annotated[str, BeforeValidator(_language)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Size = Annotated[

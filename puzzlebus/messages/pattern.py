@@ -90,14 +90,26 @@ class PatternRequest(SearchRequest):
         return self
 
 
-class SolveCells(Step):
-    """A run of a wall's cubes, in building order from the one numbered `first`."""
+class _Run(Step):
+    """A run of a wall's cubes, in building order."""
 
     service = "cube"
 
-    patterns: str
     first: int
+    """The first one's number, counting every place in the wall's box."""
     columns: int
+    numbers: list[int] = []
+    """That of each, if the wall has gaps."""
+
+    def place(self, index: int) -> tuple[int, int]:
+        below, left = divmod(
+            self.numbers[index] if self.numbers else self.first + index, self.columns
+        )
+        return below + 1, left + 1
+
+
+class SolveCells(_Run):
+    patterns: str
     sides: Sides
     solver: Solver
     scheme: str = WESTERN
@@ -151,14 +163,10 @@ class Cursor(Model):
     branch: int = 0
 
 
-class SearchCells(Step):
+class SearchCells(_Run):
     """As `SolveCells`, for cubes that no table has: with two pictures, or from an old wall."""
 
-    service = "cube"
-
     cells: list[Cell]
-    first: int
-    columns: int
     solver: Solver
     scheme: str = WESTERN
     blend: Blend | None = None

@@ -128,10 +128,16 @@ class Marking(_Body):
     state: Literal["paper", "free"]
 
 
-class ShareMarked(Marking):
-    """This share now has no phone. Somebody has its sheet, or else anybody may take it."""
+class ShareMarked(Model):
+    """This share now has no phone."""
 
     builder: Builder
+    state: ShareState
+
+
+class Marked(ShareMarked):
+    left_out: list[Place]
+    """The cubes of its first sheet that are placed, or are now another builder's."""
 
 
 class Begun(_Body):
@@ -152,6 +158,8 @@ class Report(_Body):
     showing: tuple[Line, Line] | None = None
     begun: list[Begun] | None = Field(None, max_length=MOST_BEGUN, fail_fast=True)
     """Leave it out to learn where this builder was on their last device."""
+    release: list[tuple[Line, Line]] = Field([], max_length=MAX_KEPT_CUBES, fail_fast=True)
+    """Cubes that it has stopped counting as held."""
 
 
 class Holding(Model):

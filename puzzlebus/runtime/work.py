@@ -116,6 +116,10 @@ class Request(Question):
         """`files`, and any more that the options ask for."""
         return self.files
 
+    def shows_an_upload(self, file: str) -> bool:
+        """Whether that file has a user's picture among other things."""
+        return False
+
     def copied_upload(self, file: str) -> str | None:
         """If that file is a copy of one of the user's uploads, the upload's id."""
         return None

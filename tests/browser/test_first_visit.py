@@ -56,7 +56,7 @@ def test_no_blank_variant_is_offered_and_a_blank_wall_says_so(page):
 
 def test_what_is_the_user_s_outlasts_sizes_sides_saved_walls_and_tabs(page, server, tmp_path):
     with_the_logo(page)
-    for heading in ("Your cubes", "Crop and shape", "The back of the wall", "Title"):
+    for heading in ("Your cubes", "Crop and size", "The back of the wall", "Title"):
         unfold(page, heading)
     field(page, HOW_MANY).fill("12")
     field(page, "Use orange").uncheck()

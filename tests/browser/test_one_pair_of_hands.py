@@ -114,6 +114,7 @@ def test_nothing_is_taken_from_a_sheet_and_a_phone_that_is_offline_stops_at_what
             made.append(Child(remote).hurry())
         expect(remote.locator("#note")).to_contain_text("Wait for the signal")
     assert len(made) == 4 and not set(made) & set(map(named, lesson.share(2)))
+    expect(remote.locator("#well-done")).to_have_text("Your share is finished!")
     wait_until(lambda: set(made) <= set(map(named, lesson.api("GET")["placed"])))
 
 
@@ -208,3 +209,21 @@ def test_each_phone_has_its_own_language_and_may_have_symbols(lesson):
     expect(phone.locator("#next")).to_be_enabled()
     expect(phone.locator("#pictures .symbol").first).to_be_visible()
     assert not any(map(str.islower, phone.inner_text("body")))
+
+
+def test_a_late_sheet_is_told_which_of_its_cubes_have_gone(lesson):
+    gone = lesson.share(3)[-1]
+    lesson.api("POST", "/handovers", {"builder": 1, "cubes": [gone]})
+    phone = lesson.phones(f"{lesson.link}&builder=3")
+    press(phone, "I will use my sheet")
+    expect(phone.locator("#explained")).to_contain_text(f"others have them: {named(gone)} Nobody")
+    assert lesson.standing(3)["state"] == "paper"
+
+
+def test_looking_through_one_s_cubes_does_not_hold_them_all(lesson):
+    phone = lesson.builder(1)
+    for place in lesson.share(1)[4:]:
+        press(phone, "My cubes")
+        press(phone, named(place))
+        expect(button(phone, "Next →")).to_be_enabled()
+    assert len(lesson.standing(1)["held"]) == 5

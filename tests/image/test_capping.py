@@ -44,6 +44,7 @@ def test_touch_ups_hold_even_on_the_saved_wall_and_those_that_cannot_are_named()
     rows = rows_of(again)[::-1]
     assert [rows[0][0], rows[1][1], rows[4][4], rows[5][5]] == list("GRBO")
     assert max(turns(cube["moves"]) for cube in again["cubes"]) <= 3
+    assert again["options"]["max_turns"] == 3
     with pytest.raises(Problem, match=r"touch-ups at [123],[123].* in 2 turns"):
         wall(max_turns=2, edits=HARD)
 

@@ -51,7 +51,7 @@ def test_any_wall_is_shared_whole_and_nobody_is_idle(columns, rows, builders, se
     works = (
         3 + rng.integers(13, size=columns * rows) * (rng.random(columns * rows) < rng.random())
     ).tolist()
-    found = shares.deal(works, columns, builders)
+    found = shares.deal(dict(enumerate(works)), columns, builders)
     assert all(found) and len(found) == builders
     assert sorted(cube for share in found for cube in share) == list(range(columns * rows))
     mean = sum(works) / builders

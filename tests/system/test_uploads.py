@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 from puzzlebus import Client
 from puzzlebus.messages import MosaicRequest, Problem
@@ -142,3 +143,18 @@ def test_a_request_holds_every_touch_up_that_is_allowed(server):
     assert set("".join(reply.json["stickers"][-314:])) == {"R"} and "likeness" not in reply.json
     refusal = server.api("POST", "jobs", {"kind": "mosaic", **upload, "edits": [*edits, edits[0]]})
     assert "limit of 100,000" in refusal.json["detail"]
+
+
+def test_a_proof_shows_the_picture_until_that_is_erased_and_a_kept_wall_s_never_does(server):
+    upload = server.api("POST", "pictures", random_wall(2, 1)).json
+    job = server.api("POST", "jobs", {"kind": "mosaic", **upload}).json["id"]
+    wait_until(lambda: server.api("GET", f"jobs/{job}").json["state"] == "done")
+    key = server.api("POST", "walls", {"job": job}).json["organiser"]
+
+    def has_the_picture(owner):
+        proof = server.api("GET", f"{owner}/files/proof.pdf").body
+        return "The picture" in PdfReader(io.BytesIO(proof)).pages[0].extract_text()
+
+    assert has_the_picture(f"jobs/{job}") and not has_the_picture(f"walls/{key}")
+    server.api("DELETE", f"pictures/{upload['picture']}")
+    assert not has_the_picture(f"jobs/{job}")

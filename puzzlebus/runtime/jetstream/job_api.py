@@ -170,6 +170,9 @@ class JobApi:
         if upload := request.copied_upload(name):
             await self.require_picture(upload)
             return await self.loose_file(request, {}, name, is_large=False)
+        if request.shows_an_upload(name) and (result := (await self.status(job.id)).result):
+            is_large = len(pack(result)) > LARGE_RESULT
+            return await self.loose_file(request, result, name, is_large)
         order = FileOrder(job=job, name=name, key=keys.digest({name: request.model_dump()}))
         return await self._files.result((job.id, order.key), partial(self._fetch, request, order))
 

@@ -42,19 +42,20 @@ class AssembleWall(Step):
 def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     made = pipeline.design(request, context)
     saved, draft = made.inputs.opened.saved, made.draft
-    usual_title = saved.title if saved else ""
+    usual_title = saved.title if saved else " ".join((request.text or "").split())
     title = usual_title if request.title is None else request.title
     keeps_its_solver = saved and not request.gives("solver") and draft.max_turns is None
     head = MosaicHead(
         **dict(made.preview) | recording.facts(request, made),
         title=title,
+        version=2 if draft.layout.gaps else 1,
         builders=_builders(request, saved, draft.layout),
         solver=saved.solver if saved and keeps_its_solver else request.solver,
     ).with_notes(titles.notes(title))
     drawn = {side: spell(art) for side, art in draft.pairing.drawn.items()} if draft.pairing else {}
     parts, head_start = dealing.deal(draft, made.origins, head)
     # The lists of stickers may be longer than an event has room for.
-    notice = {"wall": head.model_dump(exclude={"options", "gave_way", "changed", "sheets"})}
+    notice = {"wall": head.model_dump(exclude={"options", "gaps", "gave_way", "changed", "sheets"})}
     before = None if draft.is_final else changes.faces_before(made.inputs, head)
     join = AssembleWall(
         head=head, drawn=drawn, faces_before=None if before is None else before.tobytes()
@@ -81,13 +82,19 @@ def assemble(step: AssembleWall, context: Context) -> Done:
     head, front = step.head, solved.front
     if step.drawn:
         drawn = {side: numbers(art).reshape(front.shape) for side, art in step.drawn.items()}
-        gave_way = giving_way.places(drawn, [front, solved.back])
+        gave_way = giving_way.places(drawn, [front, solved.back], solved.layout)
         head = head.model_copy(update={"gave_way": gave_way}).with_notes(giving_way.notes(gave_way))
     if step.uncapped:
-        drafted = [numbers(side).reshape(front.shape) for side in step.uncapped]
+        layouts = solved.layout, solved.layout.mirrored
+        drafted = [
+            numbers(side).reshape(front.shape) * ~layout.in_gaps
+            for side, layout in zip(step.uncapped, layouts, strict=True)
+        ]
         edits = [head.options.get(name, []) for name in ("edits", "back_edits")]
         head = head.with_notes(
-            capping.verdict(drafted, [front, solved.back], edits, step.max_turns)
+            capping.verdict(
+                drafted, [front, solved.back], edits, step.max_turns, bool(head.simplify)
+            )
         )
     if step.faces_before:
         after = wall.faces(front, solved.back, head.sides, head.scheme)
@@ -110,7 +117,7 @@ def inspect(call: InspectCall, context: Context) -> Inspection:
     if head := source.saved:
         saved = head.model_dump(include={"sides", "palette", "title", "solver", "scheme"})
         saved["cube_mm"] = head.cube_mm
-        if head.pictures == 2:
+        if head.has_a_back_picture:
             saved["pictures"] = 2
     back = source.behind(call.rotate) if call.thumbnail else None
     return Inspection(

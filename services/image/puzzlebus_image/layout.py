@@ -14,6 +14,11 @@ from puzzlebus_image.boxes import Box
 T = TypeVar("T", bound=np.generic)
 
 DEFAULT_CUBES = 600
+GAP = 6
+"""Stands for a colour where a wall that is shown has no cube."""
+
+Place = tuple[int, int]
+"""A row and a column, from 1 at the bottom left."""
 
 
 def cells(plane: NDArray[T]) -> NDArray[T]:
@@ -27,13 +32,25 @@ class Layout(NamedTuple):
 
     columns: int
     rows: int
+    gaps: frozenset[Place] = frozenset()
+    """The places in its box that have no cube. Planes of stickers cover the whole box."""
 
     def __str__(self) -> str:
         return f"{self.columns}x{self.rows}"
 
     @classmethod
     def of_wall(cls, facts: WallFacts) -> Self:
-        return cls(facts.columns, facts.rows)
+        return cls(
+            facts.columns, facts.rows, frozenset((row, column) for row, column in facts.gaps or ())
+        )
+
+    @classmethod
+    def having(cls, exists: NDArray[np.bool_]) -> tuple[Self, tuple[int, int]]:
+        """From [cube down, cube across], in its smallest box. Also how far across and down that begins."""
+        ys, xs = np.nonzero(exists)
+        box = exists[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1]
+        gaps = frozenset((row + 1, column + 1) for row, column in np.argwhere(~box[::-1]).tolist())
+        return cls(box.shape[1], len(box), gaps), (int(xs.min()), int(ys.min()))
 
     @classmethod
     def holding(cls, width: int, height: int) -> Self:
@@ -42,7 +59,35 @@ class Layout(NamedTuple):
 
     @property
     def cubes(self) -> int:
-        return self.columns * self.rows
+        return self.columns * self.rows - len(self.gaps)
+
+    @property
+    def box(self) -> "Layout":
+        return Layout(self.columns, self.rows)
+
+    @property
+    def mirrored(self) -> "Layout":
+        """As seen from behind."""
+        return self._replace(gaps=frozenset((row, self.columns + 1 - c) for row, c in self.gaps))
+
+    @property
+    def exists(self) -> NDArray[np.bool_]:
+        """[cube down, cube across]"""
+        exists = np.ones((self.rows, self.columns), np.bool_)
+        for row, column in self.gaps:
+            exists[-row, column - 1] = False
+        return exists
+
+    @property
+    def in_gaps(self) -> NDArray[np.bool_]:
+        """For each sticker of the box."""
+        return ~self.exists.repeat(3, axis=0).repeat(3, axis=1)
+
+    @property
+    def unsupported(self) -> list[Place]:
+        """The cubes that have a gap straight beneath them."""
+        above = ((row + 1, column) for row, column in self.gaps if row < self.rows)
+        return sorted(place for place in above if place not in self.gaps)
 
     @property
     def stickers(self) -> tuple[int, int]:
@@ -50,17 +95,18 @@ class Layout(NamedTuple):
         return 3 * self.columns, 3 * self.rows
 
     @property
-    def places(self) -> list[tuple[int, int]]:
-        """Each cube's row and column, from 1, in building order."""
-        return [(row + 1, column + 1) for row, column in np.ndindex(self.rows, self.columns)]
+    def places(self) -> list[Place]:
+        """In building order."""
+        return [(row + 1, column + 1) for row, column in np.argwhere(self.exists[::-1]).tolist()]
 
     def faces(self, plane: NDArray[T]) -> NDArray[T]:
         """[y, x, ...] as [cube in building order, sticker, ...]."""
-        return cells(plane)[::-1].reshape(self.cubes, 9, *plane.shape[2:])
+        return cells(plane)[::-1][self.exists[::-1]].reshape(self.cubes, 9, *plane.shape[2:])
 
     def joined(self, faces: NDArray[T]) -> NDArray[T]:
-        """The reverse of `faces`."""
-        cubes = faces.reshape(self.rows, self.columns, 3, 3)
+        """The reverse of `faces`. Gaps get 0."""
+        cubes = np.zeros((self.rows, self.columns, 3, 3), faces.dtype)
+        cubes[self.exists[::-1]] = faces.reshape(-1, 3, 3)
         return cubes[::-1].swapaxes(1, 2).reshape(self.stickers[::-1])
 
 
@@ -72,14 +118,16 @@ class Frame(NamedTuple):
     """The stickers that it covers, across and down. The rest is border."""
     on_floor: bool = False
     """Any border is above it and not below, so that people do not float."""
+    corner: tuple[int, int] | None = None
+    """Its top left sticker, if it is not in the middle."""
 
     @classmethod
     def of_wall(cls, facts: WallFacts) -> Self:
         layout = Layout.of_wall(facts)
         left, top, width, height = facts.crop or (0, 0, 1, 1)
-        _, above, across, down = facts.covers or (0, 0, *layout.stickers)
+        beside, above, across, down = facts.covers or (0, 0, *layout.stickers)
         box = left, top, left + width, top + height
-        return cls(layout, box, (across, down), above + down == layout.stickers[1])
+        return cls(layout, box, (across, down), above + down == layout.stickers[1], (beside, above))
 
     def fit(self, image: Image.Image, resample: Image.Resampling) -> Image.Image:
         return image.resize(self.inner, resample, boxes.in_pixels(self.box, image))
@@ -101,7 +149,8 @@ class Frame(NamedTuple):
     def covers(self) -> tuple[int, int, int, int]:
         """Left, top, width and height of the picture's stickers."""
         (width, height), (across, down) = self.layout.stickers, self.inner
-        return (width - across) // 2, (height - down) // (1 if self.on_floor else 2), across, down
+        middle = (width - across) // 2, (height - down) // (1 if self.on_floor else 2)
+        return *(self.corner or middle), across, down
 
     @property
     def span(self) -> tuple[float, float]:
@@ -121,6 +170,22 @@ class Frame(NamedTuple):
         left, top = corner - span * self.covers[:2] / self.inner
         width, height = span * self.layout.stickers / self.inner
         return left, top, left + width, top + height
+
+    def moved(self, layout: Layout, across: int, down: int, limits: Box | None = None) -> "Frame":
+        """On another wall at the same scale, so many stickers further from its top left.
+
+        It shows as much of the picture as lies within `limits`, or else within its own box.
+        """
+        step = np.divide(self.span, self.inner)
+        origin = self.box[:2] - step * np.add(self.covers[:2], (across, down))
+        first, last = (np.reshape(limits or self.box, (2, 2)) - origin) / step
+        start = np.ceil(first - 1e-6).clip(0, layout.stickers).astype(int)
+        end = np.floor(last + 1e-6).clip(0, layout.stickers).astype(int)
+        left, top, right, bottom = np.clip(
+            [*origin + step * start, *origin + step * end], 0, 1
+        ).tolist()
+        (x, y), (width, height) = start.tolist(), (end - start).tolist()
+        return Frame(layout, (left, top, right, bottom), (width, height), self.on_floor, (x, y))
 
     def centred_on(self, x: float, y: float, limits: Box) -> "Frame":
         """With its box slid as near to that as the limits allow."""

@@ -65,7 +65,8 @@ def as_usual(stickers: Bytes, order: Bytes) -> Bytes:
 
 
 def spell(stickers: Bytes) -> str:
-    return np.frombuffer(LETTERS.encode(), np.uint8)[stickers].tobytes().decode()
+    """A gap in a wall is a full stop."""
+    return np.frombuffer(f"{LETTERS}.".encode(), np.uint8)[stickers].tobytes().decode()
 
 
 def nearest(points: Floats, choices: Floats) -> NDArray[np.intp]:

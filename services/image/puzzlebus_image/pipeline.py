@@ -9,7 +9,7 @@ A *painter* is a way to choose stickers: a function from `Framed` to `Painting`.
 
 from puzzlebus.messages.mosaic import MosaicRequest, WallOptions
 from puzzlebus.runtime.work import Context
-from puzzlebus_image import capping, cubes, describing, framing, painters, touch_ups
+from puzzlebus_image import capping, cubes, describing, framing, painters, touch_ups, words
 from puzzlebus_image.describing import Design
 from puzzlebus_image.sources import loading
 from puzzlebus_image.subject.analysing import Analysis
@@ -24,39 +24,39 @@ def design(options: WallOptions, context: Context) -> Design:
     analyses = [Analysis(side, context) for side in inputs.sides]
 
     # Decide which cubes there are, and which part of each picture they show.
-    layout = framing.choose_layout(analyses[0], inputs.old_wall)
-    framed = [framing.frame(analysis, layout) for analysis in analyses]
+    plan = framing.plan(analyses, inputs)
 
     # Give every sticker a colour.
-    painted = [painters.paint(side) for side in framed]
+    painted = [painters.paint(side) for side in plan.sides]
 
     # Change stickers where that saves turns, or where no cube could show both sides.
     draft = cubes.choose(painted)
     if built := inputs.adjusted_wall:
         # It may be partly built. Painting it with its old options shows which cubes need not change.
-        old_framing = framing.frame(Analysis(built.side, context), layout)
+        old_framing = framing.frame(Analysis(built.side, context), draft.layout)
         old_draft = cubes.choose([painters.paint(old_framing)])
         draft = cubes.keeping_saved(draft, built.stickers, old_draft)
 
-    # Add the user's own stickers. Nothing moves them after this.
-    touched_up = touch_ups.apply(draft)
+    # Add any caption, and then the user's own stickers. Nothing moves those after this.
+    touched_up = touch_ups.apply(words.add(draft, plan.band))
 
     # Change other stickers of any cube that still needs more turns than the user allows.
-    finished = capping.apply(touched_up, inputs)
+    capped = capping.apply(touched_up, inputs)
+
+    # Give words a back of their own, so that they can be read from behind.
+    finished = words.turn_round(capped)
 
     return describing.describe(finished, inputs)
 
 
 def check(request: MosaicRequest, context: Context) -> None:
     """Refuses a bad request before it is queued, by running as few of the stages as that takes."""
-    sides = loading.load(request, context).sides
-    is_a_saved_pair = len(sides) == 2 and not request.back
+    inputs = loading.load(request, context)
+    sides, is_a_saved_pair = inputs.sides, len(inputs.sides) == 2 and not request.back
     if request.after or is_a_saved_pair or any(side.options.edits for side in sides):
         is_quick = len(sides) == 1 and not sides[0].source.saved
         design(request.model_copy(update={"simplify": 0}) if is_quick else request, context)
-    elif len(sides) == 2 or sides[0].may_not_fit:
-        analyses = [Analysis(side, context) for side in sides]
-        layout = framing.choose_layout(analyses[0], None)
-        for analysis in analyses:
-            if analysis.side.may_not_fit:
-                painters.paint(framing.frame(analysis, layout))
+    elif len(sides) == 2 or sides[0].may_not_fit or request.text or request.caption:
+        for framed in framing.plan([Analysis(side, context) for side in sides], inputs).sides:
+            if framed.side.may_not_fit:
+                painters.paint(framed)

@@ -9,16 +9,16 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from PIL import PngImagePlugin
+from PIL import Image, PngImagePlugin
 
 from puzzlebus import schemes
 from puzzlebus.messages.mosaic import OF_A_PICTURE, MosaicHead, Painted, SideName
 from puzzlebus.metadata.segments import PNG_NOTE
 from puzzlebus.runtime.work import Data
-from puzzlebus_image.layout import Layout
+from puzzlebus_image.layout import GAP, Layout
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers, spell
 
-FORMAT, VERSION = "puzzlebus-mosaic", 1
+FORMAT, VERSION = "puzzlebus-mosaic", 2
 ANY = 255
 """Stands for the stickers behind a one-sided wall."""
 
@@ -34,7 +34,7 @@ def from_behind(stickers: Bytes) -> Bytes:
 
 
 def faces(front: Bytes, back: Bytes | None, sides: int, scheme: str) -> Bytes:
-    """[cube in building order, side, sticker]. `back` is a picture of its own, seen from behind."""
+    """[place in the box, side, sticker]. `back` is a picture of its own, seen from behind."""
     if back is None and sides == 2:
         back = numbers(schemes.from_faces(scheme).opposite(LETTERS))[front[:, ::-1]]
     behind = np.full_like(front, ANY) if back is None else from_behind(back)
@@ -88,7 +88,7 @@ class Wall:
     placed: Collection[tuple[int, int]] = ()
     """Of a kept wall: the row and column of each cube that is in it already."""
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         return Layout.of_wall(self.head)
 
@@ -101,12 +101,19 @@ class Wall:
         """As seen from behind."""
         return from_behind(joined([cube.back for cube in self.cubes], self.layout))
 
+    def shown(self, side: SideName) -> Bytes:
+        """With `GAP` where there is no cube."""
+        if side == "front":
+            return np.where(self.layout.in_gaps, np.uint8(GAP), self.front)
+        return np.where(self.layout.mirrored.in_gaps, np.uint8(GAP), self.back)
+
     @cached_property
     def old_front(self) -> Bytes | None:
         """The wall whose cubes this one is made of."""
         if self.head.after_wall is None:
             return None
-        return joined([cube.old_front for cube in self.cubes], self.layout)
+        stickers = joined([cube.old_front for cube in self.cubes], self.layout)
+        return np.where(self.layout.in_gaps, np.uint8(GAP), stickers)
 
     @property
     def palette(self) -> Palette:
@@ -147,7 +154,10 @@ class Wall:
             written["back"] = spell(other)
         note, file = PngImagePlugin.PngInfo(), io.BytesIO()
         note.add_itxt(PNG_NOTE, json.dumps(written, separators=(",", ":"), ensure_ascii=False))
-        self.palette.paint(shown).save(file, "PNG", pnginfo=note)
+        picture = self.palette.paint(shown)
+        if head.gaps:
+            picture.putalpha(Image.fromarray(~Layout.of_wall(head).in_gaps))
+        picture.save(file, "PNG", pnginfo=note)
         return file.getvalue()
 
 
@@ -158,4 +168,6 @@ def turned_round(head: MosaicHead) -> MosaicHead:
     twins = {name: f"back_{name}" for name in OF_A_PICTURE}
     twins |= {twin: name for name, twin in twins.items()}
     options = {twins.get(name, name): value for name, value in head.options.items()}
-    return head.model_copy(update={**dict(back), "back_painted": front, "options": options})
+    turned: Data = {"back_painted": front, "options": options}
+    turned["gaps"] = sorted(Layout.of_wall(head).mirrored.gaps) or None
+    return head.model_copy(update=dict(back) | turned)

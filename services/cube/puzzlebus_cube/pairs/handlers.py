@@ -102,7 +102,7 @@ def search_cells(run: SearchCells, context: Context) -> Outcome:
     known: dict[Cell, PatternResult] = {}  # Plain parts of a picture repeat.
     for given in run.cells[len(solved) :]:
         cell = renaming.cell(given, scheme.to_usual)
-        row, column = (place + 1 for place in divmod(run.first + len(solved), run.columns))
+        row, column = run.place(len(solved))
         if cell.start and not _shows_its_face(cell.start):
             raise BadInput("old-moves-wrong", "after", row=row, column=column)
         found = known.get(cell) or _within_the_cap(cell, run, cursor, context)

@@ -39,6 +39,6 @@ def solve(patterns: str, sides: int, solver: Solver, scheme: str = schemes.WESTE
 
 def solve_cells(run: SolveCells, _: Context) -> Done:
     cubes = solve(run.patterns, run.sides, run.solver, run.scheme)
-    for number, cube in enumerate(cubes, run.first):
-        cube["row"], cube["column"] = number // run.columns + 1, number % run.columns + 1
+    for index, cube in enumerate(cubes):
+        cube["row"], cube["column"] = run.place(index)
     return Done({"cubes": cubes}, shown=True)

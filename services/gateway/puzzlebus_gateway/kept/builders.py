@@ -10,6 +10,7 @@ from puzzlebus.messages.walls import (
     Holding,
     Joined,
     Joining,
+    Marked,
     Marking,
     Report,
     Standing,
@@ -51,6 +52,10 @@ class Builders:
     async def report(self, request: web.Request) -> web.Response:
         _, wall = await self._finder.open(request.match_info["key"], "builder")
         report = Report.parse(await json_of(request))
+        if report.release:
+            await wall.hold(
+                lambda progress: dealing.releasing(progress, report.phone, report.release)
+            )
         await wall.hold(lambda progress: dealing.holding(progress, report.phone, report.showing))
         seq = len(wall.frames)
         if (builder := wall.progress.builder_with(report.phone)) is None:
@@ -80,7 +85,11 @@ class Builders:
             lambda progress: dealing.marking(progress, builder, wish.state, holder.is_organiser),
             holder.is_organiser,
         )
-        return web.json_response({"builder": builder, "state": wish.state})
+        return web.json_response(
+            Marked(
+                builder=builder, state=wish.state, left_out=wall.progress.left_out(builder)
+            ).model_dump()
+        )
 
     async def standings(self, request: web.Request) -> web.Response:
         _, wall = await self._finder.open(request.match_info["key"], "organiser")

@@ -3,7 +3,7 @@
 No cube is made twice, because:
 
 - a share has one phone, which begins only the cubes that it *holds*;
-- a hold ends only when its cube is placed, or when the organiser takes it away;
+- a hold ends only when its cube is placed, its phone releases it, or the organiser takes it away;
 - helpers take nothing from a builder who may be following a sheet, and would not hear of it.
 """
 
@@ -32,6 +32,8 @@ def joining(
             return None
         if progress.share(wish.builder).phone and wish.if_free:
             raise Conflict("share-taken", "builder", builder=wish.builder)
+        if own:
+            return Change("share", {"builder": own, "state": "open"})
         return Change("joined", {"phone": wish.phone, "builder": wish.builder})
 
     left = progress.left()
@@ -76,6 +78,12 @@ def holding(progress: Progress, phone: str, showing: Place | None) -> Change | N
     enough = max(FEWEST_HELD, min(MOST_HELD, math.ceil(len(left) / 2)))
     wanted = loose[: max(enough - len(held), showing in loose)]
     return Change("held", {"builder": builder, "cubes": _lists(wanted)}) if wanted else None
+
+
+def releasing(progress: Progress, phone: str, places: list[Place]) -> Change | None:
+    builder = progress.builder_with(phone)
+    held = sorted(progress.shares[builder].held.intersection(places)) if builder else []
+    return Change("released", {"builder": builder, "cubes": _lists(held)}) if held else None
 
 
 def handing_over(progress: Progress, wish: Handover) -> Change | None:

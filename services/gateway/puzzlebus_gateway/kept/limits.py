@@ -62,7 +62,7 @@ class Limits:
     def _drawn_on_by(self, change: Change) -> list[_Allowance]:
         if change.type == "finished":
             return []
-        if change.type == "held":
+        if change.type in ("held", "released"):
             return [_Allowance("holds-limit", self._most)]
         if change.by_organiser:
             return [_Allowance("organiser-limit", self._most)]

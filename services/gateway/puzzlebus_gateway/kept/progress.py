@@ -34,7 +34,7 @@ class Progress:
         """In the order of placing, each with its time. That is 0 if it was not recorded."""
         self.shares = defaultdict[int, Share](Share)
         self._index = {place_of(cube): index for index, cube in enumerate(wall["cubes"])}
-        self._is_finished = False
+        self._as_first_shared, self._is_finished = wall["cubes"], False
 
     def apply(self, change: Change) -> bool:
         """Whether it is news for the wall's followers."""
@@ -54,6 +54,9 @@ class Progress:
                 self._hand_over(data["builder"], set(map(tuple, data["cubes"])))
             case "held":
                 self.shares[data["builder"]].held.update(map(tuple, data["cubes"]))
+                return False
+            case "released":
+                self.shares[data["builder"]].held.difference_update(map(tuple, data["cubes"]))
                 return False
         return True
 
@@ -77,8 +80,7 @@ class Progress:
         if earlier := self.builder_with(phone):
             self._vacate(earlier, "open")
         share = self.shares[builder]
-        if share.phone is None:
-            share.was_dealt = bool(change.data.get("dealt"))
+        share.was_dealt = bool(change.data.get("dealt"))
         share.state, share.phone, share.joined_at = "phone", phone, change.at
 
     def _vacate(self, builder: int, state: ShareState) -> None:
@@ -120,6 +122,12 @@ class Progress:
             if place not in self.placed:
                 left[builder_of(cube)].append(place)
         return dict(left)
+
+    def left_out(self, builder: int) -> list[Place]:
+        """The cubes on that builder's first sheet that they must not make."""
+        on_the_sheet = [place_of(c) for c in self._as_first_shared if builder_of(c) == builder]
+        left = set(self.left().get(builder, ()))
+        return [place for place in on_the_sheet if place not in left]
 
     def work(self, places: list[Place]) -> int:
         return sum(shares.work(self.cube(*place)["moves"]) for place in places)

@@ -148,6 +148,8 @@ class Walls:
         if "builders" not in request.query and (link := self._link(request, holder)):
             given["link"] = link
         asked = downloads.as_printed(MosaicRequest, given, request)
+        if asked.shows_an_upload(name):  # A wall's key does not open its photograph.
+            asked = asked.model_copy(update={"picture": None})
         services.require_file(asked, name)
         if asked.copied_upload(name):
             raise NotFound("kept-wall-has-no-picture")

@@ -73,7 +73,7 @@ def _wall_paths(file_options: list[Data]) -> Data:
         ),
         "/walls/{key}/builders/{builder}": by_key(
             _parameter("path", "builder", type="integer", minimum=1),
-            put=taking(walls.Marking, "Say that a share is on paper, or free", walls.ShareMarked),
+            put=taking(walls.Marking, "Say that a share is on paper, or free", walls.Marked),
         ),
         "/walls/{key}/reports": by_key(
             post=taking(walls.Report, "Say where a phone is, and hold cubes", walls.Holding)

@@ -77,6 +77,7 @@ _OTHER_MODELS: list[type[BaseModel]] = [
         walls.Joining,
         walls.Joined,
         walls.Marking,
+        walls.Marked,
         walls.Report,
         walls.Holding,
         walls.Standings,

@@ -4,6 +4,7 @@ With two pictures the cube workers do that, as they choose each cube. `verdict` 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -15,7 +16,7 @@ from puzzlebus.sentences import Message, message
 from puzzlebus_image.cubes import simplifying
 from puzzlebus_image.cubes.draft import Draft
 from puzzlebus_image.layout import cells
-from puzzlebus_image.painters.aim import BARRED
+from puzzlebus_image.painters.aim import BARRED, Aim
 from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, as_usual, order_of
 from puzzlebus_image.sources import layers
 from puzzlebus_image.sources.inputs import Inputs
@@ -37,13 +38,20 @@ def apply(draft: Draft, inputs: Inputs) -> Draft:
     order, (before,) = order_of(framed.options.scheme), draft.stickers
     after = order[_capped(as_usual(before, order), draft, most)]
     notes = verdict([before], [after], [framed.edits], most)
-    return draft._replace(stickers=[after], notes=notes)
+    return draft._replace(stickers=[after], notes=[*draft.notes, *notes])
 
 
 def verdict(
-    before: Sequence[Bytes], after: Sequence[Bytes], edits: Sequence[Sequence[Edit]], most: int
+    before: Sequence[Bytes],
+    after: Sequence[Bytes],
+    edits: Sequence[Sequence[Edit]],
+    most: int,
+    is_simplified: bool = False,
 ) -> list[Message]:
-    """The note on what gave way, for one side or two. Raises `BadInput` if a touch-up had to."""
+    """The note on what gave way, for one side or two. Raises `BadInput` if a touch-up had to.
+
+    Cube workers simplify and cap in one choice, so then the count `is_simplified` too.
+    """
     for option, stickers, wished in zip(("edits", "back-edits"), after, edits, strict=False):
         colours = {(x, y): colour for x, y, colour in wished}
         lost = [f"{x},{y}" for (x, y), c in colours.items() if LETTERS[stickers[-y, x - 1]] != c]
@@ -51,19 +59,27 @@ def verdict(
             named, more = lost[:MOST_NAMED], len(lost[MOST_NAMED:])
             raise BadInput("touch-ups-over-the-cap", option, most=most, places=named, more=more)
     count = sum(int((old != new).sum()) for old, new in zip(before, after, strict=True))
-    return [message("turns-capped", "max-turns", count=count, most=most)] if count else []
+    code = "simplified-and-capped" if is_simplified else "turns-capped"
+    return [message(code, "max-turns", count=count, most=most)] if count else []
 
 
 def _capped(stickers: Bytes, draft: Draft, most: int) -> Bytes:
     """In the usual colours. Neighbours make up for each other, as they do in `simplifying`."""
     side = draft.sides[0]
     sides, aim = side.framed.options.sides or 2, simplifying.aim_of(side)
+    if draft.words:  # A caption was drawn after its picture was aimed at.
+        drawn = Aim.like(draft.stickers[0], side.framed.side.palette, ~draft.words.where)
+        drawn = drawn.reordered(order_of(side.framed.options.scheme))
+        where = draft.words.where[..., None]
+        aim = replace(aim, misfit=np.where(where, drawn.misfit, aim.misfit))
+        aim = replace(aim, wanted=np.where(where, aim.shades[stickers], aim.wanted))
     touched = layers.place(stickers.copy(), side.framed.edits)
     misfits = aim.misfit + 10 * BARRED * (touched[..., None] & (stickers[..., None] != COLOURS))
     misfits[touched, stickers[touched]] = 0  # A touch-up may have a colour that is left out.
     stickers = stickers.copy()
     wall = cells(stickers)
     is_over = turn_counts.count(wall.reshape(*wall.shape[:2], 9), sides) > most
+    is_over &= draft.layout.exists
     quick = turn_counts.within(min(most, simplifying.QUICK_TURNS[sides]), sides)
     chooser = simplifying.Chooser(aim, quick, sides)
     for quarter in simplifying.quarters(wall.shape[:2]):

@@ -83,7 +83,8 @@ class Picture(NamedTuple):
     def has_our_colours(self) -> bool:
         """For flat art: whether its stickers were left to us, and may suit the other side."""
         options, source = self.side.framed.options, self.side.framed.side.source
-        return not (options.inks or options.gives("background") or source.was_paired)
+        is_a_code = self.side.framed.side.treatment == "code"
+        return not (options.inks or options.gives("background") or source.was_paired or is_a_code)
 
     @property
     def is_art(self) -> bool:

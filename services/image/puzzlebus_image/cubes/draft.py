@@ -9,6 +9,7 @@ from puzzlebus_image.cubes.drafting import Drafter
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.painters.painting import PaintedSide
 from puzzlebus_image.palette import Bytes, Floats
+from puzzlebus_image.planes import Mask
 
 
 class Pairing(NamedTuple):
@@ -21,6 +22,13 @@ class Pairing(NamedTuple):
     """The sides that are flat art, as they were wanted."""
 
 
+class Words(NamedTuple):
+    where: Mask
+    """The stickers of the front whose cubes have words."""
+    behind: Bytes
+    """What those should show on the back, as seen from behind."""
+
+
 class Draft(NamedTuple):
     sides: list[PaintedSide]
     stickers: list[Bytes]
@@ -29,6 +37,14 @@ class Draft(NamedTuple):
     pairing: Pairing | None = None
     """None for one picture, and for a saved wall of two pictures that keeps its cubes."""
     notes: Sequence[Message] = ()
+    words: Words | None = None
+    own_back: Bytes | None = None
+    """For one picture with words: the whole back, as seen from behind."""
+
+    @property
+    def back(self) -> Bytes | None:
+        """As seen from behind, unless it is just a mirror image, or left to chance."""
+        return self.stickers[1] if len(self.stickers) == 2 else self.own_back
 
     @property
     def layout(self) -> Layout:

@@ -16,7 +16,7 @@ import numpy as np
 from puzzlebus import face_pairs
 from puzzlebus.face_pairs import BAG_BOUNDS, BAG_OF, BY_BAG, CENTRE, CORNERS, EDGES, FOURS
 from puzzlebus_image.cubes import simplifying
-from puzzlebus_image.layout import cells
+from puzzlebus_image.layout import Layout, cells
 from puzzlebus_image.painters.aim import Aim
 from puzzlebus_image.palette import COLOURS, Bytes, Floats, as_usual
 from puzzlebus_image.planes import Labels, Mask
@@ -39,9 +39,9 @@ def by_side(cubes: Bytes) -> list[Bytes]:
     ]
 
 
-def in_building_order(cubes: np.ndarray) -> np.ndarray:
+def in_building_order(cubes: np.ndarray, layout: Layout) -> np.ndarray:
     """[cube, side, ...]"""
-    return cubes[:, ::-1].reshape(2, -1, *cubes.shape[3:]).swapaxes(0, 1)
+    return np.asarray(cubes[:, ::-1][:, layout.exists[::-1]].swapaxes(0, 1))
 
 
 class _Block:

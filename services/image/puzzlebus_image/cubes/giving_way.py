@@ -12,6 +12,7 @@ from puzzlebus.messages.mosaic import SideName
 from puzzlebus.sentences import Message, message
 from puzzlebus_image.cubes import drafting
 from puzzlebus_image.cubes.aims import Picture
+from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, as_usual
 from puzzlebus_image.planes import Mask
 
@@ -76,9 +77,10 @@ def on_mixed_ground(art: Picture) -> Picture:
     return art._replace(side=side, firm=art.stickers != ground)
 
 
-def places(drawn: dict[SideName, Bytes], sides: Sequence[Bytes]) -> Places | None:
+def places(drawn: dict[SideName, Bytes], sides: Sequence[Bytes], layout: Layout) -> Places | None:
     made = dict(zip(("front", "back"), sides, strict=True))
-    return {name: numbered(art != made[name]) for name, art in drawn.items()} or None
+    in_gaps = {"front": layout.in_gaps, "back": layout.mirrored.in_gaps}
+    return {n: numbered((art != made[n]) & ~in_gaps[n]) for n, art in drawn.items()} or None
 
 
 def numbered(stickers: Mask) -> list[tuple[int, int]]:

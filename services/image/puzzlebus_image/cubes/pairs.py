@@ -63,16 +63,21 @@ def blend(pairing: Pairing) -> Blend:
     return Blend(overlap=drafter.overlap.tolist(), likeness=drafter.likeness.tolist())
 
 
-def sticker_costs(pairing: Pairing, amount: float, most_turns: int | None) -> list[StickerCosts]:
+def sticker_costs(draft: Draft, pairing: Pairing) -> list[StickerCosts]:
     """For each cube, in building order."""
-    drafter, price = pairing.drafter, WEIGHT * aims.PRICE * amount**2
+    drafter, price = pairing.drafter, WEIGHT * aims.PRICE * draft.simplify**2
     # A photograph takes any quick cube that has its touch-ups. Art is worth a search to keep.
     worth = 0.75 * WEIGHT * aims.CHANGE if pairing.drawn else PINNED / 2
     keeping = SEARCHED_TURNS * price + worth
     prices = {"price": max(1, round(BLEND_UNIT * price)), "keeping": round(BLEND_UNIT * keeping)}
     costs = np.rint(BLEND_UNIT * pairing.costs[..., drafter.order]).astype("<i4")
-    each = map(drafting.in_building_order, (costs, drafter.weights.astype(int)))
+    each = (
+        drafting.in_building_order(part, draft.layout)
+        for part in (costs, drafter.weights.astype(int))
+    )
     return [
-        StickerCosts(costs=cube.tobytes(), weights=both.tolist(), most_turns=most_turns, **prices)
+        StickerCosts(
+            costs=cube.tobytes(), weights=both.tolist(), most_turns=draft.max_turns, **prices
+        )
         for cube, both in zip(*each, strict=True)
     ]

@@ -15,12 +15,15 @@ from puzzlebus_image import wall
 from puzzlebus_image.cubes import drafting, giving_way, origins, pairs
 from puzzlebus_image.cubes.draft import Draft
 from puzzlebus_image.cubes.origins import Origins
-from puzzlebus_image.describing import changes
+from puzzlebus_image.describing import changes, scanning
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.painters.painting import PaintedSide
 from puzzlebus_image.palette import LETTERS, Bytes, as_usual, order_of, spell
 from puzzlebus_image.sources.inputs import Inputs
 from puzzlebus_image.subject import tracing
+
+WORD_TURNS = 8
+"""The mean for a cube of words that has a back of its own."""
 
 
 class Design(NamedTuple):
@@ -38,14 +41,16 @@ def describe(draft: Draft, inputs: Inputs) -> Design:
     )
     facts, notes = _of_two_pictures(draft, back[0]) if back else ({}, _notes(draft.sides[0]))
     found = origins.find(inputs, Layout.of_wall(front), front.scheme)
-    facts |= {"after_wall": found.old_title} | noted(
-        [*notes, *_blank(draft), *draft.notes, *found.notes]
-    )
+    if unsupported := draft.layout.unsupported:
+        notes = [*notes, message("needs-support", "shape", count=len(unsupported))]
+    if draft.own_back is not None:
+        facts |= {"pictures": 2, "behind": list(map(spell, draft.own_back))}
+    notes = [*notes, *_blank(draft), *scanning.notes(draft), *draft.notes, *found.notes]
+    facts |= {"after_wall": found.old_title} | noted(notes)
     preview = front.model_copy(update=facts)
     # A draft's cubes are compared only when they have been chosen.
     if draft.is_final and (before := changes.faces_before(inputs, preview)) is not None:
-        behind = draft.stickers[1] if back else None
-        after = wall.faces(draft.stickers[0], behind, options.sides or 2, front.scheme)
+        after = wall.faces(draft.stickers[0], draft.back, options.sides or 2, front.scheme)
         preview = changes.added_to(preview, before, after)
     return Design(inputs, draft, found, preview)
 
@@ -55,7 +60,7 @@ def _blank(draft: Draft) -> Iterator[Message]:
     for side, finished in zip(draft.sides, draft.stickers, strict=True):
         # One of two pictures may have gained stray stickers from the other.
         stickers = side.stickers if is_pair and not side.framed.edits else finished
-        if stickers.size > 9 and (stickers == stickers.flat[0]).all():
+        if not draft.layout.gaps and stickers.size > 9 and (stickers == stickers.flat[0]).all():
             note = message("blank-wall", "background", colour=NAMES[LETTERS[stickers.flat[0]]])
             yield note.of_picture(side.framed.side.name) if is_pair else note
 
@@ -70,13 +75,21 @@ def _turns(draft: Draft) -> int:
     )
     if saved and is_as_saved:
         return sum(move[0] not in "xyz" for cube in saved for move in (cube.moves or "").split())
-    if len(draft.sides) == 1:
+    if draft.back is None:
         usual = as_usual(draft.stickers[0], order_of(framed.options.scheme))
         return int(
             turn_counts.count(framed.frame.layout.faces(usual), framed.options.sides or 2).sum()
         )
-    cubes = drafting.by_cube(draft.stickers)
-    is_plain = (cubes == cubes[..., face_pairs.CENTRE, None]).all(axis=(0, -1))
+    cubes = drafting.in_building_order(
+        drafting.by_cube([draft.stickers[0], draft.back]), draft.layout
+    )
+    if draft.own_back is not None:
+        usual = as_usual(cubes, order_of(framed.options.scheme))
+        is_mirrored = (
+            usual[:, 0].reshape(-1, 3, 3)[..., ::-1].reshape(-1, 9) ^ 1 == usual[:, 1]
+        ).all(axis=1)
+        return int(np.where(is_mirrored, turn_counts.count(usual[:, 0], 2), WORD_TURNS).sum())
+    is_plain = (cubes == cubes[..., face_pairs.CENTRE, None]).all(axis=(1, 2))
     each = pairs.QUICK_TURNS if draft.simplify else pairs.SEARCHED_TURNS
     each = each if draft.max_turns is None else min(each, draft.max_turns)
     return round(each * np.count_nonzero(~is_plain))
@@ -102,6 +115,7 @@ def _preview(side: PaintedSide, stickers: Bytes, turns: int, simplify: float) ->
     return Preview(
         columns=layout.columns,
         rows=layout.rows,
+        gaps=sorted(layout.gaps) or None,
         width_mm=layout.columns * options.cube_mm,
         height_mm=layout.rows * options.cube_mm,
         palette=framed.side.palette.colours,
@@ -136,7 +150,7 @@ def _of_two_pictures(draft: Draft, back: Preview) -> tuple[dict[str, object], li
     back = back.model_copy(update={"pictures": 2} | noted(notes))
     facts = {"pictures": 2, "back": back, "back_painted": Painted.from_facts(back)}
     if draft.pairing:
-        gave_way = giving_way.places(draft.pairing.drawn, draft.stickers)
+        gave_way = giving_way.places(draft.pairing.drawn, draft.stickers, draft.layout)
         return facts | {"gave_way": gave_way, "draft": not draft.is_final}, notes
     saved = draft.sides[0].framed.side.source.saved
     assert saved

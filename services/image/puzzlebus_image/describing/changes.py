@@ -26,10 +26,12 @@ def faces_before(inputs: Inputs, facts: WallFacts) -> Bytes | None:
 def added_to(facts: Facts, before: Bytes, after: Bytes) -> Facts:
     """Both are as `wall.faces` has them."""
     differs = ((before != after) & (after != wall.ANY)).any(axis=(1, 2))
-    if not (changed := list(compress(Layout.of_wall(facts).places, differs))):
+    layout = Layout.of_wall(facts)
+    changed = [place for place in compress(layout.box.places, differs) if place not in layout.gaps]
+    if not changed:
         return facts
     rows = by_row(changed) if len(changed) <= MOST_NAMED else []
-    note = message("cubes-changed", count=len(changed), cubes=len(differs), rows=rows)
+    note = message("cubes-changed", count=len(changed), cubes=layout.cubes, rows=rows)
     return facts.with_notes([note]).model_copy(update={"changed": changed})
 
 

@@ -32,6 +32,11 @@ def facts(request: MosaicRequest, made: Design) -> Data:
         if touched := framed.edits:
             options[name] = _once_each(touched, saved.options.get(name, []) if saved else [])
 
+    options.pop("max_turns", None)
+    if made.draft.max_turns is not None:
+        options["max_turns"] = made.draft.max_turns
+    if saved and made.draft.own_back is not None:  # They tell its next reader that it has words.
+        options = {n: saved.options[n] for n in ("text", "caption") if n in saved.options} | options
     front, *back = (_painted(*side, is_as_saved) for side in sides)
     written = MosaicRequest.parse(options).model_dump(mode="json", exclude_unset=True)
     return {**dict(front), "back_painted": back[0] if back else None, "options": written}
@@ -45,7 +50,8 @@ def _is_only_touched_up(framed: Framed, shown: Preview) -> bool:
         return False
     stickers = source.in_cube_colours.stickers.copy()
     layers.place(stickers, framed.edits)
-    return np.array_equal(stickers.ravel(), numbers(shown.stickers))
+    is_same = stickers.ravel() == numbers(shown.stickers)
+    return bool((is_same | framed.frame.layout.in_gaps.ravel()).all())
 
 
 def _carried_on(saved: MosaicHead, given: Data, design: Data | None, has_back: bool) -> Data:

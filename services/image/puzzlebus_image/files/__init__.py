@@ -43,5 +43,8 @@ def _of_wall(wall: Wall, request: MosaicRequest, name: str, context: Context) ->
             from puzzlebus_image.files import take_down
 
             return take_down.render(wall, request)
-    stickers = wall.front if name.startswith("front") else wall.back
-    return pictures.render(stickers, wall.palette, distant="distant" in name)
+        case "proof.pdf":
+            from puzzlebus_image.files import proof
+
+            return proof.render(wall, request, context)
+    return pictures.render(wall, name)

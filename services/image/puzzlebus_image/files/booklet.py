@@ -99,6 +99,7 @@ class Booklet:
         self.pen.wall(x, self.y - step * len(stickers), step, stickers)
         return step
 
-    def finished(self) -> bytes:
-        self.new_page()
+    def finished(self, is_numbered: bool = True) -> bytes:
+        if is_numbered:
+            self.new_page()
         return bytes(self.canvas.getpdfdata())  # type: ignore[no-untyped-call]

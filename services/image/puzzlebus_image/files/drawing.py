@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable
 from itertools import groupby
 
+import numpy as np
 import segno
 from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 from reportlab.pdfgen.canvas import Canvas
@@ -11,7 +12,9 @@ from reportlab.pdfgen.canvas import Canvas
 from puzzlebus.colours import spoken_short_name
 from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus_image.files import symbols, typefaces
+from puzzlebus_image.layout import GAP
 from puzzlebus_image.palette import LETTERS, Bytes, Palette, spell
+from puzzlebus_image.planes import Mask
 
 Point = tuple[float, float]
 Rgb = tuple[float, float, float]
@@ -147,7 +150,20 @@ class Pen:
     def wall(self, x: float, y: float, step: float, stickers: Bytes) -> None:
         """One path a colour, of runs of stickers. `step` is a sticker's side."""
         self._runs(x, y, step, [spell(row) for row in stickers], self._inks)
-        self.box(x, y, step * stickers.shape[1], step * stickers.shape[0], GREY)
+        if not (in_gaps := stickers == GAP).any():
+            return self.box(x, y, step * stickers.shape[1], step * stickers.shape[0], GREY)
+        # White cubes must be told from gaps, so a shape has a line all round it.
+        exists, side, edges = np.pad(~in_gaps[::-3, ::3], 1), 3 * step, []
+        for up, across in np.argwhere(exists[1:, 1:] != exists[1:, :-1]).tolist():
+            edges.append((x + side * across, y + side * up, x + side * across, y + side * (up + 1)))
+        for up, across in np.argwhere(exists[1:, 1:] != exists[:-1, 1:]).tolist():
+            edges.append((x + side * across, y + side * up, x + side * (across + 1), y + side * up))
+        self.canvas.setStrokeColorRGB(*GREY)
+        self.canvas.setLineWidth(0.5)
+        self.canvas.lines(edges)
+
+    def silhouette(self, x: float, y: float, step: float, exists: Mask) -> None:
+        self._runs(x, y, step, [spell(row.astype(np.uint8)) for row in exists], {LETTERS[1]: PALE})
 
     def qr_code(self, x: float, y: float, size: float, text: str) -> None:
         """It needs a clear margin of a tenth of its size."""

@@ -56,9 +56,9 @@ def _facts(book: Booklet) -> None:
 
 
 def _pictures(book: Booklet) -> None:
-    sides = {_("Front"): book.wall.front}
+    sides = {_("Front"): book.wall.shown("front")}
     if book.wall.head.sides == 2:
-        sides[_("Back, seen from behind")] = book.wall.back
+        sides[_("Back, seen from behind")] = book.wall.shown("back")
     book.y -= 30
     x, width, height = MARGIN, book.width, book.room
     rows, columns = book.wall.front.shape
@@ -86,6 +86,7 @@ def render(wall: Wall, options: MosaicRequest) -> bytes:
     advice.how_to_turn(book)
     advice.when_it_looks_wrong(book)
     maps.of_lots(book, parts)
+    maps.of_unsupported_cubes(book)
     maps.of_plain_cubes(book)
     (picture_sheets if options.young else worksheets).draw(book, parts)
     if options.cards:

@@ -29,10 +29,12 @@ class _Part(NamedTuple):
         return MARGIN + LABEL + self.step * across, self.bottom + self.step * up
 
     def cubes(self, book: Booklet) -> list[Cube]:
-        width = book.wall.head.columns
-        return [
-            book.wall.cubes[(y - 1) * width + x - 1] for y, x in product(self.rows, self.columns)
-        ]
+        return [c for c in book.wall.cubes if c.row in self.rows and c.column in self.columns]
+
+    def draw_the_wall(self, book: Booklet) -> None:
+        up, across = (slice(3 * span[0] - 3, 3 * span[-1]) for span in (self.rows, self.columns))
+        stickers = book.wall.shown("front")[::-1][up, across][::-1]
+        book.pen.wall(MARGIN + LABEL, self.bottom, self.step / 3, stickers)
 
 
 def _spans(length: int, most: int) -> list[range]:
@@ -69,7 +71,6 @@ def _parts(book: Booklet, title: str, beneath: str) -> Iterator[_Part]:
 
 
 def of_lots(book: Booklet, all_lots: list[Lot]) -> None:
-    pen = book.pen
     lot_at = {(cube.row, cube.column): lot.number for lot in all_lots for cube in lot.cubes}
     title, advice = (
         _("Map of the blocks"),
@@ -79,8 +80,7 @@ def of_lots(book: Booklet, all_lots: list[Lot]) -> None:
         title, advice = _("Map of the builders"), _("Each has about the same work.")
     for part in _parts(book, title, advice):
         cubes, step = part.cubes(book), part.step
-        up, across = (slice(3 * span[0] - 3, 3 * span[-1]) for span in (part.rows, part.columns))
-        pen.wall(*part.corner(cubes[0]), step / 3, book.wall.front[::-1][up, across][::-1])
+        part.draw_the_wall(book)
         borders = []
         for cube in cubes:
             (x, y), own = part.corner(cube), lot_at[cube.row, cube.column]
@@ -124,6 +124,27 @@ def _number(book: Booklet, number: int, x: float, y: float, step: float) -> None
     book.pen.text(x, y - 0.35 * size, str(number), size, bold=True, centred=True)
 
 
+def of_unsupported_cubes(book: Booklet) -> None:
+    if not (unsupported := set(book.wall.layout.unsupported)):
+        return
+    advice = _(
+        "The cubes with an arrow have nothing under them. Build the wall flat on a table, or in a "
+        "frame that has a block in each gap. Columns are counted across the gaps too."
+    )
+    for part in _parts(book, _("Cubes that need support"), advice):
+        part.draw_the_wall(book)
+        for cube in part.cubes(book):
+            if cube.place in unsupported:
+                (x, y), side = part.corner(cube), part.step
+                book.pen.box(x, y, side, side, BLACK, 1.5)
+                arrow = (
+                    (x + 0.5 * side, y),
+                    (x + 0.2 * side, y - 0.6 * side),
+                    (x + 0.8 * side, y - 0.6 * side),
+                )
+                book.pen.polygon(list(arrow), BLACK, 0.1)
+
+
 def of_plain_cubes(book: Booklet) -> None:
     if not (tally := lots.tally_in_words(book.wall.cubes)):
         return
@@ -148,7 +169,10 @@ def small(
     head = book.wall.head
     step = min(width / head.columns, height / head.rows)
     left, bottom = x + width - step * head.columns, top - step * head.rows
-    book.pen.box(left, bottom, step * head.columns, step * head.rows, GREY)
+    if head.gaps:
+        book.pen.silhouette(left, bottom, step, book.wall.layout.exists)
+    else:
+        book.pen.box(left, bottom, step * head.columns, step * head.rows, GREY)
     for cube in cubes:
         corner = left + step * (cube.column - 1), bottom + step * (cube.row - 1)
         book.pen.patch(*corner, max(step, 1), max(step, 1), BLACK)

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from puzzlebus import schemes
 from puzzlebus.colours import CLASSIC, NAMES
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview, Variant, WallOptions
+from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image import pipeline
 from puzzlebus_image.files.variants import LOOK, VARIANTS
@@ -24,14 +25,15 @@ MOST_CUBES = 2500
 """A larger wall's variants are drawn at this size, or there would be minutes to wait."""
 
 
-def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes:
+def render(head: MosaicHead, request: WallOptions, context: Context) -> bytes:
     fields = PictureOptions.model_fields.keys() - {*LOOK, "edits"}
+    fields |= {"text", "qr", "caption", "caption_at", "shape"}
     shared = request.model_dump(include=fields, exclude_unset=True)
     shared["scheme"] = head.scheme
     heading = "Add a tile's options to the size, crop and palette that you gave."
-    if head.pictures == 2 or head.after_wall is not None:
+    if head.has_a_back_picture or head.after_wall is not None:
         shared["cubes"] = f"{head.columns}x{head.rows}"
-    if head.pictures == 2:
+    if head.has_a_back_picture:
         shared["sides"] = 1
         heading += " These show the front's picture alone."
     if (excess := Layout.of_wall(head).cubes / MOST_CUBES) > 1:
@@ -42,7 +44,12 @@ def render(head: MosaicHead, request: PictureOptions, context: Context) -> bytes
     tiles = []
     for variant in VARIANTS:
         options = WallOptions.parse(shared | variant.options)
-        made = pipeline.design(options, context)
+        try:
+            made = pipeline.design(options, context)
+        except BadInput:  # A QR code would not scan in that look.
+            if variant.options:
+                continue
+            raise
         is_blank = any(note.code == "blank-wall" for note in made.preview.coded_notes)
         if not (is_blank and variant.options):
             tiles.append(_tile(variant, made.draft.stickers[0], made.preview))
@@ -74,8 +81,10 @@ def _tile(variant: Variant, stickers: Bytes, preview: Preview) -> Image.Image:
     has_back = preview.sides == 2
     beneath = max(5 * LINE, height // 3 if has_back else 0)
     tile = Image.new("RGB", (TILE, height + beneath + 8), PAPER)
-    tile.paste(palette.paint(stickers).resize((width, height), Image.Resampling.NEAREST))
-    if has_back:
+    front = palette.paint(stickers)
+    front.paste(PAPER, mask=Image.fromarray(Layout.of_wall(preview).in_gaps))
+    tile.paste(front.resize((width, height), Image.Resampling.NEAREST))
+    if has_back and not (preview.gaps or preview.behind):
         opposites = numbers(schemes.from_faces(preview.scheme).opposite(LETTERS))
         back = palette.paint(opposites[stickers[:, ::-1]])
         size = max(1, width // 3), max(1, height // 3)

@@ -97,7 +97,7 @@ def facts(wall: Wall) -> list[str]:
             columns=head.columns,
             rows=head.rows,
             cubes=ngettext("{count:,} cube", "{count:,} cubes", cubes),
-            sides=_("a picture on each side") if head.pictures == 2 else sides,
+            sides=_("a picture on each side") if head.has_a_back_picture else sides,
         ),
         _(
             "{width:,.1f} cm wide and {height:,.1f} cm high",

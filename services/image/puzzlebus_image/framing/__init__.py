@@ -1,33 +1,81 @@
 """The stages that choose a wall's layout, and the part of each picture that it shows."""
 
+from typing import NamedTuple
+
 from puzzlebus import sizes
 from puzzlebus.messages.mosaic import PictureOptions
 from puzzlebus.messages.mosaic_values import MAX_SEARCHED_CUBES
 from puzzlebus.runtime.problems import TooLarge
+from puzzlebus.runtime.work import Data
 from puzzlebus_image import boxes
-from puzzlebus_image.framing import art, cropping, photo, plain
+from puzzlebus_image.boxes import Box
+from puzzlebus_image.framing import arranging, art, cropping, made, photo, plain
+from puzzlebus_image.framing.arranging import Band
 from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.sources import old_walls
-from puzzlebus_image.sources.saved_wall import SavedWall
+from puzzlebus_image.sources.inputs import Extras, Inputs
 from puzzlebus_image.subject.analysing import Analysis
 
 
-def choose_layout(front: Analysis, old_wall: SavedWall | None) -> Layout:
-    """The one that suits the front's picture, unless another is required."""
+class Plan(NamedTuple):
+    sides: list[Framed]
+    """Each on the whole wall."""
+    band: Band | None = None
+
+
+def plan(analyses: list[Analysis], inputs: Inputs) -> Plan:
+    """The layout that suits the front's picture, unless another is required, and each side on it."""
+    front, extras, old = analyses[0], inputs.extras, inputs.old_wall
+    if extras.shape == "rectangle" and not extras.caption:
+        layout = _rectangle(front)
+        planned = Plan([frame(analysis, layout) for analysis in analyses])
+    else:
+        planned = _arranged(analyses, extras)
+    if old and extras.shape == "rectangle" and old.layout.box == planned.sides[0].frame.layout:
+        planned = planned._replace(sides=[_with_gaps(side, old.layout) for side in planned.sides])
+    layout = planned.sides[0].frame.layout
+    if old:
+        old_walls.require_same(old, layout)
+    _require_searchable(front, layout, has_words=bool(planned.band or front.side.source.words))
+    return planned
+
+
+def _rectangle(front: Analysis) -> Layout:
     layout, cubes = front.side.required, front.side.options.cubes or ""
     if layout is None and cubes.isdecimal():  # Refuse before looking for a subject, which is slow.
         _require_searchable(front, plain.layout_for(cubes, 1))
     if layout is None:
         layout = Layout(*sizes.sides(cubes)) if "x" in cubes else _framed(front, None).frame.layout
-    if old_wall:
-        old_walls.require_same(old_wall, layout)
     _require_searchable(front, layout)
     return layout
 
 
-def _require_searchable(front: Analysis, layout: Layout) -> None:
-    if front.side.is_paired and layout.cubes > MAX_SEARCHED_CUBES:
+def _arranged(analyses: list[Analysis], extras: Extras) -> Plan:
+    front, side = analyses[0], analyses[0].side
+
+    def framer(cubes: str | None, part: Box | None = None) -> Framed:
+        asked: Data = {"cubes": cubes} | (
+            {"crop": (*part[:2], *boxes.span(part)), "fit": "border"} if part else {}
+        )
+        required = Layout(*sizes.sides(cubes)) if cubes and "x" in cubes else None
+        return _framed(front, required, side.options.model_copy(update=asked))
+
+    cubes = str(side.required) if side.required else side.options.cubes
+    has_its_size = bool(side.source.own_layout) or side.treatment in ("words", "code")
+    arrangement = arranging.arrange(framer, extras, cubes, has_its_size)
+    backs = (_framed(back, arrangement.picture.frame.layout.box) for back in analyses[1:])
+    return Plan(list(map(arrangement.on_the_wall, [arrangement.picture, *backs])), arrangement.band)
+
+
+def _with_gaps(framed: Framed, layout: Layout) -> Framed:
+    seen = layout if framed.side.name == "front" else layout.mirrored
+    return framed._replace(frame=framed.frame._replace(layout=seen))
+
+
+def _require_searchable(front: Analysis, layout: Layout, has_words: bool = False) -> None:
+    has_own_backs = front.side.is_paired or (has_words and front.side.options.sides == 2)
+    if has_own_backs and layout.cubes > MAX_SEARCHED_CUBES:
         raise TooLarge("too-many-for-two", cubes=layout.cubes, most=MAX_SEARCHED_CUBES)
 
 
@@ -39,13 +87,19 @@ def frame(analysis: Analysis, layout: Layout) -> Framed:
     return _framed(analysis, None if is_free else layout)
 
 
-def _framed(analysis: Analysis, required: Layout | None) -> Framed:
-    side, options = analysis.side, analysis.side.options
+def _framed(
+    analysis: Analysis, required: Layout | None, options: PictureOptions | None = None
+) -> Framed:
+    side, options = analysis.side, options or analysis.side.options
     if required:
         options = options.model_copy(update={"cubes": str(required)})
     kept = (
         side.kept_frame if side.kept_frame and required in (None, side.kept_frame.layout) else None
     )
+    if side.source.words:
+        return Framed(analysis, options, made.words(side.source.words, options))
+    if side.treatment == "code" and side.source.code is not None:
+        return Framed(analysis, options, made.code(side.source.code, options), is_on_grid=True)
     if side.treatment == "photo":
         return photo.frame(analysis, options, kept)
     if side.art:

@@ -9,13 +9,15 @@ from puzzlebus_image.boxes import Box
 from puzzlebus_image.framing import plain
 from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.layout import Frame, Layout
-from puzzlebus_image.sources.art import grid
+from puzzlebus_image.sources.art import grid, lettering
 from puzzlebus_image.sources.art.inks import Drawing
 from puzzlebus_image.sources.art.recognising import Art
 from puzzlebus_image.subject.analysing import Analysis
 
 LEAST_OF_A_FLAG = 0.8
 """The share that a crop must keep, across the stripes."""
+A_STRIP, LEGIBLE = 4, 7
+"""How many times wider than high a line of letters is, and the stickers that their height needs."""
 
 
 def frame(analysis: Analysis, art: Art, options: PictureOptions, required: Layout | None) -> Framed:
@@ -40,7 +42,39 @@ def frame(analysis: Analysis, art: Art, options: PictureOptions, required: Layou
         notes = [message("too-few-for-pixel-art", "cubes")]
     elif not options.cubes and source.in_cube_colours and source.in_cube_colours.is_logo:
         notes = [message("taken-for-a-logo", "cubes")]
+    if (strip := _strip_of_lettering(art.drawing)) and not (options.crop or source.saved):
+        return _lettering(analysis, options, strip, notes)
     return Framed(analysis, options, _scaled(art.drawing, options), notes)
+
+
+def _strip_of_lettering(drawing: Drawing) -> Box | None:
+    """Around a line of letters on a plain ground."""
+    if (ground := drawing.ground()) is None or (drawing.labels == ground).all():
+        return None
+    figure = boxes.box_of(drawing.labels != ground)
+    width, height = np.multiply(boxes.span(figure), drawing.size)
+    is_a_strip = width > A_STRIP * height and lettering.is_in(
+        boxes.cut_out(drawing.labels, boxes.widened(figure, 0.1))
+    )
+    return figure if is_a_strip else None
+
+
+def _lettering(
+    analysis: Analysis, options: PictureOptions, strip: Box, notes: list[Message]
+) -> Framed:
+    """Its margins give way, so that the letters are as large as the cubes allow."""
+    assert analysis.side.art
+    drawing = analysis.side.art.drawing
+    _, down = boxes.span(strip)
+    margin = 0.1 * down * np.array([drawing.size[1] / drawing.size[0], 1])
+    left, top, right, bottom = np.clip([*strip[:2] - margin, *strip[2:] + margin], 0, 1).tolist()
+    close = options.model_copy(
+        update={"crop": (left, top, right - left, bottom - top), "fit": "border"}
+    )
+    frame = plain.frame(drawing.size, close) if options.cubes else _scaled(drawing, options)
+    if (height := round(frame.inner[1] * down / frame.span[1])) < LEGIBLE:
+        notes = [*notes, message("letters-too-small", "cubes", height=height)]
+    return Framed(analysis, options, frame, notes)
 
 
 def frame_as_drawn(analysis: Analysis, options: PictureOptions) -> Framed:

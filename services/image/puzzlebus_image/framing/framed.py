@@ -34,10 +34,16 @@ class Framed(NamedTuple):
     @property
     def edits(self) -> list[Edit]:
         """A saved wall's touch-ups in their places on this wall, and then the new ones."""
-        return [*layers.carried(self.side.touch_ups, self.frame), *self.options.edits]
+        edits, gaps = (
+            [*layers.carried(self.side.touch_ups, self.frame), *self.options.edits],
+            self.frame.layout.gaps,
+        )
+        return [edit for edit in edits if ((edit[1] + 2) // 3, (edit[0] + 2) // 3) not in gaps]
 
     def faces_to_spare(self) -> list[Face]:
         """For simplifying. Flat art has no face that the models would know."""
         side = self.side
-        is_art = side.art or (side.treatment == "drawn" and not side.source.saved)
+        is_art = side.art or (
+            side.treatment in ("drawn", "words", "code") and not side.source.saved
+        )
         return self.faces if is_art or side.treatment == "photo" else self.analysis.people

@@ -58,7 +58,7 @@ def frame(
     else:
         owned = int(cubes) if cubes else DEFAULT_CUBES
         wall = min(_shapes(owned), key=lambda wall: _cost(wall, owned, wanted, picture))
-    may_border &= not (_overflows(subject) and all(face.size > CLOSE_UP for face in subject.faces))
+    may_border &= not (overflows(subject) and all(face.size > CLOSE_UP for face in subject.faces))
     placed = _placed(wall, wanted, picture, may_border)
     gain = _scale(wall, wanted) / (plain.inner[0] / (plain.span[0] * size[0]))
     is_whole = all(
@@ -99,7 +99,7 @@ def _wanted(subject: Subject, picture: Floats, cubes: int) -> _Wanted:
     widths = [face.width * (ANIMAL_FACE if face.is_animal else 1) for face in subject.faces]
     face = float(np.median(widths) * picture[0])
     are_animals = all(face.is_animal for face in subject.faces)
-    if are_animals and not _overflows(subject):
+    if are_animals and not overflows(subject):
         face_if_whole = face * 3 * math.sqrt(cubes / (body[1] - body[0]).prod())
         # A head that is below its own body, as a sleeper's may be, makes no sense by itself.
         hangs = len(widths) == 1 and heads[1] > subject.box[1] + 0.8 * subject.faces[0].height
@@ -108,7 +108,7 @@ def _wanted(subject: Subject, picture: Floats, cubes: int) -> _Wanted:
     return _Wanted(in_pixels(heads), body, face, are_animals)
 
 
-def _overflows(subject: Subject) -> bool:
+def overflows(subject: Subject) -> bool:
     """Whether the photograph itself cuts off much of it, so that there is no whole to keep."""
     return bool(planes.rim(subject.mask).mean() > 0.25)
 

@@ -41,7 +41,7 @@ def frame(size: tuple[int, int], options: PictureOptions) -> Frame:
     """Where the wall's shape crops the picture, this keeps the middle."""
     left, top, width, height = boxes.crop(options)
     aspect = size[0] * width / (size[1] * height)
-    columns, rows = layout = layout_for(options.cubes, aspect)
+    columns, rows, _ = layout = layout_for(options.cubes, aspect)
     too_wide = aspect * rows / columns
     if abs(math.log(too_wide)) < STRETCH:
         too_wide = 1

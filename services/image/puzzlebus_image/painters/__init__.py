@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from puzzlebus_image.framing.framed import Framed
-from puzzlebus_image.painters import saved
+from puzzlebus_image.painters import made, saved
 from puzzlebus_image.painters.art import flat
 from puzzlebus_image.painters.painting import PaintedSide, Painting
 from puzzlebus_image.painters.photos import photo
@@ -16,6 +16,8 @@ PAINTERS: dict[Treatment, Callable[[Framed], Painting]] = {
     "styled": named.paint,
     "drawn": flat.paint_as_drawn,
     "saved": saved.paint,
+    "words": made.paint_words,
+    "code": made.paint_code,
 }
 
 

@@ -31,6 +31,8 @@ class Painting:
     """The plain colour behind a subject that is cut out."""
     border: int | None = None
     """Its colour, if the painter has chosen one."""
+    behind: Bytes | None = None
+    """What the back should show, as seen from behind, if that is not the mirror image."""
     notes: list[Message] = field(default_factory=list)
 
     def with_ground(self, where: Mask, colour: int) -> Self:

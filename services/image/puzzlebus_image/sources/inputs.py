@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from puzzlebus.messages.mosaic import WallOptions
+from puzzlebus.messages.mosaic import Shape, WallOptions
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.sources.saved_wall import SavedWall
@@ -17,6 +17,14 @@ class AdjustedWall(NamedTuple):
     side: Side
 
 
+class Extras(NamedTuple):
+    """What makes a wall more than a rectangle of picture."""
+
+    shape: Shape = "rectangle"
+    caption: str | None = None
+    is_above: bool = False
+
+
 class Inputs(NamedTuple):
     opened: Source
     """What was given as the picture, which may be a saved wall."""
@@ -29,3 +37,10 @@ class Inputs(NamedTuple):
     """If a saved wall is adjusted from its pictures: the options to record."""
     adjusted_wall: AdjustedWall | None = None
     """Set if that wall has one picture and keeps its frame, so that its cubes can be compared."""
+
+    @property
+    def extras(self) -> Extras:
+        """A saved wall keeps its shape, unless it is given another."""
+        options, source = self.options, self.sides[0].source
+        shape = "picture" if source.in_shape and not options.gives("shape") else options.shape
+        return Extras(shape, options.caption, options.caption_at == "above")

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from puzzlebus import sizes
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, WallOptions
-from puzzlebus.runtime.problems import BadInput
+from puzzlebus.messages.mosaic_values import MAX_CUBES
+from puzzlebus.runtime.problems import BadInput, Invalid
 from puzzlebus.runtime.work import Context
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.sources import old_walls, revising, uploads
@@ -14,15 +16,17 @@ from puzzlebus_image.sources.source import Source
 
 def load(options: WallOptions, context: Context) -> Inputs:
     opened = uploads.load(options, context)
-    old = old_walls.load(options, context)
+    options, old = _in_cubes(options, opened), old_walls.load(options, context)
     options = old_walls.in_scheme_of(old, options) if old else options
     inputs = revising.inputs(opened, options, context)
-    (front, *revised_back), options = inputs.sides, inputs.options
+    (front, *revised_back), options = inputs.sides, _in_cubes(inputs.options, opened)
     back = revised_back[0] if revised_back else _back(front.source, options, context)
 
     options = options.filled_in(opened.saved)
     if opened.saved and not (back or old or options.gives("max_turns")):
         options = options.model_copy(update={"max_turns": _recorded_cap(opened.saved)})
+    if options.shape == "subject" and not (options.gives("backdrop") or front.source.saved):
+        options = options.model_copy(update={"backdrop": "plain"})
     required = old_walls.required_layout(old, front.source, options) if old else None
     if back is None:
         return inputs._replace(
@@ -36,6 +40,17 @@ def load(options: WallOptions, context: Context) -> Inputs:
         replace(back, options=options.of_back(), is_paired=True, name="back"),
     ]
     return inputs._replace(sides=sides, old_wall=old)
+
+
+def _in_cubes(options: WallOptions, opened: Source) -> WallOptions:
+    """A space becomes the columns and rows that fit it."""
+    if not options.cubes:
+        return options
+    try:
+        cubes = sizes.in_cubes(options.cubes, options.filled_in(opened.saved).cube_mm, MAX_CUBES)
+    except Invalid as error:
+        raise BadInput.from_faults(error.fault).about("cubes") from None
+    return options.model_copy(update={"cubes": cubes})
 
 
 def _recorded_cap(saved: MosaicHead) -> int | None:

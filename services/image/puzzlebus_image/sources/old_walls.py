@@ -38,13 +38,15 @@ def in_scheme_of(old: SavedWall, options: WallOptions) -> WallOptions:
 def required_layout(old: SavedWall, front: Source, options: WallOptions) -> Layout | None:
     """The old wall's, unless the options or the picture have a size of their own."""
     if options.cubes and "x" in options.cubes:
-        require_same(old, Layout(*sizes.sides(options.cubes)))
+        require_same(old, Layout(*sizes.sides(options.cubes), old.layout.gaps))
         return None
     if options.cubes:
-        return old.layout if int(options.cubes) >= old.layout.cubes else None
-    return None if front.own_layout else old.layout
+        return old.layout.box if int(options.cubes) >= old.layout.cubes else None
+    return None if front.own_layout else old.layout.box
 
 
 def require_same(old: SavedWall, layout: Layout) -> None:
-    if layout != old.layout:
+    if layout.box != old.layout.box:
         raise BadInput("after-size", "after", old=str(old.layout), new=str(layout))
+    if layout != old.layout:
+        raise BadInput("after-shape", "after")

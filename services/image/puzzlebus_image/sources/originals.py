@@ -20,7 +20,7 @@ def fingerprint(source: Source, rotate: int) -> str | None:
 
     One more byte says whether it is pixel art, which a JPEG of it may no longer be.
     """
-    if source.saved:
+    if source.saved or source.is_made:
         return None
     small = (source.on_grey or source.image).resize(FINGERPRINT_SIZE, Image.Resampling.BOX)
     return small.rotate(rotate).tobytes().hex() + ("ff" if source.sprite else "00")

@@ -21,6 +21,8 @@ from puzzlebus_image.sources.source import Source
 UPLOADS = {"picture", "back", "after", "original", "original_back"}
 KEEP_THE_STICKERS = {"edits", "back_edits", "cube_mm", "scheme", "sides", "drop_back", "palette"}
 MOVE_THE_FRAME = {"cubes", "crop", "rotate", "fit", "framing", "focus", "ignore"}
+REARRANGE = {"shape", "caption"}
+"""A wall that has either is framed anew."""
 FREE_UNLESS_GIVEN = {"fit", "background"}
 OVERRULED = {"framing": "crop", "ramp": "thresholds", "without": "thresholds"}
 """A change to the first of each pair would have no effect, or not fit, beside the second."""
@@ -142,5 +144,6 @@ def _in_place_of(side: Source, options: PictureOptions, changes: Data, context: 
     assert head
     turn = options.rotate - head.options.get("rotate", 0)
     touch_ups = [layer.turned(turn) for layer in layers.as_made(side.touch_ups[0], head)]
-    kept_frame = None if changes.keys() & MOVE_THE_FRAME else Frame.of_wall(head)
+    moves = changes.keys() & (MOVE_THE_FRAME | REARRANGE) or head.options.keys() & REARRANGE
+    kept_frame = None if moves or head.gaps else Frame.of_wall(head)
     return Side(uploads.load(options, context), options, touch_ups, kept_frame)

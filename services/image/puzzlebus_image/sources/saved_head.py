@@ -26,8 +26,11 @@ MAX_WORDS = 20_000
 OF_ONE_RUN = {
     *("from-solved", "another-picture", "cubes-changed"),
     *("touch-ups-outside", "title-left-out", "already-painted"),
+    *("needs-support", "back-scans", "back-does-not-scan"),
+    *("turns-capped", "simplified-and-capped"),
 }
-"""Notes that are not carried on, because they tell only of the run that saved the wall."""
+"""Notes that are not carried on, because they tell only of the run that saved the wall, or are
+made anew."""
 _USUAL: Data = {"width_mm": 0, "height_mm": 0, "style": "exact", "solver": "optimal", "title": ""}
 _DESCRIBING = (
     *("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"),
@@ -81,12 +84,16 @@ def _essentials(document: Data) -> MosaicHead:
         raise BadInput.from_faults(error.fault).about("scheme") from None
     given: Data = {
         name: document[name]
-        for name in ("columns", "rows", "sides", "pictures")
+        for name in ("columns", "rows", "gaps", "sides", "pictures")
         if name in document
     }
     head = MosaicHead.parse({**_USUAL, **given, "palette": palette, "scheme": scheme})
     if min(head.columns, head.rows) < 1 or head.columns * head.rows > MAX_CUBES:
         raise BadInput("saved-size", most=MAX_CUBES)
+    gaps = set(head.gaps or ())
+    is_inside = all(1 <= row <= head.rows and 1 <= column <= head.columns for row, column in gaps)
+    if not is_inside or len(gaps) == head.columns * head.rows:
+        raise BadInput("saved-gaps")
     return head
 
 

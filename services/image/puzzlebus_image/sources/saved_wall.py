@@ -74,7 +74,7 @@ def from_json(content: bytes) -> SavedWall:
         raise BadInput("broken-json", error=error) from None
     if document.get("format") != wall.FORMAT:
         raise BadInput("not-a-mosaic")
-    if document.get("version") not in (wall.VERSION, str(wall.VERSION)):
+    if document.get("version") not in (1, 2, "1", "2"):
         raise BadInput("saved-version", version=wall.VERSION, has_one="version" in document)
     head = read_head(document)
     checksums = set(str(document.get("checksums", "")).split())

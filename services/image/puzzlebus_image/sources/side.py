@@ -19,7 +19,7 @@ from puzzlebus_image.sources.art.recognising import Art
 from puzzlebus_image.sources.layers import Layer
 from puzzlebus_image.sources.source import Source
 
-Treatment = Literal["photo", "art", "styled", "drawn", "saved"]
+Treatment = Literal["photo", "art", "styled", "drawn", "saved", "words", "code"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ class Side:
     def treatment(self) -> Treatment:
         """What the picture is treated as. That picks how it is framed, and which painter it gets."""
         source, options = self.source, self.options
+        if source.words:
+            return "words"
+        is_left_to_us = options.style in ("auto", "exact") and not (options.subject or options.crop)
+        if (source.is_made or is_left_to_us) and source.code is not None:
+            return "code"
         if source.in_cube_colours and options.style == "exact" and not options.is_adjusted:
             return "drawn"
         if source.in_cube_colours and self._keeps_its_saved_style:
@@ -83,4 +88,4 @@ class Side:
         """Whether its options could have a fault that shows only when it is framed or painted."""
         options, drawn = self.options, self.source.in_cube_colours
         is_vast = drawn and drawn.stickers.size > 8 * MAX_CUBES
-        return bool(options.thresholds or options.inks or is_vast)
+        return bool(options.thresholds or options.inks or is_vast or self.treatment == "code")

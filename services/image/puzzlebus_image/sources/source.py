@@ -6,6 +6,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from PIL import Image
@@ -17,8 +18,9 @@ from puzzlebus.sentences import Message, message
 from puzzlebus_image import wall
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import Bytes, Palette
-from puzzlebus_image.sources import decoding, saved_parts, saved_wall
-from puzzlebus_image.sources.art import cube_colours, ground, recognising
+from puzzlebus_image.planes import Mask
+from puzzlebus_image.sources import codes, decoding, saved_parts, saved_wall
+from puzzlebus_image.sources.art import checkerboard, cube_colours, ground, recognising
 from puzzlebus_image.sources.art.cube_colours import PixelArt
 from puzzlebus_image.sources.art.recognising import Art
 from puzzlebus_image.sources.decoding import frames
@@ -51,6 +53,32 @@ class Source:
     touch_ups: Sequence[Layer] = ()
     """Of a saved wall."""
     notes: Sequence[Message] = ()
+    words: str | None = None
+    """For a wall of words, which has no picture."""
+    given_code: Mask | None = None
+    in_shape: Image.Image | None = None
+    """Of a saved wall that has gaps: where its cubes are."""
+    words_behind: Bytes | None = None
+    """The back of a saved wall whose words have backs of their own."""
+
+    @classmethod
+    def made(cls, words: str | None, qr: str | None) -> Self:
+        blank = Image.new("RGB", (3, 3), "white")
+        return cls(blank, blank.size, words=words, given_code=codes.made_of(qr) if qr else None)
+
+    @property
+    def is_made(self) -> bool:
+        return self.words is not None or self.given_code is not None
+
+    @cached_property
+    def code(self) -> Mask | None:
+        """The QR code that it was made as, or is a picture of."""
+        return self.given_code if self.is_made or self.saved else codes.in_picture(self.image)
+
+    @property
+    def outline(self) -> Image.Image | None:
+        """In greys, from 0 where it has nothing."""
+        return self.in_shape or self.opacity
 
     def behind(self, rotate: int = 0) -> "Source | None":
         """The back of a saved wall of two pictures."""
@@ -68,7 +96,7 @@ class Source:
     @property
     def was_paired(self) -> bool:
         """Whether it is one side of a saved wall of two pictures."""
-        return self.saved is not None and self.saved.pictures == 2
+        return self.saved is not None and self.saved.has_a_back_picture
 
     @cached_property
     def art(self) -> Art | None:
@@ -118,6 +146,7 @@ def read(
         return _of_stickers_png(image, note, background or ground.WHITE, rotate)
     shown = image.info.get(frames.CHOSEN)
     notes = [] if shown is None else [message("animation", frame=shown)]
+    image = checkerboard.cleared(image)
     if rotate:
         image = image.rotate(-rotate, expand=True)
     factor = max(1, int((image.width * image.height / WORKING_PIXELS) ** 0.5))
@@ -144,7 +173,8 @@ def _over(overlay: Image.Image, colour: str) -> Image.Image:
 
 
 def _of_stickers_png(image: Image.Image, note: PngNote, background: str, rotate: int) -> Source:
-    image = _over(image, background)
+    # A shaped wall's gaps were saved as white.
+    image = _over(image, note.head.palette["W"] if note.head.gaps else background)
     if (stickers := cube_colours.read_edited(image, Palette(note.head.palette))) is not None:
         return _of_a_wall(note, stickers, rotate)
     image = image.rotate(-rotate, expand=True)
@@ -155,7 +185,8 @@ def _of_a_wall(note: PngNote, stickers: Bytes, rotate: int) -> Source:
     head, as_saved = note.head, stickers if note.front is None else note.front
     return replace(
         _of_stickers(head, stickers, as_saved, rotate),
-        saved_back=note.back,
+        saved_back=note.back if head.has_a_back_picture else None,
+        words_behind=None if head.has_a_back_picture else note.back,
         faces_as_saved=wall.faces(as_saved, note.back, head.sides, head.scheme),
     )
 
@@ -164,6 +195,12 @@ def _of_stickers(head: MosaicHead, stickers: Bytes, as_saved: Bytes, rotate: int
     touched = Layer.from_mask(stickers, saved_parts.touched(head) | (stickers != as_saved))
     turned = np.rot90(stickers, -rotate // 90).copy()
     image = Palette(head.palette).paint(turned)
+    has_a_cube = np.rot90(~Layout.of_wall(head).in_gaps, -rotate // 90)
     return Source(
-        image, image.size, PixelArt(turned), saved=head, touch_ups=[touched.turned(rotate)]
+        image,
+        image.size,
+        PixelArt(turned),
+        saved=head,
+        touch_ups=[touched.turned(rotate)],
+        in_shape=Image.fromarray(has_a_cube.copy()).convert("L") if head.gaps else None,
     )

@@ -3,7 +3,7 @@
 import threading
 from typing import get_args
 
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic import PictureOptions, WallOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
 from puzzlebus_image.sources import decoding, source
@@ -24,6 +24,10 @@ def background(options: PictureOptions) -> str | None:
 
 
 def load(options: PictureOptions, context: Context) -> Source:
+    if isinstance(options, WallOptions) and (options.text or options.qr):
+        if options.picture:
+            raise BadInput("words-or-a-picture", "text" if options.text else "qr")
+        return Source.made(options.text, options.qr)
     if options.picture is None:
         raise BadInput("picture-missing", "picture")
     # Only a picture with transparency, or a saved wall, must be read again for each background.

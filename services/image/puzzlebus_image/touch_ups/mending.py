@@ -20,7 +20,7 @@ OWN_SIDE, TOUCHED = 20, 400
 def require(cubes: Bytes, touched: Mask, front: Framed) -> None:
     """Raises `Unsolvable` if a cube cannot exist, with an `offer` of touch-ups that would let it."""
     palette, scheme = front.side.palette, front.options.scheme or WESTERN
-    faulty = ~face_pairs.can_exist(*as_usual(cubes, order_of(scheme)))
+    faulty = ~face_pairs.can_exist(*as_usual(cubes, order_of(scheme))) & front.frame.layout.exists
     if not faulty.any():
         return
     down, across = np.argwhere(faulty)[-1].tolist()

@@ -44,6 +44,7 @@ async function followTheLink() {
   else if (isNewcomer) update({ wished: builder, asking: "start" });
   if (site.wall.cubes[index] && place.builder && place.index === null) takeUp(index);
   isOpen = true;
+  keepHolding();
   update({ index: -1 });
 }
 
@@ -124,7 +125,15 @@ function draw() {
   if (shown) SCREENS[shown]();
 }
 
+function catchUp() {
+  if (isTrying()) return;
+  recall();
+  redraw();
+}
+
 function beAnother() {
+  const isTurning = !isTrying() && Object.keys(begun()).length > 0;
+  if (isTurning && !confirm(_("You have begun a cube, and would lose your place in it. Go on?"))) return;
   stopTrying();
   update({ screen: "shares" });
 }
@@ -134,6 +143,7 @@ function goToTyped() {
   const [row, column] = [$("#row"), $("#column")].map((field) => Number(field.value));
   const isOnTheWall = range(rows).includes(row - 1) && range(columns).includes(column - 1);
   if (!isOnTheWall) throw new Error(_("Give a row from 1 to {rows}, and a column from 1 to {columns}.", { rows, columns }));
+  if (site.indexOf(row, column) < 0) throw new Error(_("The wall has no cube there."));
   goTo(site.indexOf(row, column));
 }
 
@@ -150,11 +160,9 @@ document.onkeydown = ({ key, altKey, repeat }) => {
   if (across && !altKey && !repeat && !$("#cube").hidden) (across > 0 ? steps.next : steps.back)();
 };
 addEventListener("pageshow", ({ persisted }) => {
-  if (!persisted || isTrying()) return;
-  recall(); // Back has brought this page out of the browser's cache, as it was left.
-  redraw();
+  if (persisted) catchUp(); // Back has brought this page out of the browser's cache, as it was left.
 });
+addEventListener("storage", catchUp); // Another tab has gone on.
 ignoreSecondTaps();
-keepHolding();
 open({ kept: { screen: "", index: -1 }, passing: joining.PASSING, draw, onSubmit: goToTyped });
 if (site.key) site.open().then(() => site.wall && site.role !== "viewer" && followTheLink());

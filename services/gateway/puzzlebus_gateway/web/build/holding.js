@@ -1,13 +1,13 @@
 // @ts-check
 // Tells the server where this builder is, and learns which cubes the phone holds. It begins no others.
-import { builderOf } from "../shared/kept.js";
 import { companions, redraw } from "../shared/page.js";
 import { rest } from "../shared/requests.js";
-import { begun, isHolding, nextCube, note, place, share, site, takeUp } from "./place.js";
+import { begun, isHolding, isOwn, nextCube, note, place, share, site, takeUp } from "./place.js";
 
 /** In milliseconds. The organiser is shown a phone that has not been heard for some minutes. */
 const HEARTBEAT = 30_000;
 const BETWEEN_REPORTS = 1000;
+const MOST_AHEAD = 4;
 
 /** @typedef {{ row: number, column: number, step: number, cure: object | null }} Begun */
 /** @typedef {{ builder: number | null, held: [number, number][], showing: [number, number] | null, begun: Begun[] }} Holding */
@@ -28,9 +28,11 @@ function whereabouts() {
 
 /** If the organiser has given away a cube that is in this builder's hands, they must be told. */
 function noticeLosses() {
-  const lost = place.held.filter((/** @type {number} */ index) => builderOf(site.wall.cubes[index]) !== place.builder);
+  const lost = place.held.filter((/** @type {number} */ index) => !isOwn(index));
   const count = share().length;
   if (count !== place.count) note({ count, wasHelped: count < place.count });
+  // It was waiting for this one, which a helper has now.
+  if (place.index !== null && !place.isVisiting && !isOwn(place.index) && !lost.includes(place.index)) takeUp(nextCube());
   if (!lost.length) return;
   const inHand = lost.find((/** @type {number} */ index) => index === place.index || index in begun());
   note({ held: place.held.filter((/** @type {number} */ index) => !lost.includes(index)) });
@@ -59,6 +61,14 @@ function take(holding) {
   if (place.isNew) resume(holding);
 }
 
+/** Looking through "My cubes" holds each, so those beyond a few are let go again. */
+function release() {
+  const idle = place.held.filter((/** @type {number} */ index) => index !== place.index && !(index in begun()));
+  const surplus = idle.slice(MOST_AHEAD);
+  note({ held: place.held.filter((/** @type {number} */ index) => !surplus.includes(index)) });
+  return surplus.map(placeOf);
+}
+
 /** Whatever might change the server's answer. */
 const news = () => JSON.stringify([whereabouts(), place.joins, site.unsent, site.changesOfShares, share().filter((/** @type {number} */ index) => !site.placed.has(index))]);
 
@@ -69,7 +79,7 @@ async function report() {
   while (isHolding() && news() !== reported) {
     reported = news();
     const { joins } = place;
-    const holding = await site.report(whereabouts()).catch(() => null);
+    const holding = await site.report({ ...whereabouts(), release: release() }).catch(() => null);
     if (holding && joins === place.joins) take(holding);
     redraw();
     for (let waited = 0; waited < BETWEEN_REPORTS && place.held.includes(place.index); waited += 50) await rest(50);
@@ -82,6 +92,7 @@ function reportAgain() {
   if (!document.hidden) report();
 }
 
+/** Call it once the page's link has been followed. */
 export function keepHolding() {
   companions.push({
     review() {

@@ -10,8 +10,8 @@ import { note, place, site, stopTrying, tryAs } from "./place.js";
 /** @typedef {{ heading: string, text: string, answers: [string, () => unknown][] }} Question */
 
 /** `wished` is the number that a link or a tap has named, and `asking` the question about it. */
-const state = /** @type {{ wished: number, asking: "" | "start" | "taken" | "paper" }} */ (pageState);
-export const PASSING = { wished: 0, asking: "" };
+const state = /** @type {{ wished: number, asking: "" | "start" | "taken" | "paper", leftOut: [number, number][] }} */ (pageState);
+export const PASSING = { wished: 0, asking: "", leftOut: [] };
 
 /** What a link names is used once, or a reload would go back to it. */
 function forgetTheLink() {
@@ -21,16 +21,16 @@ function forgetTheLink() {
 }
 
 /** @param {{ builder: number }} joined */
-function become({ builder }) {
+function become({ builder }, isFromElsewhere = false) {
   stopTrying();
   const afresh = { index: null, step: 0, cure: null, aside: {}, held: [], count: 0, isNew: Boolean(linkedKey) };
-  const isStored = note({ ...(builder !== place.builder && afresh), builder, joins: place.joins + 1, stopped: null });
+  const isStored = note({ ...((isFromElsewhere || builder !== place.builder) && afresh), builder, joins: place.joins + 1, stopped: null });
   if (isStored) forgetTheLink();
   update({ ...PASSING, screen: "" });
 }
 
 export const beDealt = guarded(async () => become(await site.join()));
-export const takeOver = guarded(async (/** @type {number} */ builder) => become(await site.join(builder)));
+export const takeOver = guarded(async (/** @type {number} */ builder) => become(await site.join(builder), true));
 
 export const choose = guarded(async (/** @type {number} */ builder) => {
   try {
@@ -47,8 +47,8 @@ export function onlyTry() {
 }
 
 const useTheSheet = guarded(async () => {
-  await site.mark(state.wished, "paper");
-  update({ asking: "paper" });
+  const { left_out } = await site.mark(state.wished, "paper");
+  update({ asking: "paper", leftOut: left_out });
 });
 
 function goOn() {
@@ -93,7 +93,11 @@ function aboutTheShare() {
   }
   const heading = number ? _("Builder {number}", { number }) : site.wall.title || _("Cube mosaic");
   if (asking === "paper") {
-    const text = _("Nobody else will be given your cubes. Tell the organiser when you have finished.");
+    const places = state.leftOut.map(([row, column]) => _("Row {row}, column {column}", { row, column }));
+    const text = [
+      ...(places.length ? [_("Cross these cubes off your sheet, because others have them:"), ...places, ""] : []),
+      _("Nobody else will be given your cubes. Tell the organiser when you have finished."),
+    ].join("\n");
     return { heading, text, answers: [[_("Use this phone after all"), () => choose(number)]] };
   }
   /** @type {Question["answers"]} */

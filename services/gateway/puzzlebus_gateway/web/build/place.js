@@ -12,7 +12,7 @@ const NAME = `place.${site.key}`;
  * `index` is the cube in hand, and `step` how far it is. A `cure` replaces its moves. `aside` has both for other cubes that are begun.
  * The phone may begin only those that are `held`. While it `isNew` to its share, it waits to hear where the builder was.
  */
-const START = { builder: 0, index: null, step: 0, cure: null, aside: {}, held: [], isNew: false, joins: 0, count: 0, wasHelped: false, stopped: null };
+const START = { builder: 0, index: null, step: 0, cure: null, aside: {}, held: [], isVisiting: false, isNew: false, joins: 0, count: 0, wasHelped: false, stopped: null };
 const MOST_ASIDE = 19;
 
 /** @type {any} */
@@ -54,14 +54,16 @@ export function begun() {
 
 export function takeUp(index) {
   const aside = begun();
-  note({ index, step: 0, cure: null, ...aside[index], aside });
+  note({ index, step: 0, cure: null, ...aside[index], aside, isVisiting: index !== null && !isOwn(index) });
 }
 
 /** The indexes of this builder's cubes, in the order to build them. */
 export const share = () => site.wall.cubes.flatMap((cube, index) => (builderOf(cube) === place.builder ? [index] : []));
 
-/** One of the builder's own that the phone does not hold may have gone to a helper. */
-export const mustWait = (index) => isHolding() && !place.held.includes(index) && !placed().has(index) && builderOf(site.wall.cubes[index]) === place.builder;
+export const isOwn = (index) => builderOf(site.wall.cubes[index]) === place.builder;
+
+/** The phone begins only what it holds. Another builder's cube can be looked at, and put right. */
+export const mustWait = (index) => isHolding() && !place.held.includes(index) && !placed().has(index) && (isOwn(index) || !place.cure);
 
 /** The first that is not placed after the one in hand, or else from the start; or null. Those that are held come first. */
 export function nextCube() {

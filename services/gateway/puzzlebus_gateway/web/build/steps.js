@@ -7,7 +7,7 @@ import { outage } from "../shared/notices.js";
 import { redraw } from "../shared/page.js";
 import { inBold, namedFace } from "../shared/stickers.js";
 import { cubePicture, turnInWords, turnPicture } from "../shared/turns.js";
-import { isTrying, mustWait, nextCube, note, place, placed, previousCube, setPlaced, share, site, takeUp } from "./place.js";
+import { isOwn, isTrying, mustWait, nextCube, note, place, placed, previousCube, setPlaced, share, site, takeUp } from "./place.js";
 
 /** The cube as the builder is to make it now. */
 export const plan = () => ({ ...site.wall.cubes[place.index], ...place.cure });
@@ -74,10 +74,11 @@ function strip(cube) {
 }
 
 function whereabouts({ row, column }) {
-  const { columns, rows } = site.wall;
+  const { columns, rows, cubes, gaps } = site.wall;
+  const outline = gaps ? cubes.map((cube) => `M${cube.column - 1} ${rows - cube.row}h1v1h-1z`).join("") : `M0 0h${columns}v${rows}H0z`;
   const radius = Math.max(0.5, Math.max(columns, rows) / 14);
   return [svg("svg", { viewBox: `${-radius} ${-radius} ${columns + 2 * radius} ${rows + 2 * radius}`, role: "img", "aria-label": _("Its place on the wall") },
-    svg("rect", { width: columns, height: rows, fill: "#8885" }),
+    svg("path", { d: outline, fill: "#8885" }),
     svg("circle", { cx: column - 0.5, cy: rows - row + 0.5, r: radius, fill: "#ff00c8" }))];
 }
 
@@ -86,7 +87,9 @@ function remark(cube, done) {
   if (isTrying()) return place.step === 0 && _("You are only trying. Nothing is recorded, so place no cube.");
   if (builderOf(cube) !== place.builder) return _("This cube is builder {number}'s. Do not make another. “My cubes” has your own.", { number: builderOf(cube) });
   if (mustWait(place.index) && outage.isShown) return _("Wait for the signal before you begin this cube. Somebody else may have been given it.");
-  const isInMidAir = cube.row > 1 && !done.has(site.indexOf(cube.row - 1, cube.column));
+  const beneath = site.indexOf(cube.row - 1, cube.column);
+  const isInMidAir = cube.row > 1 && !done.has(beneath);
+  if (isInMidAir && beneath < 0 && place.step >= lastStep()) return _("This cube has no cube beneath it. Count the gaps too, when you look for its column.");
   if (isInMidAir && place.step >= lastStep()) return _("If the cube beneath is not there yet, stand yours in front of its column, just as you hold it.");
   if (place.cure) return place.cure.moves ? _("These turns put your cube right.") : _("Your cube is right.");
   return place.wasHelped && place.step === 0 && _("Others now have some of your cubes. Follow this screen, and not a sheet.");
@@ -107,8 +110,9 @@ export function draw() {
   say($("#place"), _("Row {row}, column {column}", cube));
   say($("#count"), count(done));
   say($("#note"), remark(cube, done));
-  $("#stage").classList.toggle("waiting", isWaiting);
-  $("#next").disabled = $("#wrong").disabled = isWaiting;
+  $("#stage").classList.toggle("waiting", isWaiting && isOwn(index));
+  $("#next").disabled = isWaiting;
+  $("#wrong").disabled = isWaiting && isOwn(index);
   fill($("#whereabouts"), [index], () => whereabouts(cube));
   fill($("#pictures"), [index, cure, step], () => pictures(planned, step));
   fill($("#instruction"), [index, cure, step], () => instruction(planned, step));

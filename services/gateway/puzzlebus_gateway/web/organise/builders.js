@@ -91,6 +91,8 @@ export class Builders {
   /** @type {(number: number, mark: string) => () => Promise<void>} */
   marking(number, mark) {
     return guarded(async () => {
+      const mayHaveASheet = mark === "free" && this.standings[number - 1].state !== "phone";
+      if (mayHaveASheet && !confirm(_("If somebody has builder {number}'s sheet, first tick off the cubes that they have made, and tell them to stop. Free this share?", { number }))) return;
       await this.kept.mark(number, mark);
       await this.look();
     });

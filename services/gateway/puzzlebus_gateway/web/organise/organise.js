@@ -75,7 +75,8 @@ function draw() {
 function choose(row, column) {
   const { rows, columns } = kept.wall;
   document.activeElement.closest("select")?.blur();
-  update({ index: kept.indexOf(clamp(row, 1, rows), clamp(column, 1, columns)), from: 0 });
+  const at = { row: clamp(row, 1, rows), column: clamp(column, 1, columns) };
+  update({ at, index: kept.indexOf(at.row, at.column), from: 0 });
 }
 
 $("#growing").onclick = ({ offsetX, offsetY, target }) => {
@@ -85,8 +86,8 @@ $("#growing").onclick = ({ offsetX, offsetY, target }) => {
 $("#growing").onkeydown = (event) => {
   if (!(event.key in ARROWS)) return;
   event.preventDefault();
-  const [cube, [across, down]] = [kept.wall.cubes[state.index], ARROWS[event.key]];
-  choose(cube ? cube.row - down : 1, cube ? cube.column + across : 1);
+  const [{ at }, [across, down]] = [state, ARROWS[event.key]];
+  choose(at ? at.row - down : 1, at ? at.column + across : 1);
 };
 $("#is-placed").onchange = ({ target }) => {
   kept.place(state.index, target.checked);
@@ -110,7 +111,7 @@ $("#delete").onclick = guarded(async () => {
   ownWalls.forget(linkedKey);
   location.replace("/organise");
 });
-open({ kept: { own_printing: false }, passing: { index: -1, from: 0 }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }), onSubmit: () => builders.move() });
+open({ kept: { own_printing: false }, passing: { at: null, index: -1, from: 0 }, draw, onInput: (name, value) => ({ [name]: value, own_printing: true }), onSubmit: () => builders.move() });
 printing.rememberChoices();
 if (linkedKey) {
   kept.open().then(() => {

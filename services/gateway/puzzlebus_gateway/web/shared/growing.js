@@ -1,16 +1,16 @@
 // A wall's picture as it goes up, with a veil over each cube that is not placed yet.
 import { range } from "./dom.js";
-import { paint } from "./wall.js";
+import { GAP, paint } from "./wall.js";
 
 /** Much more than the screen has would be scaled down with uneven lines. */
 const PIXELS = Math.min(1600, devicePixelRatio * Math.min(screen.width, screen.height));
 const pictures = new WeakMap();
 
 function pictureOf({ cubes, columns, rows, palette }) {
-  const stickers = range(3 * rows).map((y) => {
-    const first = (rows - 1 - Math.floor(y / 3)) * columns;
-    return cubes.slice(first, first + columns).map(({ front }) => front.substr(3 * (y % 3), 3)).join("");
-  });
+  const stickers = range(3 * rows).map(() => Array(3 * columns).fill(GAP));
+  for (const { row, column, front } of cubes) {
+    [...front].forEach((letter, index) => (stickers[3 * (rows - row) + Math.floor(index / 3)][3 * (column - 1) + (index % 3)] = letter));
+  }
   const longest = 3 * Math.max(columns, rows);
   const scale = longest > PIXELS ? Math.min(1, 16_000 / longest) : Math.min(60, Math.floor(PIXELS / longest));
   return paint(document.createElement("canvas"), stickers, palette, { scale, plastic: true }).canvas;

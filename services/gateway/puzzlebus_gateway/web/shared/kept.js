@@ -16,7 +16,14 @@ const ECHO = 2000;
 export const linkedKey = new URLSearchParams(location.search).get("wall") ?? "";
 export const wallPath = (key) => `walls/${encodeURIComponent(key)}`;
 export const builderOf = (cube) => cube.builder ?? 1;
-export const indexOn = (wall, row, column) => (row - 1) * wall.columns + column - 1;
+
+const indexes = new WeakMap();
+
+/** It is -1 where a shaped wall has a gap. */
+export function indexOn({ cubes, columns }, row, column) {
+  if (!indexes.has(cubes)) indexes.set(cubes, new Map(cubes.map((cube, index) => [cube.row * columns + cube.column, index])));
+  return indexes.get(cubes).get(row * columns + column) ?? -1;
+}
 
 export class KeptWall {
   /** The mosaic's result, once it has come, and with it `role`, `keys` and `address`. */

@@ -7,6 +7,7 @@ import { _ } from "./language.js";
 /** @type {Record<string, string>} */
 const PURPOSES = {
   "mosaic.json": _("Save the wall, to open it again"),
+  "proof.pdf": "One page to send to a client",
   "take-down.pdf": _("Solve the cubes again afterwards"),
   "front.png": _("A picture of the front"),
   "back.png": "A picture of the back",

@@ -5,10 +5,12 @@ import { inkOn } from "./stickers.js";
 import { choice as symbols, markOf } from "./symbols.js";
 import { counted } from "./words.js";
 
+/** Stands for a sticker where a shaped wall has no cube. */
+export const GAP = ".";
 const PLASTIC = "#181818";
 const UNSOLVED = "#3a3d44";
 const SWITCHES = { plastic: "Plastic", distant: "From a distance", letters: "Letters", ringed: "What gave way" };
-const GAP = 0.07; // Of a sticker. Between cubes it is twice that.
+const LINE = 0.07; // Of a sticker. Between cubes it is twice that.
 const LARGEST_CANVAS = 16_000;
 const MOST_PIXELS = 16_000_000; // Safari draws no larger canvas.
 
@@ -16,7 +18,7 @@ const MOST_PIXELS = 16_000_000; // Safari draws no larger canvas.
 function paintPlastic(pen, across, down, scale) {
   pen.fillStyle = PLASTIC;
   for (let line = 0; line <= Math.max(across, down); line++) {
-    const width = GAP * scale * (line % 3 ? 1 : 2);
+    const width = LINE * scale * (line % 3 ? 1 : 2);
     const pixels = Math.max(1, Math.round(width));
     const at = Math.round(line * scale) - Math.ceil(pixels / 2);
     pen.globalAlpha = Math.min(1, width);
@@ -34,14 +36,28 @@ export function paint(canvas, rows, palette, { scale, plastic = false, letters =
   rows.forEach((row, y) => [...row].forEach((letter, x) => {
     pen.fillStyle = palette[letter] ?? UNSOLVED;
     pen.fillRect(edge(x), edge(y), edge(x + 1) - edge(x), edge(y + 1) - edge(y));
-    if (letters && letter) {
+    if (letters && letter in palette) {
       pen.fillStyle = inkOn(palette[letter]);
       pen.fillText(markOf(letter, letter), (x + 0.5) * scale, (y + 0.78) * scale);
     }
   }));
   if (plastic) paintPlastic(pen, rows[0].length, rows.length, scale);
+  for (let y = 0; y < rows.length; y += 3) {
+    for (let x = 0; x < rows[0].length; x += 3) if (rows[y][x] === GAP) pen.clearRect(edge(x), edge(y), edge(x + 3) - edge(x), edge(y + 3) - edge(y));
+  }
   return pen;
 }
+
+/** Rows of stickers, as seen from the front, with a wall's `gaps` in them. */
+export function withGaps(stickers, gaps = []) {
+  const rows = stickers.map((row) => [...row]);
+  for (const [row, column] of gaps) {
+    for (const line of rows.slice(rows.length - 3 * row, rows.length - 3 * row + 3)) line.fill(GAP, 3 * column - 3, 3 * column);
+  }
+  return rows;
+}
+
+export const cubesIn = ({ columns, rows, gaps = [] }) => columns * rows - gaps.length;
 
 export class Wall {
   canvas = $("#wall");
@@ -144,7 +160,8 @@ export class Wall {
 
 export function describe(wall) {
   const cm = (mm) => (mm / 10).toLocaleString("en", { maximumFractionDigits: 1 });
-  return `${wall.columns} × ${wall.rows} = ${counted(wall.columns * wall.rows, "cube")}, ${cm(wall.width_mm)} × ${cm(wall.height_mm)} cm.`;
+  const [box, cubes] = [`${wall.columns} × ${wall.rows}`, counted(cubesIn(wall), "cube")];
+  return `${wall.gaps ? `${cubes} in a box of ${box}` : `${box} = ${cubes}`}, ${cm(wall.width_mm)} × ${cm(wall.height_mm)} cm.`;
 }
 
 export const oldWallWarning = (wall) => "after_wall" in wall

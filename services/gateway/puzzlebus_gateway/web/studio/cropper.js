@@ -11,11 +11,12 @@ const TAP = 6; // A pointer that moves more pixels than this is dragging.
 const KEY_STEP = 0.02;
 const LEAST_OBLONG = 1.25;
 
-/** `cubes` is "20x30", the number owned, or empty. */
+/** `cubes` is "20x30", the number owned, a space such as "120x90cm", or empty. */
 export const KEPT = { rotate: 0, crop: null, focus: [], ignore: [], cubes: "" };
 
 const area = $("#cropper");
-const fixedSize = () => (state.cubes.includes("x") ? state.cubes.split("x").map(Number) : null);
+const isASpace = () => !/^[\dx]*$/.test(state.cubes);
+const fixedSize = () => (state.cubes.includes("x") && !isASpace() ? state.cubes.split("x").map(Number) : null);
 const keepsShape = () => Boolean(fixedSize()) && state.fit !== "border";
 
 /** The box as it is drawn, and the picture's width over its height. */
@@ -82,6 +83,7 @@ $("#owned").oninput = ({ target }) => {
   own.set("cubes", typedCount(target));
   update(state.saved ? {} : { cubes: typedCount(target) }); // A saved wall keeps its size.
 };
+$("#space").onchange = ({ target }) => update({ cubes: target.value.trim() || (own.get("cubes") ?? "") });
 $("#columns").oninput = $("#rows").oninput = () => {
   const [columns, rows] = [$("#columns"), $("#rows")].map(typedCount);
   if (!columns || !rows) return;
@@ -98,8 +100,10 @@ function drawSize(preview) {
   write($("#rows"), rows ?? null);
   const owned = Number((!fixedSize() && state.cubes) || own.get("cubes")) || null;
   write($("#owned"), owned);
-  const isOver = owned && Number(state.cubes) !== owned && columns * rows > owned;
-  say($("#too-few"), isOver && `That is ${counted(columns * rows - owned, "cube")} more than you have.`);
+  if (document.activeElement !== $("#space")) $("#space").value = isASpace() ? state.cubes : "";
+  const needed = columns * rows - (preview?.gaps?.length ?? 0);
+  const isOver = owned && Number(state.cubes) !== owned && needed > owned;
+  say($("#too-few"), isOver && `That is ${counted(needed - owned, "cube")} more than you have.`);
 }
 
 /** The box is the very part that is on the wall. Only while that is unknown, or it is dragged, is it what was asked for. */

@@ -3,7 +3,7 @@ import { oppositeOf } from "../shared/cube-model.js";
 import { $, same, say } from "../shared/dom.js";
 import { replace, state, update } from "../shared/page.js";
 import { NAMES, swatches } from "../shared/stickers.js";
-import { Wall } from "../shared/wall.js";
+import { GAP, Wall, withGaps } from "../shared/wall.js";
 import { counted } from "../shared/words.js";
 import { leftOut } from "./look.js";
 import * as magnifying from "./magnifying.js";
@@ -112,10 +112,13 @@ export function draw(preview, frame, isCurrent, settled, gaveWay) {
     touched.set(String(cube), cube);
   }
   const cubes = [...touched.values()];
-  const back = preview.sides === 2 && preview.pictures === 1 ? front.map((row) => row.map((letter) => oppositeOf(letter, scheme))) : null;
+  const behind = (settled ?? preview).behind?.map((row) => [...row].reverse());
+  const isMirrored = preview.sides === 2 && preview.pictures === 1;
+  const back = behind ?? (isMirrored ? front.map((row) => row.map((letter) => oppositeOf(letter, scheme))) : null);
   const marked = state.touching_up ? cubes.map(([row, column]) => [3 * column - 3, front.length - 3 * row]) : [];
-  wall.show({ front, back, palette: preview.palette, cursor: state.cursor, marked, gaveWay: { front: gaveWay } });
+  const shown = withGaps(front, preview.gaps);
+  wall.show({ front: shown, back: back && withGaps(back, preview.gaps), palette: preview.palette, cursor: state.cursor, marked, gaveWay: { front: gaveWay } });
   if (!underWay) say($("#changed"), inWords(cubes, { edits, outside }, frame, preview));
   const [x, y] = state.cursor ?? [];
-  say($("#cursor"), front[y]?.[x] && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]}${sides.isBehind() ? ", seen from behind" : " in front"}.`);
+  say($("#cursor"), front[y]?.[x] && shown[y][x] !== GAP && `Sticker ${x + 1}, ${front.length - y} is ${NAMES[front[y][x]]}${sides.isBehind() ? ", seen from behind" : " in front"}.`);
 }

@@ -4,7 +4,7 @@ import * as api from "../shared/api.js";
 import { $, button, clamp, el, fill, say } from "../shared/dom.js";
 import { pick, replace, state, update } from "../shared/page.js";
 import { Reply } from "../shared/reply.js";
-import { paint } from "../shared/wall.js";
+import { paint, withGaps } from "../shared/wall.js";
 import * as look from "./look.js";
 
 const SETTLING = 400; // ms. Thumbnails wait for a crop to stop moving.
@@ -38,7 +38,7 @@ function nearby(preview) {
   return { without: state.without, variants: [{ name: "This one", options: now }, ...nudged] };
 }
 
-const isBlank = ({ stickers }) => new Set(stickers.join("")).size === 1;
+const isBlank = ({ stickers, gaps }) => !gaps && new Set(stickers.join("")).size === 1;
 
 /** The handful has the first that differ, and the chosen one. No blank wall is offered. */
 function arrange() {
@@ -66,7 +66,7 @@ async function paintAll(framing, signal) {
     if (choice.firstChild.ariaBusy === "false") continue;
     const preview = await api.call("preview", { ...framing, ...options }, signal).catch(() => null);
     if (signal.aborted) return;
-    if (preview) paint(choice.firstChild, preview.stickers, preview.palette, { scale: Math.ceil(70 / preview.columns) });
+    if (preview) paint(choice.firstChild, withGaps(preview.stickers, preview.gaps), preview.palette, { scale: Math.ceil(70 / preview.columns) });
     Object.assign(offer, { wall: preview?.stickers.join(), blank: preview && isBlank(preview), hasFailed: !preview });
     choice.firstChild.ariaBusy = false;
     arrange();

@@ -111,12 +111,13 @@ export async function designOf(job) {
   const { request, given } = job;
   const chosen = Object.fromEntries(given.map((name) => [name, request[name]]).filter(([, value]) => value !== null));
   const { edits = [], ...options } = { ...chosen, ...upgradedJob(job) };
-  const { saved = {} } = await api.call("inspect", { picture: options.picture }).catch(() => ({}));
+  const { saved = {} } = options.picture ? await api.call("inspect", { picture: options.picture }).catch(() => ({})) : {};
+  const made = ["text", "qr"].find((name) => options[name]) ?? "";
   const usual = usualValues();
   const known = Object.entries({ ...saved, ...options }).filter(([name]) => name in usual);
   const savedBehind = options.sides === 1 || options.drop_back ? null : savedBack(options.picture, saved, options);
   const other = options.back ? sides.backFrom(options, { picture: options.back }) : savedBehind;
-  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), saved: isSavedWall(saved) ? saved : null, auto_background: !options.background, job_edits: edits, other };
+  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), made, saved: isSavedWall(saved) ? saved : null, auto_background: !options.background, job_edits: edits, other };
 }
 
 /** The state that has a job's very cubes, so that a touch-up solves only its own again. */

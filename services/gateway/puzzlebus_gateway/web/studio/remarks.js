@@ -3,7 +3,7 @@ import { PACE } from "/facts.js";
 import { $, say } from "../shared/dom.js";
 import { state } from "../shared/page.js";
 import { explained, whyGone } from "../shared/problems.js";
-import { describe } from "../shared/wall.js";
+import { cubesIn, describe } from "../shared/wall.js";
 import { counted } from "../shared/words.js";
 import * as sides from "./sides.js";
 
@@ -16,8 +16,8 @@ function duration(seconds) {
 
 function effort(preview) {
   const least = preview.building_seconds;
-  const most = Math.max(2 * least, PACE.slowestCube * preview.columns * preview.rows);
-  const each = (preview.total_moves / (preview.columns * preview.rows)).toFixed(2);
+  const most = Math.max(2 * least, PACE.slowestCube * cubesIn(preview));
+  const each = (preview.total_moves / cubesIn(preview)).toFixed(2);
   const figures = `${counted(preview.total_moves, "turn")}, ${each} a cube: ${duration(least)} to ${duration(most)} for one beginner.`;
   const isFromItsFile = state.saved && (preview.pictures === 2 || !preview.changed) && !preview.draft && !state.after;
   return [

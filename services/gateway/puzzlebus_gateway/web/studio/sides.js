@@ -3,7 +3,7 @@
 import { OPTIONS } from "/facts.js";
 import { $, say } from "../shared/dom.js";
 import { replace, state, update, usualValues } from "../shared/page.js";
-import { paint } from "../shared/wall.js";
+import { paint, withGaps } from "../shared/wall.js";
 
 /** `is_saved_back` marks the back of a saved wall, whose `picture` is that wall's file. `drop_back` keeps that back from returning. */
 export const KEPT = { side: "front", other: null, is_saved_back: false, drop_back: false };
@@ -68,13 +68,13 @@ export function draw(previews) {
   $("#both").hidden = !back;
   $("#no-back").hidden = !back;
   $("#other-file").parentElement.hidden = isBehind();
-  say($("#other-file-label"), back?.is_saved_back ? "Start a new wall from a picture" : "Another picture");
+  say($("#other-file-label"), back?.is_saved_back ? "Start a new wall from a picture" : state.made ? "Use a picture instead" : "Another picture");
   $("[name=sides]").parentElement.hidden = Boolean(back);
   say($("#back-file-label"), back ? "Another picture for the back" : "Add a picture for the back");
   if (!back) return;
   [$("#front-side"), $("#back-side")].forEach((choice, index) => {
     const preview = previews[index];
     choice.ariaPressed = isBehind() === (index === 1);
-    if (preview) paint(choice.firstChild, preview.stickers, preview.palette, { scale: Math.ceil(70 / preview.columns) });
+    if (preview) paint(choice.firstChild, withGaps(preview.stickers, preview.gaps), preview.palette, { scale: Math.ceil(70 / preview.columns) });
   });
 }

@@ -25,6 +25,7 @@ import * as sides from "./sides.js";
 import * as solvedDesigns from "./solved-designs.js";
 import * as stored from "./stored.js";
 import { frameOf, fromEdits } from "./touch-ups.js";
+import * as words from "./words.js";
 
 const [inspecting, previewing, counting] = ["inspect", "preview", "preview"].map((kind) => new Reply(kind));
 
@@ -38,6 +39,7 @@ const askedOf = (values) => ({
   ...optionsOf("preview", values),
   background: ownBackground(values),
   ...look.options(values),
+  ...words.options(values),
   cubes: values.cubes || null,
   scheme: values.scheme.trim() || null,
 });
@@ -58,7 +60,7 @@ function shown() {
   const now = asked();
   const { value, problem } = previewing.to(now);
   const { last, lastAsked } = previewing;
-  const isOfThese = lastAsked?.picture === now.picture && lastAsked.back === now.back;
+  const isOfThese = lastAsked && lastAsked.picture === now.picture && lastAsked.back === now.back;
   const previews = isOfThese ? [last, last.back].filter(Boolean) : [];
   const frames = previews.map((preview, side) => frameOf(preview, side ? lastAsked.back_rotate : lastAsked.rotate));
   const side = Number(sides.isBehind());
@@ -76,12 +78,12 @@ const namesAJob = () => new URLSearchParams(location.search).has("job");
 
 /** The request's field whose file the server no longer has, or null. */
 function lostUpload() {
-  const { problem } = state.picture ? shown() : {};
+  const { problem } = words.hasASource() ? shown() : {};
   return isGone(problem) ? problem.upload ?? "picture" : null;
 }
 
 function drawPicture(preview, isCurrent) {
-  const { value } = inspecting.to({ ...pick("picture", "rotate"), thumbnail: true });
+  const { value } = !state.picture ? {} : inspecting.to({ ...pick("picture", "rotate"), thumbnail: true });
   cropper.draw(value && state.is_saved_back ? { ...value, thumbnail: value.back_thumbnail } : value, preview, isCurrent);
 }
 
@@ -101,8 +103,9 @@ function drawDesign() {
   drawPicture(preview, isCurrent);
   look.draw(preview);
   palettes.draw();
-  $("#gallery").hidden = state.is_saved_back;
-  if (preview || !state.other) gallery.draw(framing(preview), preview);
+  words.draw();
+  $("#gallery").hidden = state.is_saved_back || !state.picture;
+  if (state.picture && (preview || !state.other)) gallery.draw(framing(preview), preview);
   remarks.draw(view, touchedUp, (offer) => easel.mend(offer, view));
   oldWall.draw(previews[0]);
   // A job's touch-ups must be placed on the wall that they were made for, unless that wall cannot be had.
@@ -112,7 +115,7 @@ function drawDesign() {
 
 function draw() {
   const isOpen = !namesAJob();
-  const isDesigning = isOpen && Boolean(state.picture) && !lostUpload();
+  const isDesigning = isOpen && words.hasASource() && !lostUpload();
   $("#welcome").hidden = !isOpen || isDesigning;
   $("#studio").hidden = !isDesigning;
   remarks.drawLoss(lostUpload(), state.picture && shown().problem);
@@ -135,7 +138,7 @@ companions.push({
 
 const solving = new Job({
   box: $("#status"),
-  question: () => ({ kind: "mosaic", ...optionsOf("mosaic", state), ...asked(), sheets: sides.sheets() }),
+  question: () => ({ kind: "mosaic", ...optionsOf("mosaic", state), ...(state.made && !state.title && { title: null }), ...asked(), sheets: sides.sheets() }),
   prepare: ({ sheets, ...request }) => ({ ...request, ...touchUps(shown()) }),
   handOver(id) {
     solvedDesigns.keep(id);
@@ -170,7 +173,7 @@ rememberFolds((fold) => {
   if (fold.id === "variants") redraw();
 });
 open({
-  kept: { picture: "", palette: CLASSIC, saved: null, ...stored.KEPT, ...oldWall.KEPT, ...sides.KEPT, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
+  kept: { picture: "", palette: CLASSIC, saved: null, ...words.KEPT, ...stored.KEPT, ...oldWall.KEPT, ...sides.KEPT, ...cropper.KEPT, ...look.KEPT, ...easel.KEPT },
   passing: { ...easel.PASSING, ...sides.FORGOTTEN, failedPicture: null, paletteName: "", paletteNote: "" },
   draw,
   onInput: look.changed,

@@ -13,7 +13,7 @@ import * as printing from "../shared/printing.js";
 import { Run } from "../shared/run.js";
 import { StatusView } from "../shared/status.js";
 import { cubeCard } from "../shared/stickers.js";
-import { Wall, describe, oldWallWarning } from "../shared/wall.js";
+import { Wall, describe, oldWallWarning, withGaps } from "../shared/wall.js";
 import { OTHER_FILES, guideLink, otherFileLink } from "../shared/wall-files.js";
 import { counted, figure } from "../shared/words.js";
 import * as keeping from "./keeping.js";
@@ -23,7 +23,7 @@ class Solved {
   cubes = new Map();
 
   constructor(head) {
-    const blank = () => range(3 * head.rows).map(() => Array(3 * head.columns).fill(""));
+    const blank = () => withGaps(range(3 * head.rows).map(() => Array(3 * head.columns).fill("")), head.gaps);
     Object.assign(this, { head, front: blank(), back: head.sides === 2 ? blank() : null });
   }
 
@@ -65,8 +65,9 @@ function drawChosen({ head, cubes }) {
   const { row, column } = state;
   const cube = cubes.get(`${row},${column}`);
   say($("#place"), row ? `Row ${row}, column ${column}` : "Choose a cube for its moves");
-  fill($("#cube"), [cube, row], () => {
+  fill($("#cube"), [cube, row, head], () => {
     if (cube) return [cubeCard(cube, head.sides, head.palette)];
+    if (row && finishedWall(run)) return ["The wall has no cube here."];
     return row ? ["Not solved yet. Its moves will appear here."] : [];
   });
 }
@@ -91,7 +92,7 @@ function drawFiles(mosaic) {
   const [twin, options] = [keeping.ownTwin(buildersOf(mosaic)), printing.chosen()];
   const sharedOut = { ...options, ...(state.builders && { builders: state.builders }) };
   const queries = { "variants.png": { variants: true } };
-  for (const name of ["take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = sharedOut;
+  for (const name of ["proof.pdf", "take-down.pdf", "moves.txt", "moves.csv", "mosaic.json"]) queries[name] = sharedOut;
   const { sides, pictures, fingerprint, back_painted } = solved.head;
   const offers = { "back-stickers.png": pictures === 2, "picture.jpg": fingerprint, "back-picture.jpg": back_painted?.fingerprint };
   const isOffered = (name) => (name in offers ? offers[name] : sides === 2 || !name.startsWith("back"));
@@ -109,7 +110,7 @@ function draw() {
   $("#page").hidden = showTrouble(run);
   for (const part of ["#wall", "#view", "#chosen"]) $(part).hidden = !solved;
   for (const part of ["#downloads", "#build", "#next"]) $(part).hidden = !mosaic;
-  $("#touch-up").hidden = mosaic?.pictures !== 2;
+  $("#touch-up").hidden = !mosaic?.back_painted;
   $("#erase").hidden = !(run.job && (run.isOurs || run.isOver));
   $("#blocks").hidden = Boolean(state.builders ?? mosaic?.builders);
   $("[name=builders]").placeholder = mosaic?.builders ?? 1;

@@ -8,11 +8,11 @@ from puzzlebus.sentences import Message, message
 from puzzlebus_image import boxes
 from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.painters import adjusting
-from puzzlebus_image.painters.art import lettering, matching, strokes
+from puzzlebus_image.painters.art import matching, strokes
 from puzzlebus_image.painters.painting import Painting, border_for
 from puzzlebus_image.palette import LETTERS, Bytes, channels, hex_code
 from puzzlebus_image.planes import Mask
-from puzzlebus_image.sources.art import cube_colours
+from puzzlebus_image.sources.art import cube_colours, lettering
 
 MEANT = 80
 """How far in RGB a colour that the user names may lie from the ink that they mean."""
@@ -52,7 +52,9 @@ def paint_as_drawn(framed: Framed) -> Painting:
 
 
 def _padding(framed: Framed, border: int) -> list[Message]:
-    if not (framed.is_on_grid and any(side % 3 for side in framed.frame.inner)):
+    if framed.frame.corner or not (
+        framed.is_on_grid and any(side % 3 for side in framed.frame.inner)
+    ):
         return []
     width, height = framed.frame.layout.stickers
     colour = NAMES[LETTERS[border]]

@@ -17,6 +17,7 @@ LEAST_INK = 0.0004
 """As a share of the picture."""
 TRACED_PIXELS = 1_200_000
 SAMPLES = 60_000
+SHADE_COUNTS = 0.5
 
 
 class Drawing(NamedTuple):
@@ -50,6 +51,23 @@ def exactly(image: Image.Image) -> Drawing | None:
         if not alike:
             inks.append(shade)
     return Drawing(planes.looked_up(image, ink_of), np.array(inks, np.uint8))
+
+
+def without_shades(pixels: Bytes) -> Drawing | None:
+    """The lighter and darker pixels of one colour become one ink. None if that leaves too many."""
+    colours = pixels.reshape(-1, 3).astype(np.float32)
+    # A shade moves all three channels alike, so that counts for less.
+    points = colours - (1 - SHADE_COUNTS) * colours.mean(axis=1, keepdims=True)
+    labels, found = np.full(len(points), -1), list[Floats]()
+    bins = _bins(colours, 16)
+    while (is_left := labels < 0).any():
+        if len(found) == LOGO_INKS:
+            return None
+        middle = np.median(points[is_left & (bins == np.bincount(bins[is_left]).argmax())], axis=0)
+        is_it = is_left & (np.linalg.norm(points - middle, axis=1) <= DISTINCT)
+        labels[is_it] = len(found)
+        found.append(np.median(colours[is_it], axis=0))
+    return Drawing(labels.reshape(pixels.shape[:2]).astype(np.uint8), np.array(found, np.uint8))
 
 
 def _are_all(inks: Floats, pixels: Floats) -> bool:

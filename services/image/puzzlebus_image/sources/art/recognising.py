@@ -7,13 +7,16 @@ from PIL import Image
 
 from puzzlebus_image.layout import DEFAULT_CUBES
 from puzzlebus_image.palette import Bytes
-from puzzlebus_image.sources.art import grid, inks
+from puzzlebus_image.sources.art import grid, inks, tiles
 from puzzlebus_image.sources.art.cube_colours import PixelArt
 from puzzlebus_image.sources.art.grid import SPRITE_PIXELS
 from puzzlebus_image.sources.art.inks import Drawing
 
 FLAG_PIXELS = 100 * 100
 """Smaller stripes and crosses are sprites."""
+
+
+TILES_SIDE = 640
 
 
 class Art(NamedTuple):
@@ -69,7 +72,16 @@ def _is_sprite_sized(drawing: Drawing) -> bool:
 def traced(image: Image.Image, full_width: int, surely_flat: bool = False) -> Art | None:
     """A logo, or a sprite that was smoothed as it was enlarged."""
     drawing = inks.trace(image, surely_flat)
-    return drawing and (_roughly_on_a_grid(drawing, full_width) or Art(drawing))
+    if drawing and (on_a_grid := _roughly_on_a_grid(drawing, full_width)):
+        return on_a_grid
+    return _of_shaded_tiles(image, full_width) or (drawing and Art(drawing))
+
+
+def _of_shaded_tiles(image: Image.Image, full_width: int) -> Art | None:
+    small = image.reduce(-(-max(image.size) // TILES_SIDE))
+    cells = tiles.colours(np.asarray(small))
+    drawing = None if cells is None else inks.without_shades(cells)
+    return drawing and _sprite_of(drawing.labels, drawing, full_width)
 
 
 def _roughly_on_a_grid(drawing: Drawing, full_width: int) -> Art | None:

@@ -1,0 +1,1 @@
+"""Words as stickers: the fonts, and the ways to set a text in them."""

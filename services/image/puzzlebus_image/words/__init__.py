@@ -1,0 +1,119 @@
+"""The stages that add a caption, and that make words read the right way round from behind."""
+
+import numpy as np
+
+from puzzlebus import face_pairs
+from puzzlebus.sentences import message
+from puzzlebus_image import touch_ups
+from puzzlebus_image.cubes import drafting
+from puzzlebus_image.cubes.draft import Draft, Words
+from puzzlebus_image.framing.arranging import Band
+from puzzlebus_image.framing.framed import Framed
+from puzzlebus_image.layout import cells
+from puzzlebus_image.painters import made, placing
+from puzzlebus_image.palette import COLOURS, Bytes, as_usual, order_of
+from puzzlebus_image.planes import Mask
+
+FRONT_COUNTS = 1000
+"""So the front never gives way."""
+LIGHTNESS_COUNTS = 6
+"""A stray that is about as dark as its neighbours hardly shows."""
+
+
+def add(draft: Draft, band: Band | None) -> Draft:
+    """Draws any caption, and notes what the back of each word should show."""
+    side, stickers = draft.sides[0], [each.copy() for each in draft.stickers]
+    framed, opposites = side.framed, made.opposites(side.framed.options)
+    behind, are_words = opposites[stickers[0][:, ::-1]], np.zeros(stickers[0].shape, np.bool_)
+    if side.painting.behind is not None:
+        as_fronts = framed.frame.border(opposites[side.painting.behind[:, ::-1]], side.border)
+        behind, are_words = opposites[as_fronts[:, ::-1]], ~are_words
+    elif (saved := _saved_behind(framed)) is not None:
+        behind, are_words = saved
+    if band:
+        inks, room = _inks(draft, band), (0, 0, behind.shape[1], 3 * band.rows)
+        beside_the_picture = -1 if band.is_above else 0
+        front, back = placing.on_both_sides(
+            band.block.mask, room, framed.options.sides == 2, beside_the_picture
+        )
+        stickers[0][band.stickers] = inks.paint(front)
+        behind[band.stickers], are_words[band.stickers] = opposites[inks.paint(back)], True
+    words = Words(are_words[:, ::-1], behind) if are_words.any() else None
+    draft = draft._replace(stickers=stickers, words=words)
+    return _on_both_pictures(draft, band) if band and len(stickers) == 2 else _pinning_codes(draft)
+
+
+def _saved_behind(framed: Framed) -> tuple[Bytes, Mask] | None:
+    """A saved wall's words, as seen from behind, while the wall has its size."""
+    source = framed.side.source
+    if (
+        source.words_behind is None
+        or source.own_layout != framed.frame.layout.box
+        or framed.options.rotate
+    ):
+        return None
+    assert source.in_cube_colours
+    mirrored = made.opposites(framed.options)[source.in_cube_colours.stickers[:, ::-1]]
+    differs = (source.words_behind != mirrored) & ~framed.frame.layout.mirrored.in_gaps
+    are_words = cells(differs).any(axis=(2, 3)).repeat(3, axis=0).repeat(3, axis=1)
+    return source.words_behind.copy(), are_words
+
+
+def _inks(draft: Draft, band: Band) -> made.Inks:
+    """Light on dark, unless the picture is mostly of that dark colour where the two meet."""
+    framed, edge = draft.sides[0].framed, 3 * band.rows
+    light, dark = made.contrasting(framed.side.palette, framed.options)
+    beside = draft.stickers[0][edge if band.is_above else -edge - 1]
+    return made.Inks(light, dark) if np.mean(beside == dark) > 0.5 else made.Inks(dark, light)
+
+
+def _on_both_pictures(draft: Draft, band: Band) -> Draft:
+    assert draft.words
+    front, back = draft.stickers
+    back[band.stickers] = _possible(front, draft.words.behind, draft.sides[0].framed)[band.stickers]
+    firm = np.zeros((2, *front.shape), np.bool_)
+    firm[:, band.stickers] = True
+    return touch_ups.pinned(_pinning_codes(draft._replace(words=None)), [front, back], list(firm))
+
+
+def _pinning_codes(draft: Draft) -> Draft:
+    """With two pictures, a code keeps every sticker, and the other side gives way."""
+    are_codes = [side.framed.side.treatment == "code" for side in draft.sides]
+    if not (draft.pairing and any(are_codes)):
+        return draft
+    wished, firm = [], []
+    for side, drafted, is_a_code in zip(draft.sides, draft.stickers, are_codes, strict=True):
+        covered = side.framed.frame.border(np.ones_like(side.painting.stickers), 0) > 0
+        firm.append(covered & is_a_code)
+        wished.append(np.where(firm[-1], side.stickers, drafted))
+    return touch_ups.pinned(draft, wished, firm)
+
+
+def turn_round(draft: Draft) -> Draft:
+    """Gives the cubes of a wall of one picture their own backs, where they have words."""
+    framed, words = draft.sides[0].framed, draft.words
+    if not words or len(draft.sides) == 2 or framed.options.sides != 2:
+        return draft
+    if draft.max_turns is not None:  # A back of its own would take more turns.
+        return draft._replace(notes=[*draft.notes, message("lettering-backwards", "max-turns")])
+    (front,) = draft.stickers
+    mirrored = made.opposites(framed.options)[front[:, ::-1]]
+    wished = np.where(words.where[:, ::-1], words.behind, mirrored)
+    back = _possible(front, wished, framed)
+    if (back == mirrored).all():
+        return draft
+    strays = int(np.count_nonzero((back != wished) & ~draft.layout.mirrored.in_gaps))
+    notes = [message("words-behind", "sides", count=strays)] if strays else []
+    return draft._replace(own_back=back, notes=[*draft.notes, *notes])
+
+
+def _possible(front: Bytes, back: Bytes, framed: Framed) -> Bytes:
+    """The nearest back that cubes with that front can have."""
+    cubes, order = drafting.by_cube([front, back]), order_of(framed.options.scheme)
+    lightness = framed.side.palette.lab[:, 0]
+    harm = (cubes[..., None] != COLOURS) + LIGHTNESS_COUNTS * abs(
+        lightness[cubes, None] - lightness
+    )
+    harm[0] *= FRONT_COUNTS
+    impossible = ~face_pairs.can_exist(*as_usual(cubes, order))
+    return drafting.by_side(drafting.cheapest(cubes, harm.astype(np.float32), impossible, order))[1]
