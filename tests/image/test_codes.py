@@ -18,8 +18,8 @@ ART, LINK = ROOT / "tests/image/art", "https://example.org/cubes"
 
 
 def read(wall, side="front"):
-    """From the picture with the cubes' plastic, as a camera would blur it."""
-    picture = wall.image(side).filter(ImageFilter.GaussianBlur(3)).convert("L")
+    """From the picture with the cubes' plastic, as a camera sees it from a few steps away."""
+    picture = wall.image(side).filter(ImageFilter.GaussianBlur(5)).reduce(3).convert("L")
     return cv2.QRCodeDetectorAruco().detectAndDecode(np.asarray(picture))[0]
 
 

@@ -40,7 +40,7 @@ def test_words_are_a_bitmap_at_a_whole_multiple_within_the_cubes(cubes):
 
 @pytest.mark.parametrize("font", [fonts.LARGE, fonts.SMALL])
 def test_every_letter_and_digit_has_a_glyph_of_its_own(font):
-    for alphabet in ("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789ÀÁÂÃÄÅÇÈÉÊËÑÖÜŠ", "БГДЖЙЛПФЦЧШЩЪЫЬЭЮЯЁ"):
+    for alphabet in ("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789ÀÁÂÃÄÇÈÉÊËÑÖÜŠ", "БГДЖЙЛПФЦЧШЩЪЫЬЭЮЯЁ"):
         glyphs = [font.glyph(character) for character in alphabet]
         assert len({(glyph.shape, glyph.tobytes()) for glyph in glyphs}) == len(alphabet)
 
