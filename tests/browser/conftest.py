@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visiting import LAPTOP, PHONE, PHOTO, button
 
-expect.set_options(timeout=int(os.environ.get("XT", 60_000)))
+expect.set_options(timeout=60_000)
 
 NOT_FOR_VISITORS = re.compile(
     r"(^|\s)--(?!lan\b)[a-z]|cube[-_]mm|Input should|\b1 (cube|move|turn)s|undefined|NaN|\[object|has the id"
@@ -74,7 +74,7 @@ def page(launch, device, opens_folds, server, request):
     if opens_folds:
         context.add_init_script(OPEN_THE_FOLDS)
     page, errors = context.new_page(), []
-    context.set_default_timeout(int(os.environ.get("XT", 60_000)))
+    context.set_default_timeout(60_000)
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
     yield page
