@@ -109,7 +109,7 @@ class Joining(_Body):
     builder: Builder | None = if_any()
     """Leave it out to be dealt a share that nobody has, or else up to half of another's."""
     if_free: bool = False
-    """Refuse if another phone is that builder. Otherwise this one takes its place."""
+    """Refuse if that builder has another phone, or is on paper. Otherwise this one takes over."""
 
 
 class Joined(Model):

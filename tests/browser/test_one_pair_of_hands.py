@@ -151,6 +151,7 @@ def test_trying_a_phone_takes_no_share_and_a_silent_one_is_freed_with_a_tap(less
     press(page, "Free the share of builder 2")
     expect(phone.locator("#asked")).to_contain_text("the organiser has given your cubes to others")
     assert (lesson.standing(2)["state"], lesson.standing(2)["held"]) == ("free", [])
+    expect(page.locator("#freed")).to_contain_text(named(lesson.share(2)[0]))
     page.unroute_all(behavior="ignoreErrors")
 
 
@@ -227,3 +228,15 @@ def test_looking_through_one_s_cubes_does_not_hold_them_all(lesson):
         press(phone, named(place))
         expect(button(phone, "Next →")).to_be_enabled()
     assert len(lesson.standing(1)["held"]) == 5
+
+
+def test_a_phone_is_asked_before_it_takes_a_number_that_is_on_paper(lesson):
+    lesson.api("PUT", "/builders/3", {"state": "paper"})
+    phone = lesson.scan(3)
+    expect(phone.locator("#asked")).to_have_text("Builder 3 is working from a sheet")
+    assert lesson.standing(3)["state"] == "paper"
+    press(phone, "Yes, go on here")
+    is_at(phone, lesson.share(3)[0], 0)
+    for row, column in lesson.share(3):
+        lesson.api("PUT", f"/cubes/{row}/{column}", {"placed": True})
+    expect(phone.locator("#well-done")).to_have_text("Your share is finished!")

@@ -32,6 +32,8 @@ def joining(
             return None
         if progress.share(wish.builder).phone and wish.if_free:
             raise Conflict("share-taken", "builder", builder=wish.builder)
+        if progress.share(wish.builder).state == "paper" and wish.if_free:
+            raise Conflict("share-on-paper", "builder", builder=wish.builder)
         if own:
             return Change("share", {"builder": own, "state": "open"})
         return Change("joined", {"phone": wish.phone, "builder": wish.builder})

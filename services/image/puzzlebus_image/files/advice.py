@@ -3,7 +3,6 @@
 from itertools import product
 from typing import NamedTuple
 
-from puzzlebus.colours import NAMES, spoken_name
 from puzzlebus.languages import N_, _
 from puzzlebus_image.files import cube_pictures, entries, wording
 from puzzlebus_image.files.booklet import MARGIN, Booklet
@@ -74,7 +73,9 @@ TRICK_WORDS = 330
 
 def how_to_turn(book: Booklet) -> None:
     book.chapter(_("How to turn a cube"), _("You need not know how to solve one."))
-    for number, step in enumerate(wording.steps(book.wall, by_pictures=True), 1):
+    young = book.options.young
+    steps = wording.young_steps(book.wall) if young else wording.steps(book.wall, by_pictures=True)
+    for number, step in enumerate(steps, 1):
         book.step(number, step)
     _colours(book)
     _check_your_cubes(book)
@@ -93,12 +94,7 @@ def how_to_turn(book: Booklet) -> None:
 def _colours(book: Booklet) -> None:
     book.y -= 4
     book.paragraph(_("Stickers are marked like this. A capital letter is always a turn."))
-    book.y -= 22
-    pitch = book.width / len(NAMES)
-    for number, letter in enumerate(NAMES):
-        x = MARGIN + number * pitch
-        book.pen.sticker(x, book.y, 18, letter)
-        book.pen.text(x + 23, book.y + 5, spoken_name(letter), 10.5, width=pitch - 27)
+    book.key_to_colours(book.width)
 
 
 def _check_your_cubes(book: Booklet) -> None:

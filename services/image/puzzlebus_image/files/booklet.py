@@ -7,6 +7,7 @@ from reportlab.lib import pagesizes
 from reportlab.pdfgen.canvas import Canvas
 
 from puzzlebus import schemes
+from puzzlebus.colours import NAMES, spoken_name
 from puzzlebus.messages.mosaic import MosaicRequest
 from puzzlebus_image.files import wording
 from puzzlebus_image.files.drawing import BLACK, GREY, Pen, Rgb
@@ -57,6 +58,14 @@ class Booklet:
         yield
         self.canvas.restoreState()
         self.width, self.y = width, top - scale * (top - self.y)
+
+    def key_to_colours(self, width: float) -> None:
+        self.y -= 22
+        pitch = width / len(NAMES)
+        for number, letter in enumerate(NAMES):
+            x = MARGIN + number * pitch
+            self.pen.sticker(x, self.y, 18, letter)
+            self.pen.text(x + 23, self.y + 5, spoken_name(letter), 10.5, width=pitch - 27)
 
     def make_room(self, height: float) -> None:
         if height > self.room:

@@ -105,7 +105,7 @@ def coloured(pen: Pen, x: float, y: float, size: float, stickers: str, move: str
         edge = _FAINT[0] if is_faded else 0
         red, green, blue = fill
         pen.canvas.addLiteral(f"{red:.2f} {green:.2f} {blue:.2f} rg {edge} G {outline} B")
-        if not move and (pen.is_plain or pen.has_symbols):
+        if not move and pen.has_symbols:
             pen.symbol(middle.real, middle.imag, 0.16 if facelet // 9 == F else 0.075, letter, ink)
     pen.canvas.restoreState()
     if move:

@@ -25,7 +25,9 @@ BLACK, GREY, PALE, WHITE = ((shade,) * 3 for shade in (0.0, 0.4, 0.75, 1.0))
 class Pen:
     def __init__(self, canvas: Canvas, palette: Palette, options: MosaicRequest) -> None:
         self.canvas, self.is_plain = canvas, options.black_and_white
-        self.has_symbols, self.typeface = options.symbols, typefaces.for_language(options.language)
+        # The young builders' pictures are too small for colours' names.
+        self.has_symbols = options.symbols or (options.young and self.is_plain)
+        self.typeface = typefaces.for_language(options.language)
         shades = palette.grey[:, None].repeat(3, axis=1) if self.is_plain else palette.rgb
         inks = (shades / 255).round(3).tolist()
         self._inks: dict[str, Rgb] = dict(zip(LETTERS, map(tuple, inks), strict=True))

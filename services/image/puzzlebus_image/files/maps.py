@@ -77,7 +77,7 @@ def of_lots(book: Booklet, all_lots: list[Lot]) -> None:
         _("Give each builder a block, and build from the bottom up."),
     )
     if all_lots[0].is_a_share:
-        title, advice = _("Map of the builders"), _("Each has about the same work.")
+        title, advice = _("Map of the builders"), _("Each number is a builder.")
     for part in _parts(book, title, advice):
         cubes, step = part.cubes(book), part.step
         part.draw_the_wall(book)

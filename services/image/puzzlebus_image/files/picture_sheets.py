@@ -12,6 +12,8 @@ from puzzlebus_image.files.lots import Lot
 PLACE, TICK = 52, 26
 """The widths of what is left and right of the pictures."""
 PICTURE, ACROSS, LINE, HEAD = 64, 6, 94, 70
+UPWARDS = [(4, 0), (8, 0), (8, 6), (12, 6), (6, 12), (0, 6), (4, 6)]
+"""An arrow with a stem, since a triangle is the symbol of orange."""
 
 
 def draw(book: Booklet, all_lots: list[Lot]) -> None:
@@ -33,10 +35,12 @@ def bands(book: Booklet, lot: Lot, entries: list[Entry], link: str | None = None
 def _head(book: Booklet, lot: Lot, link: str | None) -> None:
     top = book.y
     book.title(lot.name, 26, book.width - HEAD)
+    if book.pen.has_symbols:
+        book.key_to_colours(book.width - HEAD)
     book.y -= 6
     if link and lot.is_a_share:
         book.pen.qr_code(MARGIN + book.width - 62, top - 62, 62, wording.link_for(link, lot.number))
-        book.y = top - HEAD
+        book.y = min(book.y, top - HEAD)
 
 
 def _band(book: Booklet, entry: Entry) -> None:
@@ -76,7 +80,7 @@ def _face(book: Booklet, x: float, y: float, pattern: str) -> None:
         fill, ink = pen.sticker_inks(letter)
         pen.patch(left, bottom, step, step, fill)
         pen.box(left, bottom, step, step, BLACK, 0.8)
-        if pen.is_plain or pen.has_symbols:
+        if pen.has_symbols:
             pen.symbol(left + step / 2, bottom + step / 2, 0.65 * step, letter, ink)
 
 
@@ -84,8 +88,8 @@ def _place(book: Booklet, entry: Entry) -> None:
     """So many up, and so many across."""
     pen, cube, top = book.pen, entry.cube, book.y
     maps.small(book, [cube], MARGIN, top - 8, PLACE - 8, 40)
-    up, right = [(0.0, 0.0), (10.0, 0.0), (5.0, 11.0)], [(0.0, 0.0), (11.0, 5.0), (0.0, 10.0)]
-    for arrow, number, y in ((up, cube.row, top - 67), (right, cube.column, top - 86)):
+    rightwards = [(across, above) for above, across in UPWARDS]
+    for arrow, number, y in ((UPWARDS, cube.row, top - 67), (rightwards, cube.column, top - 86)):
         pen.polygon([(MARGIN + across, y + above) for across, above in arrow], GREY, 0.1)
         pen.text(MARGIN + 16, y, str(number), 16, True, BLACK, width=PLACE - 20)
 

@@ -43,6 +43,19 @@ _BY_PICTURES = (
         "stand on its line of the sheet, just as you hold it."
     ),
 )
+_LIKE_THE_PICTURE = N_("Start with a solved cube. Hold it like the first cube on its line.")
+_LIKE_THE_OLD_PICTURE = N_("Hold it like the first cube on its line.")
+_BY_COLOURED_PICTURES = (
+    N_(
+        "Go through its pictures from left to right. Turn the layer under the arrow a quarter turn, "
+        "the way that the arrow points. If the arrow has two heads, turn it twice."
+    ),
+    N_(
+        "Its front must now match the picture after the = sign. Put it into the wall just as you hold "
+        "it, and tick its box. The small map shows where. The number by the upward arrow is its row "
+        "from the bottom, and the other is its column from the left."
+    ),
+)
 TAKING_DOWN = (
     N_(
         "Each cube's moves fit only the cube that stood in that same place. Solve none, and turn none."
@@ -67,6 +80,12 @@ TAKING_DOWN = (
 def steps(wall: Wall, by_pictures: bool) -> list[str]:
     start = _FROM_SOLVED if wall.old_front is None else _FROM_OLD_WALL
     return list(map(_, [*start, _KEEP_THE_GRIP, *(_BY_PICTURES if by_pictures else _BY_LETTERS)]))
+
+
+def young_steps(wall: Wall) -> list[str]:
+    is_new = wall.old_front is None
+    start = [_LIKE_THE_PICTURE] if is_new else [_FROM_OLD_WALL[0], _LIKE_THE_OLD_PICTURE]
+    return list(map(_, [*start, _KEEP_THE_GRIP, *_BY_COLOURED_PICTURES]))
 
 
 def scheme(wall: Wall) -> str:

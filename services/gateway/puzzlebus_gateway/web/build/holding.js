@@ -41,6 +41,13 @@ function noticeLosses() {
   note({ aside, stopped: inHand === undefined ? place.stopped : { why: "cube", index: inHand } });
 }
 
+/** The organiser may mark the rest of a share as placed, while its phone shows one of them. */
+function noticeTheEnd() {
+  if (!place.held.includes(place.index) || nextCube() !== null) return;
+  note({ held: [] });
+  takeUp(null);
+}
+
 /** A phone that is new to its share goes on where the builder's last one was. @param {Holding} holding */
 function resume({ showing, begun }) {
   const aside = Object.fromEntries(begun.map(({ row, column, step, cure }) => [site.indexOf(row, column), { step, cure }]));
@@ -98,6 +105,7 @@ export function keepHolding() {
     review() {
       if (!isHolding()) return;
       noticeLosses();
+      noticeTheEnd();
       report();
     },
   });

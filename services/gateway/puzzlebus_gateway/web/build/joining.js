@@ -10,7 +10,7 @@ import { note, place, site, stopTrying, tryAs } from "./place.js";
 /** @typedef {{ heading: string, text: string, answers: [string, () => unknown][] }} Question */
 
 /** `wished` is the number that a link or a tap has named, and `asking` the question about it. */
-const state = /** @type {{ wished: number, asking: "" | "start" | "taken" | "paper", leftOut: [number, number][] }} */ (pageState);
+const state = /** @type {{ wished: number, asking: "" | "start" | "taken" | "sheet" | "paper", leftOut: [number, number][] }} */ (pageState);
 export const PASSING = { wished: 0, asking: "", leftOut: [] };
 
 /** What a link names is used once, or a reload would go back to it. */
@@ -36,8 +36,9 @@ export const choose = guarded(async (/** @type {number} */ builder) => {
   try {
     become(await site.join(builder, { if_free: true }));
   } catch (problem) {
-    if (/** @type {{ code?: string }} */ (problem).code !== "share-taken") throw problem;
-    update({ wished: builder, asking: "taken" });
+    const { code } = /** @type {{ code?: string }} */ (problem);
+    if (code !== "share-taken" && code !== "share-on-paper") throw problem;
+    update({ wished: builder, asking: code === "share-taken" ? "taken" : "sheet" });
   }
 });
 
@@ -84,12 +85,15 @@ function toStop() {
 /** @returns {Question} */
 function aboutTheShare() {
   const { wished: number, asking } = state;
+  /** @type {Question["answers"]} */
+  const isItYou = [[_("No, give me other cubes"), beDealt], [_("Yes, go on here"), () => takeOver(number)]];
   if (asking === "taken") {
-    return {
-      heading: _("Another device is builder {number}", { number }),
-      text: _("Was that you? Then you can go on here, at the same cube and turn."),
-      answers: [[_("No, give me other cubes"), beDealt], [_("Yes, go on here"), () => takeOver(number)]],
-    };
+    const text = _("Was that you? Then you can go on here, at the same cube and turn.");
+    return { heading: _("Another device is builder {number}", { number }), text, answers: isItYou };
+  }
+  if (asking === "sheet") {
+    const text = _("Is that you? Then first ask the organiser to tick off the cubes that you have made.");
+    return { heading: _("Builder {number} is working from a sheet", { number }), text, answers: isItYou };
   }
   const heading = number ? _("Builder {number}", { number }) : site.wall.title || _("Cube mosaic");
   if (asking === "paper") {
@@ -98,7 +102,7 @@ function aboutTheShare() {
       ...(places.length ? [_("Cross these cubes off your sheet, because others have them:"), ...places, ""] : []),
       _("Nobody else will be given your cubes. Tell the organiser when you have finished."),
     ].join("\n");
-    return { heading, text, answers: [[_("Use this phone after all"), () => choose(number)]] };
+    return { heading, text, answers: [[_("Use this phone after all"), () => takeOver(number)]] };
   }
   /** @type {Question["answers"]} */
   const sheet = number && !site.joined.has(number) ? [[_("I will use my sheet"), useTheSheet]] : [];

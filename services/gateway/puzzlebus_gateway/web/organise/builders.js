@@ -73,11 +73,9 @@ export class Builders {
     const number = builderOf(cubes[0]);
     if (number === to) return true;
     const from = this.standings[number - 1];
-    const named = cubes.slice(0, MOST_NAMED).map((cube) => _("Row {row}, column {column}", cube));
-    const places = [...named, ...(cubes.length > MOST_NAMED ? ["…"] : [])].join("\n");
     const mayNotHear = ["open", "paper"].includes(from.state) || from.silence > LONG_SILENCE;
     const onPaper = _("Builder {number} may be working from a sheet, and will not hear of this. Tell them to leave out these cubes:", { number });
-    if (mayNotHear && !confirm(`${onPaper}\n\n${places}`)) return false;
+    if (mayNotHear && !confirm(`${onPaper}\n\n${named(cubes).join("\n")}`)) return false;
     try {
       await this.kept.handOver(to, indexes);
     } catch (problem) {
@@ -91,9 +89,12 @@ export class Builders {
   /** @type {(number: number, mark: string) => () => Promise<void>} */
   marking(number, mark) {
     return guarded(async () => {
-      const mayHaveASheet = mark === "free" && this.standings[number - 1].state !== "phone";
+      const { state: before, held } = this.standings[number - 1];
+      const mayHaveASheet = mark === "free" && before !== "phone";
       if (mayHaveASheet && !confirm(_("If somebody has builder {number}'s sheet, first tick off the cubes that they have made, and tell them to stop. Free this share?", { number }))) return;
       await this.kept.mark(number, mark);
+      const toStop = _("If builder {number} is still here, tell them to stop. Their phone had these cubes:", { number });
+      say($("#freed"), mark === "free" && held.length > 0 && `${toStop} ${named(held.map((index) => this.kept.wall.cubes[index])).join("; ")}`);
       await this.look();
     });
   }
@@ -128,6 +129,12 @@ export class Builders {
     say($("#moving-from"), _("Move cubes from builder {number}", { number: state.from }));
     say($("#forecast"), this.heard.seconds_a_turn !== null && forecast(standings));
   }
+}
+
+/** @param {{ row: number, column: number }[]} cubes */
+function named(cubes) {
+  const places = cubes.slice(0, MOST_NAMED).map((cube) => _("Row {row}, column {column}", cube));
+  return cubes.length > MOST_NAMED ? [...places, "…"] : places;
 }
 
 /** @param {number} seconds */
