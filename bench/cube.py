@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bench.measuring import Skipped, command, corpus, one_core, report, timed
-from puzzlebus import solve
+from puzzlebus import cubies, solve
 from puzzlebus.geometry import FACES, SOLVED
 from puzzlebus.messages import CubeRequest, Problem
-from puzzlebus_cube import cubies
 from puzzlebus_cube.whole import ida, notation, positions
 from puzzlebus_cube.whole.other_forms import REID_ORDER
 from tests.cubes import scramble, simulated

@@ -229,7 +229,7 @@ def test_the_studio_leads_to_a_wall_that_its_organiser_runs_finds_again_and_dele
     studio.get_by_role("link", name="Build together").click()
     studio.get_by_role("button", name="Open it: 3 builders").click()
     expect(field(studio, "Cut-out cards")).to_be_checked()
-    studio.go_back()
+    studio.goto(wall_page)
     expect(studio.get_by_role("link", name="Print the guide")).to_have_attribute(
         "href", re.compile(key)
     )

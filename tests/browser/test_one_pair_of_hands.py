@@ -36,7 +36,8 @@ class Lesson:
 
     def finished(self, number):
         for row, column in self.share(number):
-            self.api("PUT", f"/cubes/{row}/{column}", {"placed": True})
+            path = f"walls/{self.keys['builder']}/cubes/{row}/{column}"
+            self.server.api("PUT", path, {"placed": True})
         return self.scan(number)
 
     def organise(self, page):

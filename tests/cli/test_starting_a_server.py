@@ -85,7 +85,7 @@ def test_only_the_published_archive_is_kept(publish, build):
     archive = publish(build)
     content = archive.read_bytes()
     archive.write_bytes(content + b"\0")
-    with pytest.raises(Problem, match="is not the published file"):
+    with pytest.raises(Problem, match="is not the file that Puzzlebus expects"):
         release.fetch(build)
     archive.unlink()
     with pytest.raises(Problem, match=r"cannot download .* not found"):

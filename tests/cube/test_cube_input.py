@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlebus import solve
+from puzzlebus.cubies import CORNERS, EDGES
 from puzzlebus.messages import CubeRequest, Problem
 from puzzlebus.messages.cube import InspectCube
-from puzzlebus_cube.cubies import CORNERS, EDGES
 from puzzlebus_cube.whole import handlers, reading
 from tests.cubes import scramble, simulated
 from tests.harness import EXAMPLES, puzzlebus

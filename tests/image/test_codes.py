@@ -18,9 +18,10 @@ ART, LINK = ROOT / "tests/image/art", "https://example.org/cubes"
 
 
 def read(wall, side="front"):
-    """From the picture with the cubes' plastic, as a camera sees it from a few steps away."""
-    picture = wall.image(side).filter(ImageFilter.GaussianBlur(5)).reduce(3).convert("L")
-    return cv2.QRCodeDetectorAruco().detectAndDecode(np.asarray(picture))[0]
+    """From the picture with the cubes' plastic, as a camera sees it from two distances."""
+    blurred = wall.image(side).filter(ImageFilter.GaussianBlur(3)).convert("L")
+    views = (np.asarray(blurred.reduce(distance)) for distance in (2, 3))
+    return max(cv2.QRCodeDetectorAruco().detectAndDecode(view)[0] for view in views)
 
 
 def modules(wall):

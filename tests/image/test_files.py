@@ -31,7 +31,7 @@ def test_the_listing_is_in_building_order_with_a_key(mosaic):
     text = render(MosaicRequest(), mosaic, "moves.txt").decode()
     lines = [line for line in text.splitlines() if line.startswith("  column")]
     assert "7 x 5 (columns x rows): 35 cubes" in text
-    assert "R right, L left" in text
+    assert "R right face, L left face" in text
     for line, cube in zip(lines, mosaic["cubes"], strict=True):
         assert line.endswith(cube["moves"] or "(no moves)")
 

@@ -41,7 +41,7 @@ def test_an_image_or_an_array_gives_the_wall_of_its_file(picture, tmp_path):
     ("picture", "said"),
     [
         (PIXELS.transpose(2, 0, 1), r"shape \(3, 60, 90\)"),
-        (PIXELS * 1.0, "fractions from 0 to 1"),
+        (PIXELS * 2.0, "from 0 to 255"),
         (np.full((9, 9), np.nan), "from nan"),
         (42, "give a path"),
     ],

@@ -26,7 +26,7 @@ def test_a_photo_gets_about_600_cubes_in_its_own_proportions(preview):
 
 @given(st.integers(1, 5000), st.floats(0.3, 3))
 def test_a_number_of_cubes_is_never_passed_and_little_is_left_over(owned, aspect):
-    columns, rows = layout_for(str(owned), aspect)
+    columns, rows, _ = layout_for(str(owned), aspect)
     assert (0.85 * owned if owned > 100 else 1) <= columns * rows <= owned
 
 

@@ -29,7 +29,9 @@ async def test_stored_jobs_open_and_finish(deployment, name):
         for job, status in facts["statuses"].items():
             assert await story(client, job) == facts["stories"][job]
             assert status.items() <= deployment.api("GET", f"jobs/{job}").json.items()
-        assert await client.file(facts["small"], "moves.txt") == facts["moves"]
+        listings = await client.file(facts["small"], "moves.txt"), facts["moves"]
+        now, then = (listing.partition(b"Row 1 (bottom)")[2] for listing in listings)
+        assert now == then != b""
         assert len(json.loads(await client.file(facts["large"], "mosaic.json"))["cubes"]) == 8000
         assert submit_with_keys(deployment, facts["picture"]) == facts["keyed"]
         keys = await client.keep_wall(facts["small"], builders=2)

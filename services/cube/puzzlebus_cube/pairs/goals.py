@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus import face_pairs
+from puzzlebus import cubies, face_pairs
 from puzzlebus.colours import mirror_image
+from puzzlebus.cubies import AROUND, CORNERS, EDGES, SLOT, TWIST
 from puzzlebus.geometry import IDENTITY, SOLVED, B, Bytes, F, undoing
-from puzzlebus_cube import cubies
-from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES, SLOT, TWIST
 from puzzlebus_cube.grips import GRIPS, GRIPS_BY_FRONT, numbers
 from puzzlebus_cube.pairs.routes import Held
 from puzzlebus_cube.patterns import tables

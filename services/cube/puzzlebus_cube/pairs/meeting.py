@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlebus import face_pairs
+from puzzlebus.cubies import CORNERS, EDGES
 from puzzlebus.geometry import MAY_FOLLOW, NO_TURN, SOLVED, Bytes
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
-from puzzlebus_cube.cubies import CORNERS, EDGES
 from puzzlebus_cube.pairs import routes, sequences
 from puzzlebus_cube.pairs.goals import Goal, Marks
 from puzzlebus_cube.pairs.routes import Held, Route

@@ -5,6 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from puzzlebus import cubies
+from puzzlebus.cubies import AROUND, CORNERS, EDGES
 from puzzlebus.geometry import (
     FACES,
     INVERSE,
@@ -18,8 +20,6 @@ from puzzlebus.geometry import (
     opposite,
 )
 from puzzlebus.runtime.problems import BadInput
-from puzzlebus_cube import cubies
-from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES
 from puzzlebus_cube.grips import FACE_OF_COLOUR, GRIPS_BY_FRONT
 from puzzlebus_cube.patterns.numbering import BEHIND, FRONT
 

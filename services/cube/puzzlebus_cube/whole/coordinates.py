@@ -18,8 +18,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.cubies import CORNERS, EDGES, SLOT, TWIST
 from puzzlebus.geometry import NO_TURN, SYMMETRIES, Bytes, D, U
-from puzzlebus_cube.cubies import CORNERS, EDGES, SLOT, TWIST
 from puzzlebus_cube.whole.positions import (
     CUBIES,
     DESTINATION,

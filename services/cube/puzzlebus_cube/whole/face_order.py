@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from puzzlebus import cubies
+from puzzlebus.cubies import CORNERS, EDGES
 from puzzlebus.geometry import FACES
 from puzzlebus.schemes import WESTERN
-from puzzlebus_cube import cubies
-from puzzlebus_cube.cubies import CORNERS, EDGES
 
 NET_ORDER = "ULFRBD"
 RARER_ORDERS = ("UDFBLR", "UDLRFB", "UFRBLD", "FRBLUD", "FBUDLR", "FBLRUD")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from puzzlebus import cubies
 from puzzlebus.geometry import TURN_NAMES, TURNS, Bytes, merged
 from puzzlebus.messages.cube import (
     CubeRequest,
@@ -20,7 +21,6 @@ from puzzlebus.runtime.problems import BadInput, OutOfTime, Problem, Unsolvable
 from puzzlebus.runtime.rounds import Finding, Search
 from puzzlebus.runtime.work import Context, Continue, Done, Outcome, Round, SelfRunning, Step
 from puzzlebus.sentences import Message, noted
-from puzzlebus_cube import cubies
 from puzzlebus_cube.whole import (
     each,
     journeys,

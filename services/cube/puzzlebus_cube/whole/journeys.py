@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from puzzlebus import cubies
 from puzzlebus.colours import NAMES
+from puzzlebus.cubies import CORNERS, EDGES
 from puzzlebus.geometry import CENTRES, IDENTITY, SOLVED, SYMMETRIES, Bytes, F, U
 from puzzlebus.messages.cube import CubeRequest
 from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.schemes import WESTERN
 from puzzlebus.sentences import message
-from puzzlebus_cube import cubies
-from puzzlebus_cube.cubies import CORNERS, EDGES
 from puzzlebus_cube.whole import legality, listing, reading
 from puzzlebus_cube.whole.reading import Cube
 

@@ -8,12 +8,12 @@ from collections import Counter
 
 import numpy as np
 
+from puzzlebus import cubies
 from puzzlebus.colours import NAMES
+from puzzlebus.cubies import CORNERS, EDGES, Pieces
 from puzzlebus.geometry import CENTRES, FACES, SOLVED, Bytes
 from puzzlebus.runtime.problems import BadInput, Unsolvable
 from puzzlebus.sentences import Message, message
-from puzzlebus_cube import cubies
-from puzzlebus_cube.cubies import CORNERS, EDGES, Pieces
 
 _FACE_NAMES = {"U": "Top", "R": "Right", "F": "Front", "D": "Bottom", "L": "Left", "B": "Back"}
 """As the Cube page labels its net."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from itertools import dropwhile
 
+from puzzlebus.cubies import CORNER_NAMES, CORNERS, EDGE_NAMES, EDGES
 from puzzlebus.geometry import FACES
 from puzzlebus.runtime.problems import BadInput
-from puzzlebus_cube.cubies import CORNER_NAMES, CORNERS, EDGE_NAMES, EDGES
 
 REID_ORDER = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR"
 """Michael Reid's notation names the piece in each of these places, sticker by sticker."""

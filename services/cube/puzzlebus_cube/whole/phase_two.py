@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus.cubies import SLOT
 from puzzlebus.geometry import Bytes, D, U
 from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime import tables
 from puzzlebus.runtime.work import Context
-from puzzlebus_cube.cubies import SLOT
 from puzzlebus_cube.whole.coordinates import Shorts
 from puzzlebus_cube.whole.positions import DESTINATION, HOME
 

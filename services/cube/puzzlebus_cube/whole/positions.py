@@ -10,10 +10,10 @@ is a sum over a position's pairs is as cheap for its inverse, or for it seen fro
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlebus import cubies
+from puzzlebus.cubies import AROUND, CORNERS, EDGES, SLOT, TWIST
 from puzzlebus.geometry import IDENTITY, MAY_FOLLOW, NO_TURN, TURNS, Bytes, Symmetry
 from puzzlebus.messages.cube import Metric
-from puzzlebus_cube import cubies
-from puzzlebus_cube.cubies import AROUND, CORNERS, EDGES, SLOT, TWIST
 
 Pairs = tuple[Bytes, Bytes]
 

@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlebus.cubies import SLOT
 from puzzlebus.geometry import NO_TURN, Bytes, merged, undoing
 from puzzlebus.messages.cube import Metric
 from puzzlebus.runtime.kernels import inlined, kernel, signed, unsigned
-from puzzlebus_cube.cubies import SLOT
 from puzzlebus_cube.whole import coordinates, meeting, phase_two, positions
 from puzzlebus_cube.whole.coordinates import (
     AXES,

@@ -81,7 +81,10 @@ class LiveWall:
         while not self.is_gone and (change := wished(self.progress)):
             change = change._replace(by_organiser=by_organiser, at=time.time())
             self._limits.require_room(change)
-            is_made = await self._wall_store.append(self.viewer, change, self._end_of_log)
+            # The reader is cancelled when its last follower leaves, perhaps before it has announced.
+            is_made = await to_its_end(
+                self._wall_store.append(self.viewer, change, self._end_of_log)
+            )
             if not await self._catch_up() and not is_made:
                 self.is_gone = not await self._wall_store.has(self.viewer, expected=True)
             if is_made:

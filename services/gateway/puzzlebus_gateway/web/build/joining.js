@@ -13,10 +13,16 @@ import { note, place, site, stopTrying, tryAs } from "./place.js";
 const state = /** @type {{ wished: number, asking: "" | "start" | "taken" | "sheet" | "paper", leftOut: [number, number][] }} */ (pageState);
 export const PASSING = { wished: 0, asking: "", leftOut: [] };
 
-/** What a link names is used once, or a reload would go back to it. */
-function forgetTheLink() {
+/**
+ * What a link names is used once, or a reload would go back to it. A browser that stores nothing needs just that.
+ * @type {(builder: number, isStored: boolean) => void}
+ */
+function rewriteTheLink(builder, isStored) {
   const address = new URL(location.href);
-  for (const name of ["builder", "start"]) address.searchParams.delete(name);
+  for (const [name, value] of Object.entries({ builder: String(builder), start: "" })) {
+    if (isStored) address.searchParams.delete(name);
+    else address.searchParams.set(name, value);
+  }
   history.replaceState(null, "", address);
 }
 
@@ -25,7 +31,7 @@ function become({ builder }, isFromElsewhere = false) {
   stopTrying();
   const afresh = { index: null, step: 0, cure: null, aside: {}, held: [], count: 0, isNew: Boolean(linkedKey) };
   const isStored = note({ ...((isFromElsewhere || builder !== place.builder) && afresh), builder, joins: place.joins + 1, stopped: null });
-  if (isStored) forgetTheLink();
+  rewriteTheLink(builder, isStored);
   update({ ...PASSING, screen: "" });
 }
 

@@ -27,6 +27,7 @@ export function standingsOf(kept, heard) {
   const middle = standings.map(({ seconds }) => seconds).sort((a, b) => a - b)[Math.floor((standings.length - 1) / 2)];
   const limit = Math.max(BEHIND.times * middle, middle + BEHIND.seconds);
   // Cubes made from a sheet are ticked off later, so their builder may only seem slow.
-  const isJudged = ({ state }) => heard.seconds_a_turn !== null && state !== "paper";
+  const isUnderWay = heard.seconds_a_turn !== null || standings.some(({ left }) => !left.length);
+  const isJudged = ({ state }) => isUnderWay && state !== "paper";
   return standings.map((standing) => ({ ...standing, isBehind: isJudged(standing) && standing.seconds > limit }));
 }

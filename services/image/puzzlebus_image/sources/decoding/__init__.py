@@ -27,11 +27,14 @@ def kind(content: bytes) -> Kind:
     return "other" if rasters.SIGNATURE.match(content) else "plain"
 
 
-def decode(content: bytes) -> Image.Image:
-    """The picture in mode RGB, or RGBA if it has transparency."""
+def decode(content: bytes, enough: int | None = None) -> Image.Image:
+    """The picture in mode RGB, or RGBA if it has transparency.
+
+    A JPEG is read faster, at a smaller size, if its longer side stays `enough`.
+    """
     if not content:
         raise BadInput("picture-empty")
     if len(content) > pictures.MAX_PICTURE_BYTES:
         raise TooLarge("picture-too-large")
     content = metadata.removed(content)  # As a gateway does, so that both give the same wall.
-    return rasters.read(content) if kind(content) == "plain" else confined.read(content)
+    return rasters.read(content, enough) if kind(content) == "plain" else confined.read(content)

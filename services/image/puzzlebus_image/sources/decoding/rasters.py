@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import pillow_heif
 from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus_image.sources.decoding import frames, srgb
@@ -24,9 +25,9 @@ pillow_heif.register_heif_opener()
 Image.init()
 
 
-def read(content: bytes) -> Image.Image:
+def read(content: bytes, enough: int | None = None) -> Image.Image:
     try:
-        image = _loaded(content)
+        image = _loaded(content, enough)
         ImageOps.exif_transpose(image, in_place=True)
         return srgb.converted(image)
     except Image.DecompressionBombError:
@@ -37,7 +38,7 @@ def read(content: bytes) -> Image.Image:
         raise BadInput("picture-damaged") from None
 
 
-def _loaded(content: bytes) -> Image.Image:
+def _loaded(content: bytes, enough: int | None) -> Image.Image:
     image = opened(content)
     if image.width * image.height > MAX_PIXELS:
         raise TooLarge(
@@ -46,6 +47,9 @@ def _loaded(content: bytes) -> Image.Image:
             height=image.height,
             megapixels=MAX_PIXELS // 10**6,
         )
+    if enough and isinstance(image, JpegImageFile):
+        width, height = (max(1, side * enough // max(image.size)) for side in image.size)
+        image.draft(None, (width, height))
     if image.format == "TIFF":  # Its reader applies Pillow's limit if it has to make the room.
         tags = image.getexif()
         stored_size = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
