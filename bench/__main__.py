@@ -8,6 +8,7 @@ NAMES = [
     "walls",
     "snapshots",
     "pairs",
+    "camera",
     "room",
     "taps",
     "cube",

@@ -7,10 +7,11 @@ from typing import Any
 from puzzlebus import pictures
 from puzzlebus.origins import Origin
 from puzzlebus.pictures import Picture
+from puzzlebus.runtime import inprocess
 from puzzlebus.runtime.events import new_id
 from puzzlebus.runtime.inprocess import LocalJob
 from puzzlebus.runtime.problems import Problem
-from puzzlebus.runtime.work import Request
+from puzzlebus.runtime.work import Call, Request
 
 
 def local_job(request: Request, picture: Picture | None = None, **more: Picture | None) -> LocalJob:
@@ -25,7 +26,7 @@ def local_job(request: Request, picture: Picture | None = None, **more: Picture 
 
 
 def solve(
-    request: Request | Mapping[str, Any],
+    request: Request | Call | Mapping[str, Any],
     *,
     picture: Picture | None = None,
     back: Picture | None = None,
@@ -36,7 +37,10 @@ def solve(
     `request` is a request model, or what `POST /jobs` takes. A mosaic's `picture`, and the one for
     its `back`, is a path, a file's bytes, a Pillow image or an array. The mosaic.json that it comes
     `after` is a path or bytes. The path of a saved wall also brings the picture.jpg beside it.
+    A `ScanCall` or a `CheckCall` is answered too.
     """
+    if isinstance(request, Call):
+        return inprocess.answer(request)
     from puzzlebus.messages.catalogue import parse_request, result_of  # Commands need neither.
 
     given = pictures.given(picture=picture, back=back, after=after)

@@ -40,11 +40,12 @@ def _marked() -> Iterator[str | tuple[str, ...]]:
 def _codes() -> Iterator[str]:
     """Of a wall's notes, of a cube's slips, and of the problems that a building page can meet."""
     yield from ("of-one-picture", "scheme-in-words", *sentences.templates("slips"))
+    yield from sentences.templates("camera")
     source = "".join(file.read_text("utf-8") for file in IMAGE.rglob("*.py"))
     yield from (code for code in sentences.templates("notes") if f'"{code}"' in source)
     for folder, makers in (
         (IMAGE, "message"),
-        (GATEWAY / "puzzlebus_gateway/kept", "Conflict|Busy"),
+        (GATEWAY / "puzzlebus_gateway/kept", "Conflict|Busy|_Rate"),
     ):
         for file in sorted(folder.rglob("*.py")):
             yield from re.findall(rf'\b(?:{makers})\(\s*"([\w-]+)"', file.read_text("utf-8"))

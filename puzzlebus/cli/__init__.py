@@ -19,6 +19,8 @@ COMMANDS = {
     "mosaic": "mosaic.mosaic",
     "pattern": "pattern.pattern",
     "cube": "cube.cube",
+    "scan": "camera.scan",
+    "check": "camera.check",
     "pack": "pack.app",
     "edges": "edges.app",
     "slide": "slide.slide",

@@ -8,8 +8,8 @@ import typer
 from puzzlebus.cli import flags, terminal
 from puzzlebus.cli.flags import Order
 from puzzlebus.cli.text_files import read_text, typed_or_read
-from puzzlebus.colours import CLASSIC
 from puzzlebus.messages.cube import CubeRequest
+from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 
 PIPE_SECONDS = 1
@@ -19,18 +19,30 @@ NOTHING_PIPED = "The start is a solved cube. To wait for one on standard input, 
 @flags.for_request(CubeRequest)
 def cube(
     order: Order[CubeRequest],
-    file: Annotated[
-        str | None,
+    files: Annotated[
+        list[str] | None,
         typer.Argument(
             metavar="[FILE]",
             help="A nine-line net, or 54 letters, which may also stand here. With --each, a list.",
         ),
     ] = None,
+    photos: Annotated[
+        bool,
+        typer.Option("--photos", help="In place of FILE come six photographs, one of each face."),
+    ] = False,
 ) -> None:
     """Solve a cube, in the fewest turns if that is quick to prove."""
     texts = {"goal": typed_or_read(order.given["goal"])} if "goal" in order.given else {}
-    if file:
-        texts["input"] = _read_cube(file)
+    if photos:
+        from puzzlebus.cli import camera
+
+        if order.given.keys() & {"scramble", "each"}:
+            raise BadInput("photos-or-cube")
+        texts["input"] = camera.cube_in(files or [])
+    elif files and len(files) > 1:
+        raise BadInput("one-cube-file", count=len(files))
+    elif files and files[0]:
+        texts["input"] = _read_cube(files[0])
     elif "scramble" not in order.given and _may_be_piped(order.given.get("goal")):
         piped = read_text("-")
         texts |= {"input": piped} if piped or not texts else {}
@@ -44,7 +56,7 @@ def cube(
     if request.steps:
         print(answer["length"])
         for colours in answer["steps"]:
-            print(_net(colours), end="\n\n")
+            print(terminal.net(colours), end="\n\n")
     elif not answer["length"]:
         print("The cube is already at its goal." if request.goal else "The cube is already solved.")
     else:
@@ -77,13 +89,3 @@ def _read_cube(argument: str) -> str:
     may_be_moves = " " in argument and not re.search("[a-z]{3}", argument)
     may_be_typed = may_be_moves or len(argument) > 40
     return typed_or_read(argument) if may_be_typed else read_text(argument)
-
-
-def _net(colours: str) -> str:
-    def row(faces: str, number: int) -> str:
-        starts = [9 * "URFDLB".index(face) + 3 * number for face in faces]
-        letters = "".join(colours[start : start + 3] for start in starts)
-        return " ".join(terminal.painted(letter.lower(), CLASSIC[letter]) for letter in letters)
-
-    bands = ((" " * 6, "U"), ("", "LFRB"), (" " * 6, "D"))
-    return "\n".join(indent + row(faces, n) for indent, faces in bands for n in range(3))

@@ -64,3 +64,17 @@ def tell_list(answers: list[Data], written: Callable[[Data], str] | None) -> Non
             print(f"{answer['line']}: {written(answer)}")
     if status:
         sys.exit(status)
+
+
+def lettered(letters: str) -> str:
+    return "".join(painted(letter, CLASSIC[letter]) for letter in letters)
+
+
+def net(colours: str) -> str:
+    def row(faces: str, number: int) -> str:
+        starts = [9 * "URFDLB".index(face) + 3 * number for face in faces]
+        letters = "".join(colours[start : start + 3] for start in starts)
+        return " ".join(painted(letter.lower(), CLASSIC[letter]) for letter in letters)
+
+    bands = ((" " * 6, "U"), ("", "LFRB"), (" " * 6, "D"))
+    return "\n".join(indent + row(faces, n) for indent, faces in bands for n in range(3))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from puzzlebus.messages.camera import CheckCall, CheckResult, ScanCall, ScanResult
 from puzzlebus.messages.cube import CubeList, CubeRequest, CubeResult
 from puzzlebus.messages.edges import (
     EdgesAnalyseRequest,
@@ -39,6 +40,8 @@ from puzzlebus.runtime.problems import BadInput, Problem
 from puzzlebus.runtime.work import Call, Model, Request
 
 __all__ = [
+    "CheckCall",
+    "CheckResult",
     "CubeList",
     "CubeRequest",
     "CubeResult",
@@ -68,6 +71,8 @@ __all__ = [
     "PatternRequest",
     "PatternResult",
     "Problem",
+    "ScanCall",
+    "ScanResult",
     "Shape",
     "SlideBoard",
     "SlideList",

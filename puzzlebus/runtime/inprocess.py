@@ -14,6 +14,7 @@ from puzzlebus.runtime import machine, services
 from puzzlebus.runtime.events import ENDINGS, Event, Job, new_id
 from puzzlebus.runtime.problems import NotFound, Problem
 from puzzlebus.runtime.work import (
+    Call,
     Context,
     Continue,
     Data,
@@ -180,3 +181,32 @@ def render(
     services.require_file(request, name)
     context = _LocalContext(LocalJob(request, uploads), ())
     return services.load(request.service).files(request, result, name, context)
+
+
+class _WithoutAJob(Context):
+    def progress(self, stage: str, **facts: Any) -> None:
+        """Nobody follows a call."""
+
+    def best(self, result: Model, score: float, note: str) -> None:
+        """A call has only its answer."""
+
+    def standing(self) -> None:
+        return None
+
+    def upload(self, upload_id: str) -> bytes:
+        raise NotFound("unknown-id", what="picture", id=upload_id)
+
+    def keep(self, data: Data) -> str:
+        raise Problem("internal", what="a call keeps nothing")
+
+    def kept(self, name: str) -> Data:
+        raise Problem("internal", what="a call keeps nothing")
+
+
+def answer(call: Call) -> Model:
+    return services.load(call.service).calls(call, _WithoutAJob())
+
+
+def draw(call: Call, result: Data, name: str) -> bytes:
+    """A file of a call's answer."""
+    return services.load(call.service).files(call, result, name, _WithoutAJob())

@@ -85,8 +85,7 @@ class Answerer:
     async def _answer(self, purpose: Purpose, message: Msg) -> Envelope:
         objects = self._store.objects
         try:
-            received = Envelope.received(message.data, message.headers)
-            inquiry = Inquiry.model_validate(await received.whole(objects))
+            inquiry = await calls.received(self._store, message)
             answer = Answer(result=await self._result(purpose, inquiry))
             return await Envelope.seal(answer.model_dump(), objects)
         except BrokerAway:

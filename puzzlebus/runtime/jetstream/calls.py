@@ -3,14 +3,15 @@
 Until it answers, the worker keeps asking whether the caller is still there. So a caller can tell a
 slow worker from a dead one, and a worker does nothing for a caller that has gone.
 
-A large question or answer travels as an object. Whoever stored it deletes it, even if the other
-has left.
+A large question is never stored, for it may be a photograph: the worker fetches it from the caller,
+piece by piece. A large answer travels as an object, which the worker deletes afterwards.
 """
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
+from functools import partial
 from typing import Literal
 
 from nats.aio.msg import Msg
@@ -19,7 +20,7 @@ from nats.js.api import Header
 
 from puzzlebus.runtime.events import Job
 from puzzlebus.runtime.jetstream.bus import TIMEOUT, Bus
-from puzzlebus.runtime.jetstream.envelopes import Envelope
+from puzzlebus.runtime.jetstream.envelopes import MAX_BODY, Envelope, pack, unpack
 from puzzlebus.runtime.jetstream.store import Store
 from puzzlebus.runtime.jetstream.tasks import Packed
 from puzzlebus.runtime.problems import Problem, Unavailable
@@ -87,10 +88,10 @@ async def ask(
     seconds: float,
     file: FileOrder | LooseFile | None = None,
 ) -> Data:
-    async with _sealed(store, Inquiry(step=Packed.from_step(step), file=file)) as envelope:
+    async with _lent(store.bus, Inquiry(step=Packed.from_step(step), file=file)) as sent:
         try:
             async with asyncio.timeout(seconds):
-                answer = await _Call(store, step.service, purpose, envelope).answer()
+                answer = await _Call(store, step.service, purpose, sent).answer()
         except TimeoutError:
             fault = Unavailable("call-too-slow", service=step.service, seconds=seconds)
             raise fault.adding(retryable=False) from None
@@ -100,18 +101,41 @@ async def ask(
 
 
 @asynccontextmanager
-async def _sealed(store: Store, inquiry: Inquiry) -> AsyncIterator[Envelope]:
-    """Stores a large question whole, and deletes it afterwards, even if the caller is cancelled."""
-    sealing = asyncio.create_task(Envelope.seal(inquiry.model_dump(), store.objects))
+async def _lent(bus: Bus, inquiry: Inquiry) -> AsyncIterator[Envelope]:
+    """What to send: the question, or else where to fetch it for as long as the caller waits."""
+    body = pack(inquiry.model_dump())
+    if len(body) <= MAX_BODY:
+        yield Envelope(body)
+        return
+    inbox, asked = bus.nats.new_inbox(), asyncio.Queue[Msg]()
 
-    async def discard() -> None:
-        with suppress(Unavailable):  # It will expire.
-            await store.discard(await sealing)
+    async def lend() -> None:
+        while True:
+            message = await asked.get()
+            start = int(message.data)
+            await bus.tell(message.reply, body[start : start + MAX_BODY])
 
-    try:
-        yield await asyncio.shield(sealing)
-    finally:
-        await asyncio.shield(discard())
+    async with bus.hearing(inbox, asked.put_nowait):
+        lending = asyncio.create_task(lend())
+        try:
+            yield Envelope(pack({"fetch": inbox, "size": len(body)}))
+        finally:
+            lending.cancel()
+
+
+async def received(store: Store, message: Msg) -> Inquiry:
+    """The worker's side of `_lent`."""
+    bus, sent = (
+        store.bus,
+        await Envelope.received(message.data, message.headers).whole(store.objects),
+    )
+    if "fetch" in sent:
+        body = bytearray()
+        for start in range(0, sent["size"], MAX_BODY):
+            fetch = partial(bus.nats.request, sent["fetch"], b"%d" % start, TIMEOUT)
+            body += (await bus.attempt(fetch)).data
+        sent = unpack(bytes(body))
+    return Inquiry.model_validate(sent)
 
 
 class _Call:
@@ -131,8 +155,8 @@ class _Call:
                     silences, wait_until = silences + 1, time.monotonic() + RESTART_SECONDS
                 elif Header.STATUS not in (message.headers or {}):
                     # The worker keeps a large answer only for as long as this inbox is heard.
-                    received = Envelope.received(message.data, message.headers)
-                    return Answer.model_validate(await received.whole(self._objects))
+                    envelope = Envelope.received(message.data, message.headers)
+                    return Answer.model_validate(await envelope.whole(self._objects))
                 elif time.monotonic() < wait_until:  # The broker says that no worker is subscribed.
                     await asyncio.sleep(0.25)
                 else:

@@ -14,6 +14,7 @@ from puzzlebus.runtime.problems import BadInput, NotFound, Problem
 from puzzlebus.runtime.work import Model, Question, Request
 from puzzlebus_gateway import downloads
 from puzzlebus_gateway.bodies import question_in, to_its_end
+from puzzlebus_gateway.photos import WITH_PHOTOS, Photos
 from puzzlebus_gateway.quota import Quota
 from puzzlebus_gateway.uploads import Uploads
 
@@ -34,9 +35,9 @@ async def _status_response(status: JobStatus) -> web.Response:
 
 
 class Api:
-    def __init__(self, job_api: JobApi, accepted: Counter) -> None:
+    def __init__(self, job_api: JobApi, accepted: Counter, photos: Photos) -> None:
         self._job_api, self._store = job_api, job_api.store
-        self._uploads = Uploads(job_api.store)
+        self._uploads, self._photos = Uploads(job_api.store), photos
         self._quota, self._accepted = Quota(job_api.store), accepted
 
     def routes(self) -> list[web.RouteDef]:
@@ -91,6 +92,8 @@ class Api:
         kind = request.match_info["kind"]
         if kind not in CALLS:
             raise NotFound("unknown-call", kind=kind[:60], calls=list(CALLS))
+        if kind in WITH_PHOTOS:
+            return web.json_response(await self._photos.answer(request, CALLS[kind].parse))
         call = await question_in(request, CALLS[kind].parse)
         await self._require_uploads(call)
         return web.json_response(await calls.ask(self._store, "call", call, CALL_SECONDS))

@@ -13,6 +13,7 @@ from puzzlebus_gateway import guards, pages, sites
 from puzzlebus_gateway.api import Api
 from puzzlebus_gateway.kept.routes import Walls
 from puzzlebus_gateway.metrics import Metrics
+from puzzlebus_gateway.photos import Photos
 from puzzlebus_gateway.specs.events import asyncapi
 from puzzlebus_gateway.specs.routes import openapi
 from puzzlebus_gateway.streaming import Streams
@@ -34,11 +35,11 @@ def _documents(bus: Bus) -> list[web.RouteDef]:
 async def run(store: Store, draining: asyncio.Event) -> None:
     bus = store.bus
     job_api, app = JobApi(store), probes.application(bus)
-    streams = Streams(job_api)
+    streams, photos = Streams(job_api), Photos(store)
     metrics = Metrics(store, lambda: len(streams.sockets))
     guards.install(app, bus)
-    app.add_routes(Api(job_api, metrics.accepted).routes() + streams.routes())
-    app.add_routes(Walls(job_api, streams).routes())
+    app.add_routes(Api(job_api, metrics.accepted, photos).routes() + streams.routes())
+    app.add_routes(Walls(job_api, streams, photos).routes())
     app.add_routes([web.get("/metrics", metrics.serve), *_documents(bus)])
     app.add_routes(pages.routes())
     app.on_shutdown.append(streams.close)

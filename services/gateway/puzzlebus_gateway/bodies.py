@@ -50,8 +50,10 @@ async def json_of(request: web.Request) -> object:
     return _document(await _body_of(request, MAX_JSON_MB))
 
 
-async def question_in(request: web.Request, parse: Callable[[object], T]) -> T:
-    body = await _body_of(request, MAX_QUESTION_MB)
+async def question_in(
+    request: web.Request, parse: Callable[[object], T], megabytes: int = MAX_QUESTION_MB
+) -> T:
+    body = await _body_of(request, megabytes)
     if len(body) <= QUICKLY_READ:
         return parse(_document(body))
     return await asyncio.to_thread(lambda: parse(_document(body)))

@@ -1,12 +1,3 @@
-from puzzlebus.runtime.services import Offer, Service
-from puzzlebus_image import files, handlers, pipeline
-from puzzlebus_image.subject import models
+from puzzlebus.runtime.services import Service
 
-offer = Offer(
-    steps=[handlers.cut_into_cells, handlers.assemble],
-    calls=[handlers.preview, handlers.inspect],
-    checks=[pipeline.check, handlers.check_upload],
-    files=[files.render],
-    preparations={"Finding the subject of a photograph": models.fetch},
-)
-service = Service(offer)
+service = Service("puzzlebus_image.camera.offer", "puzzlebus_image.offer")

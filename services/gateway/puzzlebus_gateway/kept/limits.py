@@ -12,6 +12,7 @@ from puzzlebus.kept.store import Change
 from puzzlebus.runtime.problems import Busy, Conflict
 
 CHANGES_A_SECOND, CHANGES_AT_ONCE = 100, 1000
+PHOTOS_A_SECOND, PHOTOS_AT_ONCE = 3, 60
 CHANGES_A_CUBE, SPARE_CHANGES = 4, 5000
 FOR_ONE_CUBE, FOR_ONE_PHONE = 2500, 500
 HANDED_TO_A_CHANGE = 100
@@ -27,15 +28,16 @@ class _Allowance(NamedTuple):
 
 
 class _Rate:
-    def __init__(self) -> None:
-        self._turns, self._counted_at = float(CHANGES_AT_ONCE), time.monotonic()
+    def __init__(self, code: str, a_second: int, at_once: int) -> None:
+        self._code, self._a_second, self._at_once = code, a_second, at_once
+        self._turns, self._counted_at = float(at_once), time.monotonic()
 
     def take_turn(self) -> None:
         now = time.monotonic()
-        earned = (now - self._counted_at) * CHANGES_A_SECOND
-        self._turns, self._counted_at = min(CHANGES_AT_ONCE, self._turns + earned), now
+        earned = (now - self._counted_at) * self._a_second
+        self._turns, self._counted_at = min(self._at_once, self._turns + earned), now
         if self._turns < 1:
-            raise Busy("too-many-taps", most=CHANGES_A_SECOND)
+            raise Busy(self._code, most=self._a_second)
         self._turns -= 1
 
 
@@ -43,9 +45,12 @@ class Limits:
     def __init__(self, cubes: int) -> None:
         self._most = CHANGES_A_CUBE * cubes + SPARE_CHANGES
         self._spent = Counter[_Allowance]()
-        self._rates = defaultdict[str, _Rate](_Rate)
+        self._rates = defaultdict[str, _Rate](
+            lambda: _Rate("too-many-taps", CHANGES_A_SECOND, CHANGES_AT_ONCE),
+            photos=_Rate("too-many-photos", PHOTOS_A_SECOND, PHOTOS_AT_ONCE),
+        )
 
-    def take_turn(self, of: Literal["organiser", "builders", "reports"]) -> None:
+    def take_turn(self, of: Literal["organiser", "builders", "reports", "photos"]) -> None:
         self._rates[of].take_turn()
 
     def count(self, change: Change) -> None:

@@ -34,7 +34,7 @@ class LiveWall:
         self.is_gone, self.followers = False, 0
         self._read_up_to = self._end_of_log = 0
         """Positions in the stream. The first also counts events of format 1."""
-        self._limits = Limits(len(design.result["cubes"]))
+        self.limits = Limits(len(design.result["cubes"]))
         self._turn, self._news = asyncio.Lock(), asyncio.Event()
         self._read_at = 0.0
         self._reader: asyncio.Task[None] | None = None
@@ -63,12 +63,12 @@ class LiveWall:
             raise no_such_wall()
 
     async def change(self, wished: Wish, by_organiser: bool) -> None:
-        self._limits.take_turn("organiser" if by_organiser else "builders")
+        self.limits.take_turn("organiser" if by_organiser else "builders")
         await to_its_end(self._change(wished, by_organiser))
 
     async def hold(self, wished: Wish) -> None:
         """Phones' reports have a rate of their own, so that they never crowd out a tap."""
-        self._limits.take_turn("reports")
+        self.limits.take_turn("reports")
         await to_its_end(self._change(wished, by_organiser=False))
 
     async def _change(self, wished: Wish, by_organiser: bool) -> None:
@@ -80,7 +80,7 @@ class LiveWall:
         give_up = time.monotonic() + PATIENCE_SECONDS
         while not self.is_gone and (change := wished(self.progress)):
             change = change._replace(by_organiser=by_organiser, at=time.time())
-            self._limits.require_room(change)
+            self.limits.require_room(change)
             # The reader is cancelled when its last follower leaves, perhaps before it has announced.
             is_made = await to_its_end(
                 self._wall_store.append(self.viewer, change, self._end_of_log)
@@ -101,7 +101,7 @@ class LiveWall:
             self._read_up_to = position
             if is_in_log:
                 self._end_of_log = position
-            self._limits.count(change)
+            self.limits.count(change)
             if self.progress.apply(change):
                 frame = {"seq": len(self.frames) + 1, "type": change.type, "data": change.data}
                 self.frames.append(WallEvent.parse(frame).model_dump_json().encode())

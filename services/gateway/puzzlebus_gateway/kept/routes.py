@@ -27,8 +27,10 @@ from puzzlebus_gateway import downloads, sites, translating
 from puzzlebus_gateway.api import CALL_SECONDS, ROOT
 from puzzlebus_gateway.bodies import json_of, to_its_end
 from puzzlebus_gateway.kept.builders import Builders
+from puzzlebus_gateway.kept.camera import Camera
 from puzzlebus_gateway.kept.finding import Finder, Holder
 from puzzlebus_gateway.kept.live import LiveWall
+from puzzlebus_gateway.photos import Photos
 from puzzlebus_gateway.streaming import Streams, seq_after
 
 BY_KEY = f"{ROOT}/walls/"
@@ -39,10 +41,11 @@ PRINTING = [
 
 
 class Walls:
-    def __init__(self, job_api: JobApi, streams: Streams) -> None:
+    def __init__(self, job_api: JobApi, streams: Streams, photos: Photos) -> None:
         self._job_api, self._store, self._streams = job_api, job_api.store, streams
         self._wall_store, self._reports = WallStore(job_api.store.bus), Reports(job_api.store.bus)
         self._finder, self._files = Finder(job_api.store.bus, self._wall_store), Shared[bytes]()
+        self._camera = Camera(self._finder, photos)
 
     def routes(self) -> list[web.RouteDef]:
         wall = BY_KEY + "{key}"
@@ -53,6 +56,7 @@ class Walls:
             web.delete(wall, self.delete),
             web.put(wall + r"/cubes/{row:\d{1,9}}/{column:\d{1,9}}", self.place),
             *Builders(self._finder, self._reports).routes(wall),
+            *self._camera.routes(wall),
             web.post(wall + "/mend", self.mend),
             web.get(wall + "/events", self.events),
             web.get(wall + "/files/{name}", self.file),

@@ -5,7 +5,7 @@ from functools import cache
 from pydantic import BaseModel
 
 from puzzlebus.kept import keys
-from puzzlebus.messages import MendCall, Mending, MosaicRequest, walls
+from puzzlebus.messages import MendCall, Mending, MosaicRequest, camera, walls
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.runtime.events import ID_PATTERN, JobStatus
 from puzzlebus.runtime.work import Data
@@ -82,6 +82,12 @@ def _wall_paths(file_options: list[Data]) -> Data:
             post=taking(walls.Handover, "Give cubes to another builder", walls.Handed)
         ),
         "/walls/{key}/mend": by_key(post=taking(MendCall, "The call mend, for a builder", Mending)),
+        "/walls/{key}/scan": by_key(
+            post=taking(camera.OnePhoto, "Read one face, for a builder", camera.ScanResult)
+        ),
+        "/walls/{key}/check": by_key(
+            post=taking(camera.WallPhoto, "Check it, for the organiser", camera.CheckResult)
+        ),
         "/walls/{key}/events": by_key(
             _parameter("query", "after", type="integer", minimum=0),
             get=_operation("A websocket of the wall's events; see /asyncapi.json", 101, {}),

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pydantic import BaseModel, ConfigDict
 from pydantic.json_schema import models_json_schema
 
-from puzzlebus.messages import MosaicCube, walls
+from puzzlebus.messages import MosaicCube, camera, walls
 from puzzlebus.messages.catalogue import CALLS, REQUESTS
 from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus.runtime.events import Event, JobEnd, JobStatus
@@ -85,6 +85,8 @@ _OTHER_MODELS: list[type[BaseModel]] = [
         walls.WallEvent,
     ),
     *walls.EVENT_DATA.values(),
+    camera.OnePhoto,
+    camera.WallPhoto,
 ]
 
 

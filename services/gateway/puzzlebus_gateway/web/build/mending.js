@@ -1,4 +1,5 @@
 // "My cube looks wrong". The builder copies the faces that the service asks for, until it can say what to turn.
+import { FOR_A_FACE, cameraButton, shrunk } from "../shared/camera.js";
 import { stagesOf, turnsOf } from "../shared/cube-model.js";
 import { $, button, el, fill, range, say } from "../shared/dom.js";
 import { _, ngettext } from "../shared/language.js";
@@ -14,13 +15,13 @@ const MISCOPIED = _("No cube has these six faces, so a sticker or a grip was cop
 
 /**
  * `faces` have been sent, and `face` is being copied, at its `cursor`. `copied` keeps each by its centre, for going back.
- * A `guess` waits for the builder to agree.
+ * A `guess` waits for the builder to agree. If a photograph has filled the face, `doubtful` has the stickers to check.
  */
 let inquiry = null;
 
 function lookAt(hold) {
   const stickers = inquiry.copied[hold.front + hold.up] ?? range(9).map((index) => (index === CENTRE ? hold.front : ""));
-  Object.assign(inquiry, { face: { hold, stickers }, cursor: stickers.indexOf(""), guess: null, fault: "" });
+  Object.assign(inquiry, { face: { hold, stickers }, cursor: stickers.indexOf(""), guess: null, fault: "", doubtful: null });
 }
 
 function miscount(faces) {
@@ -65,10 +66,31 @@ async function send() {
   }
 }
 
+async function scan([file]) {
+  const [asked, { face }] = [inquiry, inquiry];
+  Object.assign(asked, { isWaiting: true, fault: "" });
+  redraw();
+  try {
+    const { faces: [read], doubtful: [unsure] } = await site.scan((await shrunk(file, FOR_A_FACE)).photo);
+    const isAnother = read[CENTRE] !== face.hold.front;
+    if (isAnother && !unsure.includes(CENTRE)) throw new Error(`${_("That photograph shows another face.")} ${holding(face.hold)}`);
+    face.stickers = asked.copied[face.hold.front + face.hold.up] = [...read].map((letter, index) => (index === CENTRE ? face.hold.front : letter));
+    // A centre that was misread puts all that were read like it in doubt.
+    const doubtful = range(9).filter((index) => index !== CENTRE && (unsure.includes(index) || (isAnother && read[index] === read[CENTRE])));
+    Object.assign(asked, { doubtful, cursor: -1 });
+  } catch (problem) {
+    asked.fault = explained(problem);
+  } finally {
+    asked.isWaiting = false;
+    redraw();
+  }
+}
+
 function paint(letter) {
   const { face, cursor, copied } = inquiry;
   if (cursor < 0) return;
   face.stickers = copied[face.hold.front + face.hold.up] = face.stickers.map((old, index) => (index === cursor ? letter : old));
+  inquiry.doubtful &&= inquiry.doubtful.filter((index) => index !== cursor);
   inquiry.cursor = face.stickers.indexOf("");
   redraw();
 }
@@ -79,6 +101,7 @@ const act = (action) => () => {
 };
 const stickers = range(9).map((index) => button("", act(() => (inquiry.cursor = index)), { className: "sticker", disabled: index === CENTRE }));
 const colours = LETTERS.map((letter) => button("", () => paint(letter), { className: "sticker", "aria-label": nameOf(letter) }));
+const camera = cameraButton($("#camera"), _("Use the camera"), scan);
 $("#seen").append(...stickers);
 $("#colours").append(...colours);
 $("#agree").onclick = () => (inquiry.guess ? accept(inquiry.guess.cure) : send());
@@ -88,14 +111,16 @@ $("#undo-face").onclick = act(() => lookAt(inquiry.faces.pop().hold));
 
 const holding = ({ front, up }) => _("Hold it with the {front} centre facing you, and the {up} centre on top.", { front: nameOf(front), up: nameOf(up) });
 
-function drawLooking({ faces, face: { hold, stickers: letters }, cursor }, palette) {
+function drawLooking({ faces, face: { hold, stickers: letters }, cursor, doubtful }, palette) {
   const centres = range(54).map((facelet) => ({ 22: hold.front, 4: hold.up })[facelet]);
   say($("#question"), faces.length ? _("Face {number}: the {colour} centre", { number: faces.length + 1, colour: nameOf(hold.front) }) : _("Copy the front face"));
-  say($("#how"), `${_("Turn no layer.")} ${holding(hold)} ${_("Tap the colour of each sticker in front.")}`);
+  const task = doubtful ? _("Compare these with your cube. To change one, tap it and then its colour.") : _("Tap the colour of each sticker in front.");
+  say($("#how"), `${_("Turn no layer.")} ${holding(hold)} ${task}`);
   fill($("#held"), [hold], () => [cubePicture(centres, palette)]);
   stickers.forEach((sticker, index) => {
     named(sticker, letters[index], palette).ariaLabel = _("Sticker {number}: {colour}", { number: index + 1, colour: letters[index] ? nameOf(letters[index]) : _("no colour") });
     sticker.ariaCurrent = index === cursor;
+    sticker.classList.toggle("blamed", Boolean(doubtful?.includes(index)) && index !== cursor);
   });
   colours.forEach((swatch, index) => named(swatch, LETTERS[index], palette));
 }
@@ -111,7 +136,8 @@ function drawGuess({ cure, slip }, palette) {
 export function draw() {
   if (inquiry?.moment !== moment()) begin();
   const [{ guess, face, faces, fault, isWaiting }, { palette }] = [inquiry, site.wall];
-  $("#looking").hidden = Boolean(guess);
+  $("#looking").hidden = $("#camera").hidden = Boolean(guess);
+  camera.disabled = isWaiting;
   $("#guess").hidden = $("#doubt").hidden = !guess;
   if (guess) drawGuess(guess, palette);
   else drawLooking(inquiry, palette);

@@ -37,6 +37,10 @@ export class UnsharedWall {
     return { builder };
   }
 
+  scan(photo) {
+    return api.call("scan", { photos: [photo] });
+  }
+
   mend(call) {
     return api.call("mend", call);
   }

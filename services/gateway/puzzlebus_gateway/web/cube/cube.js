@@ -11,6 +11,7 @@ import { NAMES, colour, grip, swatches } from "../shared/stickers.js";
 import { FACES, turnInWords, turnItem } from "../shared/turns.js";
 import { capital, counted, proof, sentence } from "../shared/words.js";
 import * as list from "./list.js";
+import * as photos from "./photos.js";
 
 const SOLVED = [..."WRGYOB"].map((letter) => letter.repeat(9)).join("");
 const [TOP_CENTRE, FRONT_CENTRE] = [4, 22];
@@ -43,10 +44,13 @@ function given() {
 
 const hasNineOfEach = (colours) => [...colours].sort().join() === [...SOLVED].sort().join();
 
+const inLines = (colours) => colours.replace(/.{9}/g, "$&\n");
+
 function paint(index) {
+  photos.settle(index);
   const colours = [...given().colours].with(index, state.brush).join("");
   const change = state.text && !PAINTED.test(state.text) ? replace : update;
-  change({ text: colours.replace(/.{9}/g, "$&\n") });
+  change({ text: inLines(colours) });
 }
 
 function randomScramble() {
@@ -98,9 +102,10 @@ function draw() {
   $("#net").hidden = $("#grip").hidden = Boolean(listed);
   const step = player.show(answer, answer?.length ?? 0);
   // An answer's steps are only shown, so that a stray click cannot paint over the cube.
-  drawNet(answer?.steps[step] ?? colours ?? reading.last?.colours ?? SOLVED, blamed, Boolean(colours) && !answer && !solving.isRunning);
+  drawNet(answer?.steps[step] ?? colours ?? reading.last?.colours ?? SOLVED, [...blamed, ...(answer ? [] : photos.doubtfulIn(colours))], Boolean(colours) && !answer && !solving.isRunning);
   $("#net").ariaBusy = !colours && !answer;
   showBrush(state.brush);
+  photos.draw();
   const advice = blamed.length ? " The stickers to check are ringed." : "";
   say($("#fault"), problem ? explained(problem) : fault && sentence(fault) + advice);
   say($("#notes"), listed ? `This is a list of ${counted(listed, "cube")}.` : notes.join(" "));
@@ -119,6 +124,7 @@ async function solve() {
   if (await solving.start(pick("seconds"))) $("#stage").scrollIntoView({ block: "start" });
 }
 
+photos.whenRead((colours) => replace({ text: inLines(colours) }));
 $("#random").onclick = () => replace({ text: randomScramble() });
 $("#reset").onclick = () => replace({ text: "" });
 $("#edit").onclick = () => {

@@ -11,12 +11,14 @@ import { isGone } from "../shared/problems.js";
 import { url } from "../shared/requests.js";
 import { guideLink, otherFileLink } from "../shared/wall-files.js";
 import { Builders } from "./builders.js";
+import { Checking } from "./checking.js";
 
 const FILES = ["take-down.pdf", "moves.txt", "front.png", "mosaic.json"];
 const DELETING = _("Delete this wall for everyone? Its links and QR codes will stop working. Save take-down.pdf first, if the wall still stands.");
 
 const kept = new KeptWall(linkedKey);
 const builders = new Builders(kept);
+const checking = new Checking(kept);
 const titleOf = ({ title }) => title || _("Cube mosaic");
 
 function drawOwnWalls() {
@@ -66,6 +68,7 @@ function draw() {
   if ($("#day").dataset.address !== String(address)) drawLinks(kept);
   $("#day").dataset.address = address;
   builders.draw();
+  checking.draw();
   drawWall(kept);
   $("#blocks").hidden = Boolean(wall.builders);
   fill($("#guide"), Object.values(query), () => [guideLink(kept.path, query)]);

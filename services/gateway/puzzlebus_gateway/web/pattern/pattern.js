@@ -1,5 +1,8 @@
+import * as api from "../shared/api.js";
+import { FOR_A_FACE, cameraButton, shrunk } from "../shared/camera.js";
 import { $, button, el, fill, range, reveal, say } from "../shared/dom.js";
 import { Job } from "../shared/job.js";
+import { during, guarded } from "../shared/notices.js";
 import { open, pick, state, update } from "../shared/page.js";
 import { NAMES, colour, cubeCard, swatches } from "../shared/stickers.js";
 import { counted } from "../shared/words.js";
@@ -16,7 +19,19 @@ function fault(name) {
   return face.length === 9 ? "" : `A face has 9 stickers, and ${name === "back" ? "the back" : "this"} has ${face.length}.`;
 }
 
+/** For each field that a photograph has filled: what it `read`, and the stickers that are still `doubtful`. */
+const scanned = {};
+const doubtful = (name) => scanned[name]?.doubtful.filter((index) => letters(name)[index] === scanned[name].read[index]) ?? [];
+
+async function scan(name, file) {
+  const { photo } = await shrunk(file, FOR_A_FACE);
+  const { faces: [read], doubtful: [unsure] } = await during("Reading the photograph…", api.call("scan", { photos: [photo] }));
+  scanned[name] = { read, doubtful: unsure };
+  update({ [name]: read.match(/.../g).join(" ") });
+}
+
 function paint(name, index) {
+  if (scanned[name]) scanned[name].doubtful = doubtful(name).filter((each) => each !== index);
   const face = range(9).map((place) => (letters(name)[place] in NAMES ? letters(name)[place] : "W"));
   update({ [name]: face.with(index, state.brush).join("").match(/.../g).join(" ") });
 }
@@ -25,10 +40,11 @@ function paint(name, index) {
 function paintable(box, name, noun) {
   const stickers = range(9).map((index) => button("", () => paint(name, index), { className: "sticker" }));
   box.append(...stickers);
+  cameraButton(box.nextElementSibling, "Copy a face with the camera", guarded(([file]) => scan(name, file)));
   return (blamed) => stickers.forEach((sticker, index) => {
     const letter = letters(name)[index];
     colour(sticker, letter).ariaLabel = `${noun} ${index + 1}: ${NAMES[letter] ?? "no colour"}`;
-    sticker.classList.toggle("blamed", blamed.includes(index));
+    sticker.classList.toggle("blamed", blamed.includes(index) || doubtful(name).includes(index));
   });
 }
 
@@ -66,6 +82,7 @@ function draw() {
   drawFront(blamed);
   drawBack(blamed.map((sticker) => sticker - 9));
   say($("#fault"), mistake);
+  $("#doubts").hidden = !doubtful("pattern").length && !(state.has_back && doubtful("back").length);
   $("#behind").hidden = !state.has_back;
   $("[name=sides]").parentElement.hidden = state.has_back;
   $("#starting").open ||= state.start !== "";

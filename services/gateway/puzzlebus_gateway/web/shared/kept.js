@@ -107,6 +107,14 @@ export class KeptWall {
     return this.#post("mend", call, "wait");
   }
 
+  scan(photo) {
+    return this.#post("scan", { photo }, "wait");
+  }
+
+  check(photo, corners) {
+    return this.#post("check", { photo, corners }, "wait");
+  }
+
   remove() {
     return send({ method: "DELETE", path: this.path, ifSilent: "wait" });
   }

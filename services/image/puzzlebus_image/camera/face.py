@@ -1,0 +1,121 @@
+"""Finds one face of a cube in a photograph, and takes the colour of each sticker.
+
+Patches suggest where a grid of three by three could lie. The best is the one whose squares are
+plain inside, have edges between them, and are of a cube's colours.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlebus.runtime.problems import BadInput
+from puzzlebus_image.camera import face_grids, hues, patches, photo
+from puzzlebus_image.camera.face_grids import PLACES, Grid
+from puzzlebus_image.camera.photo import Reals
+from puzzlebus_image.palette import Bytes, Floats
+
+SIZES = 480, 960, 240, 400
+"""The photograph's longer side. Later ones find a cube that is far away, blurred, or seamless."""
+SMALLEST = 60
+PLAIN_TO_SEE = 7
+"""With so many patches, a grid is surely where a face is."""
+
+
+class Face(NamedTuple):
+    colours: Floats
+    """[sticker, channel], row by row."""
+    is_surely_found: bool
+
+
+def read(content: bytes) -> Face:
+    whole = photo.opened(content, max(SIZES))
+    if min(whole.shape[:2]) < SMALLEST:
+        raise BadInput("face-photo-small")
+    brightest = photo.brightest(whole)
+    for size in SIZES if brightest > photo.UNREADABLE else ():
+        picture = photo.scaled(whole, size / max(whole.shape))
+        if grid := _find(picture, is_last=size == SIZES[-1]):
+            return Face(_colours(picture, grid.homography), grid.patches >= PLAIN_TO_SEE)
+    raise BadInput("photo-dark" if brightest < photo.DIM else "no-face")
+
+
+def _find(picture: Bytes, is_last: bool) -> Grid | None:
+    edges = patches.edges(picture)
+    found = patches.find(edges)
+    grids, crowded = face_grids.through_patches(found)
+
+    def best(grids: list[Grid]) -> Grid | None:
+        apart = [g for g in grids if not any(0.8 < g.side / side < 1.25 for side in crowded)]
+        # Of the faces that show, the largest is meant.
+        scores = [_score(grid, picture, edges) * grid.side**0.25 for grid in apart]
+        return apart[int(np.argmax(scores))] if any(scores) else None
+
+    if is_last:
+        return best(face_grids.along_edges(found, grids, edges))
+    return best([grid for grid in grids if grid.patches >= PLAIN_TO_SEE])
+
+
+def _score(grid: Grid, picture: Bytes, edges: Bytes) -> float:
+    """0 if it is no face. With few patches the rest must be beyond doubt."""
+    is_plain_to_see = grid.patches >= PLAIN_TO_SEE
+    within = photo.square(0.27 if is_plain_to_see else 0.33, 7)
+    inner = photo.sampled(picture, photo.mapped(grid.homography, PLACES[:, None] + within))
+    if np.isnan(inner).any():
+        return 0
+    colours = np.median(inner, axis=1)
+    brightness = colours.max(axis=1)
+    strays = np.linalg.norm(inner - colours[:, None], axis=2) > 0.3 * brightness[:, None]
+    costs = hues.costs(colours / hues.likeliest_light(colours))
+    # The centre may have a logo.
+    plain = np.delete(1 - strays.mean(axis=1), 4)
+    darkest = np.where(costs.argmin(axis=1) == hues.WHITE, 0.55, 0.25) * brightness.max()
+    coloured = np.delete((costs.min(axis=1) < 6) & (brightness > darkest), 4).sum()
+    sides = _edged_sides(grid.homography, edges)
+
+    if is_plain_to_see:
+        is_a_face = sides.mean() > 0.7 and coloured >= 7 and plain.mean() > 0.7
+    else:
+        is_vivid = hues.hue_and_saturation(colours)[1] > 0.6
+        has_seams = sides[:, 1:3].mean() > 0.9 and grid.patches >= 4
+        vivid = set(costs.argmin(axis=1)[is_vivid])
+        is_varied = len(vivid) > 1 and vivid != {hues.ORANGE, hues.RED}  # Wood and skin have those.
+        has_an_outline = sides[:, [0, 3]].mean(axis=2).min() > 0.6
+        is_a_face = (
+            has_an_outline and coloured == 8 and plain.mean() > 0.8 and (has_seams or is_varied)
+        )
+    merit = (
+        grid.patches + 9 * sides.mean() + 12 * plain.mean() - costs.min(axis=1).clip(0, 6).sum() / 3
+    )
+    return float(is_a_face * max(merit, 1))
+
+
+def _edged_sides(homography: Reals, edges: Bytes) -> Reals:
+    """[direction, line, sticker along it]: how much of that side of a sticker is an edge."""
+    across = np.arange(-1.5, 2)[:, None] + np.linspace(-0.14, 0.14, 11)
+    along = np.arange(-1.0, 2)[:, None] + np.linspace(-0.3, 0.3, 5)
+    points = photo.grid(along.ravel(), across.ravel())
+    strengths = photo.sampled(
+        edges, photo.mapped(homography, np.stack([points, points[..., ::-1]]))
+    )
+    is_edge = (255 * strengths > 1.5 * min(patches.EDGES)).reshape(2, 4, 11, 3, 5).any(axis=2)
+    return np.asarray(is_edge.mean(axis=-1))
+
+
+def _colours(picture: Bytes, homography: Reals) -> Floats:
+    """Fingers reach in from outside, so a sticker is read a little towards the centre."""
+    points = 0.95 * PLACES[:, None] + photo.square(0.27, 12)
+    angles = np.linspace(0, 2 * np.pi, points.shape[1] // 2, endpoint=False)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    points[4] = np.concatenate([0.28 * circle, 0.34 * circle])  # Around a logo.
+    samples = np.nan_to_num(photo.sampled(picture, photo.mapped(homography, points)))
+    return np.array([_colour(sticker) for sticker in samples])
+
+
+def _colour(samples: Floats) -> Floats:
+    """Of a sticker's samples: the usual colour, with as little glare as it shows anywhere."""
+    samples = samples[samples.max(axis=1) >= 0.7 * np.median(samples.max(axis=1))]
+    hue, saturation = hues.hue_and_saturation(samples)
+    usual_hue, usual_saturation = hues.hue_and_saturation(np.median(samples, axis=0))
+    is_kept = (np.abs(hues.turn(hue, usual_hue)) < 20) & (saturation >= usual_saturation)
+    is_glared = usual_saturation > 0.12 and is_kept.mean() > 0.25
+    return np.asarray(np.median(samples[is_kept] if is_glared else samples, axis=0), np.float32)

@@ -1,0 +1,62 @@
+"""Joins patches into a grid of stickers, outwards from one of them.
+
+Each new patch is judged by its neighbours that have joined already. So gaps between cubes, rows
+that wander and a lens that bulges do not add up to a slip.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlebus_image.camera import patches, photo
+from puzzlebus_image.camera.patches import Patches, Seed
+from puzzlebus_image.camera.photo import Whole
+
+MOST_SEEDS, LEAST_PATCHES = 12, 6
+REACHES = 1.7, 4.5
+"""In stickers. The longer one is used only to cross a hole."""
+TOLERANCE = 0.27
+
+
+class Lattice(NamedTuple):
+    patches: Whole
+    places: Whole
+    """Of each patch: its (x, y) in stickers, from 0."""
+
+
+def among(found: Patches) -> Iterator[Lattice]:
+    is_taken, tries = np.zeros(len(found.sides), np.bool_), 0
+    for seed in patches.seeds(found):
+        if seed.company < 3 or tries == MOST_SEEDS:
+            return
+        if not is_taken[seed.patch]:
+            lattice, tries = _grown(seed, found), tries + 1
+            is_taken[lattice.patches] = True
+            if len(lattice.patches) >= LEAST_PATCHES:
+                yield lattice
+
+
+def _grown(seed: Seed, found: Patches) -> Lattice:
+    homography, fitted_to = seed.homography, 1
+    at = photo.unmapped(homography, found.centres)
+    places, has_joined = np.zeros_like(at), np.arange(len(at)) == seed.patch
+    level = 0
+    while level < len(REACHES):
+        border = np.flatnonzero(~has_joined & has_joined[found.neighbours].any(axis=1))
+        near = found.neighbours[border]
+        distances = np.linalg.norm(at[near] - at[border, None], axis=2)
+        weights = (has_joined[near] & (distances < REACHES[level])) / (distances**2 + 0.5)
+        drift = (weights[..., None] * (places[near] - at[near])).sum(axis=1)
+        guesses = at[border] + drift / np.maximum(weights.sum(axis=1), 1e-9)[:, None]
+        fits = weights.any(axis=1) & (np.linalg.norm(guesses - guesses.round(), axis=1) < TOLERANCE)
+        places[border[fits]], has_joined[border[fits]] = guesses[fits].round(), True
+        level = 0 if fits.any() else level + 1
+
+        count = int(has_joined.sum())
+        if count > 1.3 * fitted_to + 4 and np.ptp(places[has_joined], axis=0).min() >= 2:
+            is_wide = count > 20 and np.ptp(places[has_joined], axis=0).min() >= 4
+            homography = photo.fitted(places[has_joined], found.centres[has_joined], bool(is_wide))
+            at, fitted_to = photo.unmapped(homography, found.centres), count
+    joined = places[has_joined].astype(np.intp)
+    return Lattice(np.flatnonzero(has_joined), joined - joined.min(axis=0))

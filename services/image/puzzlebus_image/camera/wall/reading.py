@@ -1,0 +1,88 @@
+"""Reads each sticker of a wall: is it a sticker at all, and has it the plan's colour?"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from puzzlebus_image.camera import hues
+from puzzlebus_image.camera.photo import Reals, Whole
+from puzzlebus_image.camera.wall import lighting
+from puzzlebus_image.camera.wall.sampling import Samples
+from puzzlebus_image.layout import GAP
+from puzzlebus_image.palette import Bytes
+from puzzlebus_image.planes import Mask
+
+MOST_UNEVEN, CLEAR_SEAM = 0.25, 0.1
+SURELY_RIGHT, SURELY_WRONG = 1.0, 3.5
+"""By how much one colour's cost must beat the others'."""
+CLOSE, FAR = 4, 9
+"""The cost of a sticker that looks just like a colour, and of one that looks like none."""
+GLARING, VIVID = 0.25, 0.7
+
+
+class Stickers(NamedTuple):
+    """Each is [y, x] of the plan. A sticker may neither agree nor differ."""
+
+    colours: Whole
+    """The likeliest."""
+    agrees: Mask
+    differs: Mask
+    is_a_colour: Mask
+    is_bordered: Mask
+    is_glared: Mask
+    is_whited_out: Mask
+    has_seams: bool
+
+    @property
+    def is_a_sticker(self) -> Mask:
+        return self.is_a_colour & self.is_bordered
+
+
+def read(samples: Samples, plan: Bytes, palette: Bytes, is_anchored: Mask) -> Stickers | None:
+    """None if nothing looks like a sticker."""
+    is_plain = (samples.unevenness < MOST_UNEVEN) & (plan != GAP)
+    seam = _usual_seam(samples, _of_cubes(is_anchored) & is_plain)
+    # The light must not be learned from what is behind the wall.
+    is_surely_a_cube = is_anchored | (seam > 0) & _is_bordered(samples, 2 * seam)[1::3, 1::3]
+    teaching = is_plain & _is_bordered(samples, seam) & _of_cubes(is_surely_a_cube)
+    if not teaching.any():
+        return None
+    costs, glare = lighting.judged(samples.colours, plan, teaching, palette)
+
+    planned = np.take_along_axis(costs, np.minimum(plan, GAP - 1)[..., None], axis=2)[..., 0]
+    colours, (least, second) = costs.argmin(axis=2), np.moveaxis(np.sort(costs)[..., :2], 2, 0)
+    is_glared = cv2.dilate((glare > GLARING).view(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    is_whited_out = is_glared & (samples.colours.min(axis=2) > 0.85)
+    # Skin may be near orange, but is never so vivid.
+    is_vivid = hues.hue_and_saturation(samples.colours)[1] > VIVID
+    is_close = (least < CLOSE) | is_vivid & (least < FAR) & (planned > 3 * FAR)
+    return Stickers(
+        colours=colours,
+        agrees=is_plain & (colours == plan) & (least < FAR) & (second - least > SURELY_RIGHT),
+        differs=is_plain & is_close & (planned - least > SURELY_WRONG) & ~is_whited_out,
+        is_a_colour=is_plain & (least < FAR if seam else is_close),
+        is_bordered=_is_bordered(samples, seam, glare),
+        is_glared=is_glared,
+        is_whited_out=is_whited_out,
+        has_seams=seam > 0,
+    )
+
+
+def _of_cubes(cubes: Mask) -> Mask:
+    return cubes.repeat(3, axis=0).repeat(3, axis=1)
+
+
+def _usual_seam(samples: Samples, on_the_wall: Mask) -> float:
+    """Between stickers of one colour. It is 0 if the photograph shows no seams."""
+    if not on_the_wall.any():
+        return 0
+    seam = np.median(np.nan_to_num(samples.borders[on_the_wall, 0]))
+    return float(seam * (seam > 3.5 * np.median(samples.unevenness[on_the_wall]) + 0.015))
+
+
+def _is_bordered(samples: Samples, seam: float, glare: Reals | float = 0) -> Mask:
+    """At three corners or more. Glare makes seams faint, and a rough surface has false ones."""
+    faintest = min(0.55 * seam, CLEAR_SEAM) / (1 + 2 * np.minimum(glare, 0.5))
+    roughness = np.minimum(2 * samples.unevenness, 0.4 * seam)
+    return np.asarray(samples.borders[..., 1] >= np.maximum(faintest, roughness))

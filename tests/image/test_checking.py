@@ -1,0 +1,129 @@
+"""Built walls, drawn through a model of a camera, against their plans."""
+
+import io
+import json
+from functools import cache
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from puzzlebus import solve
+from puzzlebus.messages import CheckCall, MosaicRequest
+from puzzlebus.runtime.problems import BadInput
+from tests import camera
+from tests.camera import Shot, plan_of
+from tests.effort import every
+from tests.harness import ROOT
+from tests.walls import encoded
+
+PHOTO = ROOT / "examples/portrait.jpg"
+
+
+@cache
+def wall(**options):
+    options = {"cubes": "12x9", "style": "tones"} | options
+    return solve(MosaicRequest(**options), picture=PHOTO).model_dump(mode="json")
+
+
+def checked(photo, plan=None, **options):
+    return solve(CheckCall.parse({"photo": photo, "wall": json.dumps(plan or wall()), **options}))
+
+
+def snap(stickers, hands=(), **shot):
+    shot = Shot(**{"size": (1000, 750), "yaw": 15, "roll": 3} | shot)
+    return camera.photograph(
+        ["".join(row) for row in stickers], shot, np.random.default_rng(0), hands
+    )
+
+
+def built():
+    """Its stickers, and a function that gives the view of one cube of them."""
+    stickers = np.array([list(row) for row in plan_of(wall())])
+    return stickers, lambda row, column: stickers[27 - 3 * row :, 3 * column - 3 :][:3, :3]
+
+
+def places(cubes):
+    return {(cube.row, cube.column) for cube in cubes}
+
+
+@pytest.mark.parametrize("seed", every(5, range(20)))
+def test_the_wrong_cubes_are_found_through_every_trouble(seed):
+    random, side = np.random.default_rng(seed), ("front", "back")[seed % 2]
+    plan = wall(shape="heart", cubes=110) if seed % 3 == 1 else wall()
+    stickers, faults = camera.spoilt(plan_of(plan, side), random, 6)
+    shot = Shot.at_random(random, size=(1200, 900), glare=0.25)
+    result = checked(camera.photograph(stickers, shot, random), plan)
+    columns = [x + 1 if side == "front" else plan["columns"] - x for _, x in faults]
+    assert places(result.wrong) == set(
+        zip((plan["rows"] - y for y, _ in faults), columns, strict=True)
+    )
+    assert result.side == side and len(result.not_seen) <= 2
+
+
+def test_each_fault_is_named():
+    stickers, cube = built()
+    cube(5, 6)[:], cube(4, 7)[:] = np.rot90(cube(5, 6), -1).copy(), np.rot90(cube(4, 7), 2).copy()
+    cube(2, 3)[:], cube(7, 6)[:] = cube(7, 6).copy(), cube(2, 3).copy()
+    cube(3, 9)[1, 1], cube(6, 2)[:] = "G" if cube(3, 9)[1, 1] != "G" else "B", "."
+    result = checked(snap(stickers))
+    notes = {(cube.row, cube.column): (cube.fault, cube.note) for cube in result.wrong}
+    assert notes.pop((3, 9))[0] == "sticker"
+    assert notes == {
+        (5, 6): ("turned", "Turn the whole cube a quarter turn anticlockwise."),
+        (4, 7): ("turned", "It is upside down."),
+        (2, 3): ("swapped", "Swap it with the cube in row 7, column 6."),
+        (7, 6): ("swapped", "Swap it with the cube in row 2, column 3."),
+        (6, 2): ("missing", "It is missing."),
+    }
+    assert len(result.right) == 108 - 6
+
+
+def test_the_top_of_a_half_built_wall_is_not_built_and_not_wrong():
+    stickers, _ = built()
+    stickers[:12], stickers[:18, 18:] = ".", "."
+    result = checked(snap(stickers))
+    expected = {(r, c) for r in range(1, 6) for c in range(1, 13) if r <= 3 or c <= 6}
+    assert (set(result.right), result.wrong) == (expected, [])
+    assert len(result.not_built) >= 0.9 * (108 - len(expected))
+
+
+def test_what_is_hidden_or_out_of_view_is_not_seen():
+    photo = Image.open(io.BytesIO(snap(built()[0], hands=[(22.5, 13.5, 4, 5)], yaw=0, roll=0)))
+    result = checked(encoded(photo.crop((350, 0, 1000, 750)).rotate(90, expand=True)))
+    assert {(5, 8), (1, 1), (9, 3)} <= places(result.not_seen)
+    assert (result.wrong, result.not_built) == ([], []) and (1, 12) in result.right
+
+
+def test_rough_corners_in_any_order_find_a_wall_that_has_no_lines_at_all():
+    plan = solve(MosaicRequest(text="HI", cubes="8x6", sides=1)).model_dump(mode="json")
+    stickers = np.array([list(row) for row in plan_of(plan)])
+    stickers[7, 1] = "R"
+    inks = {letter: list(bytes.fromhex(code[1:])) for letter, code in plan["palette"].items()}
+    flat = Image.fromarray(np.uint8([[inks[letter] for letter in row] for row in stickers]))
+    photo = Image.new("RGB", (1000, 1000), "#554433")
+    photo.paste(flat.resize((720, 540), Image.Resampling.NEAREST), (100, 200))
+    with pytest.raises(BadInput, match="give the wall's four corners"):
+        checked(encoded(photo), plan)
+    result = checked(encoded(photo), plan, corners="0.81,0.73 0.11,0.19 0.83,0.21 0.1,0.75")
+    assert places(result.wrong) == {(4, 1)}
+
+
+def test_a_photograph_that_cannot_be_checked_says_what_to_do():
+    stickers, _ = built()
+    for photo, options, said in [
+        (
+            snap(stickers[::-1, ::-1][:, np.r_[18:36, :18]][np.r_[9:27, :9]].T),
+            {},
+            "do not match this plan",
+        ),
+        (PHOTO.read_bytes(), {}, "was not found"),
+        (snap(stickers, exposure=0.003), {}, "too dark"),
+        (snap(stickers, size=(160, 120)), {}, "too small"),
+        (PHOTO.read_bytes(), {"corners": "0,0 1,0 1,1 0,1"}, "between those corners"),
+        (PHOTO.read_bytes(), {"corners": "0,0 0,0 0,0 0,0"}, "corners"),
+        (PHOTO.read_bytes(), {"corners": "10,10 900,10 900,700 10,700"}, "in fractions"),
+        (PHOTO.read_bytes(), {"wall": "row,column"}, "mosaic.json"),
+    ]:
+        with pytest.raises(BadInput, match=said):
+            checked(photo, **options)
