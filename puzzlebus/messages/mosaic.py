@@ -24,6 +24,7 @@ from puzzlebus.messages.mosaic_values import (
     MOST_TURNS,
     USUAL_CUBE_MM,
     Block,
+    Caption,
     Crop,
     Edits,
     Focus,
@@ -221,8 +222,8 @@ class WallOptions(BackOptions):
     """Make a wall of these words, with no picture. \\n begins a new line."""
     qr: Annotated[str | None, Flag("TEXT")] = Field(None, min_length=1, max_length=MAX_QR)
     """Make a QR code of this text or link, with no picture."""
-    caption: Annotated[Words | None, Flag("WORDS")] = None
-    """Words on a band of cubes beside the picture."""
+    caption: Annotated[Caption | None, Flag("WORDS")] = None
+    """Words on a band of cubes beside the picture. An empty one removes a saved wall's."""
     caption_at: Literal["below", "above"] = "below"
     """Which side of the picture the caption is on."""
     shape: Shape = "rectangle"

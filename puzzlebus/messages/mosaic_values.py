@@ -104,6 +104,9 @@ def _lines(text: str) -> str:
 
 
 Words = Annotated[str, Field(max_length=MAX_WORDS), AfterValidator(_lines)]
+Caption = Annotated[
+    str, Field(max_length=MAX_WORDS), AfterValidator(lambda text: text and _lines(text))
+]
 Language = Annotated[str, BeforeValidator(_language)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Size = Annotated[

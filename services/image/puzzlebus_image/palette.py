@@ -59,6 +59,11 @@ def order_of(scheme: str | None) -> Bytes:
     return numbers(schemes.from_faces(scheme).order)
 
 
+def opposites(scheme: str | None) -> Bytes:
+    """[colour]: the one that is opposite it."""
+    return numbers(schemes.from_faces(scheme).opposite(LETTERS))
+
+
 def as_usual(stickers: Bytes, order: Bytes) -> Bytes:
     """`order[...]` leads back."""
     return np.argsort(order).astype(np.uint8)[stickers]

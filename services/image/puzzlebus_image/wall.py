@@ -11,12 +11,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from puzzlebus import schemes
 from puzzlebus.messages.mosaic import OF_A_PICTURE, MosaicHead, Painted, SideName
 from puzzlebus.metadata.segments import PNG_NOTE
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.layout import GAP, Layout
-from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers, spell
+from puzzlebus_image.palette import Bytes, Palette, numbers, opposites, spell
 
 FORMAT, VERSION = "puzzlebus-mosaic", 2
 ANY = 255
@@ -36,7 +35,7 @@ def from_behind(stickers: Bytes) -> Bytes:
 def faces(front: Bytes, back: Bytes | None, sides: int, scheme: str) -> Bytes:
     """[place in the box, side, sticker]. `back` is a picture of its own, seen from behind."""
     if back is None and sides == 2:
-        back = numbers(schemes.from_faces(scheme).opposite(LETTERS))[front[:, ::-1]]
+        back = opposites(scheme)[front[:, ::-1]]
     behind = np.full_like(front, ANY) if back is None else from_behind(back)
     layout = Layout.holding(*front.shape[::-1])
     return np.stack([layout.faces(front), layout.faces(behind)], axis=1)

@@ -27,6 +27,8 @@ class Words(NamedTuple):
     """The stickers of the front whose cubes have words."""
     behind: Bytes
     """What those should show on the back, as seen from behind."""
+    are_thin: bool = False
+    """Whether they include a caption whose strokes are one sticker wide."""
 
 
 class Draft(NamedTuple):

@@ -5,12 +5,9 @@ from PIL import Image
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.sentences import Message, message
 from puzzlebus_image.cubes.draft import Draft
-from puzzlebus_image.painters import made
 from puzzlebus_image.painters.painting import PaintedSide
-from puzzlebus_image.palette import Bytes
+from puzzlebus_image.palette import Bytes, opposites
 from puzzlebus_image.sources import codes
-
-OF_A_CODE = "code-scans", "back-scans", "back-does-not-scan"
 
 
 def notes(draft: Draft) -> list[Message]:
@@ -23,7 +20,9 @@ def notes(draft: Draft) -> list[Message]:
         found.append(message("code-scans"))
         if len(draft.sides) == 1:
             options = side.framed.options
-            back = made.opposites(options)[stickers[:, ::-1]]
+            back = (
+                opposites(options.scheme)[stickers[:, ::-1]] if draft.back is None else draft.back
+            )
             scans = options.sides == 2 and _scans(back, side, is_mirrored=True)
             found.append(message("back-scans" if scans else "back-does-not-scan"))
     return found
@@ -32,7 +31,9 @@ def notes(draft: Draft) -> list[Message]:
 def _is_a_code(side: PaintedSide) -> bool:
     saved = side.framed.side.source.saved
     was_one = (
-        saved and saved.pictures == 1 and any(n.code == "code-scans" for n in saved.coded_notes)
+        saved
+        and not saved.has_a_back_picture
+        and any(n.code == "code-scans" for n in saved.coded_notes)
     )
     return side.framed.side.treatment == "code" or bool(was_one)
 

@@ -42,7 +42,8 @@ def distant(wall: Wall, side: SideName) -> Image.Image:
     # Blurring it small, and then enlarging it, looks the same and is many times quicker.
     small = min(scale, 4)
     image = image.resize((image.width * small, image.height * small), Image.Resampling.NEAREST)
-    image = image.filter(ImageFilter.GaussianBlur(0.6 * small))
+    is_a_code = any(note.code == "code-scans" for note in wall.head.coded_notes)
+    image = image.filter(ImageFilter.GaussianBlur((0.25 if is_a_code else 0.6) * small))
     return image.resize(
         (stickers.shape[1] * scale, len(stickers) * scale), Image.Resampling.BILINEAR
     )

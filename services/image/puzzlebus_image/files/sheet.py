@@ -7,7 +7,6 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-from puzzlebus import schemes
 from puzzlebus.colours import CLASSIC, NAMES
 from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview, Variant, WallOptions
 from puzzlebus.runtime.problems import BadInput
@@ -15,7 +14,7 @@ from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image import pipeline
 from puzzlebus_image.files.variants import LOOK, VARIANTS
 from puzzlebus_image.layout import Layout
-from puzzlebus_image.palette import LETTERS, Bytes, Palette, numbers
+from puzzlebus_image.palette import LETTERS, Bytes, Palette, opposites
 
 PAPER = "#eeeeee"
 ACROSS = 6
@@ -85,8 +84,7 @@ def _tile(variant: Variant, stickers: Bytes, preview: Preview) -> Image.Image:
     front.paste(PAPER, mask=Image.fromarray(Layout.of_wall(preview).in_gaps))
     tile.paste(front.resize((width, height), Image.Resampling.NEAREST))
     if has_back and not (preview.gaps or preview.behind):
-        opposites = numbers(schemes.from_faces(preview.scheme).opposite(LETTERS))
-        back = palette.paint(opposites[stickers[:, ::-1]])
+        back = palette.paint(opposites(preview.scheme)[stickers[:, ::-1]])
         size = max(1, width // 3), max(1, height // 3)
         tile.paste(back.resize(size, Image.Resampling.BOX), (TILE - size[0], height + 8))
     turns = preview.total_moves / Layout.of_wall(preview).cubes

@@ -27,13 +27,11 @@ class Plan(NamedTuple):
 def plan(analyses: list[Analysis], inputs: Inputs) -> Plan:
     """The layout that suits the front's picture, unless another is required, and each side on it."""
     front, extras, old = analyses[0], inputs.extras, inputs.old_wall
-    if extras.shape == "rectangle" and not extras.caption:
+    if extras.shape == "rectangle" and not (extras.caption or extras.outline):
         layout = _rectangle(front)
         planned = Plan([frame(analysis, layout) for analysis in analyses])
     else:
         planned = _arranged(analyses, extras)
-    if old and extras.shape == "rectangle" and old.layout.box == planned.sides[0].frame.layout:
-        planned = planned._replace(sides=[_with_gaps(side, old.layout) for side in planned.sides])
     layout = planned.sides[0].frame.layout
     if old:
         old_walls.require_same(old, layout)
@@ -66,11 +64,6 @@ def _arranged(analyses: list[Analysis], extras: Extras) -> Plan:
     arrangement = arranging.arrange(framer, extras, cubes, has_its_size)
     backs = (_framed(back, arrangement.picture.frame.layout.box) for back in analyses[1:])
     return Plan(list(map(arrangement.on_the_wall, [arrangement.picture, *backs])), arrangement.band)
-
-
-def _with_gaps(framed: Framed, layout: Layout) -> Framed:
-    seen = layout if framed.side.name == "front" else layout.mirrored
-    return framed._replace(frame=framed.frame._replace(layout=seen))
 
 
 def _require_searchable(front: Analysis, layout: Layout, has_words: bool = False) -> None:

@@ -1,7 +1,6 @@
 """A wall with a shape, or with a band of cubes for a caption, within the cubes that there are."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from puzzlebus import sizes
@@ -72,6 +71,8 @@ class Arrangement(NamedTuple):
 
 def arrange(framer: Framer, extras: Extras, cubes: str | None, has_its_size: bool) -> Arrangement:
     """`has_its_size` is true of a picture that needs no number of cubes, as pixel art does not."""
+    if extras.outline:
+        return _on_given_cubes(framer, extras, extras.outline)
     if cubes and "x" in cubes:
         return _within(framer, extras, Layout(*sizes.sides(cubes)))
 
@@ -99,9 +100,29 @@ def _shaped(framer: Framer, extras: Extras, cubes: str | None) -> Framed:
     assert cubes
     side = max(1, round(int(cubes) ** 0.5)) if cubes.isdecimal() else 0
     box = Layout(side, side) if side else Layout(*sizes.sides(cubes))
-    layout = shapes.built_in(extras.shape, box)
+    return _inside(framer, extras.shape, shapes.built_in(extras.shape, box))
+
+
+def _on_given_cubes(framer: Framer, extras: Extras, outline: Layout) -> Arrangement:
+    """A caption may have the whole rows at the top or the bottom."""
+    exists = outline.exists if extras.is_above else outline.exists[::-1]
+    whole_rows = int(exists.all(axis=1).argmin())
+    band = _band(
+        extras, outline.columns, min(outline.rows - whole_rows, int(whole_rows / BAND_SHARE))
+    )
+    if band and (band.rows > whole_rows or band.block.layout.columns > outline.columns):
+        raise BadInput("caption-over-gaps", "caption")
+    rows = band.rows if band else 0
+    gaps = frozenset((row - rows * (not extras.is_above), column) for row, column in outline.gaps)
+    return Arrangement(
+        _inside(framer, "circle", Layout(outline.columns, outline.rows - rows, gaps)), band
+    )
+
+
+def _inside(framer: Framer, shape: str, layout: Layout) -> Framed:
+    """`shape` says where a head goes."""
     filling = framer(str(layout))
-    room, corner = shapes.room_for(filling, extras.shape, layout)
+    room, corner = shapes.room_for(filling, shape, layout)
     framed = framer(str(room), shapes.figure_of(filling))
     # A photograph goes on beyond that room, as far as it can.
     limits = boxes.chosen(framed.options) if framed.side.treatment == "photo" else None
@@ -149,9 +170,13 @@ def _most(arranged: Callable[[int], Arrangement], owned: int) -> Arrangement:
     too_few, too_many, budget = 0, min(20 * owned, MAX_CUBES) + 1, owned
     fitting, too_large = list[Arrangement](), list[Arrangement]()
     for _ in range(TRIALS):
-        cubes = 0
-        with suppress(BadInput):  # Words or a code need a larger box.
+        try:
             trial = arranged(budget)
+        except (
+            BadInput
+        ):  # Words or a code need a larger box. `_too_few` raises any other fault again.
+            cubes = 0
+        else:
             cubes = trial.layout.cubes
             (fitting if cubes <= owned else too_large).append(trial)
         too_few, too_many = (budget, too_many) if cubes <= owned else (too_few, budget)

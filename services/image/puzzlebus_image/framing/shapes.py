@@ -55,7 +55,8 @@ class Room(NamedTuple):
 
 def rooms_in(layout: Layout) -> Iterator[Room]:
     """For each run of rows, the widest in the middle that has no gap."""
-    halves = np.cumprod(layout.exists[:, layout.columns // 2 :], axis=1).sum(axis=1)
+    on_both_sides = layout.exists & layout.exists[:, ::-1]
+    halves = np.cumprod(on_both_sides[:, layout.columns // 2 :], axis=1).sum(axis=1)
     widths = np.maximum(0, 2 * halves - layout.columns % 2).tolist()
     for top in range(layout.rows):
         for rows, columns in enumerate(accumulate(widths[top:], min), 1):
@@ -67,15 +68,17 @@ def rooms_in(layout: Layout) -> Iterator[Room]:
 def room_for(filling: Framed, shape: str, layout: Layout) -> Room:
     """`filling` is the picture on the shape's whole box."""
     side, subject = filling.side, filling.subject
+    rooms = list(rooms_in(layout)) or [Room(layout.box, (0, 0))]
     if side.source.words:
-        return max(rooms_in(layout), key=partial(_legibility, side.source.words))
+        return max(rooms, key=partial(_legibility, side.source.words))
     is_a_figure = side.art and side.art.drawing.ground() is not None and not side.options.crop
+    is_a_figure = (
+        is_a_figure and side.source.own_layout != layout.box
+    )  # That was drawn for these cubes.
     if side.treatment == "code" or is_a_figure:
         size = side.art.drawing.size if side.art else (1, 1)
         width, height = np.multiply(boxes.span(figure_of(filling) or boxes.WHOLE), size)
-        return max(
-            rooms_in(layout), key=lambda r: min(r.layout.columns / width, r.layout.rows / height)
-        )
+        return max(rooms, key=lambda r: min(r.layout.columns / width, r.layout.rows / height))
     if not subject or side.options.crop or placing.overflows(subject):
         return Room(layout.box, (0, 0))
     head_room = HEAD_ROOM[shape]

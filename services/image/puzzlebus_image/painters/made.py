@@ -11,7 +11,7 @@ from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.painters import placing
 from puzzlebus_image.painters.painting import Painting, border_for
-from puzzlebus_image.palette import COLOURS, Bytes, Palette, as_usual, order_of
+from puzzlebus_image.palette import Bytes, Palette, opposites
 from puzzlebus_image.planes import Mask
 from puzzlebus_image.sources import codes
 
@@ -27,15 +27,9 @@ class Inks(NamedTuple):
         return np.where(mask, self.ink, self.ground).astype(np.uint8)
 
 
-def opposites(options: PictureOptions) -> Bytes:
-    """[colour]"""
-    order = order_of(options.scheme)
-    return np.asarray(order[as_usual(COLOURS.astype(np.uint8), order) ^ 1])
-
-
 def contrasting(palette: Palette, options: PictureOptions, ground: int | None = None) -> Inks:
     """Dark on light, unless the ground is given."""
-    grey, behind = palette.grey, palette.grey[opposites(options)]
+    grey, behind = palette.grey, palette.grey[opposites(options.scheme)]
 
     def contrast(inks: Inks) -> tuple[float, bool]:
         front, back = (float(side[inks.ground] - side[inks.ink]) for side in (grey, behind))
@@ -56,7 +50,7 @@ def paint_words(framed: Framed) -> Painting:
     block = made.words_in(Layout.holding(*frame.inner), text)
     is_two_sided = framed.options.sides == 2 and not framed.side.is_paired
     front, back = placing.on_both_sides(block.mask, frame.covers, is_two_sided)
-    behind = opposites(framed.options)[inks.paint(back)] if is_two_sided else None
+    behind = opposites(framed.options.scheme)[inks.paint(back)] if is_two_sided else None
     return Painting(inks.paint(front), "exact", border=inks.ground, behind=behind)
 
 

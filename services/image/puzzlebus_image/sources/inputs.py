@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from puzzlebus.messages.mosaic import Shape, WallOptions
 from puzzlebus.runtime.work import Data
+from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.sources.saved_wall import SavedWall
 from puzzlebus_image.sources.side import Side
@@ -23,6 +24,8 @@ class Extras(NamedTuple):
     shape: Shape = "rectangle"
     caption: str | None = None
     is_above: bool = False
+    outline: Layout | None = None
+    """The cubes of a shaped wall that this one must be made of."""
 
 
 class Inputs(NamedTuple):
@@ -37,10 +40,15 @@ class Inputs(NamedTuple):
     """If a saved wall is adjusted from its pictures: the options to record."""
     adjusted_wall: AdjustedWall | None = None
     """Set if that wall has one picture and keeps its frame, so that its cubes can be compared."""
+    outline: Layout | None = None
+    """The cubes that it has from an old wall."""
 
     @property
     def extras(self) -> Extras:
         """A saved wall keeps its shape, unless it is given another."""
         options, source = self.options, self.sides[0].source
         shape = "picture" if source.in_shape and not options.gives("shape") else options.shape
-        return Extras(shape, options.caption, options.caption_at == "above")
+        has_too_few = (options.cubes or "").isdecimal() and not self.sides[0].required
+        is_free = options.gives("shape") or source.in_shape or has_too_few
+        outline = self.outline if self.outline and self.outline.gaps and not is_free else None
+        return Extras(shape, options.caption, options.caption_at == "above", outline)

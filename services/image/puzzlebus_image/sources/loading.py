@@ -27,11 +27,12 @@ def load(options: WallOptions, context: Context) -> Inputs:
         options = options.model_copy(update={"max_turns": _recorded_cap(opened.saved)})
     if options.shape == "subject" and not (options.gives("backdrop") or front.source.saved):
         options = options.model_copy(update={"backdrop": "plain"})
+    inputs = inputs._replace(options=_with_one_caption(inputs.options, front.source))
     required = old_walls.required_layout(old, front.source, options) if old else None
+    if old:
+        inputs = inputs._replace(old_wall=old, outline=old.layout)
     if back is None:
-        return inputs._replace(
-            sides=[replace(front, options=options, required=required)], old_wall=old
-        )
+        return inputs._replace(sides=[replace(front, options=options, required=required)])
     options = options.model_copy(update={"sides": 2})
     if not (required or options.cubes):
         required = _for_two_sprites(front.source, back.source)
@@ -39,7 +40,7 @@ def load(options: WallOptions, context: Context) -> Inputs:
         replace(front, options=options, is_paired=True, required=required),
         replace(back, options=options.of_back(), is_paired=True, name="back"),
     ]
-    return inputs._replace(sides=sides, old_wall=old)
+    return inputs._replace(sides=sides)
 
 
 def _in_cubes(options: WallOptions, opened: Source) -> WallOptions:
@@ -51,6 +52,14 @@ def _in_cubes(options: WallOptions, opened: Source) -> WallOptions:
     except Invalid as error:
         raise BadInput.from_faults(error.fault).about("cubes") from None
     return options.model_copy(update={"cubes": cubes})
+
+
+def _with_one_caption(options: WallOptions, front: Source) -> WallOptions:
+    """A saved wall's caption is among its stickers, so another can replace it only from its picture."""
+    had = front.saved.options.get("caption") if front.saved else None
+    if had and options.caption not in (None, had):
+        raise BadInput("caption-needs-picture", "caption")
+    return options.model_copy(update={"caption": None}) if had else options
 
 
 def _recorded_cap(saved: MosaicHead) -> int | None:

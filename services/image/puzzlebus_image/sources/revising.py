@@ -11,7 +11,7 @@ from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, WallOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus.sentences import message
-from puzzlebus_image.layout import Frame
+from puzzlebus_image.layout import Frame, Layout
 from puzzlebus_image.palette import LETTERS
 from puzzlebus_image.sources import layers, originals, uploads
 from puzzlebus_image.sources.inputs import AdjustedWall, Inputs
@@ -21,8 +21,10 @@ from puzzlebus_image.sources.source import Source
 UPLOADS = {"picture", "back", "after", "original", "original_back"}
 KEEP_THE_STICKERS = {"edits", "back_edits", "cube_mm", "scheme", "sides", "drop_back", "palette"}
 MOVE_THE_FRAME = {"cubes", "crop", "rotate", "fit", "framing", "focus", "ignore"}
-REARRANGE = {"shape", "caption"}
-"""A wall that has either is framed anew."""
+REARRANGE = {"shape", "caption", "text", "qr"}
+"""A wall that has any of these is framed anew."""
+MADE_OF = {"text", "qr"}
+"""A wall that has either needs no picture to be made again."""
 FREE_UNLESS_GIVEN = {"fit", "background"}
 OVERRULED = {"framing": "crop", "ramp": "thresholds", "without": "thresholds"}
 """A change to the first of each pair would have no effect, or not fit, beside the second."""
@@ -31,11 +33,15 @@ OVERRULED = {"framing": "crop", "ramp": "thresholds", "without": "thresholds"}
 def inputs(opened: Source, options: WallOptions, context: Context) -> Inputs:
     """Its sides are the wall's pictures if those came with it, and otherwise what was opened."""
     saved, as_opened = opened.saved, Side(opened, options, opened.touch_ups)
-    if not (saved and saved.fingerprint and options.original):
+    is_made = bool(saved and saved.options.keys() & MADE_OF)
+    if not (saved and (is_made or (saved.fingerprint and options.original))):
         return Inputs(opened, options, [as_opened])
     front = uploads.load(PictureOptions(picture=options.picture), context)
     back = front.behind() if options.keeps_a_saved_back else None
-    pictures = [(front, options.original), *([(back, options.original_back)] if back else [])]
+    pictures = [] if is_made else [(front, options.original)]
+    pictures += [(back, options.original_back)] if back else []
+    if is_made and back and not options.original_back:
+        return Inputs(opened, options, [as_opened])
     if not all(_is_its_picture(side, upload, context) for side, upload in pictures):
         note = message("another-picture", "original")
         return Inputs(opened, options, [replace(as_opened, notes=[note])])
@@ -44,13 +50,20 @@ def inputs(opened: Source, options: WallOptions, context: Context) -> Inputs:
     recorded = _recorded(saved, has_back=bool(back))
     changes = _changes(given, recorded, saved)
     others = {name: given[name] for name in given.keys() & (UPLOADS | KEEP_THE_STICKERS)}
-    if not (changes or options.back):
+    has_words = bool(recorded.keys() & {"text", "caption"})
+    if not (changes or options.back or (has_words and _changes_the_back(options, saved))):
         options = WallOptions.parse(others)
         return Inputs(opened, options, [Side(front, options, front.touch_ups)])
 
     design = _merged(recorded, changes)
-    others |= {"picture": options.original, "back": options.original_back if back else options.back}
-    held = _held(saved, design, changes)
+    design = {name: value for name, value in design.items() if (name, value) != ("caption", "")}
+    others["picture"] = None if is_made else options.original
+    others["back"] = options.original_back if back else options.back
+    held = {} if is_made else _held(saved, design, changes)
+    outline = None
+    if saved.after_wall is not None and not changes.keys() & {"cubes", "shape", "rotate"}:
+        outline = Layout.of_wall(saved)  # Its old wall gave it that, and no option did.
+        held["cubes"] = str(outline)
     if back and back.saved:
         held |= _prefixed(_held(back.saved, _of_back(design), _of_back(changes)))
     options = WallOptions.parse(design | held | others).filled_in(saved)
@@ -58,11 +71,18 @@ def inputs(opened: Source, options: WallOptions, context: Context) -> Inputs:
     if back:
         sides.append(_in_place_of(back, options.of_back(), _of_back(changes), context))
     if sides[0].kept_frame and front.in_cube_colours and saved.pictures == 1 and not options.back:
-        as_saved = WallOptions.parse(recorded | _held(saved, recorded, {}) | others).filled_in(
-            saved
-        )
+        size = {"cubes": str(Layout.of_wall(saved))} if "x" in str(recorded.get("cubes")) else {}
+        as_saved = WallOptions.parse(
+            recorded | size | _held(saved, recorded, {}) | others
+        ).filled_in(saved)
         before = AdjustedWall(front.in_cube_colours.stickers, replace(sides[0], options=as_saved))
-    return Inputs(opened, options, sides, design=design, adjusted_wall=before)
+    return Inputs(opened, options, sides, design=design, adjusted_wall=before, outline=outline)
+
+
+def _changes_the_back(options: WallOptions, saved: MosaicHead) -> bool:
+    """Words must then be given their backs anew."""
+    now = options.filled_in(saved)
+    return options.drop_back or (now.scheme, now.sides) != (saved.scheme, saved.sides)
 
 
 def _is_its_picture(side: Source, upload: str | None, context: Context) -> bool:

@@ -9,9 +9,9 @@ from puzzlebus_image.cubes import drafting
 from puzzlebus_image.cubes.draft import Draft, Words
 from puzzlebus_image.framing.arranging import Band
 from puzzlebus_image.framing.framed import Framed
-from puzzlebus_image.layout import cells
+from puzzlebus_image.layout import Layout, cells
 from puzzlebus_image.painters import made, placing
-from puzzlebus_image.palette import COLOURS, Bytes, as_usual, order_of
+from puzzlebus_image.palette import COLOURS, Bytes, as_usual, opposites, order_of
 from puzzlebus_image.planes import Mask
 
 FRONT_COUNTS = 1000
@@ -23,11 +23,11 @@ LIGHTNESS_COUNTS = 6
 def add(draft: Draft, band: Band | None) -> Draft:
     """Draws any caption, and notes what the back of each word should show."""
     side, stickers = draft.sides[0], [each.copy() for each in draft.stickers]
-    framed, opposites = side.framed, made.opposites(side.framed.options)
-    behind, are_words = opposites[stickers[0][:, ::-1]], np.zeros(stickers[0].shape, np.bool_)
+    framed, opposite = side.framed, opposites(side.framed.options.scheme)
+    behind, are_words = opposite[stickers[0][:, ::-1]], np.zeros(stickers[0].shape, np.bool_)
     if side.painting.behind is not None:
-        as_fronts = framed.frame.border(opposites[side.painting.behind[:, ::-1]], side.border)
-        behind, are_words = opposites[as_fronts[:, ::-1]], ~are_words
+        as_fronts = framed.frame.border(opposite[side.painting.behind[:, ::-1]], side.border)
+        behind, are_words = opposite[as_fronts[:, ::-1]], ~are_words
     elif (saved := _saved_behind(framed)) is not None:
         behind, are_words = saved
     if band:
@@ -37,8 +37,12 @@ def add(draft: Draft, band: Band | None) -> Draft:
             band.block.mask, room, framed.options.sides == 2, beside_the_picture
         )
         stickers[0][band.stickers] = inks.paint(front)
-        behind[band.stickers], are_words[band.stickers] = opposites[inks.paint(back)], True
-    words = Words(are_words[:, ::-1], behind) if are_words.any() else None
+        behind[band.stickers], are_words[band.stickers] = opposite[inks.paint(back)], True
+    words = (
+        Words(are_words[:, ::-1], behind, bool(band and band.block.scale == 1))
+        if are_words.any()
+        else None
+    )
     draft = draft._replace(stickers=stickers, words=words)
     return _on_both_pictures(draft, band) if band and len(stickers) == 2 else _pinning_codes(draft)
 
@@ -52,11 +56,14 @@ def _saved_behind(framed: Framed) -> tuple[Bytes, Mask] | None:
         or framed.options.rotate
     ):
         return None
-    assert source.in_cube_colours
-    mirrored = made.opposites(framed.options)[source.in_cube_colours.stickers[:, ::-1]]
-    differs = (source.words_behind != mirrored) & ~framed.frame.layout.mirrored.in_gaps
+    assert source.in_cube_colours and source.saved
+    # As the front's colours, so that it follows another scheme, or a colour that is left out.
+    as_fronts = opposites(source.saved.scheme)[source.words_behind]
+    differs = as_fronts != source.in_cube_colours.stickers[:, ::-1]
+    differs &= ~Layout.of_wall(source.saved).mirrored.in_gaps
     are_words = cells(differs).any(axis=(2, 3)).repeat(3, axis=0).repeat(3, axis=1)
-    return source.words_behind.copy(), are_words
+    palette = framed.side.palette
+    return opposites(framed.options.scheme)[palette.nearest(palette.rgb)[as_fronts]], are_words
 
 
 def _inks(draft: Draft, band: Band) -> made.Inks:
@@ -92,18 +99,25 @@ def _pinning_codes(draft: Draft) -> Draft:
 def turn_round(draft: Draft) -> Draft:
     """Gives the cubes of a wall of one picture their own backs, where they have words."""
     framed, words = draft.sides[0].framed, draft.words
-    if not words or len(draft.sides) == 2 or framed.options.sides != 2:
+    saved = framed.side.source.saved
+    had_words = saved and saved.pictures == 2 and saved.options.keys() & {"text", "caption"}
+    if not (words or had_words) or len(draft.sides) == 2 or framed.options.sides != 2:
         return draft
-    if draft.max_turns is not None:  # A back of its own would take more turns.
-        return draft._replace(notes=[*draft.notes, message("lettering-backwards", "max-turns")])
+    # A saved wall's words may be lost among its stickers, and backs of their own take more turns.
+    if not words or draft.max_turns is not None:
+        return draft._replace(
+            notes=[*draft.notes, message("lettering-backwards", "max-turns" if words else "sides")]
+        )
     (front,) = draft.stickers
-    mirrored = made.opposites(framed.options)[front[:, ::-1]]
+    mirrored = opposites(framed.options.scheme)[front[:, ::-1]]
     wished = np.where(words.where[:, ::-1], words.behind, mirrored)
     back = _possible(front, wished, framed)
     if (back == mirrored).all():
         return draft
     strays = int(np.count_nonzero((back != wished) & ~draft.layout.mirrored.in_gaps))
     notes = [message("words-behind", "sides", count=strays)] if strays else []
+    if strays and words.are_thin:
+        notes.append(message("words-unclear-behind", "sides"))
     return draft._replace(own_back=back, notes=[*draft.notes, *notes])
 
 

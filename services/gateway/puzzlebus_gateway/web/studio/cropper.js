@@ -1,6 +1,7 @@
 // The picture, with the wall's size, its crop and its focus. All follow the service's choice until the builder takes hold.
 import { $, ARROWS, say } from "../shared/dom.js";
 import { write } from "../shared/fields.js";
+import { guarded } from "../shared/notices.js";
 import * as own from "../shared/own.js";
 import { redraw, replace, state, update } from "../shared/page.js";
 import { counted } from "../shared/words.js";
@@ -83,7 +84,11 @@ $("#owned").oninput = ({ target }) => {
   own.set("cubes", typedCount(target));
   update(state.saved ? {} : { cubes: typedCount(target) }); // A saved wall keeps its size.
 };
-$("#space").onchange = ({ target }) => update({ cubes: target.value.trim() || (own.get("cubes") ?? "") });
+$("#space").onchange = guarded(({ target }) => {
+  const space = target.value.trim();
+  if (/^[\d\s.,x×]+$/i.test(space)) throw new Error("Give the space with its unit, as in 120x90cm or 4x3ft.");
+  update({ cubes: space || (own.get("cubes") ?? "") });
+});
 $("#columns").oninput = $("#rows").oninput = () => {
   const [columns, rows] = [$("#columns"), $("#rows")].map(typedCount);
   if (!columns || !rows) return;
@@ -98,7 +103,7 @@ function drawSize(preview) {
   const [columns, rows] = fixedSize() ?? [preview?.columns, preview?.rows];
   write($("#columns"), columns ?? null);
   write($("#rows"), rows ?? null);
-  const owned = Number((!fixedSize() && state.cubes) || own.get("cubes")) || null;
+  const owned = Number((!fixedSize() && !isASpace() && state.cubes) || own.get("cubes")) || null;
   write($("#owned"), owned);
   if (document.activeElement !== $("#space")) $("#space").value = isASpace() ? state.cubes : "";
   const needed = columns * rows - (preview?.gaps?.length ?? 0);

@@ -78,7 +78,7 @@ def judged(seen: Floats, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Jud
     plan, colours = np.minimum(plan, GAP - 1), 0.05 + 0.95 * palette / palette.max()
     is_learned = np.bincount(plan[is_a_sticker], minlength=len(COLOURS)) >= 4
     glare = np.zeros(plan.shape)
-    light = _cast(seen.astype(np.float64), colours[plan], trusted[..., None], reach=30)
+    light = _cast(seen.astype(np.float64), colours[plan], trusted.astype(np.float64), reach=30)
     for _ in range(ROUNDS):
         expected = _veiled(colours[plan], glare)
         fit = _fit(seen, light, expected)
@@ -103,10 +103,7 @@ def judged(seen: Floats, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Jud
         fit = _fit(seen, light, expected)
         evened = fit.unclipped / np.maximum(fit.brightness, 0.1)[..., None]
         light *= _cast(
-            evened,
-            expected,
-            trusted[..., None] & (seen < CLIPPED).all(axis=2, keepdims=True),
-            reach=8,
+            evened, expected, np.where(seen.max(axis=2) > CLIPPED, 0.2 * trusted, trusted), reach=8
         )
 
         noise = max(LEAST_NOISE, 2.2 * float(np.median(fit.error[trusted])))
@@ -120,12 +117,13 @@ def judged(seen: Floats, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Jud
     return Judged(costs, glare)
 
 
-def _cast(seen: Reals, expected: Reals, trusted: Mask, reach: float) -> Reals:
+def _cast(seen: Reals, expected: Reals, trust: Reals, reach: float) -> Reals:
     """[y, x, channel]: by how much each channel is brighter than expected, over a wide area."""
-    weights = trusted * expected**2 + 1e-9
-    ratios = np.where(trusted, seen / np.maximum(expected, 0.02), 1).clip(0.05, 3)
+    # A dark channel says little, so each is drawn a little towards 1.
+    weights = trust[..., None] * (expected**2 + 0.02) + 1e-9
+    products = trust[..., None] * (expected * seen + 0.02) + 1e-9
     totals = cells(weights).sum(axis=(2, 3))
-    means = cells(weights * ratios).sum(axis=(2, 3)) / totals
+    means = (cells(products).sum(axis=(2, 3)) / totals).clip(0.05, 3)
     by_cube = np.stack(
         [smoothed(means[..., n], totals[..., n], reach / 3) for n in range(3)], axis=-1
     )

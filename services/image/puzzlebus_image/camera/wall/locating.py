@@ -134,7 +134,8 @@ def by_its_corners(picture: Bytes, corners: Reals, plans: Plans) -> Location:
         def merit(homography: Reals) -> float:
             """How much of the colours' variety the plan explains."""
             seen = np.nan_to_num(photo.sampled(picture, photo.mapped(homography, points)))
-            sums = planned @ (seen / (seen.max(axis=1, keepdims=True) + 0.05))
+            shadeless = seen / (seen.max(axis=1, keepdims=True) + 0.2)
+            sums = planned @ (shadeless - shadeless.mean(axis=0))
             return float(((sums**2).sum(axis=1) / np.maximum(planned.sum(axis=1), 1)).sum())
 
         return located(start.side, photo.polished(start.homography, box, merit, reach=0.8))

@@ -21,12 +21,16 @@ class Block(NamedTuple):
     """A text, set in lines. Each of its pixels is a square of `scale` stickers."""
 
     pixels: Mask
+    in_step: Mask
+    """With its lines up to a pixel off centre, so that all meet the cubes' centres alike. Thin
+    strokes need that, to be read from behind."""
     font: Font
     scale: int = 1
 
     @property
     def mask(self) -> Mask:
-        return self.pixels.repeat(self.scale, axis=0).repeat(self.scale, axis=1)
+        pixels = self.in_step if self.scale == 1 else self.pixels
+        return pixels.repeat(self.scale, axis=0).repeat(self.scale, axis=1)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -58,7 +62,10 @@ def blocks(text: str, option: str) -> list[Block]:
                 [_in_a_row([glyphs[c] for c in word], 1) for word in line.split()]  # type: ignore[misc]
                 for line in written.splitlines()
             ]
-            found += [Block(pixels, font) for pixels in _breakings(paragraphs, font)]
+            for lines in _breakings(paragraphs, font):
+                found.append(
+                    Block(_stacked(lines, font, step=1), _stacked(lines, font, step=3), font)
+                )
     if not found:
         lacking = [c for c in dict.fromkeys(text) if not c.isspace() and LARGE.glyph(c) is None]
         names = [
@@ -83,7 +90,7 @@ def _in_a_row(parts: Sequence[Mask], gap: int) -> Mask:
     return np.hstack([piece for part in parts for piece in (space, part)][1:])
 
 
-def _breakings(paragraphs: list[list[Mask]], font: Font) -> Iterator[Mask]:
+def _breakings(paragraphs: list[list[Mask]], font: Font) -> Iterator[list[Mask]]:
     """From the widest down. For each number of lines, only the narrowest: it is the most even."""
     longest_word = max(word.shape[1] for words in paragraphs for word in words)
     by_lines, width = {}, float("inf")
@@ -92,17 +99,17 @@ def _breakings(paragraphs: list[list[Mask]], font: Font) -> Iterator[Mask]:
         by_lines[len(lines)] = lines
         width = max(_width(line, font.space) for line in lines) - 1
     for lines in by_lines.values():
-        yield _stacked([_in_a_row(line, font.space) for line in lines], font.leading)
+        yield [_in_a_row(line, font.space) for line in lines]
 
 
-def _stacked(lines: list[Mask], leading: int) -> Mask:
-    """Centred. Lines are whole cubes apart, both ways, so that all meet the centres alike."""
-    widest = max(line.shape[1] for line in lines)
+def _stacked(lines: list[Mask], font: Font, step: int) -> Mask:
+    """Whole cubes apart, and centred to the nearest `step`."""
+    widest, leading = max(line.shape[1] for line in lines), font.leading
     block, end = np.zeros((2 * HEIGHT * len(lines), widest), np.bool_), -leading
     for line in lines:
         first, last = np.flatnonzero(line.any(axis=1))[[0, -1]]
         spare, top = widest - line.shape[1], 3 * max(0, -((first - end - leading) // 3))
-        left = min(spare, 3 * round(spare / 6))
+        left = min(spare, step * round(spare / 2 / step))
         block[top : top + HEIGHT, left : left + line.shape[1]] |= line
         end = top + last + 1
     return trimmed(block, 0)

@@ -1,0 +1,109 @@
+"""A saved wall of words, a code or a shape, changed afterwards or followed by another."""
+
+import io
+from contextlib import suppress
+
+import numpy as np
+import pytest
+import zxingcpp
+from PIL import Image
+
+from puzzlebus import solve
+from puzzlebus.messages import MosaicRequest, Problem
+from puzzlebus.runtime.inprocess import render
+from tests.harness import ROOT
+from tests.walls import note_codes, rows_of
+
+HORSE = ROOT / "services/gateway/puzzlebus_gateway/web/studio/samples/horse.png"
+
+
+def made(picture=None, after=None, **options):
+    return solve(MosaicRequest(**options), picture=picture, after=after)
+
+
+def saved(wall, folder):
+    """Without the guide, which is slow."""
+    folder.mkdir(exist_ok=True)
+    for name in (
+        "mosaic.json",
+        *(["picture.jpg", "picture-exact.png"] if wall.fingerprint else []),
+    ):
+        with suppress(Problem):
+            (folder / name).write_bytes(
+                render(wall._origin.request, wall.model_dump(), name, wall._origin.uploads)
+            )
+    return folder / "mosaic.json"
+
+
+def faces(wall):
+    return [
+        (cube.row, cube.column, cube.front, wall.sides == 2 and cube.back) for cube in wall.cubes
+    ]
+
+
+def test_a_wall_for_a_space_can_be_adjusted(tmp_path):
+    wall = made(HORSE, cubes="60x60cm")
+    assert made(saved(wall, tmp_path), without="G").columns == wall.columns == 10
+
+
+@pytest.mark.parametrize(
+    ("first", "change"),
+    [
+        ({"qr": "https://example.org"}, {"cubes": "22x22"}),
+        ({"text": "HI"}, {"scheme": "japanese"}),
+        ({"text": "HI"}, {"without": "B"}),
+        ({"text": "HI", "sides": 1}, {"caption": "AB"}),
+    ],
+)
+def test_saved_words_and_codes_are_drawn_anew(tmp_path, first, change):
+    again = made(saved(made(**first), tmp_path), **change)
+    assert faces(again) == faces(made(**first, **change))
+    assert len(set(codes := note_codes(again))) == len(codes)
+
+
+def test_a_saved_code_with_a_caption_is_scanned_again(tmp_path):
+    wall = saved(made(qr="HELLO", caption="HI", sides=1), tmp_path)
+    with pytest.raises(Problem, match="would not scan"):
+        made(wall, edits=[(x, y, "W") for x in range(8, 24) for y in range(10, 28)])
+
+
+@pytest.mark.parametrize("cubes", [121, 225, 600])
+def test_the_picture_that_a_note_says_to_scan_does_scan(cubes):
+    wall = made(qr="https://example.org", cubes=cubes)
+    content = render(MosaicRequest(), wall.model_dump(), "front-distant.png")
+    for width in (300, 700, 1200):
+        picture = Image.open(io.BytesIO(content)).convert("L").resize((width, width))
+        assert zxingcpp.read_barcode(picture).text == "https://example.org"
+
+
+def test_a_caption_is_replaced_or_removed_and_never_doubled(tmp_path):
+    wall = saved(made(HORSE, caption="HI", cubes=100, sides=1), tmp_path)
+    assert faces(made(wall, caption="")) == faces(made(HORSE, cubes=100, sides=1))
+    with pytest.raises(Problem, match="has a caption already"):
+        made(wall.read_bytes(), caption="BOB")
+
+
+def test_words_stay_whole_on_a_shaped_old_wall_and_its_cubes_outlast_an_adjustment(tmp_path):
+    old = made(HORSE, shape="heart", cubes=60, sides=1)
+    heart = saved(old, tmp_path / "old")
+    words = made(text="HI", after=heart, sides=1)
+    assert faces(words) == faces(made(text="HI", shape="heart", cubes=60, sides=1))
+    adjusted = made(saved(made(HORSE, after=heart, sides=1), tmp_path / "new"), brightness=1.1)
+    assert (adjusted.columns, adjusted.gaps) == (old.columns, old.gaps)
+    for options, said in (
+        ({"caption": "HI"}, "whole rows"),
+        ({"shape": "rectangle"}, "another shape"),
+    ):
+        with pytest.raises(Problem, match=said):
+            made(HORSE, after=heart, sides=1, **options)
+
+
+def test_lines_are_centred():
+    ink = (
+        np.array(
+            list(map(list, rows_of(made(text="CLASS OF\\n2027", cubes=225, sides=1).model_dump())))
+        )
+        == "B"
+    )
+    (xs,) = np.nonzero(ink[len(ink) // 2 + 1 :].any(axis=0))
+    assert abs(xs.min() - (ink.shape[1] - 1 - xs.max())) <= 2
