@@ -82,15 +82,18 @@ def plans() -> list[dict]:
 
 
 def one_wall(plan: dict, seed: int, is_hindered: bool) -> Counter[str]:
-    """Every fourth is of the back, and every fifth is half built."""
+    """Every third has scenery behind it, every fourth is of the back, and every fifth is half built."""
     random, rows, columns = np.random.default_rng(seed), plan["rows"], plan["columns"]
     side = "back" if seed % 4 == 0 and plan["sides"] == 2 else "front"
     stickers, top = camera.plan_of(plan, side), rows // 2 * (seed % 5 == 0)
     built, faults = camera.spoilt(stickers[3 * top :], random, FAULTS)
-    shot, hands = Shot.at_random(random, size=(2400, 1800)), []
+    scenery = EXAMPLES / "snapshot.jpg" if seed % 3 == 0 else None
+    shot, hands = Shot.at_random(random, size=(2400, 1800), drift=0.25, scenery=scenery), []
     if is_hindered:
         shot, hands = replace(shot, glare=1.5), [(*random.uniform(0, 3, 2) * (columns, rows), 4, 6)]
-    photo = camera.photograph(["." * 3 * columns] * 3 * top + built, shot, random, hands)
+    photo = camera.photograph(
+        ["." * 3 * columns] * 3 * top + built, shot, random, hands, has_a_logo=True
+    )
     faulty = {(rows - top - y, x + 1 if side == "front" else columns - x) for y, x in faults}
     standing = {
         (cube["row"], cube["column"]) for cube in plan["cubes"] if cube["row"] <= rows - top
@@ -115,7 +118,10 @@ def walls(all_plans: list[dict]) -> None:
         ("walls", WALLS, False),
         ("with a hand and blinding glare", WALLS // 4, True),
     ):
-        cases = ((all_plans[n % len(all_plans)], FIRST_SEED + n + n // 60) for n in range(count))
+        cases = (
+            (all_plans[n % len(all_plans)], FIRST_SEED + n + n // len(all_plans))
+            for n in range(count)
+        )
         tally = sum((one_wall(*case, is_hindered) for case in cases), Counter[str]())
         share, alarms = (
             tally["found"] / tally["faulty"],

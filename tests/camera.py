@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -35,6 +36,8 @@ class Shot:
     gap: float = 0.08
     askew: float = 0
     """How far a cube may be from its place, in stickers. It is also turned by up to 25 times that."""
+    drift: float = 0
+    """How far a whole row may have slid, in stickers."""
     warmth: float = 0
     unevenness: float = 0
     shadow: float = 0
@@ -42,6 +45,7 @@ class Shot:
     exposure: float = 0.85
     blur: float = 0.7
     noise: float = 2
+    scenery: Path | None = None
 
     @classmethod
     def at_random(cls, random, **fixed):
@@ -88,6 +92,8 @@ def _flat(stickers, shot, random, pitch, has_a_logo):
 
     cubes = [(x, y) for y in range(rows) for x in range(columns) if stickers[3 * y][3 * x] != "."]
     middles = [complex(x + 0.5, y + 0.5) * step + 1 + 1j for x, y in cubes]
+    slides = np.random.default_rng(0).uniform(-shot.drift, shot.drift, rows)
+    middles = [middle + slides[y] for (_, y), middle in zip(cubes, middles, strict=True)]
     for middle in middles:
         fill(middle + _outline(step / 2, 0.05), (22, 20, 20))
     for (x, y), middle in zip(cubes, middles, strict=True):
@@ -112,7 +118,9 @@ def _flat(stickers, shot, random, pitch, has_a_logo):
 
 
 def _room(shot, random):
-    """A plain wall with some furniture."""
+    """A plain wall with some furniture, or else a photograph."""
+    if shot.scenery:
+        return np.asarray(Image.open(shot.scenery).convert("RGB").resize(shot.size))
     width, height = shot.size[0] // 4, shot.size[1] // 4
     room = np.full(
         (height, width, 3), random.uniform(60, 240) + random.uniform(-12, 12, 3), np.uint8

@@ -49,6 +49,8 @@ def scan(
 
 def cube_in(photos: list[str]) -> str:
     """Its 54 colours. If several cubes fit, the user is asked."""
+    if not photos:
+        raise BadInput("six-photos", count=0)
     result = _scanned(photos, cube=True)
     cubes = [cube["colours"] for cube in result["cubes"]]
     if not cubes:
@@ -90,6 +92,8 @@ def check(
 ) -> None:
     """Find the wrong cubes in a photograph of a built wall."""
     ringed = out if out.suffix.lower() in (".jpg", ".jpeg") else out / f"{photo.stem}-checked.jpg"
+    if out.suffix.lower() in (".png", ".heic", ".webp", ".pdf"):
+        raise BadInput("ringed-is-jpeg", "out")
     if ringed.resolve() == photo.resolve():
         raise BadInput("would-replace-photo", "out")
     files = {
@@ -116,6 +120,7 @@ def _tell(result: Data) -> None:
         f"{len(result[s]):,} {s.replace('_', ' ')}" for s in states if result[s] or s == "wrong"
     ]
     print(f"Cubes: {', '.join(counts)}.")
+    terminal.tell_notes(result)
     if hidden := result["not_seen"]:
         places = "; ".join(f"row {cube['row']}, column {cube['column']}" for cube in hidden)
         print(

@@ -2,7 +2,9 @@
 
 import base64
 import binascii
+import math
 import re
+from itertools import combinations
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -112,6 +114,8 @@ class CheckResult(Model):
     not_built: list[tuple[int, int]]
     """By row and column, as `right` is."""
     right: list[tuple[int, int]]
+    notes: list[str] = []
+    coded_notes: list[Message] = []
 
 
 class OnePhoto(Model):
@@ -129,9 +133,9 @@ class WallPhoto(OnePhoto):
 
     @model_validator(mode="after")
     def _corners_of_a_wall(self) -> Self:
-        if self.corners and not all(
-            -1 <= number <= 2 for point in self.corners for number in point
-        ):
+        corners = self.corners or ()
+        is_in_pixels = any(not -1 <= number <= 2 for point in corners for number in point)
+        if is_in_pixels or any(math.dist(*pair) < 0.01 for pair in combinations(corners, 2)):
             raise Invalid("four-corners")
         return self
 

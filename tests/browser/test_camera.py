@@ -38,7 +38,7 @@ def test_the_cube_page_reads_six_faces_and_asks_when_two_cubes_fit(page):
     expect(page.locator("#summary")).to_contain_text("6 face turns")
 
     press(page, "Change the cube")
-    take(page, "Photograph its six faces", *photographs(scrambled("R2 L2")))
+    take(page, "Begin again with six new photographs", *photographs(scrambled("R2 L2")))
     press(page, "Cube 2")
     expect(button(page, "Cube 2")).to_have_attribute("aria-pressed", "true")
     expect(page.locator("#scanned")).to_contain_text("More than one cube fits")

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from puzzlebus import solve
 from puzzlebus.messages import CheckCall, MosaicRequest
@@ -121,9 +121,53 @@ def test_a_photograph_that_cannot_be_checked_says_what_to_do():
         (snap(stickers, exposure=0.003), {}, "too dark"),
         (snap(stickers, size=(160, 120)), {}, "too small"),
         (PHOTO.read_bytes(), {"corners": "0,0 1,0 1,1 0,1"}, "between those corners"),
-        (PHOTO.read_bytes(), {"corners": "0,0 0,0 0,0 0,0"}, "corners"),
+        (PHOTO.read_bytes(), {"corners": "0.5,0.5 0.5,0.5 0.5,0.5 0.5,0.5"}, "four different"),
         (PHOTO.read_bytes(), {"corners": "10,10 900,10 900,700 10,700"}, "in fractions"),
         (PHOTO.read_bytes(), {"wall": "row,column"}, "mosaic.json"),
     ]:
         with pytest.raises(BadInput, match=said):
             checked(photo, **options)
+
+
+def test_rows_that_have_slid_and_logos_raise_no_alarm():
+    stickers, cube = built()
+    cube(3, 9)[0, 0] = "G"
+    shot = Shot(size=(1000, 750), drift=0.6)
+    photo = camera.photograph(
+        ["".join(row) for row in stickers], shot, np.random.default_rng(0), has_a_logo=True
+    )
+    result = checked(photo)
+    assert (places(result.wrong), result.not_seen) == ({(3, 9)}, [])
+
+
+def test_scenery_behind_a_half_built_wall_is_neither_right_nor_wrong():
+    stickers, _ = built()
+    stickers[:15] = "."
+    result = checked(snap(stickers, scenery=ROOT / "examples/snapshot.jpg"))
+    assert (max(row for row, _ in result.right), len(result.right), result.wrong) == (4, 48, [])
+
+
+def test_corners_that_are_tapped_badly_change_nothing():
+    result = checked(snap(built()[0], yaw=0, roll=0), corners="0.1,0.1 0.9,0.17 0.84,0.9 0.16,0.83")
+    assert len(result.right) == 108
+
+
+@pytest.mark.parametrize("warp", [0, 60])
+def test_a_wall_s_own_picture_is_right_though_its_white_is_too_bright(warp):
+    plan = solve(MosaicRequest(text="CLASS\\n4B", cubes="16x9", sides=1))
+    flat = ImageOps.expand(plan.image(), 100, "grey")
+    width, height = flat.size
+    photo = flat.transform(
+        flat.size,
+        Image.Transform.QUAD,
+        (warp, 0, 0, height, width, height, width - warp, 0),
+        Image.Resampling.BILINEAR,
+    )
+    assert len(checked(encoded(photo), plan.model_dump(mode="json")).right) == 144
+
+
+def test_a_plain_picture_is_no_plain_wall():
+    red = encoded(Image.new("RGB", (600, 600), "#b71234"))
+    plan = solve(MosaicRequest(cubes="6x6"), picture=red).model_dump(mode="json")
+    with pytest.raises(BadInput, match="between those corners"):
+        checked(red, plan, corners="0.1,0.1 0.9,0.1 0.9,0.9 0.1,0.9")

@@ -125,10 +125,8 @@ async def _lent(bus: Bus, inquiry: Inquiry) -> AsyncIterator[Envelope]:
 
 async def received(store: Store, message: Msg) -> Inquiry:
     """The worker's side of `_lent`."""
-    bus, sent = (
-        store.bus,
-        await Envelope.received(message.data, message.headers).whole(store.objects),
-    )
+    bus = store.bus
+    sent = await Envelope.received(message.data, message.headers).whole(store.objects)
     if "fetch" in sent:
         body = bytearray()
         for start in range(0, sent["size"], MAX_BODY):

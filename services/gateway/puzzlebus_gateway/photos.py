@@ -23,9 +23,13 @@ class Photos:
 
     async def answer(self, request: web.Request, parse: Callable[[object], Call]) -> Data:
         if request.content_length is not None and request.content_length <= SMALL_MB * 2**20:
-            return await self._answer(request, parse, SMALL_MB)
+            return await self.answer_small(request, parse)
         async with self._large:
             return await self._answer(request, parse, MAX_MB)
+
+    async def answer_small(self, request: web.Request, parse: Callable[[object], Call]) -> Data:
+        """It waits for no other, and holds up none."""
+        return await self._answer(request, parse, SMALL_MB)
 
     async def _answer(
         self, request: web.Request, parse: Callable[[object], Call], megabytes: int

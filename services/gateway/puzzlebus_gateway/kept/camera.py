@@ -23,7 +23,7 @@ class Camera:
         def parse(body: object) -> ScanCall:
             return ScanCall(photos=[OnePhoto.parse(body).photo])
 
-        return web.json_response(await self._photos.answer(request, parse))
+        return web.json_response(await self._photos.answer_small(request, parse))
 
     async def check(self, request: web.Request) -> web.Response:
         _, wall = await self._finder.open(request.match_info["key"], "organiser")
@@ -31,6 +31,8 @@ class Camera:
         result = await self._photos.answer(
             request, lambda body: CheckCall(**dict(WallPhoto.parse(body)), wall=plan)
         )
+        language = translating.asked_for(request)
+        result["notes"] = [Message(**note).in_language(language) for note in result["coded_notes"]]
         for cube in result["wrong"]:
-            cube["note"] = Message(**cube["coded_note"]).in_language(translating.asked_for(request))
+            cube["note"] = Message(**cube["coded_note"]).in_language(language)
         return web.json_response(result)

@@ -13,10 +13,13 @@ from puzzlebus_image.camera import face_grids, hues, patches, photo
 from puzzlebus_image.camera.face_grids import PLACES, Grid
 from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.palette import Bytes, Floats
+from puzzlebus_image.planes import Mask
 
 SIZES = 480, 960, 240, 400
 """The photograph's longer side. Later ones find a cube that is far away, blurred, or seamless."""
 SMALLEST = 60
+PALE = 0.3
+"""A saturation."""
 PLAIN_TO_SEE = 7
 """With so many patches, a grid is surely where a face is."""
 
@@ -24,6 +27,7 @@ PLAIN_TO_SEE = 7
 class Face(NamedTuple):
     colours: Floats
     """[sticker, channel], row by row."""
+    is_unclear: Mask
     is_surely_found: bool
 
 
@@ -35,7 +39,7 @@ def read(content: bytes) -> Face:
     for size in SIZES if brightest > photo.UNREADABLE else ():
         picture = photo.scaled(whole, size / max(whole.shape))
         if grid := _find(picture, is_last=size == SIZES[-1]):
-            return Face(_colours(picture, grid.homography), grid.patches >= PLAIN_TO_SEE)
+            return _stickers(picture, grid)
     raise BadInput("photo-dark" if brightest < photo.DIM else "no-face")
 
 
@@ -56,7 +60,10 @@ def _find(picture: Bytes, is_last: bool) -> Grid | None:
 
 
 def _score(grid: Grid, picture: Bytes, edges: Bytes) -> float:
-    """0 if it is no face. With few patches the rest must be beyond doubt."""
+    """0 if it is no face. With few patches the rest must be beyond doubt.
+
+    `plain` and `sides` are shares: of each sticker that has one colour, and of each line that is an edge.
+    """
     is_plain_to_see = grid.patches >= PLAIN_TO_SEE
     within = photo.square(0.27 if is_plain_to_see else 0.33, 7)
     inner = photo.sampled(picture, photo.mapped(grid.homography, PLACES[:, None] + within))
@@ -101,14 +108,27 @@ def _edged_sides(homography: Reals, edges: Bytes) -> Reals:
     return np.asarray(is_edge.mean(axis=-1))
 
 
-def _colours(picture: Bytes, homography: Reals) -> Floats:
-    """Fingers reach in from outside, so a sticker is read a little towards the centre."""
-    points = 0.95 * PLACES[:, None] + photo.square(0.27, 12)
-    angles = np.linspace(0, 2 * np.pi, points.shape[1] // 2, endpoint=False)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    points[4] = np.concatenate([0.28 * circle, 0.34 * circle])  # Around a logo.
-    samples = np.nan_to_num(photo.sampled(picture, photo.mapped(homography, points)))
-    return np.array([_colour(sticker) for sticker in samples])
+def _stickers(picture: Bytes, grid: Grid) -> Face:
+    def at(points: Reals) -> Floats:
+        return np.nan_to_num(photo.sampled(picture, photo.mapped(grid.homography, points)))
+
+    # Fingers reach in from outside, so a sticker is read a little towards the centre.
+    samples = at(0.95 * PLACES[:, None] + photo.square(0.27, 12))
+    colours = np.array([_colour(sticker) for sticker in samples])
+    saturation = hues.hue_and_saturation(colours)[1]
+    # Glare may leave only a corner of a sticker its colour.
+    most_vivid = np.percentile(hues.hue_and_saturation(samples)[1], 96, axis=1)
+    is_unclear = (saturation < PALE) & (most_vivid > saturation + PALE)
+
+    angles = np.linspace(0, 2 * np.pi, 36, endpoint=False)
+    rim = at(
+        np.multiply.outer([0.33, 0.39], np.column_stack([np.cos(angles), np.sin(angles)]))
+    ).reshape(-1, 3)
+    whitest = np.median(rim[np.argsort(-rim.min(axis=1))[: len(rim) // 2]], axis=0)
+    paleness = hues.hue_and_saturation(whitest)[1]
+    if saturation[4] < PALE or paleness < saturation[4] - PALE:  # It is white around a logo.
+        colours[4], is_unclear[4] = whitest, saturation[4] >= PALE
+    return Face(colours, is_unclear, grid.patches >= PLAIN_TO_SEE)
 
 
 def _colour(samples: Floats) -> Floats:

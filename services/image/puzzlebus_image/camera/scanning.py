@@ -28,7 +28,8 @@ def scan(call: ScanCall) -> ScanResult:
                 return _as_a_cube(cube, is_guessed)
     costs = np.array([hues.costs_in_any_light(each) for each in faces])
     colours = costs.argmin(axis=2)
-    return _result(colours, _is_doubtful(costs, colours) | is_guessed)
+    is_unclear = np.array([each.is_unclear for each in found])
+    return _result(colours, _is_doubtful(costs, colours) | is_guessed | is_unclear)
 
 
 def _faces(photos: list[bytes]) -> list[face.Face]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlebus import schemes
+from puzzlebus.geometry import SOLVED
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image.camera import hues, legal_cubes
 from puzzlebus_image.camera.legal_cubes import Reading
@@ -15,6 +16,8 @@ from puzzlebus_image.palette import Floats, numbers
 MOST_MENDED = 10
 """A cube whose stickers would have to be so unlikely is not the one in the photographs."""
 AS_LIKELY = 2.5
+UNDER_A_LOGO = 4
+"""What it costs to take any centre for a white one."""
 LEAST_APART = 5
 """In degrees. Two hues that are closer are one colour, twice over."""
 
@@ -30,7 +33,9 @@ class Cube(NamedTuple):
 
 def read(faces: Floats) -> Cube:
     """`faces` is [photograph, sticker, channel]."""
+    faces = (faces / hues.light_on(faces, [SOLVED])).astype(np.float32)
     costs = _in_six_groups(faces)
+    costs[:, 4, hues.WHITE] = np.minimum(costs[:, 4, hues.WHITE], UNDER_A_LOGO)
     centres = min(permutations(range(6)), key=lambda order: costs[range(6), 4, order].sum())
     failures = []
     for scheme in schemes.SCHEMES.values():

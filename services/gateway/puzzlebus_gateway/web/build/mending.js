@@ -114,7 +114,7 @@ const holding = ({ front, up }) => _("Hold it with the {front} centre facing you
 function drawLooking({ faces, face: { hold, stickers: letters }, cursor, doubtful }, palette) {
   const centres = range(54).map((facelet) => ({ 22: hold.front, 4: hold.up })[facelet]);
   say($("#question"), faces.length ? _("Face {number}: the {colour} centre", { number: faces.length + 1, colour: nameOf(hold.front) }) : _("Copy the front face"));
-  const task = doubtful ? _("Compare these with your cube. To change one, tap it and then its colour.") : _("Tap the colour of each sticker in front.");
+  const task = doubtful ? _("Compare these with your cube, above all any round ones. To change one, tap it and then its colour.") : _("Tap the colour of each sticker in front.");
   say($("#how"), `${_("Turn no layer.")} ${holding(hold)} ${task}`);
   fill($("#held"), [hold], () => [cubePicture(centres, palette)]);
   stickers.forEach((sticker, index) => {

@@ -11,7 +11,7 @@ import { face } from "../shared/stickers.js";
 /** @typedef {{ photo: string, colours: string, doubtful: number[] }} Taken */
 
 const NONE_FITS = "No cube fits these photographs as they were read. Correct the stickers below, or remove a photograph and take it again.";
-const SEVERAL_FIT = "More than one cube fits these photographs. Hold yours with white on top and green in front, and choose the one that it matches.";
+const SEVERAL_FIT = "More than one cube fits these photographs. Hold yours with white on top and green in front, and compare it with the net of each before you solve it.";
 
 /** @type {Taken[]} */
 let taken = [];
@@ -33,26 +33,38 @@ async function readTheCube() {
   const { faces, doubtful, cubes, closest } = await api.call("scan", { photos: taken.map(({ photo }) => photo), cube: true });
   taken = taken.map(({ photo }, index) => ({ photo, colours: faces[index], doubtful: doubtful[index] }));
   readings = cubes;
-  if (cubes.length < 2) choose(cubes[0] ?? closest);
+  choose(cubes[0] ?? closest);
   isFault = !cubes.length;
   remark = [NONE_FITS, "Compare the net with your cube. Paint over any sticker that is wrong: the doubtful ones are ringed."][cubes.length] ?? SEVERAL_FIT;
+}
+
+/** Returns what is wrong with it, if anything. @param {File} file */
+async function readOne(file) {
+  try {
+    const { photo } = await shrunk(file, FOR_A_FACE);
+    const { faces, doubtful } = await api.call("scan", { photos: [photo] });
+    taken = [...taken, { photo, colours: faces[0], doubtful: doubtful[0] }];
+    redraw();
+    return "";
+  } catch (problem) {
+    return explained(problem);
+  }
 }
 
 /** @param {File[]} files */
 async function add(files) {
   if (taken.length === 6) taken = [];
-  [readings, remark, isFault, isReading] = [[], "", false, true];
+  [readings, remark, isFault, isReading] = [[], "", true, true];
+  redraw();
   try {
-    if (taken.length + files.length > 6) throw new Error(`A cube has six faces, so choose at most ${6 - taken.length} more.`);
+    if (taken.length + files.length > 6) throw new Error(`A cube has six faces, so choose at most ${6 - taken.length}.`);
     for (const file of files) {
-      redraw();
-      const { photo } = await shrunk(file, FOR_A_FACE);
-      const { faces, doubtful } = await api.call("scan", { photos: [photo] });
-      taken = [...taken, { photo, colours: faces[0], doubtful: doubtful[0] }];
+      const fault = await readOne(file);
+      if (fault) remark += files.length > 1 ? `${file.name}: ${fault} ` : fault;
     }
     if (taken.length === 6) await readTheCube();
   } catch (problem) {
-    [remark, isFault] = [explained(problem), true];
+    remark = `${explained(problem)}${taken.length === 6 ? " To take one again, first remove it with its ✕." : ""}`;
   }
   isReading = false;
   redraw();
@@ -88,7 +100,8 @@ export function doubtfulIn(colours) {
 
 export function draw() {
   const count = taken.length % 6;
-  say(opener, isReading ? "Reading…" : count ? `Photograph face ${count + 1} of 6` : "Photograph its six faces");
+  const first = taken.length ? "Begin again with six new photographs" : "Photograph its six faces";
+  say(opener, isReading ? "Reading…" : count ? `Photograph face ${count + 1} of 6` : first);
   opener.disabled = isReading;
   fill($("#taken"), [taken], () => taken.map(thumbnail));
   say($("#scanned"), remark || (count > 0 && "Take the faces in any order, any way up. Turn no layer in between."));

@@ -10,10 +10,13 @@ import { drawMarks } from "./marks.js";
 /** @typedef {import("../shared/kept.js").KeptWall} KeptWall */
 /** @typedef {import("./marks.js").Point} Point */
 /** @typedef {import("./marks.js").Cube} Cube */
-/** @typedef {{ side: string, wrong: (Cube & { note: string })[], not_seen: Cube[], not_built: Point[], right: Point[] }} Result */
+/** @typedef {{ side: string, wrong: (Cube & { note: string })[], not_seen: Cube[], not_built: Point[], right: Point[], notes: string[] }} Result */
 
 /** After these problems the organiser can show where the wall is. */
-const NEEDS_CORNERS = ["no-wall-found", "wall-part-unclear", "not-between-corners"];
+const NEEDS_CORNERS = ["no-wall-found", "wall-part-unclear", "not-between-corners", "another-wall"];
+
+/** A tap so near to a corner, in fractions of the photograph, moves it. */
+const ONE_CORNER = 0.1;
 
 export class Checking {
   /** @type {import("../shared/camera.js").Shot | null} */
@@ -22,6 +25,8 @@ export class Checking {
   result = null;
   /** Those that have been tapped, while they are asked for. @type {Point[] | null} */
   corners = null;
+  /** Each button acts once on a result, or it could undo what builders have done since. */
+  used = { takeOut: false, mark: false };
   fault = "";
   isWaiting = false;
 
@@ -36,23 +41,26 @@ export class Checking {
 
   get toTakeOut() {
     const { placed } = this.kept;
+    if (this.used.takeOut) return [];
     return (this.result?.wrong ?? []).map(({ row, column }) => this.kept.indexOf(row, column)).filter((index) => placed.has(index));
   }
 
   get toMark() {
     const { placed } = this.kept;
+    if (this.used.mark) return [];
     return (this.result?.right ?? []).map((place) => this.kept.indexOf(...place)).filter((index) => !placed.has(index));
   }
 
   /** @type {(indexes: number[], isPlaced: boolean) => void} */
   mark(indexes, isPlaced) {
     for (const index of indexes) this.kept.place(index, isPlaced);
+    this.used[isPlaced ? "mark" : "takeOut"] = true;
     redraw();
   }
 
   /** With no file, the last photograph is checked again, by its corners. @param {File} [file] */
   async check(file) {
-    Object.assign(this, { result: null, fault: "", isWaiting: true }, file && { shot: null, corners: null });
+    Object.assign(this, { result: null, used: { takeOut: false, mark: false }, fault: "", isWaiting: true }, file && { shot: null, corners: null });
     redraw();
     try {
       if (file) this.shot = await shrunk(file, FOR_A_WALL);
@@ -70,7 +78,9 @@ export class Checking {
   /** @param {MouseEvent} event */
   tapCorner({ offsetX, offsetY }) {
     if (!this.corners || this.isWaiting) return;
-    this.corners = [...this.corners, [offsetX / $("#photo").clientWidth, offsetY / $("#photo").clientHeight]];
+    const [x, y] = [offsetX / $("#photo").clientWidth, offsetY / $("#photo").clientHeight];
+    const others = this.corners.filter((corner) => Math.hypot(corner[0] - x, corner[1] - y) > ONE_CORNER);
+    this.corners = [...others, [x, y]];
     if (this.corners.length === 4) this.check();
     else redraw();
   }
@@ -92,11 +102,12 @@ export class Checking {
 }
 
 /** @param {Result} result */
-function summary({ side, right, wrong, not_seen, not_built }) {
+function summary({ side, right, wrong, not_seen, not_built, notes }) {
   return [
     _("Right: {right:,}. Wrong: {wrong:,}.", { right: right.length, wrong: wrong.length }),
     not_built.length > 0 && _("Not built yet: {count:,}.", { count: not_built.length }),
     not_seen.length > 0 && _("Not seen, and marked with a cross: {count:,}. Photograph those from another place.", { count: not_seen.length }),
     side === "back" && _("This is the back, so its columns count from your right."),
+    ...notes,
   ].filter(Boolean).join(" ");
 }

@@ -43,10 +43,9 @@ export function drawMarks(photo, result, corners) {
     const arm = 0.35 * radius;
     stroke(new Path2D(`M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`), "#333", 3);
   }
-  for (const [index, [x, y, radius]] of (result?.wrong.map(circleOf) ?? []).entries()) {
-    stroke(circle(x, y, radius), PINK, Math.max(4, radius / 9));
-    label(index + 1, x + 0.7 * radius + 12, y - 0.7 * radius - 12);
-  }
+  const rings = result?.wrong.map(circleOf) ?? [];
+  for (const [x, y, radius] of rings) stroke(circle(x, y, 0.9 * radius), PINK, Math.max(3, radius / 10));
+  for (const [index, [x, y, radius]] of rings.entries()) label(index + 1, x + 0.65 * radius + 12, y - 0.65 * radius - 12);
   for (const [index, [x, y]] of corners.entries()) label(index + 1, x * canvas.width, y * canvas.height);
   return canvas;
 }

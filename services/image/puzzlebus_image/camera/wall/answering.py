@@ -7,7 +7,7 @@ from puzzlebus.messages.camera import CheckCall, CheckResult
 from puzzlebus.messages.mosaic import SideName
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image.camera import photo
-from puzzlebus_image.camera.wall import checking, describing
+from puzzlebus_image.camera.wall import checking, describing, searching
 from puzzlebus_image.layout import GAP
 from puzzlebus_image.palette import Bytes, Palette
 from puzzlebus_image.sources import saved_wall
@@ -27,7 +27,7 @@ def check(call: CheckCall) -> CheckResult:
     if not plans:
         raise BadInput("no-back-to-check", "side")
     corners = np.array(call.corners) if call.corners else None
-    whole = photo.opened(call.photo, checking.LONGEST)
+    whole = photo.opened(call.photo, searching.LONGEST)
     checked = checking.check(whole, plans, Palette(wall.head.palette).rgb, corners)
     return describing.described(checked, plans[checked.side])
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from puzzlebus.colours import NAMES
 from puzzlebus.messages.camera import CheckResult, CubeInPhoto, Fault, WrongCube
-from puzzlebus.sentences import Message, message
+from puzzlebus.sentences import Message, message, noted
 from puzzlebus_image.camera.wall.checking import Checked
 from puzzlebus_image.camera.wall.verdicts import State
 from puzzlebus_image.layout import Place, cells
 from puzzlebus_image.palette import Bytes, spell
+
+MANY = 0.12
 
 Cell = tuple[int, int]
 """A cube of the plan: so many down, and so many across."""
@@ -47,12 +49,15 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
             coded_note=note,
         )
 
+    different, right = among(State.DIFFERENT), among(State.RIGHT)
+    are_many = len(different) > max(12, MANY * len(right))
     return CheckResult(
         side=checked.side,
         wrong=list(map(wrong, among(State.DIFFERENT, State.MISSING))),
         not_seen=list(map(in_photo, among(State.NOT_SEEN))),
         not_built=list(map(place, among(State.NOT_BUILT))),
-        right=list(map(place, among(State.RIGHT))),
+        right=list(map(place, right)),
+        **noted([message("many-cubes-differ")] * are_many),
     )
 
 

@@ -3,7 +3,9 @@
 Nearly every sticker is what the plan says. So those give the cubes' own colours, and the light and
 the glare across the wall, and the few that are wrong are outvoted by their neighbours:
 
-    seen = light * (strength * colour + glare)
+    seen = light * (strength * (colour veiled by glare) + glint)
+
+Light and glare vary smoothly. Strength and glint belong to one sticker, and are usually 1 and 0.
 """
 
 from typing import NamedTuple
@@ -11,7 +13,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from puzzlebus_image.camera.hues import WHITE
+from puzzlebus_image.camera.hues import CLIPPED, WHITE
 from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.camera.wall.poses import smoothed
 from puzzlebus_image.layout import GAP, cells
@@ -19,9 +21,9 @@ from puzzlebus_image.palette import COLOURS, Bytes, Floats
 from puzzlebus_image.planes import Mask
 
 ROUNDS, GAMMA = 5, 2.2
-CLIPPED = 0.98
 DIMMING = 0.6
 """Glare adds less to a channel that is bright already."""
+FEWEST_TO_LEARN = 4
 LEAST_NOISE = 0.025
 UNLEARNED = 4
 """A colour that the plan hardly has is known only from the palette, and may be so much farther off."""
@@ -73,48 +75,76 @@ def _locally(values: Reals, is_known: Mask) -> Reals:
     return cv2.medianBlur(filled.astype(np.float32), 5).astype(np.float64)
 
 
-def judged(seen: Floats, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Judged:
-    seen, trusted = np.nan_to_num(seen), is_a_sticker
-    plan, colours = np.minimum(plan, GAP - 1), 0.05 + 0.95 * palette / palette.max()
-    is_learned = np.bincount(plan[is_a_sticker], minlength=len(COLOURS)) >= 4
-    glare = np.zeros(plan.shape)
-    light = _cast(seen.astype(np.float64), colours[plan], trusted.astype(np.float64), reach=30)
-    for _ in range(ROUNDS):
-        expected = _veiled(colours[plan], glare)
-        fit = _fit(seen, light, expected)
-        light *= _locally(fit.brightness, trusted).clip(0.3, 3)[..., None]
-        relative = _fit(seen, light, expected).unclipped
-        is_clear = trusted & (glare <= np.percentile(glare[trusted], 70))
+class _Scene:
+    """What has been learned so far. Each method improves one part, given the others."""
+
+    def __init__(self, seen: Floats, plan: Bytes, trusted: Mask, palette: Bytes) -> None:
+        self.seen, self.plan, self.trusted = seen, plan, trusted
+        self.colours: Reals = 0.05 + 0.95 * palette / palette.max()
+        self.is_learned = np.bincount(plan[trusted], minlength=len(COLOURS)) >= FEWEST_TO_LEARN
+        self.glare: Reals = np.zeros(plan.shape)
+        self.light = _cast(
+            seen.astype(np.float64), self.expected, trusted.astype(np.float64), reach=30
+        )
+
+    @property
+    def expected(self) -> Reals:
+        return _veiled(self.colours[self.plan], self.glare)
+
+    @property
+    def fit(self) -> _Fit:
+        return _fit(self.seen, self.light, self.expected)
+
+    def learn_brightness(self) -> None:
+        self.light *= _locally(self.fit.brightness, self.trusted).clip(0.3, 3)[..., None]
+
+    def learn_colours(self) -> None:
+        unveiled = self.fit.unclipped**GAMMA - self.glare[..., None]
+        is_clear = self.trusted & (self.glare <= np.percentile(self.glare[self.trusted], 70))
         for colour in COLOURS:
-            if (own := is_clear & (plan == colour)).sum() >= 4:
-                unveiled = np.median(relative[own] ** GAMMA - glare[own, None], axis=0)
-                colours[colour] = np.maximum(unveiled, 1e-4) ** (1 / GAMMA)
-        if is_learned[WHITE]:  # White is the light's own colour.
-            white = colours[WHITE].copy()
-            light, relative = light * white, relative / white
-            colours[is_learned] /= white
+            if (own := is_clear & (self.plan == colour)).sum() >= FEWEST_TO_LEARN:
+                self.colours[colour] = np.maximum(np.median(unveiled[own], axis=0), 1e-4) ** (
+                    1 / GAMMA
+                )
+        if self.is_learned[WHITE]:  # White is the light's own colour.
+            white = self.colours[WHITE].copy()
+            self.light *= white
+            self.colours[self.is_learned] /= white
 
-        weakest = colours.argmin(axis=1)[plan][..., None]
-        lifted = np.take_along_axis(relative**GAMMA - colours[plan] ** GAMMA, weakest, axis=2)[
-            ..., 0
-        ]
-        glare = np.maximum(0, _locally(lifted, trusted & (plan != WHITE)))
-        expected = _veiled(colours[plan], glare)
-        fit = _fit(seen, light, expected)
+    def learn_glare(self) -> None:
+        """It shows best in each colour's weakest channel."""
+        lifted = self.fit.unclipped**GAMMA - self.colours[self.plan] ** GAMMA
+        weakest = np.take_along_axis(
+            lifted, self.colours.argmin(axis=1)[self.plan][..., None], axis=2
+        )
+        self.glare = np.maximum(0, _locally(weakest[..., 0], self.trusted & (self.plan != WHITE)))
+
+    def learn_cast(self) -> None:
+        fit = self.fit
         evened = fit.unclipped / np.maximum(fit.brightness, 0.1)[..., None]
-        light *= _cast(
-            evened, expected, np.where(seen.max(axis=2) > CLIPPED, 0.2 * trusted, trusted), reach=8
+        trust = np.where(self.seen.max(axis=2) > CLIPPED, 0.2 * self.trusted, self.trusted)
+        self.light *= _cast(evened, self.expected, trust, reach=8)
+
+    def costs(self) -> Reals:
+        noise = max(LEAST_NOISE, 2.2 * float(np.median(self.fit.error[self.trusted])))
+        doubts = np.where(self.is_learned, 1, UNLEARNED)
+        fits = (_fit(self.seen, self.light, _veiled(colour, self.glare)) for colour in self.colours)
+        return np.stack(
+            [_cost(f, self.glare, noise, d) for f, d in zip(fits, doubts, strict=True)], axis=-1
         )
 
-        noise = max(LEAST_NOISE, 2.2 * float(np.median(fit.error[trusted])))
-        fits = (_fit(seen, light, _veiled(colour, glare)) for colour in colours)
-        doubts = np.where(is_learned, 1, UNLEARNED)
-        costs = np.stack(
-            [_cost(f, glare, noise, d) for f, d in zip(fits, doubts, strict=True)], axis=-1
-        )
-        agreeing = is_a_sticker & (costs.argmin(axis=-1) == plan)
-        trusted = agreeing if agreeing.any() else trusted
-    return Judged(costs, glare)
+
+def judged(seen: Floats, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Judged:
+    scene = _Scene(np.nan_to_num(seen), np.minimum(plan, GAP - 1), is_a_sticker, palette)
+    for _ in range(ROUNDS):
+        scene.learn_brightness()
+        scene.learn_colours()
+        scene.learn_glare()
+        scene.learn_cast()
+        costs = scene.costs()
+        if (agreeing := is_a_sticker & (costs.argmin(axis=-1) == plan)).any():
+            scene.trusted = agreeing
+    return Judged(costs, scene.glare)
 
 
 def _cast(seen: Reals, expected: Reals, trust: Reals, reach: float) -> Reals:

@@ -6,13 +6,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlebus_image.camera import photo
-from puzzlebus_image.camera.patches import Patches
+from puzzlebus_image.camera import hues, photo
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall.locating import Location
+from puzzlebus_image.camera.wall.searching import Look
+from puzzlebus_image.layout import GAP, cells
+from puzzlebus_image.palette import Bytes
 
 Complex = NDArray[np.complex128]
 AS_COMPLEX = np.array([1, 1j])
+SLIDES = np.linspace(-1.6, 1.6, 17)
+SLIDING, JUMPING = 0.3, 7
+"""What a slide of one sticker costs, and a jump of one from the last cube, in stickers that agree."""
 
 
 class Poses(NamedTuple):
@@ -47,32 +52,73 @@ def smoothed(values: Reals, weights: Reals, reach: float) -> Reals:
     return near(np.where(weights > 0, values, 0) * weights) / np.maximum(near(weights), 1e-30)
 
 
-def fitted(location: Location, found: Patches, stickers: tuple[int, ...]) -> Poses:
-    """`stickers` is the plan's shape."""
-    rows, columns = stickers[0] // 3, stickers[1] // 3
-    on_the_grid = (
-        photo.grid(np.arange(1.0, 3 * columns, 3), np.arange(1.0, 3 * rows, 3)) @ AS_COMPLEX
-    )
+def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
+    height, width = plan.shape
+    on_the_grid = photo.grid(np.arange(1.0, width, 3), np.arange(1.0, height, 3)) @ AS_COMPLEX
     poses = Poses(
-        location.homography, on_the_grid, np.ones_like(on_the_grid), np.zeros((rows, columns))
+        location.homography, on_the_grid, np.ones_like(on_the_grid), np.zeros(on_the_grid.shape)
     )
-    seen = photo.unmapped(location.homography, found.centres) @ AS_COMPLEX
+    seen = photo.unmapped(location.homography, look.found.centres) @ AS_COMPLEX
     if location.anchors:
         patches, places = location.anchors
-        poses = _through(seen[patches], places, poses, on_the_grid)
+        poses = _through(seen[patches], places, poses, reach=2)
+        poses = poses._replace(
+            middles=on_the_grid + _around(poses.middles - on_the_grid, poses.patches, 2)
+        )
+    poses = poses._replace(middles=poses.middles + _slid(poses, look, plan))
     for _ in range(2):
-        patches, places = _on_stickers(seen, found.sides, poses)
-        poses = _through(seen[patches], places, poses, on_the_grid)
+        patches, places = _on_stickers(seen, look.found.sides, poses)
+        poses = _through(seen[patches], places, poses, reach=1)
     return poses
+
+
+def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
+    """How far along its row each cube has slid. Its neighbours in the row slide nearly as far."""
+    stickers, planned = photo.square(1, 3), cells(plan).reshape(*poses.middles.shape, 9, 1)
+    lines = stickers + np.array([0.5, 0])
+    is_there = poses.patches >= poses.patches.mean()
+    light = hues.light_for(
+        photo.sampled(look.picture, poses.in_photo(stickers))[is_there], planned[is_there]
+    )
+    edges = np.asarray(cv2.blur(cv2.multiply(look.edges, np.array([3.0])), (3, 3)), np.uint8)
+
+    def merit(slide: float) -> Reals:
+        """Its stickers have the plan's colours, and edges run between them and not through them."""
+        moved = poses._replace(middles=poses.middles + slide)
+        chances = hues.chances(photo.sampled(look.picture, moved.in_photo(stickers)), light)
+        agreeing = np.take_along_axis(chances, np.minimum(planned, GAP - 1), axis=3)[..., 0]
+        through, between = (
+            np.nan_to_num(photo.sampled(edges, moved.in_photo(points)))
+            for points in (stickers, lines)
+        )
+        return np.asarray(((agreeing + between - through) * (planned[..., 0] != GAP)).sum(axis=2))
+
+    merits = np.stack([merit(slide) - SLIDING * abs(slide) for slide in SLIDES], axis=-1)
+    return _smoothest(merits)
+
+
+def _smoothest(merits: Reals) -> Reals:
+    """From [cube down, cube across, slide], by Viterbi's method for all rows at once."""
+    jumps = JUMPING * (SLIDES[:, None] - SLIDES) ** 2
+    totals, came_from = merits[:, 0], []
+    for column in range(1, merits.shape[1]):
+        choices = totals[:, None] - jumps
+        totals = choices.max(axis=2) + merits[:, column]
+        came_from.append(choices.argmax(axis=2))
+    path = [totals.argmax(axis=1)]
+    for before in reversed(came_from):
+        path.append(before[range(len(before)), path[-1]])
+    return np.asarray(SLIDES[np.array(path[::-1]).T])
 
 
 def _on_stickers(seen: Complex, sides: Reals, poses: Poses) -> tuple[Whole, Whole]:
     """The patches that lie where a sticker should, and each one's (x, y) in the plan."""
     rows, columns = poses.middles.shape
-    down, across = (
-        np.nan_to_num(part // 3).astype(np.intp) for part in (seen.imag + 0.5, seen.real + 0.5)
-    )
-    cubes = down.clip(0, rows - 1), across.clip(0, columns - 1)
+    cubes = np.zeros(len(seen), np.intp), np.zeros(len(seen), np.intp)
+    for _ in range(3):  # Each guess at a patch's cube shows how far the cubes there have moved.
+        away = np.nan_to_num(seen - poses.middles[cubes]) / 3
+        down, across = cubes[0] + away.imag.round(), cubes[1] + away.real.round()
+        cubes = down.clip(0, rows - 1).astype(np.intp), across.clip(0, columns - 1).astype(np.intp)
     offsets = (seen - poses.middles[cubes]) / poses.steps[cubes]
     fits = (np.abs(offsets - offsets.round()) < 0.33) & (np.abs(offsets.round()) < 1.5)
     fits &= np.abs(np.log(sides / poses.sticker_pixels[cubes] / 0.95)) < 0.45
@@ -82,24 +128,27 @@ def _on_stickers(seen: Complex, sides: Reals, poses: Poses) -> tuple[Whole, Whol
     return np.flatnonzero(fits), 1 + places[fits].astype(np.intp)
 
 
-def _through(seen: Complex, places: Whole, poses: Poses, on_the_grid: Complex) -> Poses:
-    """A cube with few patches stays close to what its neighbours suggest."""
+def _around(values: Complex, weights: Reals, reach: float) -> Complex:
+    return smoothed(values.real, weights, reach) + 1j * smoothed(values.imag, weights, reach)
+
+
+def _through(seen: Complex, places: Whole, poses: Poses, reach: float) -> Poses:
+    """A cube with few patches moves as its neighbours do."""
     if len(seen) < 4:
         return poses
     cubes, offsets = (places[:, 1] // 3, places[:, 0] // 3), (places % 3 - 1) @ AS_COMPLEX
 
     def by_cube(values: Complex) -> Complex:
-        sums = np.zeros_like(on_the_grid)
+        sums = np.zeros_like(poses.middles)
         np.add.at(sums, cubes, values)
         return sums
 
     counts, middles, steps = by_cube(np.ones_like(seen)).real, poses.middles, poses.steps
     spreads = by_cube(offsets * offsets.conj()).real
     for _ in range(3):
-        shifts = by_cube(seen - steps[cubes] * offsets - on_the_grid[cubes])
-        means = shifts / np.maximum(counts, 1)
-        usual = smoothed(means.real, counts, 1) + 1j * smoothed(means.imag, counts, 1)
-        middles = on_the_grid + (shifts + usual) / (counts + 1)
+        shifts = by_cube(seen - steps[cubes] * offsets - poses.middles[cubes])
+        usual = _around(shifts / np.maximum(counts, 1), counts, reach)
+        middles = poses.middles + (shifts + usual) / (counts + 1)
         turns = by_cube((seen - middles[cubes]) * offsets.conj())
         steps = (turns + 3 * turns.sum() / max(spreads.sum(), 1)) / (spreads + 3)
     return Poses(poses.homography, middles, steps, counts)

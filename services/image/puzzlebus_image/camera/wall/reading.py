@@ -9,11 +9,11 @@ from puzzlebus_image.camera import hues
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import lighting
 from puzzlebus_image.camera.wall.sampling import Samples
-from puzzlebus_image.layout import GAP
+from puzzlebus_image.layout import GAP, cells
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
 
-MOST_UNEVEN, CLEAR_SEAM = 0.25, 0.1
+MOST_UNEVEN = 0.25
 SURELY_RIGHT, SURELY_WRONG = 1.0, 3.5
 """By how much one colour's cost must beat the others'."""
 CLOSE, FAR = 4, 9
@@ -39,18 +39,28 @@ class Stickers(NamedTuple):
         return self.is_a_colour & self.is_bordered
 
 
-def read(samples: Samples, plan: Bytes, palette: Bytes, is_anchored: Mask) -> Stickers | None:
+def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     """None if nothing looks like a sticker."""
     is_plain = (samples.unevenness < MOST_UNEVEN) & (plan != GAP)
-    seam = _usual_seam(samples, _of_cubes(is_anchored) & is_plain)
-    # The light must not be learned from what is behind the wall.
-    is_surely_a_cube = is_anchored | (seam > 0) & _is_bordered(samples, 2 * seam)[1::3, 1::3]
-    teaching = is_plain & _is_bordered(samples, seam) & _of_cubes(is_surely_a_cube)
+    # Nothing must be learned from what is behind the wall, or in front of it.
+    on_the_wall = _of_cubes(samples.patches >= 2) & is_plain
+    if on_the_wall.sum() < 0.02 * is_plain.sum():
+        on_the_wall = is_plain
+    if not on_the_wall.any():
+        return None
+    seam = _usual_seam(samples, on_the_wall)
+    chances = hues.chances(
+        samples.colours, hues.light_for(samples.colours[on_the_wall], plan[on_the_wall])
+    )
+    may_agree = is_plain & (_of_the_plan(chances, plan) > 0.02) & _is_bordered(samples, seam, 0.3)
+    teaching = on_the_wall & may_agree | _of_cubes(
+        np.asarray(cells(may_agree).all(axis=(2, 3)) & (seam > 0))
+    )
     if not teaching.any():
         return None
     costs, glare = lighting.judged(samples.colours, plan, teaching, palette)
 
-    planned = np.take_along_axis(costs, np.minimum(plan, GAP - 1)[..., None], axis=2)[..., 0]
+    planned = _of_the_plan(costs, plan)
     colours, (least, second) = costs.argmin(axis=2), np.moveaxis(np.sort(costs)[..., :2], 2, 0)
     is_glared = cv2.dilate((glare > GLARING).view(np.uint8), np.ones((5, 5), np.uint8)) > 0
     is_whited_out = is_glared & (samples.colours.min(axis=2) > 0.85)
@@ -69,6 +79,10 @@ def read(samples: Samples, plan: Bytes, palette: Bytes, is_anchored: Mask) -> St
     )
 
 
+def _of_the_plan(by_colour: Reals, plan: Bytes) -> Reals:
+    return np.take_along_axis(by_colour, np.minimum(plan, GAP - 1)[..., None], axis=2)[..., 0]
+
+
 def _of_cubes(cubes: Mask) -> Mask:
     return cubes.repeat(3, axis=0).repeat(3, axis=1)
 
@@ -83,6 +97,8 @@ def _usual_seam(samples: Samples, on_the_wall: Mask) -> float:
 
 def _is_bordered(samples: Samples, seam: float, glare: Reals | float = 0) -> Mask:
     """At three corners or more. Glare makes seams faint, and a rough surface has false ones."""
-    faintest = min(0.55 * seam, CLEAR_SEAM) / (1 + 2 * np.minimum(glare, 0.5))
+    faintest = min(0.55 * seam, 0.04 + 0.3 * seam) / (
+        1 + 12 * seam * np.minimum(glare, 0.6) + 2 * np.minimum(glare, 0.5)
+    )
     roughness = np.minimum(2 * samples.unevenness, 0.4 * seam)
     return np.asarray(samples.borders[..., 1] >= np.maximum(faintest, roughness))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus_image.camera import photo
+from puzzlebus_image.camera import hues, photo
 from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.camera.wall.poses import Poses
 from puzzlebus_image.palette import Bytes, Floats
@@ -24,9 +24,11 @@ class Samples(NamedTuple):
 
     Seams meet at the corners, so even a stickerless cube is dark there.
     """
+    patches: Reals
+    """[cube down, cube across]: how many of its stickers were found as patches."""
 
 
-def taken(picture: Bytes, poses: Poses) -> Samples:
+def taken(picture: Bytes, poses: Poses, plan: Bytes) -> Samples:
     factor = min(1, PIXELS / float(np.median(poses.sticker_pixels)))
     small = photo.scaled(picture, factor)
 
@@ -39,6 +41,11 @@ def taken(picture: Bytes, poses: Poses) -> Samples:
         return by_cube.swapaxes(1, 2).reshape(3 * rows, 3 * columns, len(offsets), *channels)
 
     inner = at(photo.square(0.2, 4))
+    may_have_a_logo = np.zeros(plan.shape, np.bool_)
+    may_have_a_logo[1::3, 1::3] = plan[1::3, 1::3] == hues.WHITE
+    inner[may_have_a_logo] = _beside_a_logo(
+        at(photo.square(0.3, 8))[may_have_a_logo], inner.shape[2]
+    )
     colours = np.median(inner, axis=2)
     # In the dark, the camera's noise would pass for lines.
     level = np.maximum(colours.max(axis=2), 0.45 * np.nanpercentile(colours, 98))
@@ -47,5 +54,13 @@ def taken(picture: Bytes, poses: Poses) -> Samples:
     borders = []
     for corner in photo.square(0.5, 2):
         changes = np.linalg.norm(at(corner + photo.square(0.12, 4)) - colours[:, :, None], axis=3)
-        borders.append(np.fmax.reduce(changes, axis=2) / level)
-    return Samples(colours, unevenness, np.sort(np.stack(borders, axis=2)))
+        borders.append(
+            np.fmax.reduce(changes, axis=2) / np.maximum(np.linalg.norm(colours, axis=2), level)
+        )
+    return Samples(colours, unevenness, np.sort(np.stack(borders, axis=2)), poses.patches)
+
+
+def _beside_a_logo(samples: Floats, count: int) -> Floats:
+    """[sticker, sample, channel]: the whitest of each sticker's."""
+    whitest = np.argsort(-samples.min(axis=2), axis=1)[:, :count]
+    return np.take_along_axis(samples, whitest[..., None], axis=1)

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from puzzlebus_image.camera import hues
-from puzzlebus_image.camera.photo import Whole
+from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import reading
+from puzzlebus_image.camera.wall.reading import Stickers
 from puzzlebus_image.camera.wall.sampling import Samples
 from puzzlebus_image.layout import GAP, cells
 from puzzlebus_image.palette import Bytes
@@ -38,44 +39,80 @@ def _count(stickers: Mask) -> Whole:
     return np.asarray(cells(stickers).sum(axis=(2, 3)))
 
 
-def reached(samples: Samples, plan: Bytes, palette: Bytes, is_anchored: Mask) -> Verdicts:
-    """`is_anchored` marks some cubes that are surely on the wall."""
+def _beside(cubes: Mask) -> Whole:
+    """For each cube: how many of its four neighbours are among those."""
+    padded = np.pad(cubes, 1).astype(np.intp)
+    return padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
+
+
+def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     exists = plan[::3, ::3] != GAP
     states = np.where(exists, State.NOT_SEEN, State.NO_CUBE)
-    if not (seen := reading.read(samples, plan, palette, is_anchored)):
+    seen = reading.read(samples, plan, palette)
+    if not seen or not (is_right := _right(seen, samples.patches)).any():
         return Verdicts(states, plan)
+    states[is_right] = State.RIGHT
+    states[_different(seen, samples.patches, is_right, exists)] = State.DIFFERENT
 
-    # A centre sticker's corners are inside its cube, where a gap in the wall has no lines.
-    stickers = _count(seen.is_a_sticker) * seen.is_bordered[1::3, 1::3]
-    # Something else may be of one colour, but hardly has a cube's pattern by chance.
-    is_patterned = np.ptp(cells(seen.colours), axis=(2, 3)) > 0
-    is_right = (_count(seen.agrees) == 9) & (is_patterned | (stickers >= 7))
-    has_a_wrong_one = _count(seen.differs & seen.is_a_sticker) > 0
-    is_different = has_a_wrong_one & (_count(seen.is_a_colour) == 9) & (stickers >= 7)
-    is_different |= (_count(seen.differs) > 2) & (stickers >= 8)
-    states[is_right], states[is_different] = State.RIGHT, State.DIFFERENT
-    if not seen.has_seams:  # A white cube would look just like the wall behind it.
-        states[exists & (_count(seen.colours == hues.WHITE) == 9)] = State.NOT_SEEN
-
+    is_out_of_sight = _count(np.isnan(samples.colours[..., 0]) | seen.is_whited_out) > 0
+    is_out_of_sight |= _count(samples.colours.min(axis=2) > hues.CLIPPED) >= 7
+    # A white wall agrees with a white cube, but has no patches.
+    is_nearly_right = (_count(seen.agrees) >= 7) & ((samples.patches >= 3) | (not seen.has_seams))
+    is_unknown = (states == State.NOT_SEEN) & ~is_out_of_sight & ~is_nearly_right
     is_partly_there = _count(seen.agrees & seen.is_a_sticker & (plan != hues.WHITE)) > 1
-    is_empty = (states == State.NOT_SEEN) & (stickers <= 5) & ~is_partly_there
-    is_empty &= _count(np.isnan(samples.colours[..., 0]) | seen.is_whited_out) == 0
-    is_whole = (stickers == 9) | is_right | is_different
-    _name_the_empty_places(states, is_empty, is_whole, _count(seen.is_glared) > 0)
+    has_no_cube = (_stickers(seen) <= 5) | (samples.patches == 0)
+    is_whole = (states != State.NOT_SEEN) | (_stickers(seen) == 9) & (samples.patches > 0)
+    _name_the_empty_places(states, is_unknown & has_no_cube & ~is_partly_there, is_whole)
+    # Through a hole, the sides of its neighbours show, in any colours.
+    is_alone = (_beside(states == State.NOT_SEEN) == 0) & (_beside(states == State.NOT_BUILT) == 0)
+    is_a_hole = is_unknown & is_alone & (_count(seen.agrees) <= 4) & (_count(seen.is_glared) == 0)
+    states[is_a_hole & (states == State.NOT_SEEN)] = State.MISSING
     return Verdicts(states, np.where(seen.differs, seen.colours, plan).astype(np.uint8))
 
 
-def _name_the_empty_places(states: Whole, is_empty: Mask, is_whole: Mask, is_glared: Mask) -> None:
+def _stickers(seen: Stickers) -> Whole:
+    """A centre sticker's corners are inside its cube, where a gap in the wall has no lines."""
+    return _count(seen.is_a_sticker) * seen.is_bordered[1::3, 1::3]
+
+
+def _right(seen: Stickers, patches: Reals) -> Mask:
+    """Something else may be of one colour, but hardly has a cube's pattern by chance."""
+    agrees, is_patterned = _count(seen.agrees) == 9, np.ptp(cells(seen.colours), axis=(2, 3)) > 0
+    if seen.has_seams:
+        return np.asarray(agrees & (is_patterned | (_stickers(seen) >= 7) | (patches >= 5)))
+    # With no seams, a white cube looks just like the wall behind it.
+    is_white = seen.colours[1::3, 1::3] == hues.WHITE
+    return np.asarray(agrees & (is_patterned | ~is_white & (agrees & is_patterned).any()))
+
+
+def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> Mask:
+    wrong, clear = _count(seen.differs & seen.is_a_sticker), _count(seen.agrees | seen.differs)
+    is_a_cube = (_stickers(seen) >= 7) & ((_count(seen.is_a_colour) == 9) | (clear >= 8))
+    if not seen.has_seams:
+        is_a_cube &= _count(seen.colours == hues.WHITE) < 9
+    # Scenery may have all the colours, but seldom has patches in the right places.
+    has_patches = patches >= min(3, np.percentile(patches[is_right], 10))
+    is_among_cubes = _beside(is_right) >= np.maximum(2, _beside(exists) - 1)
+    is_different = is_a_cube & (wrong > 0) & (has_patches | is_among_cubes)
+    # Where something hides the wall, its edge covers a sticker or two.
+    is_hidden = exists & ~is_right & ~is_different & np.isin(_count(seen.agrees), range(1, 9))
+    return np.asarray(is_different & ~((wrong <= 2) & (_beside(is_hidden) >= 2)))
+
+
+def _name_the_empty_places(states: Whole, is_empty: Mask, is_whole: Mask) -> None:
     """A gap ends exactly where the next cubes begin. A hand or a glare covers parts of them."""
     count, areas = cv2.connectedComponents(is_empty.view(np.uint8), connectivity=4)
     exists = states != State.NO_CUBE
     has_none_above = np.cumsum(exists, axis=0) == 1
+    # Scenery above the wall may look like a bit of a cube here and there.
+    is_scenery = (np.cumsum(states == State.RIGHT, axis=0) == 0) & (_beside(is_empty) >= 2)
     for number in range(1, count):
         area = areas == number
-        beside = cv2.dilate(area.view(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-        beside = (beside > 0) & exists & ~area
+        beside = (_beside(area) > 0) & exists & ~area
+        is_the_rest = area.sum() > MOST_MISSING and (area & has_none_above).any()
+        beside &= ~(is_scenery & is_the_rest & ~is_whole)
         whole = is_whole[beside].mean() if beside.any() else 0
-        if area.sum() > MOST_MISSING and (area & has_none_above).any() and whole > 0.6:
+        if is_the_rest and whole > 0.6:
             states[area] = State.NOT_BUILT
-        elif whole > (0.7 if area.sum() == 1 and not is_glared[area].any() else 0.9):
+        elif whole > (0.7 if area.sum() == 1 else 0.9):
             states[area] = State.MISSING
