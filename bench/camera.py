@@ -21,7 +21,7 @@ from tests.camera import Shot
 from tests.harness import EXAMPLES
 
 WALLS, CUBES, FAULTS = 120, 100, 8
-FIRST_SEED = 1000
+FIRST_SEED = 3000
 """Lower seeds were looked at while the method was made."""
 TWELVE_MEGAPIXELS = 4000, 3000
 

@@ -171,3 +171,10 @@ def test_a_plain_picture_is_no_plain_wall():
     plan = solve(MosaicRequest(cubes="6x6"), picture=red).model_dump(mode="json")
     with pytest.raises(BadInput, match="between those corners"):
         checked(red, plan, corners="0.1,0.1 0.9,0.1 0.9,0.9 0.1,0.9")
+
+
+def test_a_row_that_was_built_one_place_along_is_wrong():
+    stickers, _ = built()
+    stickers[12:15] = np.roll(stickers[12:15], 3, axis=1)
+    wrong = places(checked(snap(stickers)).wrong)
+    assert len(wrong) > 6 and {row for row, _ in wrong} == {5}

@@ -11,6 +11,7 @@ from puzzlebus_image.camera.patches import Patches
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import lattice
 from puzzlebus_image.palette import COLOURS, Bytes
+from puzzlebus_image.planes import Mask
 
 Plans = Mapping[SideName, Bytes]
 
@@ -86,10 +87,27 @@ def _best_place(
 
         best, rivals = min(tied, key=distance), []
     inside = ((best.places >= 0) & (best.places < (width, height))).all(axis=1)
-    homography = photo.fitted(best.places.astype(np.float64), centres, len(centres) > 12)
+    kept = inside & ~_has_slipped(best.places, chances, plans[best.side])
+    fitting = kept if kept.sum() > max(12, len(kept) / 4) else np.ones_like(kept)
+    homography = photo.fitted(
+        best.places[fitting].astype(np.float64), centres[fitting], len(centres) > 12
+    )
+    inside &= fitting
     is_unique = not any((rival.side, rival.turns) == (best.side, best.turns) for rival in rivals)
     anchors = (grid.patches[inside], best.places[inside]) if inside.any() else None
     return Location(best.side, homography, best.score, len(centres), anchors, is_unique)
+
+
+def _has_slipped(places: Whole, chances: Reals, plan: Bytes) -> Mask:
+    """Where a row has slid by half a sticker, the grid may join it one along. Such a row fits the
+    plan better when it is moved back."""
+    (x, y), (height, width) = places.T, plan.shape
+    y, padded = y.clip(0, height - 1), np.pad(chances, ((0, 0), (0, 1)))
+    by_shift = [
+        np.bincount(y // 3, padded[range(len(x)), plan[y, (x + shift).clip(0, width - 1)]])
+        for shift in (0, -1, 1, -2, 2, -3, 3)
+    ]
+    return np.asarray((np.max(by_shift, axis=0) > by_shift[0] + 2 * AS_GOOD)[y // 3])
 
 
 def _good_places(places: Whole, chances: Reals, plans: Plans) -> Iterator[_Place]:

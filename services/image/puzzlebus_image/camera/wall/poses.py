@@ -15,8 +15,9 @@ from puzzlebus_image.palette import Bytes
 
 Complex = NDArray[np.complex128]
 AS_COMPLEX = np.array([1, 1j])
-SLIDES = np.linspace(-1.6, 1.6, 17)
-SLIDING, JUMPING = 0.3, 7
+SLIDES = np.linspace(-2.25, 2.25, 19)
+"""In stickers. A row that is a whole cube along has not slid, but is wrong."""
+SLIDING, JUMPING = 0.2, 7
 """What a slide of one sticker costs, and a jump of one from the last cube, in stickers that agree."""
 
 
@@ -82,6 +83,9 @@ def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
     )
     edges = np.asarray(cv2.blur(cv2.multiply(look.edges, np.array([3.0])), (3, 3)), np.uint8)
 
+    counts = planned[..., 0] != GAP
+    counts[..., 4] &= planned[..., 4, 0] != hues.WHITE  # It may have a logo.
+
     def merit(slide: float) -> Reals:
         """Its stickers have the plan's colours, and edges run between them and not through them."""
         moved = poses._replace(middles=poses.middles + slide)
@@ -91,7 +95,7 @@ def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
             np.nan_to_num(photo.sampled(edges, moved.in_photo(points)))
             for points in (stickers, lines)
         )
-        return np.asarray(((agreeing + between - through) * (planned[..., 0] != GAP)).sum(axis=2))
+        return np.asarray(((agreeing + between - through) * counts).sum(axis=2))
 
     merits = np.stack([merit(slide) - SLIDING * abs(slide) for slide in SLIDES], axis=-1)
     return _smoothest(merits)

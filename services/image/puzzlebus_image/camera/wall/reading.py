@@ -8,7 +8,7 @@ import numpy as np
 from puzzlebus_image.camera import hues
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import lighting
-from puzzlebus_image.camera.wall.sampling import Samples
+from puzzlebus_image.camera.wall.sampling import Samples, white_centres
 from puzzlebus_image.layout import GAP, cells
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
@@ -60,6 +60,9 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
         return None
     costs, glare = lighting.judged(samples.colours, plan, teaching, palette)
 
+    # A logo tints the white around it, but does not make it quite another colour.
+    is_tinted = white_centres(plan) & (costs[..., 1:].min(axis=2) > CLOSE / 2)
+    costs[is_tinted & (costs[..., hues.WHITE] < 2 * FAR), hues.WHITE] = 0
     planned = _of_the_plan(costs, plan)
     colours, (least, second) = costs.argmin(axis=2), np.moveaxis(np.sort(costs)[..., :2], 2, 0)
     is_glared = cv2.dilate((glare > GLARING).view(np.uint8), np.ones((5, 5), np.uint8)) > 0

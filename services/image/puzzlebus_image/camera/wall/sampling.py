@@ -8,6 +8,7 @@ from puzzlebus_image.camera import hues, photo
 from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.camera.wall.poses import Poses
 from puzzlebus_image.palette import Bytes, Floats
+from puzzlebus_image.planes import Mask
 
 PIXELS = 20
 """For a sticker. More would only add noise."""
@@ -28,6 +29,13 @@ class Samples(NamedTuple):
     """[cube down, cube across]: how many of its stickers were found as patches."""
 
 
+def white_centres(plan: Bytes) -> Mask:
+    """Makers put their logos there."""
+    is_a_centre = np.zeros(plan.shape, np.bool_)
+    is_a_centre[1::3, 1::3] = True
+    return np.asarray(is_a_centre & (plan == hues.WHITE))
+
+
 def taken(picture: Bytes, poses: Poses, plan: Bytes) -> Samples:
     factor = min(1, PIXELS / float(np.median(poses.sticker_pixels)))
     small = photo.scaled(picture, factor)
@@ -41,8 +49,7 @@ def taken(picture: Bytes, poses: Poses, plan: Bytes) -> Samples:
         return by_cube.swapaxes(1, 2).reshape(3 * rows, 3 * columns, len(offsets), *channels)
 
     inner = at(photo.square(0.2, 4))
-    may_have_a_logo = np.zeros(plan.shape, np.bool_)
-    may_have_a_logo[1::3, 1::3] = plan[1::3, 1::3] == hues.WHITE
+    may_have_a_logo = white_centres(plan)
     inner[may_have_a_logo] = _beside_a_logo(
         at(photo.square(0.3, 8))[may_have_a_logo], inner.shape[2]
     )

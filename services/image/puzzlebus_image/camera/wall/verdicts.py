@@ -60,7 +60,7 @@ def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     is_nearly_right = (_count(seen.agrees) >= 7) & ((samples.patches >= 3) | (not seen.has_seams))
     is_unknown = (states == State.NOT_SEEN) & ~is_out_of_sight & ~is_nearly_right
     is_partly_there = _count(seen.agrees & seen.is_a_sticker & (plan != hues.WHITE)) > 1
-    has_no_cube = (_stickers(seen) <= 5) | (samples.patches == 0)
+    has_no_cube = (_stickers(seen) <= 5) | (samples.patches == 0) & (_count(seen.agrees) < 7)
     is_whole = (states != State.NOT_SEEN) | (_stickers(seen) == 9) & (samples.patches > 0)
     _name_the_empty_places(states, is_unknown & has_no_cube & ~is_partly_there, is_whole)
     # Through a hole, the sides of its neighbours show, in any colours.
@@ -78,11 +78,12 @@ def _stickers(seen: Stickers) -> Whole:
 def _right(seen: Stickers, patches: Reals) -> Mask:
     """Something else may be of one colour, but hardly has a cube's pattern by chance."""
     agrees, is_patterned = _count(seen.agrees) == 9, np.ptp(cells(seen.colours), axis=(2, 3)) > 0
-    if seen.has_seams:
-        return np.asarray(agrees & (is_patterned | (_stickers(seen) >= 7) | (patches >= 5)))
-    # With no seams, a white cube looks just like the wall behind it.
-    is_white = seen.colours[1::3, 1::3] == hues.WHITE
-    return np.asarray(agrees & (is_patterned | ~is_white & (agrees & is_patterned).any()))
+    is_white = ~is_patterned & (seen.colours[1::3, 1::3] == hues.WHITE)
+    if not seen.has_seams:  # A white cube then looks just like the wall behind it.
+        return np.asarray(agrees & ~is_white & (agrees & is_patterned).any())
+    is_right = agrees & (is_patterned | (_stickers(seen) >= 7) | (patches >= 5))
+    # Grey scenery with lines in it can pass for white.
+    return np.asarray(is_right & (~is_white | (patches >= 2) | (_beside(is_right) >= 3)))
 
 
 def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> Mask:
@@ -91,7 +92,7 @@ def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> 
     if not seen.has_seams:
         is_a_cube &= _count(seen.colours == hues.WHITE) < 9
     # Scenery may have all the colours, but seldom has patches in the right places.
-    has_patches = patches >= min(3, np.percentile(patches[is_right], 10))
+    has_patches = patches >= min(3, np.percentile(patches[is_right], 40))
     is_among_cubes = _beside(is_right) >= np.maximum(2, _beside(exists) - 1)
     is_different = is_a_cube & (wrong > 0) & (has_patches | is_among_cubes)
     # Where something hides the wall, its edge covers a sticker or two.
