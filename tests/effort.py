@@ -2,7 +2,10 @@
 
 import os
 
+import pytest
+
 IS_THOROUGH = "PUZZLEBUS_THOROUGH" in os.environ
+only_thorough = pytest.mark.skipif(not IS_THOROUGH, reason="a long test: make thorough runs it")
 
 
 def every(step, cases):

@@ -84,7 +84,7 @@ def test_the_organiser_checks_the_wall_and_acts_on_it_with_two_taps(server, page
 
     photo = camera.photograph(plan, camera.Shot(size=(1200, 900), yaw=20), np.random.default_rng(0))
     take(page, "Check with a photo", photo)
-    expect(page.locator("#wrong li")).to_contain_text(["Row 1, column 1 One sticker is"])
+    expect(page.locator("#wrong li")).to_contain_text(["Row 1, column 1: One sticker is"])
     press(page, "Hand 1 wrong cube back to its builder")
     press(page, "Mark 47 right cubes as placed")
     wait_until(lambda: len(server.api("GET", f"walls/{key}").json["placed"]) == 47)

@@ -12,6 +12,7 @@ from puzzlebus.messages import MosaicRequest
 from puzzlebus.runtime.inprocess import render
 from puzzlebus_image.files import advice
 from tests.cubes import scramble
+from tests.effort import every
 from tests.harness import EXAMPLES, ROOT
 from tests.walls import LETTERS, grip_for, random_wall, simulate
 
@@ -114,7 +115,7 @@ def test_the_guide_s_options(mosaic):
     assert fills and all(red == green == blue for red, green, blue in fills)
 
 
-@pytest.mark.parametrize(("size", "limit"), [((20, 30), 2e6), ((100, 50), 15e6)])
+@pytest.mark.parametrize(("size", "limit"), every(2, [((20, 30), 2e6), ((100, 50), 15e6)]))
 @pytest.mark.slow
 def test_the_guide_is_small(size, limit):
     wall = solve(MosaicRequest(), picture=random_wall(*size)).model_dump()

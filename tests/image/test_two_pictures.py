@@ -10,6 +10,7 @@ from puzzlebus import face_pairs, solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
 from puzzlebus_cube.pairs.solving import Journey
+from tests.effort import only_thorough
 from tests.harness import EXAMPLES, ROOT, puzzlebus
 from tests.walls import (
     CLASSIC,
@@ -127,6 +128,7 @@ def test_each_side_has_its_own_options():
     assert wall["options"]["back_rotate"] == 180
 
 
+@only_thorough
 def test_without_simplifying_any_cube_may_be_chosen():
     exact, quick = (made(PORTRAIT, CAT, cubes="2x2", simplify=amount) for amount in (0, 0.3))
     for cube in exact["cubes"]:

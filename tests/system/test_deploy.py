@@ -1,5 +1,6 @@
 """The container files, checked against their schemas and run as plain processes."""
 
+import asyncio
 import re
 import subprocess
 import sys
@@ -96,15 +97,14 @@ def test_compose_passes_on_every_setting_that_is_not_its_own_to_fix():
 
 async def test_a_listener_may_acknowledge_in_the_long_form_too_but_not_for_the_watchdog(deployment):
     deployment.guarded_broker()
-    refusals = []
+    refusals = asyncio.Queue()
 
     async def note(error):
-        refusals.append(str(error))
+        if "permissions" in str(error):
+            refusals.put_nowait(str(error))
 
     url = deployment.nats_url.replace("//", "//listener:listener@")
     async with await nats.connect(url, error_cb=note, reconnect_time_wait=0.1) as listener:
         for consumer in ("theirs", WATCHDOG):
             await listener.publish(f"$JS.ACK._.account.{EVENTS}.{consumer}.1.1.1.1.0")
-        await listener.flush()
-    (refusal,) = (each for each in refusals if "permissions" in each)
-    assert WATCHDOG in refusal
+        assert WATCHDOG in await asyncio.wait_for(refusals.get(), 30)  # They come in order.

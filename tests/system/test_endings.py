@@ -11,6 +11,7 @@ from puzzlebus.runtime.jetstream.layout import EVENTS, OBJECTS, STATE, TASKS, WA
 from puzzlebus.runtime.jetstream.watchdog import LOOKS_A_SECOND
 from puzzlebus.supervisor.broker import LOOPBACK, nats_server
 from tests import chaos
+from tests.effort import only_thorough
 from tests.harness import altered, is_ready, puzzlebus, wait_until
 from tests.walls import random_wall
 
@@ -183,6 +184,7 @@ async def test_a_wall_goes_on_from_part_to_part_after_its_events_are_deleted(dep
     )  # One for each part, and a chain claims its reissues too.
 
 
+@only_thorough
 async def test_behind_a_long_queue_a_new_job_is_still_watched(deployment):
     deployment.configure(jobs_per_client=10_000)
     deployment.everything([])

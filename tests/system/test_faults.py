@@ -7,6 +7,7 @@ import pytest
 from puzzlebus import Client
 from puzzlebus.messages import EdgesRequest, MosaicRequest, PatternRequest, Problem
 from tests import chaos
+from tests.effort import every
 from tests.harness import altered, http, is_ready, wait_until
 from tests.walls import random_wall
 
@@ -19,7 +20,7 @@ handlers.solve = lambda patterns, *rest: os.abort() if patterns == "W" * 9 else 
 """
 
 
-@pytest.mark.parametrize("cluster", [False, True])
+@pytest.mark.parametrize("cluster", every(2, [False, True]))
 async def test_every_job_survives_the_killing_of_every_process(deployment, cluster):
     assert await chaos.run(deployment, kills=6, seed=1, cluster=cluster) >= 4
 

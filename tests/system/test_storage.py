@@ -15,6 +15,7 @@ import pytest
 from puzzlebus.runtime.jetstream.layout import KEPT, OF_JOBS, WATCHDOG
 from puzzlebus.runtime.settings import Settings
 from puzzlebus.supervisor import broker
+from tests.effort import only_thorough
 from tests.harness import altered, http, is_ready, processes, puzzlebus, wait_until
 from tests.walls import keep_wall
 
@@ -122,6 +123,7 @@ def test_the_installed_broker_accepts_the_configuration_made_for_it(tmp_path):
     subprocess.run([broker.nats_server(), "-t", "-c", tmp_path / "serve.conf"], check=True)
 
 
+@only_thorough
 def test_serve_waits_for_a_broker_that_loads_and_restarts_one_that_hangs(deployment):
     loaded = deployment.folder / "loaded"
     slowly = f'[ "$1" = --version ] || until [ -e {loaded} ]; do sleep 0.1; done'

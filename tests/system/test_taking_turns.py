@@ -14,6 +14,7 @@ from puzzlebus.messages import CubeRequest, EdgesRequest, MosaicRequest, PackReq
 from puzzlebus.runtime.jetstream.layout import EVENTS, OBJECTS, STATE, TASKS
 from tests import chaos
 from tests.cubes import scramble, simulated
+from tests.effort import only_thorough
 from tests.harness import EXAMPLES, altered, wait_until
 from tests.walls import random_wall
 
@@ -51,6 +52,7 @@ async def test_a_wall_takes_turns_with_a_larger_one(deployment):
     assert len(small) == 6 and small[-1] - small[0] < 20
 
 
+@only_thorough
 async def test_a_wall_that_runs_past_the_limit_does_not_push_in(deployment):
     deployment.configure(job_seconds=4)
     deployment.everything(["image", "cube"])
@@ -61,6 +63,7 @@ async def test_a_wall_that_runs_past_the_limit_does_not_push_in(deployment):
         assert (await js.consumer_info(TASKS, "cube-first")).delivered.consumer_seq == 1
 
 
+@only_thorough
 async def test_a_count_does_not_wait_out_the_slices_of_an_endless_search(deployment):
     deployment.configure(log_level="debug")
     deployment.everything([])
@@ -74,6 +77,7 @@ async def test_a_count_does_not_wait_out_the_slices_of_an_endless_search(deploym
         assert (await client.job(endless)).state == "running"
 
 
+@only_thorough
 async def test_a_small_guide_passes_a_large_one_which_is_rendered_once(deployment):
     deployment.everything(["cube"])
     worker = deployment.worker("image")
@@ -107,6 +111,7 @@ def photo(number):
     return file.getvalue()
 
 
+@only_thorough
 async def test_fifty_uploads_with_previews_are_all_answered_however_slowly(deployment):
     deployment.everything([])
     deployment.worker("image", program=altered(SLOW_PREVIEWS))
@@ -144,6 +149,7 @@ async def test_a_call_whose_client_has_left_is_not_begun(deployment):
     assert worker.log.read_text().count("previewing") < 12
 
 
+@only_thorough
 async def test_a_count_stores_no_solutions_past_the_cap_and_shows_no_frontier(deployment):
     deployment.everything(["tiling"])
     board, dominoes = "8 7 1\n" + "........\n" * 7, "D x28\n..\n"

@@ -16,6 +16,7 @@ from puzzlebus import Client
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.jetstream.layout import EVENTS, OBJECTS, STATE, TASKS
 from puzzlebus_gateway.uploads import MOST_FOR_A_CLIENT
+from tests.effort import only_thorough
 from tests.harness import EXAMPLES, ROOT, wait_until
 from tests.walls import encoded, keep_wall, random_wall
 
@@ -82,6 +83,7 @@ async def test_a_job_that_is_erased_as_it_runs_ends_for_its_followers_and_stays_
         assert not await subjects(js, EVENTS) | await subjects(js, TASKS)
 
 
+@only_thorough
 def test_a_drawing_that_hangs_its_reader_holds_up_nobody_else(server):
     slow = (ROOT / "tests/image/slow-filter.svg").read_bytes()
     with ThreadPoolExecutor() as pool:
@@ -93,6 +95,7 @@ def test_a_drawing_that_hangs_its_reader_holds_up_nobody_else(server):
         assert refusal.result().status == 413 and "8 seconds" in refusal.result().json["detail"]
 
 
+@only_thorough
 def test_many_large_uploads_do_not_fill_the_gateway_s_memory(deployment):
     deployment.broker()
     gateway, large = deployment.gateway(), bytes(40 * 2**20)
@@ -124,6 +127,7 @@ def test_uploads_that_stall_are_limited_and_their_places_come_back(deployment):
     wait_until(lambda: status() == 201)
 
 
+@only_thorough
 async def test_a_viewer_who_hangs_up_on_a_large_file_leaves_nothing_behind(deployment):
     deployment.everything(["image", "cube"])
     keys = keep_wall(deployment, size=(90, 90))

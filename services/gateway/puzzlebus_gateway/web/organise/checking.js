@@ -94,7 +94,7 @@ export class Checking {
     $("#photo").hidden = !shot;
     fill($("#photo"), [shot, result, corners], () => (shot ? [drawMarks(shot.canvas, result, corners ?? [])] : []));
     say($("#checked"), result && summary(result));
-    fill($("#wrong"), [result], () => result?.wrong.map(({ row, column, note }) => el("li", {}, el("strong", {}, _("Row {row}, column {column}", { row, column })), " ", note)) ?? []);
+    fill($("#wrong"), [result], () => result?.wrong.map(({ row, column, note }) => el("li", {}, el("strong", {}, _("Row {row}, column {column}", { row, column })), ": ", note)) ?? []);
     say($("#take-out"), toTakeOut.length && ngettext("Hand {count:,} wrong cube back to its builder", "Hand {count:,} wrong cubes back to their builders", toTakeOut.length));
     say($("#mark-right"), toMark.length && ngettext("Mark {count:,} right cube as placed", "Mark {count:,} right cubes as placed", toMark.length));
     $("#after-taking-out").hidden = !result?.wrong.length;

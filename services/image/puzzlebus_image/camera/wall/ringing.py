@@ -27,18 +27,18 @@ def ringed(content: bytes, result: CheckResult) -> bytes:
             cv2.polylines(
                 picture, [cross[::2].copy(), cross[1::2].copy()], False, ink, width, cv2.LINE_AA
             )
-    for number, cube in enumerate(result.wrong, 1):
-        points = corners(cube)
-        radius = round(np.linalg.norm(points - points.mean(axis=0), axis=1).mean())
-        (x, y), line = points.mean(axis=0).astype(int).tolist(), max(2, radius // 9)
+    rings = [cv2.minEnclosingCircle(corners(cube).astype(np.float32)) for cube in result.wrong]
+    for (x, y), radius in rings:
+        line = max(2, round(radius / 9))
         for ink, width in ((WHITE, 2 * line), (PINK, line)):
-            cv2.circle(picture, (x, y), radius, ink, width, cv2.LINE_AA)
+            cv2.circle(picture, (round(x), round(y)), round(radius), ink, width, cv2.LINE_AA)
+    for number, ((x, y), radius) in enumerate(rings, 1):
         _label(
             picture,
             str(number),
-            x + round(0.8 * radius),
-            y - round(0.8 * radius),
-            max(12, radius // 2),
+            round(x + 0.8 * radius),
+            round(y - 0.8 * radius),
+            max(12, round(radius / 2)),
         )
     file = io.BytesIO()
     Image.fromarray(picture).save(file, "JPEG", quality=88)
