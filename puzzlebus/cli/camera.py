@@ -14,7 +14,6 @@ from puzzlebus.runtime import inprocess, plain_text
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 
-_Json = Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")]
 PLACES = [
     *("top left", "top", "top right"),
     *("left", "centre", "right"),
@@ -35,7 +34,7 @@ def _scanned(photos: list[str], cube: bool) -> Data:
 
 def scan(
     photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", help="Each has one face.")],
-    as_json: _Json = False,
+    as_json: terminal.AsJson = False,
 ) -> None:
     """Read the colours of a cube's faces from photographs."""
     result = _scanned(photos, cube=False)
@@ -88,7 +87,7 @@ def check(
         Path,
         typer.Option(metavar="DIR|FILE.jpg", help="Where to write the ringed photograph."),
     ] = Path(),
-    as_json: _Json = False,
+    as_json: terminal.AsJson = False,
 ) -> None:
     """Find the wrong cubes in a photograph of a built wall."""
     ringed = out if out.suffix.lower() in (".jpg", ".jpeg") else out / f"{photo.stem}-checked.jpg"

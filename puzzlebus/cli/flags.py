@@ -9,7 +9,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import typer
 
-from puzzlebus.cli import running
+from puzzlebus.cli import running, terminal
 from puzzlebus.folders import Folder
 from puzzlebus.messages.options import Option, options_of
 from puzzlebus.runtime.work import Data, Request, SearchRequest
@@ -22,7 +22,6 @@ _Server = Annotated[
     str | None,
     typer.Option(metavar="URL", help="Do the work on this server, and not on this computer."),
 ]
-_Json = Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")]
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,10 @@ def for_request(model: type[Request]) -> Callable[[Command], Command]:
             given = {name: value for name, value in flags.items() if value not in (None, False)}
             command(Order(model, given, server, as_json), **values)
 
-        shared = [_parameter("server", _Server, None), _parameter("as_json", _Json, False)]
+        shared = [
+            _parameter("server", _Server, None),
+            _parameter("as_json", terminal.AsJson, False),
+        ]
         signature = inspect.Signature([*own, *map(_flag, options), *shared])
         with_flags.__signature__ = signature  # type: ignore[attr-defined]
         with_flags.__annotations__ = {}  # Typer would prefer them to the signature's.

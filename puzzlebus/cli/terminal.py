@@ -3,10 +3,15 @@
 import os
 import sys
 from collections.abc import Callable
+from typing import Annotated
+
+import typer
 
 from puzzlebus.colours import CLASSIC
 from puzzlebus.runtime.problems import Problem
 from puzzlebus.runtime.work import Data
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")]
 
 
 def _shows_colour() -> bool:

@@ -1,7 +1,6 @@
 """Photographs of real cubes. They travel inside their calls, so that none is ever stored."""
 
 import base64
-import binascii
 import math
 import re
 from itertools import combinations
@@ -27,7 +26,7 @@ MOST_PHOTOS = 60
 def _from_base64(given: object) -> object:
     try:
         return base64.b64decode(given) if isinstance(given, str) else given
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise Invalid("photo-not-base64") from None
 
 

@@ -375,10 +375,13 @@ class MosaicHead(WallFacts):
     """One for each cube that took a search. While it fits, its moves are known to be the fewest."""
 
     @property
+    def has_words(self) -> bool:
+        return bool(self.options.keys() & {"text", "caption"})
+
+    @property
     def has_a_back_picture(self) -> bool:
         """Words have backs of their own too, but those are made from the front."""
-        has_words = bool(self.options.keys() & {"text", "caption"})
-        return self.pictures == 2 and (self.back_painted is not None or not has_words)
+        return self.pictures == 2 and (self.back_painted is not None or not self.has_words)
 
     @property
     def cube_mm(self) -> float:

@@ -85,7 +85,7 @@ class Answerer:
     async def _answer(self, purpose: Purpose, message: Msg) -> Envelope:
         objects = self._store.objects
         try:
-            inquiry = await calls.received(self._store, message)
+            inquiry = await calls.received(self._bus, message)
             answer = Answer(result=await self._result(purpose, inquiry))
             return await Envelope.seal(answer.model_dump(), objects)
         except BrokerAway:

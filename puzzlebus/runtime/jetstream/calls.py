@@ -123,10 +123,9 @@ async def _lent(bus: Bus, inquiry: Inquiry) -> AsyncIterator[Envelope]:
             lending.cancel()
 
 
-async def received(store: Store, message: Msg) -> Inquiry:
+async def received(bus: Bus, message: Msg) -> Inquiry:
     """The worker's side of `_lent`."""
-    bus = store.bus
-    sent = await Envelope.received(message.data, message.headers).whole(store.objects)
+    sent = unpack(message.data)
     if "fetch" in sent:
         body = bytearray()
         for start in range(0, sent["size"], MAX_BODY):

@@ -99,6 +99,10 @@ class Layout(NamedTuple):
         """In building order."""
         return [(row + 1, column + 1) for row, column in np.argwhere(self.exists[::-1]).tolist()]
 
+    def shown(self, stickers: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """With `GAP` where there is no cube."""
+        return np.where(self.in_gaps, np.uint8(GAP), stickers)
+
     def faces(self, plane: NDArray[T]) -> NDArray[T]:
         """[y, x, ...] as [cube in building order, sticker, ...]."""
         return cells(plane)[::-1][self.exists[::-1]].reshape(self.cubes, 9, *plane.shape[2:])

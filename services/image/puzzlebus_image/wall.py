@@ -14,7 +14,7 @@ from PIL import Image, PngImagePlugin
 from puzzlebus.messages.mosaic import OF_A_PICTURE, MosaicHead, Painted, SideName
 from puzzlebus.metadata.segments import PNG_NOTE
 from puzzlebus.runtime.work import Data
-from puzzlebus_image.layout import GAP, Layout
+from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import Bytes, Palette, numbers, opposites, spell
 
 FORMAT, VERSION = "puzzlebus-mosaic", 2
@@ -103,8 +103,8 @@ class Wall:
     def shown(self, side: SideName) -> Bytes:
         """With `GAP` where there is no cube."""
         if side == "front":
-            return np.where(self.layout.in_gaps, np.uint8(GAP), self.front)
-        return np.where(self.layout.mirrored.in_gaps, np.uint8(GAP), self.back)
+            return self.layout.shown(self.front)
+        return self.layout.mirrored.shown(self.back)
 
     @cached_property
     def old_front(self) -> Bytes | None:
@@ -112,7 +112,7 @@ class Wall:
         if self.head.after_wall is None:
             return None
         stickers = joined([cube.old_front for cube in self.cubes], self.layout)
-        return np.where(self.layout.in_gaps, np.uint8(GAP), stickers)
+        return self.layout.shown(stickers)
 
     @property
     def palette(self) -> Palette:

@@ -12,7 +12,6 @@ from puzzlebus_image.palette import Bytes
 
 PLACES = photo.square(1, 3)
 """The stickers' centres, row by row."""
-CORNERS = 1.5 * PLACES[[0, 2, 8, 6]]
 SMALLEST_STICKER = 14
 MOST_SEEDS, MOST_POLISHED = 30, 6
 MOST_PATCHES = 13
@@ -27,7 +26,7 @@ class Grid(NamedTuple):
     @property
     def side(self) -> float:
         """Of a sticker, in pixels."""
-        outline = photo.mapped(self.homography, CORNERS).astype(np.float32)
+        outline = photo.mapped(self.homography, photo.OUTLINE).astype(np.float32)
         return float(cv2.contourArea(outline) ** 0.5 / 3)
 
 
@@ -90,7 +89,7 @@ def along_edges(found: Patches, grids: list[Grid], edges: Bytes) -> list[Grid]:
 
     polished = []
     for guess in sorted(guesses, key=merit, reverse=True)[:MOST_POLISHED]:
-        grid = Grid(photo.polished(guess, CORNERS, merit, reach=0.2), 0)
+        grid = Grid(photo.polished(guess, photo.OUTLINE, merit, reach=0.2), 0)
         centres = found.centres[np.abs(np.log(found.sides / grid.side)) < 0.4]
         polished.append(grid._replace(patches=len(_on_the_grid(grid.homography, centres)[0])))
     return polished

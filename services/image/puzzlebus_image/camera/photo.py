@@ -12,6 +12,8 @@ from puzzlebus_image.sources import decoding
 Reals = NDArray[np.float64]
 Whole = NDArray[np.intp]
 
+OUTLINE = 1.5 * np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
+"""A face's corners, clockwise, in stickers from its middle."""
 UNREADABLE, DIM = 32, 80
 """Of 255, for the brightest hundredth of a photograph."""
 

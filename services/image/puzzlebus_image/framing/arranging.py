@@ -172,9 +172,8 @@ def _most(arranged: Callable[[int], Arrangement], owned: int) -> Arrangement:
     for _ in range(TRIALS):
         try:
             trial = arranged(budget)
-        except (
-            BadInput
-        ):  # Words or a code need a larger box. `_too_few` raises any other fault again.
+        except BadInput:
+            # Words or a code need a larger box. `_too_few` raises any other fault again.
             cubes = 0
         else:
             cubes = trial.layout.cubes

@@ -72,10 +72,8 @@ def room_for(filling: Framed, shape: str, layout: Layout) -> Room:
     if side.source.words:
         return max(rooms, key=partial(_legibility, side.source.words))
     is_a_figure = side.art and side.art.drawing.ground() is not None and not side.options.crop
-    is_a_figure = (
-        is_a_figure and side.source.own_layout != layout.box
-    )  # That was drawn for these cubes.
-    if side.treatment == "code" or is_a_figure:
+    was_drawn_for_it = side.source.own_layout == layout.box
+    if side.treatment == "code" or (is_a_figure and not was_drawn_for_it):
         size = side.art.drawing.size if side.art else (1, 1)
         width, height = np.multiply(boxes.span(figure_of(filling) or boxes.WHOLE), size)
         return max(rooms, key=lambda r: min(r.layout.columns / width, r.layout.rows / height))

@@ -50,8 +50,7 @@ def inputs(opened: Source, options: WallOptions, context: Context) -> Inputs:
     recorded = _recorded(saved, has_back=bool(back))
     changes = _changes(given, recorded, saved)
     others = {name: given[name] for name in given.keys() & (UPLOADS | KEEP_THE_STICKERS)}
-    has_words = bool(recorded.keys() & {"text", "caption"})
-    if not (changes or options.back or (has_words and _changes_the_back(options, saved))):
+    if not (changes or options.back or (saved.has_words and _changes_the_back(options, saved))):
         options = WallOptions.parse(others)
         return Inputs(opened, options, [Side(front, options, front.touch_ups)])
 

@@ -100,7 +100,7 @@ def turn_round(draft: Draft) -> Draft:
     """Gives the cubes of a wall of one picture their own backs, where they have words."""
     framed, words = draft.sides[0].framed, draft.words
     saved = framed.side.source.saved
-    had_words = saved and saved.pictures == 2 and saved.options.keys() & {"text", "caption"}
+    had_words = saved and saved.pictures == 2 and saved.has_words
     if not (words or had_words) or len(draft.sides) == 2 or framed.options.sides != 2:
         return draft
     # A saved wall's words may be lost among its stickers, and backs of their own take more turns.

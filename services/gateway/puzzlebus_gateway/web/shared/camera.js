@@ -1,6 +1,6 @@
 // @ts-check
 // Takes photographs. A file field opens a phone's camera even over plain HTTP, where a live one is not allowed.
-import { button, el } from "./dom.js";
+import { button, el, onFile } from "./dom.js";
 import { _ } from "./language.js";
 
 /** The longer side that is sent, in pixels. Drawing it anew also leaves its metadata behind. */
@@ -41,11 +41,7 @@ export function cameraButton(box, words, take, multiple = false) {
   const field = el("input", /** @type {object} */ ({ type: "file", accept: "image/*", hidden: true, multiple }));
   field.setAttribute("capture", "environment");
   field.addEventListener("input", (/** @type {Event} */ event) => event.stopPropagation()); // It is no option of the page's.
-  field.onchange = () => {
-    const files = [...field.files];
-    field.value = "";
-    if (files.length) take(files);
-  };
+  onFile(field, (/** @type {File[]} */ ...files) => take(files));
   const opener = button(words, () => field.click());
   box.append(opener, field);
   return opener;

@@ -40,9 +40,9 @@ export function fill(box, inputs, build) {
 /** For a file input. It is emptied, so that the same file can be chosen again. */
 export function onFile(input, take) {
   input.onchange = () => {
-    const [file] = input.files;
+    const files = [...input.files];
     input.value = "";
-    if (file) take(file);
+    if (files.length) take(...files);
   };
 }
 

@@ -8,7 +8,6 @@ from puzzlebus.messages.mosaic import SideName
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image.camera import photo
 from puzzlebus_image.camera.wall import checking, describing, searching
-from puzzlebus_image.layout import GAP
 from puzzlebus_image.palette import Bytes, Palette
 from puzzlebus_image.sources import saved_wall
 from puzzlebus_image.sources.saved_wall import SavedWall
@@ -33,10 +32,10 @@ def check(call: CheckCall) -> CheckResult:
 
 
 def _plans(wall: SavedWall) -> dict[SideName, Bytes]:
-    gap, layout = np.uint8(GAP), wall.layout
-    plans: dict[SideName, Bytes] = {"front": np.where(layout.in_gaps, gap, wall.front)}
+    layout = wall.layout
+    plans: dict[SideName, Bytes] = {"front": layout.shown(wall.front)}
     if wall.head.sides == 2:
         behind = faces(wall.front, wall.back, 2, wall.head.scheme)[:, 1]
         back = from_behind(layout.box.joined(behind))
-        plans["back"] = np.where(layout.mirrored.in_gaps, gap, back)
+        plans["back"] = layout.mirrored.shown(back)
     return plans

@@ -15,7 +15,6 @@ from puzzlebus_image.palette import Bytes
 
 MOST_DIFFERENT, MOST_BY_CORNERS = 0.35, 0.12
 """With more, it is another wall. One that only its corners have located may merely be misplaced."""
-OUTLINE = 1.5 * np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 class Checked(NamedTuple):
@@ -41,4 +40,6 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     most = MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS
     if not right or different > max(2, most * (right + different)):
         raise searching.not_found(whole, plan, corners, has_a_grid=bool(different))
-    return Checked(location.side, reached, cubes.in_photo(OUTLINE) / look.picture.shape[1::-1])
+    return Checked(
+        location.side, reached, cubes.in_photo(photo.OUTLINE) / look.picture.shape[1::-1]
+    )

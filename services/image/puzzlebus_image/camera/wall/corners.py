@@ -27,8 +27,7 @@ def _clockwise(corners: Reals) -> Reals:
 
 
 def middle(corners: Reals) -> Reals:
-    square = photo.square(1, 2)[[0, 1, 3, 2]]
-    return photo.mapped(photo.fitted(square, _clockwise(corners)), np.zeros(2))
+    return photo.mapped(photo.fitted(photo.OUTLINE, _clockwise(corners)), np.zeros(2))
 
 
 def enclose(corners: Reals, location: Location, plan: Bytes) -> bool:

@@ -33,7 +33,8 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
         row, column = place(cell)
         return CubeInPhoto(row=row, column=column, outline=checked.outlines[cell].round(4).tolist())
 
-    partners = dict(_swaps(among(State.DIFFERENT), seen, planned))
+    different, right = among(State.DIFFERENT), among(State.RIGHT)
+    partners = dict(_swaps(different, seen, planned))
 
     def wrong(cell: Cell) -> WrongCube:
         is_missing, other = states[cell] == State.MISSING, partners.get(cell)
@@ -49,7 +50,6 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
             coded_note=note,
         )
 
-    different, right = among(State.DIFFERENT), among(State.RIGHT)
     are_many = len(different) > max(12, MANY * len(right))
     return CheckResult(
         side=checked.side,

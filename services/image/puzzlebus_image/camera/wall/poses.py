@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from puzzlebus_image.camera import hues, photo
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall.locating import Location
+from puzzlebus_image.camera.wall.plans import as_planned, white_centres
 from puzzlebus_image.camera.wall.searching import Look
 from puzzlebus_image.layout import GAP, cells
 from puzzlebus_image.palette import Bytes
@@ -75,7 +76,7 @@ def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
 
 def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
     """How far along its row each cube has slid. Its neighbours in the row slide nearly as far."""
-    stickers, planned = photo.square(1, 3), cells(plan).reshape(*poses.middles.shape, 9, 1)
+    stickers, planned = photo.square(1, 3), cells(plan).reshape(*poses.middles.shape, 9)
     lines = stickers + np.array([0.5, 0])
     is_there = poses.patches >= poses.patches.mean()
     light = hues.light_for(
@@ -83,14 +84,13 @@ def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
     )
     edges = np.asarray(cv2.blur(cv2.multiply(look.edges, np.array([3.0])), (3, 3)), np.uint8)
 
-    counts = planned[..., 0] != GAP
-    counts[..., 4] &= planned[..., 4, 0] != hues.WHITE  # It may have a logo.
+    counts = cells((plan != GAP) & ~white_centres(plan)).reshape(planned.shape)
 
     def merit(slide: float) -> Reals:
         """Its stickers have the plan's colours, and edges run between them and not through them."""
         moved = poses._replace(middles=poses.middles + slide)
         chances = hues.chances(photo.sampled(look.picture, moved.in_photo(stickers)), light)
-        agreeing = np.take_along_axis(chances, np.minimum(planned, GAP - 1), axis=3)[..., 0]
+        agreeing = as_planned(chances, planned)
         through, between = (
             np.nan_to_num(photo.sampled(edges, moved.in_photo(points)))
             for points in (stickers, lines)

@@ -8,7 +8,8 @@ import numpy as np
 from puzzlebus_image.camera import hues
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import lighting
-from puzzlebus_image.camera.wall.sampling import Samples, white_centres
+from puzzlebus_image.camera.wall.plans import as_planned, white_centres
+from puzzlebus_image.camera.wall.sampling import Samples
 from puzzlebus_image.layout import GAP, cells
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
@@ -52,7 +53,7 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     chances = hues.chances(
         samples.colours, hues.light_for(samples.colours[on_the_wall], plan[on_the_wall])
     )
-    may_agree = is_plain & (_of_the_plan(chances, plan) > 0.02) & _is_bordered(samples, seam, 0.3)
+    may_agree = is_plain & (as_planned(chances, plan) > 0.02) & _is_bordered(samples, seam, 0.3)
     teaching = on_the_wall & may_agree | _of_cubes(
         np.asarray(cells(may_agree).all(axis=(2, 3)) & (seam > 0))
     )
@@ -63,7 +64,7 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     # A logo tints the white around it, but does not make it quite another colour.
     is_tinted = white_centres(plan) & (costs[..., 1:].min(axis=2) > CLOSE / 2)
     costs[is_tinted & (costs[..., hues.WHITE] < 2 * FAR), hues.WHITE] = 0
-    planned = _of_the_plan(costs, plan)
+    planned = as_planned(costs, plan)
     colours, (least, second) = costs.argmin(axis=2), np.moveaxis(np.sort(costs)[..., :2], 2, 0)
     is_glared = cv2.dilate((glare > GLARING).view(np.uint8), np.ones((5, 5), np.uint8)) > 0
     is_whited_out = is_glared & (samples.colours.min(axis=2) > 0.85)
@@ -82,18 +83,12 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     )
 
 
-def _of_the_plan(by_colour: Reals, plan: Bytes) -> Reals:
-    return np.take_along_axis(by_colour, np.minimum(plan, GAP - 1)[..., None], axis=2)[..., 0]
-
-
 def _of_cubes(cubes: Mask) -> Mask:
     return cubes.repeat(3, axis=0).repeat(3, axis=1)
 
 
 def _usual_seam(samples: Samples, on_the_wall: Mask) -> float:
     """Between stickers of one colour. It is 0 if the photograph shows no seams."""
-    if not on_the_wall.any():
-        return 0
     seam = np.median(np.nan_to_num(samples.borders[on_the_wall, 0]))
     return float(seam * (seam > 3.5 * np.median(samples.unevenness[on_the_wall]) + 0.015))
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus_image.camera import hues, photo
+from puzzlebus_image.camera import photo
 from puzzlebus_image.camera.photo import Reals
+from puzzlebus_image.camera.wall.plans import white_centres
 from puzzlebus_image.camera.wall.poses import Poses
 from puzzlebus_image.palette import Bytes, Floats
-from puzzlebus_image.planes import Mask
 
 PIXELS = 20
 """For a sticker. More would only add noise."""
@@ -27,13 +27,6 @@ class Samples(NamedTuple):
     """
     patches: Reals
     """[cube down, cube across]: how many of its stickers were found as patches."""
-
-
-def white_centres(plan: Bytes) -> Mask:
-    """Makers put their logos there."""
-    is_a_centre = np.zeros(plan.shape, np.bool_)
-    is_a_centre[1::3, 1::3] = True
-    return np.asarray(is_a_centre & (plan == hues.WHITE))
 
 
 def taken(picture: Bytes, poses: Poses, plan: Bytes) -> Samples:

@@ -54,18 +54,19 @@ def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     states[is_right] = State.RIGHT
     states[_different(seen, samples.patches, is_right, exists)] = State.DIFFERENT
 
+    agreeing, stickers = _count(seen.agrees), _stickers(seen)
     is_out_of_sight = _count(np.isnan(samples.colours[..., 0]) | seen.is_whited_out) > 0
     is_out_of_sight |= _count(samples.colours.min(axis=2) > hues.CLIPPED) >= 7
     # A white wall agrees with a white cube, but has no patches.
-    is_nearly_right = (_count(seen.agrees) >= 7) & ((samples.patches >= 3) | (not seen.has_seams))
+    is_nearly_right = (agreeing >= 7) & ((samples.patches >= 3) | (not seen.has_seams))
     is_unknown = (states == State.NOT_SEEN) & ~is_out_of_sight & ~is_nearly_right
     is_partly_there = _count(seen.agrees & seen.is_a_sticker & (plan != hues.WHITE)) > 1
-    has_no_cube = (_stickers(seen) <= 5) | (samples.patches == 0) & (_count(seen.agrees) < 7)
-    is_whole = (states != State.NOT_SEEN) | (_stickers(seen) == 9) & (samples.patches > 0)
+    has_no_cube = (stickers <= 5) | (samples.patches == 0) & (agreeing < 7)
+    is_whole = (states != State.NOT_SEEN) | (stickers == 9) & (samples.patches > 0)
     _name_the_empty_places(states, is_unknown & has_no_cube & ~is_partly_there, is_whole)
     # Through a hole, the sides of its neighbours show, in any colours.
     is_alone = (_beside(states == State.NOT_SEEN) == 0) & (_beside(states == State.NOT_BUILT) == 0)
-    is_a_hole = is_unknown & is_alone & (_count(seen.agrees) <= 4) & (_count(seen.is_glared) == 0)
+    is_a_hole = is_unknown & is_alone & (agreeing <= 4) & (_count(seen.is_glared) == 0)
     states[is_a_hole & (states == State.NOT_SEEN)] = State.MISSING
     return Verdicts(states, np.where(seen.differs, seen.colours, plan).astype(np.uint8))
 
