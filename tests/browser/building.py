@@ -9,6 +9,11 @@ from tests.walls import grip_for, simulate
 LETTER_OF = {name: letter for letter, name in NAMES.items()}
 
 
+def wait_for_a_cube(page):
+    """Until one is shown and may be begun. Its button is enabled before there is any."""
+    expect(page.locator("#next:visible")).to_be_enabled()
+
+
 class Child:
     """Has a phone, and a cube in `magiccube`. Knows only what the screen shows."""
 
@@ -16,6 +21,7 @@ class Child:
         self.page, self.moves = page, ""
 
     def pick_up(self, cube=""):
+        wait_for_a_cube(self.page)
         front, up = self.page.locator("#instruction strong").all_inner_texts()
         self.moves = grip_for(LETTER_OF[front], LETTER_OF[up], cube)
 
@@ -77,7 +83,6 @@ class Child:
         return self.place()[0]
 
     def build(self):
-        expect(self.page.locator("#next")).to_be_enabled()
         self.pick_up()
         self.turn()
         return self.place()

@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
-from tests.browser.building import Child
+from tests.browser.building import Child, wait_for_a_cube
 from tests.browser.visiting import (
     PHOTO,
     field,
@@ -51,7 +51,7 @@ def test_three_phones_build_a_wall_across_a_restart_while_a_projector_fills_in(
     press(dealt.page, "I have no number: give me one")
     expect(dealt.page.locator("#count")).to_contain_text("Builder 2")
 
-    expect(picker.page.locator("#next")).to_be_enabled()
+    wait_for_a_cube(picker.page)
     built = dict([scanner.build()])
     expect(page.locator("#count")).to_have_text("1 of 6 cubes")
     lights.append(brightness(page.locator("#growing")))
@@ -130,7 +130,7 @@ def test_a_tap_made_offline_is_sent_after_the_page_was_closed(page, server):
     link = f"/build?wall={keys['builder']}"
     page.goto(link)
     press(page, "Start building")
-    expect(page.locator("#next")).to_be_enabled()
+    wait_for_a_cube(page)
     expect(page.locator("#place")).to_be_visible()
     with offline(page):
         Child(page).build()

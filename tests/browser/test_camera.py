@@ -56,7 +56,6 @@ def test_the_pattern_page_reads_a_photograph_that_is_stored_on_its_side(page):
 def test_a_builder_shows_a_wrong_cube_to_the_camera(server, phones):
     phone = phones(f"{server.url}/build?wall={keep_wall(server)['builder']}&start")
     child = Child(phone)
-    expect(phone.locator("#next")).to_be_enabled()
     child.pick_up()
     child.turn(slip_at=2)
     faces = simulate(child.moves)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.building import Child
+from tests.browser.building import Child, wait_for_a_cube
 from tests.browser.visiting import button, field, offline, press
 from tests.harness import wait_until
 from tests.walls import keep_wall
@@ -208,7 +208,7 @@ def test_each_phone_has_its_own_language_and_may_have_symbols(lesson):
     phone.locator("#asking .language").select_option("ja")
     expect(phone.locator("html")).to_have_attribute("lang", "ja")
     phone.locator("#answers .primary").click()
-    expect(phone.locator("#next")).to_be_enabled()
+    wait_for_a_cube(phone)
     expect(phone.locator("#pictures .symbol").first).to_be_visible()
     assert not any(map(str.islower, phone.inner_text("body")))
 
