@@ -22,6 +22,12 @@ PALE = 0.3
 """A saturation."""
 PLAIN_TO_SEE = 7
 """With so many patches, a grid is surely where a face is."""
+STRAY = 0.3
+"""A pixel so far from its sticker's colour, as a share of its brightness, is something else."""
+NO_COLOUR = 6
+"""The cost of a sticker that has none of a cube's colours."""
+DARKEST_WHITE, DARKEST_COLOUR = 0.55, 0.25
+"""As shares of the brightest sticker."""
 
 
 class Face(NamedTuple):
@@ -59,41 +65,64 @@ def _find(picture: Bytes, is_last: bool) -> Grid | None:
     return best([grid for grid in grids if grid.patches >= PLAIN_TO_SEE])
 
 
-def _score(grid: Grid, picture: Bytes, edges: Bytes) -> float:
-    """0 if it is no face. With few patches the rest must be beyond doubt.
+class _Evidence(NamedTuple):
+    """How much a grid looks like a face. The centre may have a logo, so shares leave it out."""
 
-    `plain` and `sides` are shares: of each sticker that has one colour, and of each line that is an edge.
-    """
-    is_plain_to_see = grid.patches >= PLAIN_TO_SEE
-    within = photo.square(0.27 if is_plain_to_see else 0.33, 7)
+    patches: int
+    colours: Floats
+    costs: Reals
+    """[sticker, colour]"""
+    plain: float
+    """The share of its stickers' area that has their own colour."""
+    sides: Reals
+    """As `_edged_sides` gives them."""
+
+    @property
+    def coloured(self) -> int:
+        """How many of the eight outer stickers have a cube's colour, and are light enough for it."""
+        brightness = self.colours.max(axis=1)
+        is_white = self.costs.argmin(axis=1) == hues.WHITE
+        darkest = np.where(is_white, DARKEST_WHITE, DARKEST_COLOUR) * brightness.max()
+        return int(
+            np.delete((self.costs.min(axis=1) < NO_COLOUR) & (brightness > darkest), 4).sum()
+        )
+
+    @property
+    def is_of_a_face(self) -> bool:
+        """With few patches, the rest must be beyond doubt."""
+        if self.patches >= PLAIN_TO_SEE:
+            return bool(self.sides.mean() > 0.7 and self.coloured >= 7 and self.plain > 0.7)
+        has_an_outline = self.sides[:, [0, 3]].mean(axis=2).min() > 0.6
+        has_seams = self.sides[:, 1:3].mean() > 0.9 and self.patches >= 4
+        vivid = set(self.costs.argmin(axis=1)[hues.hue_and_saturation(self.colours)[1] > 2 * PALE])
+        is_varied = len(vivid) > 1 and vivid != {hues.ORANGE, hues.RED}  # Wood and skin have those.
+        is_clean = self.coloured == 8 and self.plain > 0.8
+        return bool(has_an_outline and is_clean and (has_seams or is_varied))
+
+    @property
+    def merit(self) -> float:
+        """In patches: perfect lines are worth 9, and perfectly plain stickers 12."""
+        strangeness = self.costs.min(axis=1).clip(0, NO_COLOUR).sum() / 3
+        return float(self.patches + 9 * self.sides.mean() + 12 * self.plain - strangeness)
+
+
+def _score(grid: Grid, picture: Bytes, edges: Bytes) -> float:
+    """0 if it is no face."""
+    within = photo.square(0.27 if grid.patches >= PLAIN_TO_SEE else 0.33, 7)
     inner = photo.sampled(picture, photo.mapped(grid.homography, PLACES[:, None] + within))
     if np.isnan(inner).any():
         return 0
     colours = np.median(inner, axis=1)
-    brightness = colours.max(axis=1)
-    strays = np.linalg.norm(inner - colours[:, None], axis=2) > 0.3 * brightness[:, None]
-    costs = hues.costs(colours / hues.likeliest_light(colours))
-    # The centre may have a logo.
-    plain = np.delete(1 - strays.mean(axis=1), 4)
-    darkest = np.where(costs.argmin(axis=1) == hues.WHITE, 0.55, 0.25) * brightness.max()
-    coloured = np.delete((costs.min(axis=1) < 6) & (brightness > darkest), 4).sum()
-    sides = _edged_sides(grid.homography, edges)
-
-    if is_plain_to_see:
-        is_a_face = sides.mean() > 0.7 and coloured >= 7 and plain.mean() > 0.7
-    else:
-        is_vivid = hues.hue_and_saturation(colours)[1] > 0.6
-        has_seams = sides[:, 1:3].mean() > 0.9 and grid.patches >= 4
-        vivid = set(costs.argmin(axis=1)[is_vivid])
-        is_varied = len(vivid) > 1 and vivid != {hues.ORANGE, hues.RED}  # Wood and skin have those.
-        has_an_outline = sides[:, [0, 3]].mean(axis=2).min() > 0.6
-        is_a_face = (
-            has_an_outline and coloured == 8 and plain.mean() > 0.8 and (has_seams or is_varied)
-        )
-    merit = (
-        grid.patches + 9 * sides.mean() + 12 * plain.mean() - costs.min(axis=1).clip(0, 6).sum() / 3
+    distances = np.linalg.norm(inner - colours[:, None], axis=2)
+    is_stray = distances > STRAY * colours.max(axis=1, keepdims=True)
+    evidence = _Evidence(
+        patches=grid.patches,
+        colours=colours,
+        costs=hues.costs(colours / hues.likeliest_light(colours)),
+        plain=1 - np.delete(is_stray, 4, axis=0).mean(),
+        sides=_edged_sides(grid.homography, edges),
     )
-    return float(is_a_face * max(merit, 1))
+    return max(evidence.merit, 1) if evidence.is_of_a_face else 0
 
 
 def _edged_sides(homography: Reals, edges: Bytes) -> Reals:

@@ -1,6 +1,6 @@
 """Finds which part of which side of a plan a photograph shows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,6 @@ from puzzlebus_image.camera.patches import Patches
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import lattice
 from puzzlebus_image.palette import COLOURS, Bytes
-from puzzlebus_image.planes import Mask
 
 Plans = Mapping[SideName, Bytes]
 
@@ -19,6 +18,7 @@ UPRIGHT = 0.01
 """People hold a camera upright, so a plan that is turned must agree with so much more."""
 AS_GOOD = 1.5
 """In stickers that agree."""
+FEW_PATCHES = 12
 
 
 class Location(NamedTuple):
@@ -69,45 +69,34 @@ def _best_place(
     centres = found.centres[grid.patches]
     colours = photo.sampled(picture, centres[:, None] + photo.square(1, 2)).mean(axis=1)
     chances = hues.chances(colours, hues.light_on(colours, plans.values()))
-    places = sorted(_good_places(grid.places, chances, plans), key=lambda place: -place.score)
+    best, is_unique = _chosen(_good_places(grid.places, chances, plans), centres, plans, hint)
+
+    is_inside = ((best.places >= 0) & (best.places < plans[best.side].shape[::-1])).all(axis=1)
+    # Patches of the scenery are left out of the fit, unless too few would remain.
+    fitting = is_inside | (is_inside.sum() <= max(FEW_PATCHES, len(centres) / 4))
+    homography = _fitted(best.places[fitting], centres[fitting])
+    anchors = (grid.patches[is_inside], best.places[is_inside]) if is_inside.any() else None
+    return Location(best.side, homography, best.score, len(centres), anchors, is_unique)
+
+
+def _chosen(
+    good: Iterable[_Place], centres: Reals, plans: Plans, hint: Reals | None
+) -> tuple[_Place, bool]:
+    """The best place, and whether no other shift of it is as good."""
+    places = sorted(good, key=lambda place: -place.score)
     tied = [place for place in places if place.score > places[0].score - AS_GOOD]
     # Where a part of the wall fits in several places, it was built from the bottom.
     standing = [p for p in tied if p.places[:, 1].max() == len(plans[p.side]) - 1]
     best, *rivals = standing or tied
-    height, width = plans[best.side].shape
-    if rivals and hint is not None:
-
-        def distance(place: _Place) -> float:
-            homography = photo.fitted(place.places.astype(np.float64), centres, len(centres) > 12)
-            return float(
-                np.linalg.norm(
-                    photo.mapped(homography, np.array([width - 1, height - 1]) / 2) - hint
-                )
-            )
-
-        best, rivals = min(tied, key=distance), []
-    inside = ((best.places >= 0) & (best.places < (width, height))).all(axis=1)
-    kept = inside & ~_has_slipped(best.places, chances, plans[best.side])
-    fitting = kept if kept.sum() > max(12, len(kept) / 4) else np.ones_like(kept)
-    homography = photo.fitted(
-        best.places[fitting].astype(np.float64), centres[fitting], len(centres) > 12
-    )
-    inside &= fitting
-    is_unique = not any((rival.side, rival.turns) == (best.side, best.turns) for rival in rivals)
-    anchors = (grid.patches[inside], best.places[inside]) if inside.any() else None
-    return Location(best.side, homography, best.score, len(centres), anchors, is_unique)
+    if not rivals or hint is None:
+        return best, all((rival.side, rival.turns) != (best.side, best.turns) for rival in rivals)
+    middle = (np.array(plans[best.side].shape[::-1]) - 1) / 2
+    middles = [photo.mapped(_fitted(place.places, centres), middle) for place in tied]
+    return tied[np.linalg.norm(np.array(middles) - hint, axis=1).argmin()], True
 
 
-def _has_slipped(places: Whole, chances: Reals, plan: Bytes) -> Mask:
-    """Where a row has slid by half a sticker, the grid may join it one along. Such a row fits the
-    plan better when it is moved back."""
-    (x, y), (height, width) = places.T, plan.shape
-    y, padded = y.clip(0, height - 1), np.pad(chances, ((0, 0), (0, 1)))
-    by_shift = [
-        np.bincount(y // 3, padded[range(len(x)), plan[y, (x + shift).clip(0, width - 1)]])
-        for shift in (0, -1, 1, -2, 2, -3, 3)
-    ]
-    return np.asarray((np.max(by_shift, axis=0) > by_shift[0] + 2 * AS_GOOD)[y // 3])
+def _fitted(places: Whole, centres: Reals) -> Reals:
+    return photo.fitted(places.astype(np.float64), centres, len(centres) > FEW_PATCHES)
 
 
 def _good_places(places: Whole, chances: Reals, plans: Plans) -> Iterator[_Place]:

@@ -17,6 +17,11 @@ from puzzlebus_image.planes import Mask
 
 MOST_MISSING = 3
 """More empty places than this, together and open to the top, are the part that is not built yet."""
+ALL, NEARLY_ALL, HALF, FEW = 9, 7, 5, 2
+"""Of a cube's stickers."""
+SHARP_BY_THE_REST, SHARP_BY_ONE, SHARP_BY_SEVERAL = 0.6, 0.7, 0.9
+"""The share of an empty area's neighbours that must be whole cubes: for the part that is not built
+yet, for one missing cube, and for several."""
 
 
 class State(IntEnum):
@@ -53,21 +58,7 @@ def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
         return Verdicts(states, plan)
     states[is_right] = State.RIGHT
     states[_different(seen, samples.patches, is_right, exists)] = State.DIFFERENT
-
-    agreeing, stickers = _count(seen.agrees), _stickers(seen)
-    is_out_of_sight = _count(np.isnan(samples.colours[..., 0]) | seen.is_whited_out) > 0
-    is_out_of_sight |= _count(samples.colours.min(axis=2) > hues.CLIPPED) >= 7
-    # A white wall agrees with a white cube, but has no patches.
-    is_nearly_right = (agreeing >= 7) & ((samples.patches >= 3) | (not seen.has_seams))
-    is_unknown = (states == State.NOT_SEEN) & ~is_out_of_sight & ~is_nearly_right
-    is_partly_there = _count(seen.agrees & seen.is_a_sticker & (plan != hues.WHITE)) > 1
-    has_no_cube = (stickers <= 5) | (samples.patches == 0) & (agreeing < 7)
-    is_whole = (states != State.NOT_SEEN) | (stickers == 9) & (samples.patches > 0)
-    _name_the_empty_places(states, is_unknown & has_no_cube & ~is_partly_there, is_whole)
-    # Through a hole, the sides of its neighbours show, in any colours.
-    is_alone = (_beside(states == State.NOT_SEEN) == 0) & (_beside(states == State.NOT_BUILT) == 0)
-    is_a_hole = is_unknown & is_alone & (agreeing <= 4) & (_count(seen.is_glared) == 0)
-    states[is_a_hole & (states == State.NOT_SEEN)] = State.MISSING
+    _find_the_gaps(states, seen, samples, plan)
     return Verdicts(states, np.where(seen.differs, seen.colours, plan).astype(np.uint8))
 
 
@@ -78,27 +69,49 @@ def _stickers(seen: Stickers) -> Whole:
 
 def _right(seen: Stickers, patches: Reals) -> Mask:
     """Something else may be of one colour, but hardly has a cube's pattern by chance."""
-    agrees, is_patterned = _count(seen.agrees) == 9, np.ptp(cells(seen.colours), axis=(2, 3)) > 0
+    agrees, is_patterned = _count(seen.agrees) == ALL, np.ptp(cells(seen.colours), axis=(2, 3)) > 0
     is_white = ~is_patterned & (seen.colours[1::3, 1::3] == hues.WHITE)
     if not seen.has_seams:  # A white cube then looks just like the wall behind it.
         return np.asarray(agrees & ~is_white & (agrees & is_patterned).any())
-    is_right = agrees & (is_patterned | (_stickers(seen) >= 7) | (patches >= 5))
+    is_right = agrees & (is_patterned | (_stickers(seen) >= NEARLY_ALL) | (patches >= HALF))
     # Grey scenery with lines in it can pass for white.
-    return np.asarray(is_right & (~is_white | (patches >= 2) | (_beside(is_right) >= 3)))
+    return np.asarray(is_right & (~is_white | (patches >= FEW) | (_beside(is_right) >= 3)))
 
 
 def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> Mask:
     wrong, clear = _count(seen.differs & seen.is_a_sticker), _count(seen.agrees | seen.differs)
-    is_a_cube = (_stickers(seen) >= 7) & ((_count(seen.is_a_colour) == 9) | (clear >= 8))
+    is_a_cube = (_stickers(seen) >= NEARLY_ALL) & (
+        (_count(seen.is_a_colour) == ALL) | (clear > NEARLY_ALL)
+    )
     if not seen.has_seams:
-        is_a_cube &= _count(seen.colours == hues.WHITE) < 9
+        is_a_cube &= _count(seen.colours == hues.WHITE) < ALL
     # Scenery may have all the colours, but seldom has patches in the right places.
-    has_patches = patches >= min(3, np.percentile(patches[is_right], 40))
+    has_patches = patches >= min(FEW + 1, np.percentile(patches[is_right], 40))
     is_among_cubes = _beside(is_right) >= np.maximum(2, _beside(exists) - 1)
     is_different = is_a_cube & (wrong > 0) & (has_patches | is_among_cubes)
     # Where something hides the wall, its edge covers a sticker or two.
-    is_hidden = exists & ~is_right & ~is_different & np.isin(_count(seen.agrees), range(1, 9))
-    return np.asarray(is_different & ~((wrong <= 2) & (_beside(is_hidden) >= 2)))
+    is_hidden = exists & ~is_right & ~is_different & np.isin(_count(seen.agrees), range(1, ALL))
+    return np.asarray(is_different & ~((wrong <= FEW) & (_beside(is_hidden) >= 2)))
+
+
+def _find_the_gaps(states: Whole, seen: Stickers, samples: Samples, plan: Bytes) -> None:
+    """Of the places where no cube was seen, marks those that are in plain sight and have none."""
+    agreeing, stickers, patches = _count(seen.agrees), _stickers(seen), samples.patches
+    is_out_of_sight = _count(np.isnan(samples.colours[..., 0]) | seen.is_whited_out) > 0
+    is_out_of_sight |= _count(samples.colours.min(axis=2) > hues.CLIPPED) >= NEARLY_ALL
+    # A white wall agrees with a white cube, but has no patches.
+    is_nearly_right = (agreeing >= NEARLY_ALL) & ((patches > FEW) | (not seen.has_seams))
+    is_unknown = (states == State.NOT_SEEN) & ~is_out_of_sight & ~is_nearly_right
+
+    is_partly_there = _count(seen.agrees & seen.is_a_sticker & (plan != hues.WHITE)) >= FEW
+    has_no_cube = (stickers <= HALF) | (patches == 0) & (agreeing < NEARLY_ALL)
+    is_whole = (states != State.NOT_SEEN) | (stickers == ALL) & (patches > 0)
+    _name_the_empty_places(states, is_unknown & has_no_cube & ~is_partly_there, is_whole)
+
+    # Through a hole, the sides of its neighbours show, in any colours.
+    is_alone = (_beside(states == State.NOT_SEEN) == 0) & (_beside(states == State.NOT_BUILT) == 0)
+    is_a_hole = is_unknown & is_alone & (agreeing < HALF) & (_count(seen.is_glared) == 0)
+    states[is_a_hole & (states == State.NOT_SEEN)] = State.MISSING
 
 
 def _name_the_empty_places(states: Whole, is_empty: Mask, is_whole: Mask) -> None:
@@ -114,7 +127,7 @@ def _name_the_empty_places(states: Whole, is_empty: Mask, is_whole: Mask) -> Non
         is_the_rest = area.sum() > MOST_MISSING and (area & has_none_above).any()
         beside &= ~(is_scenery & is_the_rest & ~is_whole)
         whole = is_whole[beside].mean() if beside.any() else 0
-        if is_the_rest and whole > 0.6:
+        if is_the_rest and whole > SHARP_BY_THE_REST:
             states[area] = State.NOT_BUILT
-        elif whole > (0.7 if area.sum() == 1 else 0.9):
+        elif whole > (SHARP_BY_ONE if area.sum() == 1 else SHARP_BY_SEVERAL):
             states[area] = State.MISSING
