@@ -4,7 +4,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-from puzzlebus.messages.mosaic import OF_A_PICTURE
+from puzzlebus.messages.mosaic_options import OF_A_PICTURE
 
 HEADINGS = {
     "Start here": "cubes sides builders title out",

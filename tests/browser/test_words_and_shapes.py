@@ -1,8 +1,12 @@
 """Words, codes and shapes, from the studio to the last cube."""
 
+import json
+
 from PIL import Image
 from playwright.sync_api import expect
 
+from puzzlebus import solve
+from puzzlebus.messages import MosaicRequest
 from tests.browser.building import Child
 from tests.browser.visiting import button, field, on_a_phone, press, solved
 from tests.harness import ROOT
@@ -31,6 +35,41 @@ def test_words_and_codes_need_no_picture_and_stay_text(page, server):
     page.locator("[name=shape]").select_option("circle")
     expect(page.locator("#facts")).to_contain_text("cubes in a box of")
     expect(button(page, "Make the guide")).to_be_enabled()
+
+
+def fronts(wall):
+    return [cube["front"] for cube in wall["cubes"]]
+
+
+def test_a_saved_wall_of_words_opens_unchanged_and_can_lose_its_caption(page, server, tmp_path):
+    design = {"text": "Hi", "cubes": 60, "sides": 1, "without": "B", "background": "red"}
+    wall = solve(MosaicRequest(**design, caption="Al", caption_at="above")).model_dump(mode="json")
+    (tmp_path / "mosaic.json").write_text(json.dumps(wall))
+    page.goto("/")
+    page.locator("#file").set_input_files(tmp_path / "mosaic.json")
+    expect(field(page, "Caption")).to_have_value("Al")
+    assert fronts(solved(page, server)["result"]) == fronts(wall)
+    page.get_by_role("link", name="Change the design").click()
+    expect(field(page, "Caption")).to_have_value("Al")
+    field(page, "Caption").fill("")
+    bare = solve(MosaicRequest(**design)).model_dump(mode="json")
+    assert fronts(solved(page, server)["result"]) == fronts(bare) != fronts(wall)
+
+
+def test_a_space_needs_its_unit_and_an_old_wall_its_file(page, tmp_path):
+    page.goto("/")
+    press(page, "A wall of words")
+    field(page, "How many cubes do you have?").fill("100")
+    space = field(page, "Or a space to fill")
+    space.fill("120x60")
+    space.blur()
+    expect(page.get_by_text("Give the space with its unit")).to_be_visible()
+    space.fill("120x60cm")
+    space.blur()
+    expect(page.locator("#too-few")).to_have_text("That is 110 cubes more than you have.")
+    (tmp_path / "moves.txt").write_text("R U")
+    page.locator("#after-file").set_input_files(tmp_path / "moves.txt")
+    expect(page.get_by_text("the old wall's mosaic.json")).to_be_visible()
 
 
 @on_a_phone

@@ -10,11 +10,11 @@ from puzzlebus.messages.mosaic import (
     Inspection,
     MosaicHead,
     MosaicRequest,
-    PictureOptions,
     Preview,
     PreviewCall,
     SideName,
 )
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.runtime.work import Context, Data, Done, Round, Step
 from puzzlebus_image import capping, pipeline, wall
 from puzzlebus_image.cubes import dealing, giving_way
@@ -22,7 +22,7 @@ from puzzlebus_image.describing import changes, recording, titles
 from puzzlebus_image.files import variants
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import numbers, spell
-from puzzlebus_image.sources import uploads
+from puzzlebus_image.sources import designs, uploads
 from puzzlebus_image.wall import Wall
 
 
@@ -119,6 +119,8 @@ def inspect(call: InspectCall, context: Context) -> Inspection:
         saved["cube_mm"] = head.cube_mm
         if head.has_a_back_picture:
             saved["pictures"] = 2
+        elif head.is_drawn:  # A form that left these at its defaults would change the wall.
+            saved |= designs.recorded(head)
     back = source.behind(call.rotate) if call.thumbnail else None
     return Inspection(
         width=source.size[0],

@@ -7,7 +7,8 @@ A *painter* is a way to choose stickers: a function from `Framed` to `Painting`.
 `painters`, list it in `painters.PAINTERS`, and have `Side.treatment` pick it.
 """
 
-from puzzlebus.messages.mosaic import MosaicRequest, WallOptions
+from puzzlebus.messages.mosaic import MosaicRequest
+from puzzlebus.messages.mosaic_options import WallOptions
 from puzzlebus.runtime.work import Context
 from puzzlebus_image import capping, cubes, describing, framing, painters, touch_ups, words
 from puzzlebus_image.describing import Design

@@ -11,7 +11,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from puzzlebus.messages.mosaic import OF_A_PICTURE, MosaicHead, Painted, SideName
+from puzzlebus.messages.mosaic import MosaicHead, Painted, SideName
+from puzzlebus.messages.mosaic_options import OF_A_PICTURE
 from puzzlebus.metadata.segments import PNG_NOTE
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.layout import Layout

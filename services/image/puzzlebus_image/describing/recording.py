@@ -10,7 +10,7 @@ from puzzlebus_image.describing import Design
 from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import numbers
-from puzzlebus_image.sources import layers, originals, revising, saved_parts
+from puzzlebus_image.sources import designs, layers, originals, saved_parts
 
 OF_THE_CUBES = "cube_mm", "solver", "scheme", "sides", "palette"
 """These options change no sticker of a saved wall."""
@@ -24,7 +24,7 @@ def facts(request: MosaicRequest, made: Design) -> Data:
     sides = list(zip((side.framed for side in made.draft.sides), previews, strict=True))
     is_as_saved = not request.back and all(_is_only_touched_up(*side) for side in sides)
 
-    left_out = revising.UPLOADS | {"label", "drop_back", *request.file_options}
+    left_out = designs.UPLOADS | {"label", "drop_back", *request.file_options}
     options = request.model_dump(exclude=left_out, exclude_unset=True, exclude_none=True)
     if saved and (is_as_saved or inputs.design is not None):
         options = _carried_on(saved, options, inputs.design, has_back=len(sides) == 2)

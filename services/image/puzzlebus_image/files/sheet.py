@@ -8,7 +8,8 @@ from importlib.resources import files
 from PIL import Image, ImageDraw, ImageFont
 
 from puzzlebus.colours import CLASSIC, NAMES
-from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, Preview, Variant, WallOptions
+from puzzlebus.messages.mosaic import MosaicHead, Preview, Variant
+from puzzlebus.messages.mosaic_options import PictureOptions, WallOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context, Data
 from puzzlebus_image import pipeline

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from puzzlebus import sizes
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.messages.mosaic_values import MAX_SEARCHED_CUBES
 from puzzlebus.runtime.problems import TooLarge
 from puzzlebus.runtime.work import Data

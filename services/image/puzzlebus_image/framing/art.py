@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.sentences import Message, message
 from puzzlebus_image import boxes
 from puzzlebus_image.boxes import Box

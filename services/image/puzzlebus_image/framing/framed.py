@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.messages.mosaic_values import Edit
 from puzzlebus.sentences import Message
 from puzzlebus_image.layout import Frame

@@ -3,7 +3,7 @@
 import math
 
 from puzzlebus import sizes
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image import boxes
 from puzzlebus_image.layout import Frame, Layout

@@ -1,6 +1,6 @@
 """Frames a photograph: around its subject if it has one, and otherwise as a whole view."""
 
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.sentences import message
 from puzzlebus_image import boxes
 from puzzlebus_image.framing import cropping, placing, plain

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from puzzlebus import sizes
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import TooLarge
 from puzzlebus_image import boxes

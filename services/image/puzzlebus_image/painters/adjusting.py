@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus_image.palette import Bytes
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus_image.framing import made
 from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.layout import Layout

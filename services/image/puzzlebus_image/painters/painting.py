@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from puzzlebus.messages.mosaic import Style, Subject
+from puzzlebus.messages.mosaic_options import Style, Subject
 from puzzlebus.sentences import Message
 from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.painters.aim import Aim

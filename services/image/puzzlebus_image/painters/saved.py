@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageFilter
 
-from puzzlebus.messages.mosaic import MosaicHead, PictureOptions
+from puzzlebus.messages.mosaic import MosaicHead
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.sentences import message
 from puzzlebus_image import planes
 from puzzlebus_image.framing.framed import Framed

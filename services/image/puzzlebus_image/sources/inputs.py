@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from puzzlebus.messages.mosaic import Shape, WallOptions
+from puzzlebus.messages.mosaic_options import Shape, WallOptions
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import Bytes

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from puzzlebus import sizes
-from puzzlebus.messages.mosaic import MosaicHead, PictureOptions, WallOptions
+from puzzlebus.messages.mosaic import MosaicHead
+from puzzlebus.messages.mosaic_options import PictureOptions, WallOptions
 from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import BadInput, Invalid
 from puzzlebus.runtime.work import Context

@@ -1,7 +1,7 @@
 """The wall that a new one comes `after`. Each of its cubes keeps its place."""
 
 from puzzlebus import pictures, schemes, sizes
-from puzzlebus.messages.mosaic import WallOptions
+from puzzlebus.messages.mosaic_options import WallOptions
 from puzzlebus.messages.mosaic_values import MAX_SEARCHED_CUBES
 from puzzlebus.runtime.problems import BadInput, TooLarge
 from puzzlebus.runtime.work import Context

@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 
 from puzzlebus.colours import CLASSIC
-from puzzlebus.messages.mosaic import PictureOptions, SideName
+from puzzlebus.messages.mosaic import SideName
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.sentences import Message

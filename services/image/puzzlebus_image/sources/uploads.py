@@ -3,7 +3,7 @@
 import threading
 from typing import get_args
 
-from puzzlebus.messages.mosaic import PictureOptions, WallOptions
+from puzzlebus.messages.mosaic_options import PictureOptions, WallOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context
 from puzzlebus_image.sources import decoding, source

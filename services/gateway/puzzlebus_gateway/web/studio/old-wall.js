@@ -25,7 +25,9 @@ export const startingFrom = (after) => ({ after, cubes: "", scheme: "" });
 
 /** Throws if the file cannot serve, so that it does not replace one that can. @type {(file: File, signal: AbortSignal) => Promise<object>} */
 export async function take(file, signal) {
-  const after = await api.upload(file, signal);
+  const after = await api.upload(file, signal).catch((problem) => {
+    throw problem.code === "not-a-picture" ? new Error(`${file.name} is not a saved wall. Choose the old wall's mosaic.json.`) : problem;
+  });
   await api.call("preview", { picture: after, after }, signal);
   return startingFrom(after);
 }

@@ -46,7 +46,7 @@ async function design(file, isStandIn, signal) {
   }
   // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
   const { pictures, ...savedOptions } = saved;
-  const settings = isSavedWall(saved) ? { ...savedOptions, saved } : { ...usersOwn(), title: hasTypedTitle() ? state.title : title };
+  const settings = isSavedWall(saved) ? { ...savedOptions, saved, auto_background: !saved.background } : { ...usersOwn(), title: hasTypedTitle() ? state.title : title };
   if (!isSavedWall(saved) && !oldWall.mayBeLeft()) return null;
   const after = oldWall.forTheNextPicture();
   const [, back] = sides.both();

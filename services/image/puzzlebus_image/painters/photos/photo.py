@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from puzzlebus.colours import CLASSIC
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.sentences import message
 from puzzlebus_image import planes
 from puzzlebus_image.framing import placing

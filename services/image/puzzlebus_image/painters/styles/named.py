@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from puzzlebus.messages.mosaic import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.painters import adjusting
