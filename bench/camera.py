@@ -19,8 +19,9 @@ from puzzlebus.messages import CheckCall, MosaicRequest, Problem, ScanCall
 from tests import camera
 from tests.camera import Shot
 from tests.harness import EXAMPLES
+from tests.walls import encoded
 
-WALLS, CUBES, FAULTS = 120, 100, 8
+WALLS, PARTS, CUBES, FAULTS = 120, 30, 100, 8
 FIRST_SEED = 3000
 """Lower seeds were looked at while the method was made."""
 TWELVE_MEGAPIXELS = 4000, 3000
@@ -113,6 +114,25 @@ def one_wall(plan: dict, seed: int, is_hindered: bool) -> Counter[str]:
     )
 
 
+def parts(all_plans: list[dict]) -> None:
+    """Of walls that are right, from close by."""
+    tally = Counter[str]()
+    for seed in range(FIRST_SEED, FIRST_SEED + PARTS):
+        plan, random = all_plans[seed % len(all_plans)], np.random.default_rng(seed)
+        shot = Shot.at_random(random, size=(3600, 2700), drift=0.25)
+        whole = camera.photograph(camera.plan_of(plan), shot, random, has_a_logo=True)
+        left, top = (random.uniform(0.15, 0.45, 2) * shot.size).round()
+        part = Image.open(io.BytesIO(whole)).crop((left, top, left + 1440, top + 1080))
+        try:
+            result = solve(CheckCall(photo=encoded(part), wall=json.dumps(plan)))
+        except Problem:
+            tally.update(refused=1)
+        else:
+            tally.update(right=len(result.right), false_alarms=len(result.wrong))
+    is_met = 500 * tally["false_alarms"] <= tally["right"]
+    report(f"{PARTS} parts of walls", str(dict(tally)), "1 false alarm in 500", is_met)
+
+
 def walls(all_plans: list[dict]) -> None:
     for name, count, is_hindered in (
         ("walls", WALLS, False),
@@ -167,4 +187,5 @@ def main() -> None:
         speed(all_plans[1], Path(folder))
     whole_cubes()
     walls(all_plans)
+    parts(all_plans)
     real_faces()

@@ -107,3 +107,26 @@ def test_lines_are_centred():
     )
     (xs,) = np.nonzero(ink[len(ink) // 2 + 1 :].any(axis=0))
     assert abs(xs.min() - (ink.shape[1] - 1 - xs.max())) <= 2
+
+
+def test_another_size_of_cube_does_not_resize_a_wall_for_a_space_later(tmp_path):
+    wall = made(text="HI", cubes="60x40cm", sides=1)
+    for change in ({"cube_mm": 30}, {"without": "B"}):
+        wall = made(saved(wall, tmp_path), **change)
+        assert (wall.columns, wall.rows, wall.cube_mm) == (10, 7, 30)
+
+
+def test_a_saved_code_that_gets_a_back_is_as_if_made_with_one(tmp_path):
+    again = made(saved(made(qr="A", sides=1), tmp_path), sides=2)
+    assert note_codes(again) == [*note_codes(made(qr="A")), "cubes-changed"]
+
+
+def test_a_caption_cannot_move_without_its_picture(tmp_path):
+    wall = made(HORSE, cubes="8x10", caption="AB", sides=1).model_dump_json().encode()
+    with pytest.raises(Problem, match="has a caption already"):
+        made(wall, caption_at="above")
+
+
+@pytest.mark.parametrize("cubes", [580, 600, 615])
+def test_a_captioned_code_stays_small_until_its_double_fits(cubes):
+    assert len(made(qr="https://example.org", caption="HI", cubes=cubes, sides=1).cubes) == 154

@@ -178,3 +178,19 @@ def test_a_row_that_was_built_one_place_along_is_wrong():
     stickers[12:15] = np.roll(stickers[12:15], 3, axis=1)
     wrong = places(checked(snap(stickers)).wrong)
     assert len(wrong) > 6 and {row for row, _ in wrong} == {5}
+
+
+@pytest.mark.parametrize("box", [(634, 223, 2198, 1396), (867, 324, 2346, 1433)])
+def test_a_part_of_a_right_wall_from_close_by_has_no_wrong_cube(box):
+    plan = solve(MosaicRequest(text="CLASS OF\n2027", cubes=225, sides=1)).model_dump(mode="json")
+    stickers = np.array([list(row) for row in plan_of(plan)])
+    whole = Image.open(io.BytesIO(snap(stickers, size=(3600, 1700), yaw=8, roll=1, fill=0.95)))
+    result = checked(encoded(whole.crop(box), "JPEG"), plan)
+    assert result.wrong == [] and len(result.right) > 50
+
+
+def test_scenery_with_a_cube_s_pattern_is_not_that_cube():
+    plan = solve(MosaicRequest(text="CLASS OF\n2027", cubes=225, sides=1)).model_dump(mode="json")
+    stickers = np.array([list(row) for row in plan_of(plan)])
+    stickers[:-3] = "."
+    assert {row for row, _ in checked(snap(stickers, size=(1600, 1200)), plan).right} == {1}

@@ -119,8 +119,11 @@ def inspect(call: InspectCall, context: Context) -> Inspection:
         saved["cube_mm"] = head.cube_mm
         if head.has_a_back_picture:
             saved["pictures"] = 2
-        elif head.is_drawn:  # A form that left these at its defaults would change the wall.
+        # A form that left these at its defaults would change the wall.
+        if head.is_drawn and not head.has_a_back_picture:
             saved |= designs.recorded(head)
+        elif "caption_at" in head.options:
+            saved["caption_at"] = head.options["caption_at"]
     back = source.behind(call.rotate) if call.thumbnail else None
     return Inspection(
         width=source.size[0],

@@ -59,6 +59,8 @@ def _carried_on(saved: MosaicHead, given: Data, design: Data | None, has_back: b
     if design is not None:
         kept = {name: kept[name] for name in OF_THE_CUBES if name in kept} | design
     changed = {n: given[n] for n in OF_THE_CUBES if n in given and given[n] != getattr(saved, n)}
+    if "cube_mm" in changed and "cubes" in kept and design is None:
+        changed["cubes"] = designs.recorded(saved)["cubes"]
     return {n: v for n, v in kept.items() if has_back or not n.startswith("back_")} | changed
 
 

@@ -1,6 +1,7 @@
 """A wall with a shape, or with a band of cubes for a caption, within the cubes that there are."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from puzzlebus import sizes
@@ -105,18 +106,19 @@ def _shaped(framer: Framer, extras: Extras, cubes: str | None) -> Framed:
 
 def _on_given_cubes(framer: Framer, extras: Extras, outline: Layout) -> Arrangement:
     """A caption may have the whole rows at the top or the bottom."""
-    exists = outline.exists if extras.is_above else outline.exists[::-1]
-    whole_rows = int(exists.all(axis=1).argmin())
+    from_the_caption = outline.exists if extras.is_above else outline.exists[::-1]
+    whole_rows = len(list(takewhile(all, from_the_caption)))
     band = _band(
         extras, outline.columns, min(outline.rows - whole_rows, int(whole_rows / BAND_SHARE))
     )
     if band and (band.rows > whole_rows or band.block.layout.columns > outline.columns):
         raise BadInput("caption-over-gaps", "caption")
-    rows = band.rows if band else 0
-    gaps = frozenset((row - rows * (not extras.is_above), column) for row, column in outline.gaps)
-    return Arrangement(
-        _inside(framer, "circle", Layout(outline.columns, outline.rows - rows, gaps)), band
-    )
+    band_rows = band.rows if band else 0
+    below = 0 if extras.is_above else band_rows
+    gaps = frozenset((row - below, column) for row, column in outline.gaps)
+    rest = Layout(outline.columns, outline.rows - band_rows, gaps)
+    # In an unknown shape, a head goes where it does in a circle.
+    return Arrangement(_inside(framer, "circle", rest), band)
 
 
 def _inside(framer: Framer, shape: str, layout: Layout) -> Framed:
@@ -181,7 +183,9 @@ def _most(arranged: Callable[[int], Arrangement], owned: int) -> Arrangement:
         too_few, too_many = (budget, too_many) if cubes <= owned else (too_few, budget)
         if too_many - too_few <= 1 or cubes == owned:
             break
-        guess = round(budget * owned / cubes) if cubes else 2 * budget
+        # A code's wall keeps its size over many budgets, so the step doubles each time that it does.
+        repeats = sum(each.layout.cubes == cubes for each in too_large[:-1])
+        guess = round(budget * (owned / cubes) ** 2**repeats) if cubes else 2 * budget
         budget = guess if too_few < guess < too_many else min(2 * budget, (too_few + too_many) // 2)
     sound = [
         each

@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+from puzzlebus import sizes
 from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus.messages.mosaic_options import WallOptions
+from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Data
 from puzzlebus_image.palette import LETTERS
@@ -16,15 +18,21 @@ OVERRULED = {"framing": "crop", "ramp": "thresholds", "without": "thresholds"}
 
 
 def recorded(saved: MosaicHead, has_back: bool = False) -> Data:
+    """A space becomes the cubes that fitted it then, so that another size of cube keeps the wall."""
     names = WallOptions.model_fields.keys() - UPLOADS - KEEP_THE_STICKERS
-    return {
+    options = {
         name: value
         for name, value in saved.options.items()
         if name in names and (has_back or not name.startswith("back_"))
     }
+    if cubes := WallOptions.parse({"cubes": options.get("cubes")}).cubes:
+        options["cubes"] = sizes.in_cubes(cubes, saved.cube_mm, MAX_CUBES)
+    return options
 
 
 def changed(given: Data, recorded: Data, saved: MosaicHead) -> Data:
+    """The given options that alter the design. A default does too, if it ends auto's freedom to
+    choose, and so does any framing, if a crop had overruled it."""
     before = WallOptions.parse(recorded).model_dump()
     if given.get("cubes") == f"{saved.columns}x{saved.rows}":
         before["cubes"] = given["cubes"]

@@ -48,7 +48,8 @@ class Inputs(NamedTuple):
         """A saved wall keeps its shape, unless it is given another."""
         options, source = self.options, self.sides[0].source
         shape = "picture" if source.in_shape and not options.gives("shape") else options.shape
-        has_too_few = (options.cubes or "").isdecimal() and not self.sides[0].required
-        is_free = options.gives("shape") or source.in_shape or has_too_few
-        outline = self.outline if self.outline and self.outline.gaps and not is_free else None
+        # The old wall's gaps hold, unless this one has a shape of its own, or fewer cubes.
+        has_fewer = (options.cubes or "").isdecimal() and not self.sides[0].required
+        differs = options.gives("shape") or source.in_shape or has_fewer
+        outline = self.outline if self.outline and self.outline.gaps and not differs else None
         return Extras(shape, options.caption, options.caption_at == "above", outline)

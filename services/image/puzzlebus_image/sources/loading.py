@@ -9,7 +9,7 @@ from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import BadInput, Invalid
 from puzzlebus.runtime.work import Context
 from puzzlebus_image.layout import Layout
-from puzzlebus_image.sources import old_walls, revising, uploads
+from puzzlebus_image.sources import designs, old_walls, revising, uploads
 from puzzlebus_image.sources.inputs import Inputs
 from puzzlebus_image.sources.side import Side
 from puzzlebus_image.sources.source import Source
@@ -57,10 +57,13 @@ def _in_cubes(options: WallOptions, opened: Source) -> WallOptions:
 
 def _with_one_caption(options: WallOptions, front: Source) -> WallOptions:
     """A saved wall's caption is among its stickers, so another can replace it only from its picture."""
-    had = front.saved.options.get("caption") if front.saved else None
-    if had and options.caption not in (None, had):
+    if not (front.saved and "caption" in front.saved.options):
+        return options
+    had = WallOptions.parse(designs.recorded(front.saved))
+    has_moved = options.gives("caption_at") and options.caption_at != had.caption_at
+    if has_moved or options.caption not in (None, had.caption):
         raise BadInput("caption-needs-picture", "caption")
-    return options.model_copy(update={"caption": None}) if had else options
+    return options.model_copy(update={"caption": None})
 
 
 def _recorded_cap(saved: MosaicHead) -> int | None:

@@ -39,7 +39,7 @@ def inputs(opened: Source, options: WallOptions, context: Context) -> Inputs:
         return Inputs(opened, options, [replace(as_opened, notes=[note])])
 
     changes = designs.changed(_given(options), designs.recorded(saved, bool(back)), saved)
-    if changes or options.back or (saved.has_words and _changes_the_back(options, saved)):
+    if changes or options.back or _changes_the_back(options, saved):
         return _made_again(opened, front, back, options, changes, context)
     options = WallOptions.parse(_outside_the_design(options))
     return Inputs(opened, options, [Side(front, options, front.touch_ups)])
@@ -97,7 +97,9 @@ def _as_saved(saved: MosaicHead, others: Data) -> WallOptions:
 
 
 def _changes_the_back(options: WallOptions, saved: MosaicHead) -> bool:
-    """Words must then be given their backs anew."""
+    """Words and codes must then be given their backs anew."""
+    if not (saved.has_words or saved.is_drawn):
+        return False
     now = options.filled_in(saved)
     return options.drop_back or (now.scheme, now.sides) != (saved.scheme, saved.sides)
 

@@ -16,7 +16,7 @@ import { drawMarks } from "./marks.js";
 const NEEDS_CORNERS = ["no-wall-found", "wall-part-unclear", "not-between-corners", "another-wall"];
 
 /** A tap so near to a corner, in fractions of the photograph, moves it. */
-const ONE_CORNER = 0.1;
+const ONE_CORNER = 0.03;
 
 export class Checking {
   /** @type {import("../shared/camera.js").Shot | null} */

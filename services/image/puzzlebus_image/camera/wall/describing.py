@@ -12,7 +12,8 @@ from puzzlebus_image.camera.wall.verdicts import State
 from puzzlebus_image.layout import Place, cells
 from puzzlebus_image.palette import Bytes, spell
 
-MANY = 0.12
+MANY, FEWEST_OF_MANY = 0.12, 12
+"""If so many cubes differ, as a share of the right ones and as a number, a note doubts the plan."""
 
 Cell = tuple[int, int]
 """A cube of the plan: so many down, and so many across."""
@@ -50,7 +51,7 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
             coded_note=note,
         )
 
-    are_many = len(different) > max(12, MANY * len(right))
+    are_many = len(different) > max(FEWEST_OF_MANY, MANY * len(right))
     return CheckResult(
         side=checked.side,
         wrong=list(map(wrong, among(State.DIFFERENT, State.MISSING))),

@@ -1,5 +1,6 @@
 """Where exactly each cube is. A wall is only roughly a grid: each cube sits a little askew."""
 
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -12,7 +13,7 @@ from puzzlebus_image.camera.wall.locating import Location
 from puzzlebus_image.camera.wall.plans import as_planned, white_centres
 from puzzlebus_image.camera.wall.searching import Look
 from puzzlebus_image.layout import GAP, cells
-from puzzlebus_image.palette import Bytes
+from puzzlebus_image.palette import Bytes, Floats
 
 Complex = NDArray[np.complex128]
 AS_COMPLEX = np.array([1, 1j])
@@ -20,6 +21,10 @@ SLIDES = np.linspace(-2.25, 2.25, 19)
 """In stickers. A row that is a whole cube along has not slid, but is wrong."""
 SLIDING, JUMPING = 0.2, 7
 """What a slide of one sticker costs, and a jump of one from the last cube, in stickers that agree."""
+MOST_OFF, USUAL_PATCH = 0.33, 0.95
+"""In stickers: how far a sticker's patch may be from its place, and its usual side."""
+MOST_MISSIZED = 0.45
+"""The logarithm of the factor by which its side may differ from that."""
 
 
 class Poses(NamedTuple):
@@ -75,30 +80,39 @@ def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
 
 
 def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
-    """How far along its row each cube has slid. Its neighbours in the row slide nearly as far."""
+    """How far along its row each cube has slid. Its neighbours in the row slide nearly as far.
+
+    Edges tell only the fraction of a sticker, and colours tell the whole stickers: one seam may be
+    stronger than the next, and that must not move a row.
+    """
     stickers, planned = photo.square(1, 3), cells(plan).reshape(*poses.middles.shape, 9)
-    lines = stickers + np.array([0.5, 0])
     is_there = poses.patches >= poses.patches.mean()
     light = hues.light_for(
         photo.sampled(look.picture, poses.in_photo(stickers))[is_there], planned[is_there]
     )
     edges = np.asarray(cv2.blur(cv2.multiply(look.edges, np.array([3.0])), (3, 3)), np.uint8)
-
     counts = cells((plan != GAP) & ~white_centres(plan)).reshape(planned.shape)
 
-    def merit(slide: float) -> Reals:
-        """Its stickers have the plan's colours, and edges run between them and not through them."""
+    def seen(picture: Bytes, slide: float) -> Floats:
         moved = poses._replace(middles=poses.middles + slide)
-        chances = hues.chances(photo.sampled(look.picture, moved.in_photo(stickers)), light)
-        agreeing = as_planned(chances, planned)
-        through, between = (
-            np.nan_to_num(photo.sampled(edges, moved.in_photo(points)))
-            for points in (stickers, lines)
-        )
-        return np.asarray(((agreeing + between - through) * counts).sum(axis=2))
+        return photo.sampled(picture, moved.in_photo(stickers))
 
-    merits = np.stack([merit(slide) - SLIDING * abs(slide) for slide in SLIDES], axis=-1)
-    return _smoothest(merits)
+    def agreeing(slide: float) -> Reals:
+        """Nothing is known against a sticker that is outside the photograph."""
+        colours = seen(look.picture, slide)
+        chances = as_planned(hues.chances(colours, light), planned)
+        return np.where(np.isnan(colours[..., 0]), 1, chances)
+
+    @cache
+    def between_edges(fraction: float) -> Floats:
+        return np.nan_to_num(seen(edges, fraction + 0.5) - seen(edges, fraction))
+
+    merits = [
+        ((agreeing(slide) + between_edges((slide + 0.5) % 1 - 0.5)) * counts).sum(axis=2)
+        - SLIDING * abs(slide)
+        for slide in SLIDES
+    ]
+    return _smoothest(np.stack(merits, axis=-1))
 
 
 def _smoothest(merits: Reals) -> Reals:
@@ -124,8 +138,8 @@ def _on_stickers(seen: Complex, sides: Reals, poses: Poses) -> tuple[Whole, Whol
         down, across = cubes[0] + away.imag.round(), cubes[1] + away.real.round()
         cubes = down.clip(0, rows - 1).astype(np.intp), across.clip(0, columns - 1).astype(np.intp)
     offsets = (seen - poses.middles[cubes]) / poses.steps[cubes]
-    fits = (np.abs(offsets - offsets.round()) < 0.33) & (np.abs(offsets.round()) < 1.5)
-    fits &= np.abs(np.log(sides / poses.sticker_pixels[cubes] / 0.95)) < 0.45
+    fits = (np.abs(offsets - offsets.round()) < MOST_OFF) & (np.abs(offsets.round()) < 1.5)
+    fits &= np.abs(np.log(sides / poses.sticker_pixels[cubes] / USUAL_PATCH)) < MOST_MISSIZED
     places = np.column_stack(
         [3 * cubes[1] + offsets.real.round(), 3 * cubes[0] + offsets.imag.round()]
     )
@@ -154,5 +168,6 @@ def _through(seen: Complex, places: Whole, poses: Poses, reach: float) -> Poses:
         usual = _around(shifts / np.maximum(counts, 1), counts, reach)
         middles = poses.middles + (shifts + usual) / (counts + 1)
         turns = by_cube((seen - middles[cubes]) * offsets.conj())
-        steps = (turns + 3 * turns.sum() / max(spreads.sum(), 1)) / (spreads + 3)
+        usual_step = (turns.sum() + 1) / (spreads.sum() + 1)  # Centres alone say nothing of it.
+        steps = (turns + 3 * usual_step) / (spreads + 3)
     return Poses(poses.homography, middles, steps, counts)

@@ -17,7 +17,7 @@ from puzzlebus_image.planes import Mask
 
 MOST_MISSING = 3
 """More empty places than this, together and open to the top, are the part that is not built yet."""
-ALL, NEARLY_ALL, HALF, FEW = 9, 7, 5, 2
+ALL, NEARLY_ALL, MAJORITY, FEW = 9, 7, 5, 2
 """Of a cube's stickers."""
 SHARP_BY_THE_REST, SHARP_BY_ONE, SHARP_BY_SEVERAL = 0.6, 0.7, 0.9
 """The share of an empty area's neighbours that must be whole cubes: for the part that is not built
@@ -62,8 +62,8 @@ def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     return Verdicts(states, np.where(seen.differs, seen.colours, plan).astype(np.uint8))
 
 
-def _stickers(seen: Stickers) -> Whole:
-    """A centre sticker's corners are inside its cube, where a gap in the wall has no lines."""
+def _sticker_count(seen: Stickers) -> Whole:
+    """0 if the centre has no lines around it. They are inside the cube, so a gap has none."""
     return _count(seen.is_a_sticker) * seen.is_bordered[1::3, 1::3]
 
 
@@ -73,14 +73,17 @@ def _right(seen: Stickers, patches: Reals) -> Mask:
     is_white = ~is_patterned & (seen.colours[1::3, 1::3] == hues.WHITE)
     if not seen.has_seams:  # A white cube then looks just like the wall behind it.
         return np.asarray(agrees & ~is_white & (agrees & is_patterned).any())
-    is_right = agrees & (is_patterned | (_stickers(seen) >= NEARLY_ALL) | (patches >= HALF))
+    is_right = agrees & (
+        is_patterned | (_sticker_count(seen) >= NEARLY_ALL) | (patches >= MAJORITY)
+    )
+    is_right &= (patches > 0) | (_beside(is_right) > 0)  # Even a pattern may match once.
     # Grey scenery with lines in it can pass for white.
     return np.asarray(is_right & (~is_white | (patches >= FEW) | (_beside(is_right) >= 3)))
 
 
 def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> Mask:
     wrong, clear = _count(seen.differs & seen.is_a_sticker), _count(seen.agrees | seen.differs)
-    is_a_cube = (_stickers(seen) >= NEARLY_ALL) & (
+    is_a_cube = (_sticker_count(seen) >= NEARLY_ALL) & (
         (_count(seen.is_a_colour) == ALL) | (clear > NEARLY_ALL)
     )
     if not seen.has_seams:
@@ -96,7 +99,7 @@ def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> 
 
 def _find_the_gaps(states: Whole, seen: Stickers, samples: Samples, plan: Bytes) -> None:
     """Of the places where no cube was seen, marks those that are in plain sight and have none."""
-    agreeing, stickers, patches = _count(seen.agrees), _stickers(seen), samples.patches
+    agreeing, stickers, patches = _count(seen.agrees), _sticker_count(seen), samples.patches
     is_out_of_sight = _count(np.isnan(samples.colours[..., 0]) | seen.is_whited_out) > 0
     is_out_of_sight |= _count(samples.colours.min(axis=2) > hues.CLIPPED) >= NEARLY_ALL
     # A white wall agrees with a white cube, but has no patches.
@@ -104,13 +107,13 @@ def _find_the_gaps(states: Whole, seen: Stickers, samples: Samples, plan: Bytes)
     is_unknown = (states == State.NOT_SEEN) & ~is_out_of_sight & ~is_nearly_right
 
     is_partly_there = _count(seen.agrees & seen.is_a_sticker & (plan != hues.WHITE)) >= FEW
-    has_no_cube = (stickers <= HALF) | (patches == 0) & (agreeing < NEARLY_ALL)
-    is_whole = (states != State.NOT_SEEN) | (stickers == ALL) & (patches > 0)
+    has_no_cube = (stickers <= MAJORITY) | ((patches == 0) & (agreeing < NEARLY_ALL))
+    is_whole = (states != State.NOT_SEEN) | ((stickers == ALL) & (patches > 0))
     _name_the_empty_places(states, is_unknown & has_no_cube & ~is_partly_there, is_whole)
 
     # Through a hole, the sides of its neighbours show, in any colours.
     is_alone = (_beside(states == State.NOT_SEEN) == 0) & (_beside(states == State.NOT_BUILT) == 0)
-    is_a_hole = is_unknown & is_alone & (agreeing < HALF) & (_count(seen.is_glared) == 0)
+    is_a_hole = is_unknown & is_alone & (agreeing < MAJORITY) & (_count(seen.is_glared) == 0)
     states[is_a_hole & (states == State.NOT_SEEN)] = State.MISSING
 
 
