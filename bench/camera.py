@@ -22,7 +22,7 @@ from tests.harness import EXAMPLES
 from tests.walls import encoded
 
 WALLS, PARTS, CUBES, FAULTS = 120, 30, 100, 8
-FIRST_SEED = 3000
+FIRST_SEED = 4000
 """Lower seeds were looked at while the method was made."""
 TWELVE_MEGAPIXELS = 4000, 3000
 
@@ -90,6 +90,7 @@ def one_wall(plan: dict, seed: int, is_hindered: bool) -> Counter[str]:
     built, faults = camera.spoilt(stickers[3 * top :], random, FAULTS)
     scenery = EXAMPLES / "snapshot.jpg" if seed % 3 == 0 else None
     shot, hands = Shot.at_random(random, size=(2400, 1800), drift=0.25, scenery=scenery), []
+    shot = replace(shot, is_glare_white=seed % 2 == 0, has_a_bold_logo=seed % 7 < 2)
     if is_hindered:
         shot, hands = replace(shot, glare=1.5), [(*random.uniform(0, 3, 2) * (columns, rows), 4, 6)]
     photo = camera.photograph(

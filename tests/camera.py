@@ -42,6 +42,9 @@ class Shot:
     unevenness: float = 0
     shadow: float = 0
     glare: float = 0
+    is_glare_white: bool = False
+    """As from a window or a flash. Otherwise it has the colour of the lamps."""
+    has_a_bold_logo: bool = False
     exposure: float = 0.85
     blur: float = 0.7
     noise: float = 2
@@ -110,7 +113,10 @@ def _flat(stickers, shot, random, pitch, has_a_logo):
                 fill(middle + turned * (at + _outline(0.5, 0.16 * bool(shot.seam))), 0.55 * colour)
             radius = (0.3 if at == 0 else 0.14) * bool(shot.seam)
             fill(middle + turned * (at + _outline(0.5 - shot.seam, radius)), colour)
-        if has_a_logo and stickers[3 * y + 1][3 * x + 1] == "W":
+        if shot.has_a_bold_logo and stickers[3 * y + 1][3 * x + 1] == "W":
+            for half, colour in ((0.3, colours[5]), (0.14, colours[0]), (0.07, colours[5])):
+                fill(middle + _outline(half, 0.02), colour)
+        elif has_a_logo and stickers[3 * y + 1][3 * x + 1] == "W":
             for _ in range(5):
                 spot = complex(*random.uniform(-0.14, 0.14, 2))
                 fill(middle + spot + _outline(0.09, 0.03), colours[random.choice([3, 5])])
@@ -159,9 +165,10 @@ def _lit(scene, cover, shot, random):
     tint = np.exp(-2.2 * warmth[..., None] * np.float32([0, 0.4, 1]))
     (across, down), reach = random.uniform(-0.5, 0.5, 2) * shot.fill, random.uniform(0.06, 0.2)
     glare = shot.glare * np.exp(-((x - across) ** 2 + (y - down) ** 2) / reach**2)
+    glare_tint = np.ones_like(tint) if shot.is_glare_white else tint
     light = shot.exposure * light[..., None] / light.max() * tint
     light, glare = (
-        cv2.resize(np.float32(plane), shot.size) for plane in (light, glare[..., None] * tint)
+        cv2.resize(np.float32(plane), shot.size) for plane in (light, glare[..., None] * glare_tint)
     )
     return ((scene / np.float32(255)) ** 2.2 * light + glare * cover + 0.003) ** (1 / 2.2) * 255
 

@@ -194,3 +194,27 @@ def test_scenery_with_a_cube_s_pattern_is_not_that_cube():
     stickers = np.array([list(row) for row in plan_of(plan)])
     stickers[:-3] = "."
     assert {row for row, _ in checked(snap(stickers, size=(1600, 1200)), plan).right} == {1}
+
+
+def test_a_window_s_glare_in_a_warm_room_is_not_taken_for_other_colours():
+    plan = solve(MosaicRequest(cubes="15x15"), picture=PHOTO).model_dump(mode="json")
+    shot = Shot(warmth=0.45, glare=0.45, is_glare_white=True, exposure=1.1)
+    for seed in range(3):
+        result = checked(camera.photograph(plan_of(plan), shot, np.random.default_rng(seed)), plan)
+        assert result.wrong == [] and len(result.right) > 205
+
+
+def test_bold_logos_hide_no_cube_and_no_swap():
+    plan = solve(MosaicRequest(text="HI", cubes="12x9", sides=1)).model_dump(mode="json")
+    stickers = np.array([list(row) for row in plan_of(plan)])
+    y, x = 3 * np.argwhere(stickers[1::3, 1::3] == "B")[0]
+    corner, inner = stickers[:3, :3], stickers[y : y + 3, x : x + 3]
+    corner[:], inner[:] = inner.copy(), corner.copy()
+    result = checked(snap(stickers, size=(900, 700), has_a_bold_logo=True, blur=1.2), plan)
+    assert [cube.fault for cube in result.wrong] == ["swapped"] * 2 and len(result.not_seen) <= 1
+
+
+def test_a_blurred_photograph_is_refused_even_with_its_corners():
+    photo = snap(built()[0], yaw=0, roll=0, pitch=0, blur=11)
+    with pytest.raises(BadInput, match="too blurred"):
+        checked(photo, corners="0.12,0.12 0.88,0.12 0.88,0.88 0.12,0.88")

@@ -121,3 +121,13 @@ def test_what_cannot_be_read_says_what_to_do():
     ]:
         with pytest.raises(BadInput, match=f"photograph 2: .*{said}"):
             solve(ScanCall(photos=[good, photo]))
+
+
+def test_a_blurred_blue_logo_is_read_as_white_or_is_marked():
+    for seed in range(4):
+        random = np.random.default_rng(seed)
+        photo = camera.of_a_face(
+            "YWWOWYGWY", random, has_a_bold_logo=True, glare=0, warmth=0.35, blur=5
+        )
+        result = solve(ScanCall(photos=[photo]))
+        assert result.faces == ["YWWOWYGWY"] or result.doubtful == [[4]]

@@ -155,7 +155,8 @@ def _stickers(picture: Bytes, grid: Grid) -> Face:
     ).reshape(-1, 3)
     whitest = np.median(rim[np.argsort(-rim.min(axis=1))[: len(rim) // 2]], axis=0)
     paleness = hues.hue_and_saturation(whitest)[1]
-    if saturation[4] < PALE or paleness < saturation[4] - PALE:  # It is white around a logo.
+    is_around_a_logo = paleness < max(saturation[4] - PALE, 0.6 * saturation[4])
+    if saturation[4] < PALE or is_around_a_logo:
         colours[4], is_unclear[4] = whitest, saturation[4] >= PALE
     return Face(colours, is_unclear, grid.patches >= PLAIN_TO_SEE)
 

@@ -15,6 +15,8 @@ from puzzlebus_image.palette import Bytes
 
 MOST_DIFFERENT, MOST_BY_CORNERS = 0.35, 0.12
 """With more, it is another wall. One that only its corners have located may merely be misplaced."""
+MOST_NEARLY_READ = 0.1
+"""With more, for each right cube, a photograph that shows no stickers' edges is too blurred to trust."""
 
 
 class Checked(NamedTuple):
@@ -40,6 +42,8 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     most = MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS
     if not right or different > max(2, most * (right + different)):
         raise searching.not_found(whole, plan, corners, has_a_grid=bool(different))
+    if not location.anchors and reached.nearly_read > MOST_NEARLY_READ * right:
+        raise BadInput("wall-photo-blurred")
     return Checked(
         location.side, reached, cubes.in_photo(photo.OUTLINE) / look.picture.shape[1::-1]
     )

@@ -8,7 +8,8 @@ from puzzlebus.colours import NAMES
 from puzzlebus.messages.camera import CheckResult, CubeInPhoto, Fault, WrongCube
 from puzzlebus.sentences import Message, message, noted
 from puzzlebus_image.camera.wall.checking import Checked
-from puzzlebus_image.camera.wall.verdicts import State
+from puzzlebus_image.camera.wall.plans import white_centres
+from puzzlebus_image.camera.wall.verdicts import State, Verdicts
 from puzzlebus_image.layout import Place, cells
 from puzzlebus_image.palette import Bytes, spell
 
@@ -35,7 +36,7 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
         return CubeInPhoto(row=row, column=column, outline=checked.outlines[cell].round(4).tolist())
 
     different, right = among(State.DIFFERENT), among(State.RIGHT)
-    partners = dict(_swaps(different, seen, planned))
+    partners = dict(_swaps(different, checked.verdicts, planned))
 
     def wrong(cell: Cell) -> WrongCube:
         is_missing, other = states[cell] == State.MISSING, partners.get(cell)
@@ -62,15 +63,21 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
     )
 
 
-def _swaps(different: list[Cell], seen: Bytes, planned: Bytes) -> Iterator[tuple[Cell, Cell]]:
-    """Both ways round."""
-    waiting: dict[tuple[str, str], Cell] = {}
-    for cell in different:
-        has, wants = spell(seen[cell]), spell(planned[cell])
-        if other := waiting.pop((wants, has), None):
-            yield from ((cell, other), (other, cell))
-        else:
-            waiting[has, wants] = cell
+def _swaps(
+    different: list[Cell], verdicts: Verdicts, planned: Bytes
+) -> Iterator[tuple[Cell, Cell]]:
+    """Both ways round. One sticker of each may be unclear, and a logo may pass for any colour."""
+    at = tuple(np.array(different, np.intp).reshape(-1, 2).T)
+    seen, is_clear = cells(verdicts.stickers)[at], cells(verdicts.is_clear)[at]
+    agrees = (seen[:, None] == planned[at]) | ~is_clear[:, None] | white_centres(planned[at])
+    could_be = agrees.all(axis=(2, 3))
+    could_be &= (~is_clear).sum(axis=(1, 2))[:, None] <= 1
+    could_be &= (planned[at][:, None] != planned[at]).any(axis=(2, 3))
+    free = set(range(len(different)))
+    for one, other in np.argwhere(np.triu(could_be & could_be.T, 1)):
+        if {one, other} <= free:
+            free -= {one, other}
+            yield from ((different[one], different[other]), (different[other], different[one]))
 
 
 def _fault(seen: Bytes | None, planned: Bytes, swapped_with: Place | None) -> tuple[Fault, Message]:

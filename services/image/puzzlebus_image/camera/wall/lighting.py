@@ -5,7 +5,8 @@ the glare across the wall, and the few that are wrong are outvoted by their neig
 
     seen = light * (strength * (colour veiled by glare) + glint)
 
-Light and glare vary smoothly. Strength and glint belong to one sticker, and are usually 1 and 0.
+Light and glare vary smoothly, and each has a colour. Strength and glint belong to one sticker, and are
+usually 1 and 0.
 """
 
 from typing import NamedTuple
@@ -13,8 +14,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from puzzlebus_image.camera.hues import CLIPPED, WHITE
+from puzzlebus_image.camera.hues import CLIPPED, ORANGE, RED, WHITE
 from puzzlebus_image.camera.photo import Reals
+from puzzlebus_image.camera.wall.plans import white_centres
 from puzzlebus_image.camera.wall.poses import smoothed
 from puzzlebus_image.layout import GAP, cells
 from puzzlebus_image.palette import COLOURS, Bytes, Floats
@@ -24,6 +26,10 @@ ROUNDS, GAMMA = 5, 2.2
 DIMMING = 0.6
 """Glare adds less to a channel that is bright already."""
 FEWEST_TO_LEARN = 4
+FAINT = 0.05
+"""Less glare than this does not show its colour."""
+BLUENESS, BY_CHANNEL = (0.7, 4), np.array([-0.7, 0, 1])
+"""How much more blue than green a glare may have, and each channel's power of that."""
 LEAST_NOISE = 0.025
 UNLEARNED = 4
 """A colour that the plan hardly has is known only from the palette, and may be so much farther off."""
@@ -34,6 +40,8 @@ SHADE, GLINT = 0.13, 0.07
 class Judged(NamedTuple):
     costs: Reals
     """[y, x, colour]: how unlikely it is that the sticker has that colour."""
+    logo_costs: Reals
+    """[y, x]: the same for white with a logo."""
     glare: Reals
     """[y, x]: around each sticker, from 0 to 1."""
 
@@ -65,8 +73,8 @@ def _fit(seen: Floats, light: Reals, colour: Reals) -> _Fit:
     return _Fit(strength + glint * DIMMING / colour.max(axis=-1), glint, error, relative)
 
 
-def _veiled(colour: Reals, glare: Reals) -> Reals:
-    return np.asarray((colour**GAMMA + glare[..., None]) ** (1 / GAMMA))
+def _veiled(colour: Reals, veil: Reals) -> Reals:
+    return np.asarray((colour**GAMMA + veil) ** (1 / GAMMA))
 
 
 def _locally(values: Reals, is_known: Mask) -> Reals:
@@ -79,17 +87,22 @@ class _Scene:
     """What has been learned so far. Each method improves one part, given the others."""
 
     def __init__(self, seen: Floats, plan: Bytes, trusted: Mask, palette: Bytes) -> None:
-        self.seen, self.plan, self.trusted = seen, plan, trusted
+        self.seen, self.plan, self.trusted, self.is_a_sticker = seen, plan, trusted, trusted
         self.colours: Reals = 0.05 + 0.95 * palette / palette.max()
         self.is_learned = np.bincount(plan[trusted], minlength=len(COLOURS)) >= FEWEST_TO_LEARN
         self.glare: Reals = np.zeros(plan.shape)
+        self.glare_colour: Reals = np.ones(3)
         self.light = _cast(
             seen.astype(np.float64), self.expected, trusted.astype(np.float64), reach=30
         )
 
     @property
+    def veil(self) -> Reals:
+        return self.glare[..., None] * self.glare_colour
+
+    @property
     def expected(self) -> Reals:
-        return _veiled(self.colours[self.plan], self.glare)
+        return _veiled(self.colours[self.plan], self.veil)
 
     @property
     def fit(self) -> _Fit:
@@ -98,14 +111,20 @@ class _Scene:
     def learn_brightness(self) -> None:
         self.light *= _locally(self.fit.brightness, self.trusted).clip(0.3, 3)[..., None]
 
+    def usual(self, stickers: Mask) -> Reals:
+        """Their colour, without the light and the glare."""
+        veil = self.veil[stickers]
+        expected = _veiled(self.colours[self.plan[stickers]], veil)
+        unveiled = (
+            _fit(self.seen[stickers], self.light[stickers], expected).unclipped ** GAMMA - veil
+        )
+        return np.asarray(np.maximum(np.median(unveiled, axis=0), 1e-4) ** (1 / GAMMA))
+
     def learn_colours(self) -> None:
-        unveiled = self.fit.unclipped**GAMMA - self.glare[..., None]
         is_clear = self.trusted & (self.glare <= np.percentile(self.glare[self.trusted], 70))
         for colour in COLOURS:
             if (own := is_clear & (self.plan == colour)).sum() >= FEWEST_TO_LEARN:
-                self.colours[colour] = np.maximum(np.median(unveiled[own], axis=0), 1e-4) ** (
-                    1 / GAMMA
-                )
+                self.colours[colour] = self.usual(own)
         if self.is_learned[WHITE]:  # White is the light's own colour.
             white = self.colours[WHITE].copy()
             self.light *= white
@@ -114,10 +133,19 @@ class _Scene:
     def learn_glare(self) -> None:
         """It shows best in each colour's weakest channel."""
         lifted = self.fit.unclipped**GAMMA - self.colours[self.plan] ** GAMMA
+        self.learn_glare_colour(lifted)
         weakest = np.take_along_axis(
-            lifted, self.colours.argmin(axis=1)[self.plan][..., None], axis=2
+            lifted / self.glare_colour, self.colours.argmin(axis=1)[self.plan][..., None], axis=2
         )
         self.glare = np.maximum(0, _locally(weakest[..., 0], self.trusted & (self.plan != WHITE)))
+
+    def learn_glare_colour(self, lifted: Reals) -> None:
+        """A window or a flash is bluer than the room's lamps. Red and orange show by how much."""
+        is_warm = self.is_a_sticker & np.isin(self.plan, (ORANGE, RED))
+        is_glared = is_warm & (_locally(lifted[..., 2], is_warm) > FAINT)
+        if is_glared.sum() >= 2 * FEWEST_TO_LEARN:
+            _, green, blue = np.maximum(lifted[is_glared], 0.01).T
+            self.glare_colour = np.median(blue / green).clip(*BLUENESS) ** BY_CHANNEL
 
     def learn_cast(self) -> None:
         fit = self.fit
@@ -125,13 +153,21 @@ class _Scene:
         trust = np.where(self.seen.max(axis=2) > CLIPPED, 0.2 * self.trusted, self.trusted)
         self.light *= _cast(evened, self.expected, trust, reach=8)
 
-    def costs(self) -> Reals:
+    def costs(self, colours: Reals, is_learned: Mask) -> Reals:
         noise = max(LEAST_NOISE, 2.2 * float(np.median(self.fit.error[self.trusted])))
-        doubts = np.where(self.is_learned, 1, UNLEARNED)
-        fits = (_fit(self.seen, self.light, _veiled(colour, self.glare)) for colour in self.colours)
+        doubts = np.where(is_learned, 1, UNLEARNED)
+        fits = (_fit(self.seen, self.light, _veiled(colour, self.veil)) for colour in colours)
         return np.stack(
             [_cost(f, self.glare, noise, d) for f, d in zip(fits, doubts, strict=True)], axis=-1
         )
+
+    def logo_costs(self) -> Reals:
+        """[y, x]: how unlike the wall's usual white centre each sticker is."""
+        is_surely_there = cells(self.trusted).sum(axis=(2, 3)) >= 7
+        centres = white_centres(self.plan) & is_surely_there.repeat(3, axis=0).repeat(3, axis=1)
+        if centres.sum() < FEWEST_TO_LEARN:
+            return np.full(self.plan.shape, np.inf)
+        return self.costs(self.usual(centres)[None], np.array([True]))[..., 0]
 
 
 def judged(seen: Floats, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Judged:
@@ -141,10 +177,10 @@ def judged(seen: Floats, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Jud
         scene.learn_colours()
         scene.learn_glare()
         scene.learn_cast()
-        costs = scene.costs()
+        costs = scene.costs(scene.colours, scene.is_learned)
         if (agreeing := is_a_sticker & (costs.argmin(axis=-1) == plan)).any():
             scene.trusted = agreeing
-    return Judged(costs, scene.glare)
+    return Judged(costs, scene.logo_costs(), scene.glare)
 
 
 def _cast(seen: Reals, expected: Reals, trust: Reals, reach: float) -> Reals:

@@ -12,7 +12,7 @@ from puzzlebus_image.planes import Mask
 def white_centres(plan: Bytes) -> Mask:
     """Makers put their logos there."""
     is_a_centre = np.zeros(plan.shape, np.bool_)
-    is_a_centre[1::3, 1::3] = True
+    is_a_centre[..., 1::3, 1::3] = True
     return np.asarray(is_a_centre & (plan == hues.WHITE))
 
 

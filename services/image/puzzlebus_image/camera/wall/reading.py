@@ -59,11 +59,15 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     )
     if not teaching.any():
         return None
-    costs, glare = lighting.judged(samples.colours, plan, teaching, palette)
+    costs, logo_costs, glare = lighting.judged(samples.colours, plan, teaching, palette)
 
     # A logo tints the white around it, but does not make it quite another colour.
-    is_tinted = white_centres(plan) & (costs[..., 1:].min(axis=2) > CLOSE / 2)
-    costs[is_tinted & (costs[..., hues.WHITE] < 2 * FAR), hues.WHITE] = 0
+    as_white, as_another = (
+        np.minimum(costs[..., hues.WHITE], logo_costs),
+        costs[..., 1:].min(axis=2),
+    )
+    as_white[(as_another > CLOSE / 2) & (as_white < 2 * FAR)] = 0
+    np.copyto(costs[..., hues.WHITE], as_white, where=white_centres(plan))
     planned = as_planned(costs, plan)
     colours, (least, second) = costs.argmin(axis=2), np.moveaxis(np.sort(costs)[..., :2], 2, 0)
     is_glared = cv2.dilate((glare > GLARING).view(np.uint8), np.ones((5, 5), np.uint8)) > 0

@@ -38,6 +38,13 @@ class Verdicts(NamedTuple):
     """[cube down, cube across]"""
     stickers: Bytes
     """As they were seen. One that is not clear has the plan's colour."""
+    is_clear: Mask
+
+    @property
+    def nearly_read(self) -> int:
+        """How many cubes are not seen, though a few of their stickers are clear."""
+        is_partly_clear = np.isin(_count(self.is_clear), range(FEW + 1, ALL))
+        return int((is_partly_clear & (self.states == State.NOT_SEEN)).sum())
 
 
 def _count(stickers: Mask) -> Whole:
@@ -55,11 +62,12 @@ def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     states = np.where(exists, State.NOT_SEEN, State.NO_CUBE)
     seen = reading.read(samples, plan, palette)
     if not seen or not (is_right := _right(seen, samples.patches)).any():
-        return Verdicts(states, plan)
+        return Verdicts(states, plan, np.zeros(plan.shape, np.bool_))
     states[is_right] = State.RIGHT
     states[_different(seen, samples.patches, is_right, exists)] = State.DIFFERENT
     _find_the_gaps(states, seen, samples, plan)
-    return Verdicts(states, np.where(seen.differs, seen.colours, plan).astype(np.uint8))
+    stickers = np.where(seen.differs, seen.colours, plan).astype(np.uint8)
+    return Verdicts(states, stickers, seen.agrees | seen.differs)
 
 
 def _sticker_count(seen: Stickers) -> Whole:
