@@ -316,6 +316,8 @@ class Inspection(Model):
     """A data URL."""
     saved: dict[str, object]
     """For a saved mosaic, the options that it was made with."""
+    design: Data | None = if_any()
+    """For a saved wall of words or a code: the options that make it again with no file."""
     variants: list[Variant]
     """Other ways to paint it that are worth a look."""
     back_thumbnail: str | None = if_any()

@@ -41,9 +41,10 @@ def fronts(wall):
     return [cube["front"] for cube in wall["cubes"]]
 
 
-def test_a_saved_wall_of_words_opens_unchanged_and_can_lose_its_caption(page, server, tmp_path):
+def test_a_saved_wall_of_words_opens_unchanged_and_can_be_changed(page, server, tmp_path):
     design = {"text": "Hi", "cubes": 60, "sides": 1, "without": "B", "background": "red"}
-    wall = solve(MosaicRequest(**design, caption="Al", caption_at="above")).model_dump(mode="json")
+    extras = {"caption": "Al", "caption_at": "above", "edits": [(1, 1, "G")]}
+    wall = solve(MosaicRequest(**design, **extras)).model_dump(mode="json")
     (tmp_path / "mosaic.json").write_text(json.dumps(wall))
     page.goto("/")
     page.locator("#file").set_input_files(tmp_path / "mosaic.json")
@@ -52,8 +53,12 @@ def test_a_saved_wall_of_words_opens_unchanged_and_can_lose_its_caption(page, se
     page.get_by_role("link", name="Change the design").click()
     expect(field(page, "Caption")).to_have_value("Al")
     field(page, "Caption").fill("")
-    bare = solve(MosaicRequest(**design)).model_dump(mode="json")
-    assert fronts(solved(page, server)["result"]) == fronts(bare) != fronts(wall)
+    field(page, "The words").fill("Ho")
+    field(page, "How many cubes do you have?").fill("24")
+    other = solve(MosaicRequest(**design | {"text": "Ho", "cubes": 24}))
+    expect(page.locator("#facts")).to_contain_text(f"{len(other.cubes)} cubes")
+    result = solved(page, server)["result"]
+    assert (result["title"], "caption" in result["options"]) == ("Ho", False)
 
 
 def test_a_space_needs_its_unit_and_an_old_wall_its_file(page, tmp_path):

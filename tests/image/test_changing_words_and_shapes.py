@@ -121,12 +121,27 @@ def test_a_saved_code_that_gets_a_back_is_as_if_made_with_one(tmp_path):
     assert note_codes(again) == [*note_codes(made(qr="A")), "cubes-changed"]
 
 
-def test_a_caption_cannot_move_without_its_picture(tmp_path):
+@pytest.mark.parametrize("change", [{"caption_at": "above"}, {"shape": "heart"}, {"cubes": "9x6"}])
+def test_a_caption_is_not_moved_or_cut_without_its_picture(change):
     wall = made(HORSE, cubes="8x10", caption="AB", sides=1).model_dump_json().encode()
     with pytest.raises(Problem, match="has a caption already"):
-        made(wall, caption_at="above")
+        made(wall, **change)
 
 
 @pytest.mark.parametrize("cubes", [580, 600, 615])
 def test_a_captioned_code_stays_small_until_its_double_fits(cubes):
     assert len(made(qr="https://example.org", caption="HI", cubes=cubes, sides=1).cubes) == 154
+
+
+def test_saved_words_keep_their_front_when_their_back_is_given_up(tmp_path):
+    wall = made(text="CLASS OF\n2027", cubes=150)
+    one_sided = made(saved(wall, tmp_path), sides=1)
+    assert [cube.front for cube in one_sided.cubes] == [cube.front for cube in wall.cubes]
+    assert one_sided.total_moves < wall.total_moves
+
+
+def test_the_notes_on_a_caption_s_back_are_kept_when_it_is_saved_again(tmp_path):
+    wall = made(HORSE, cubes="6x8", caption="ABC")
+    on_the_back = [note for note in wall.coded_notes if note.code.startswith("words-")]
+    assert len(on_the_back) == 2
+    assert all(note in made(saved(wall, tmp_path)).coded_notes for note in on_the_back)

@@ -1,5 +1,6 @@
-"""A mosaic job's first and last steps, and the calls behind the studio's sliders."""
+"""A mosaic job's first and last steps, and the studio's calls."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,8 @@ from puzzlebus.messages.mosaic import (
     PreviewCall,
     SideName,
 )
-from puzzlebus.messages.mosaic_options import PictureOptions
+from puzzlebus.messages.mosaic_options import PictureOptions, WallOptions
+from puzzlebus.runtime.problems import BadInput
 from puzzlebus.runtime.work import Context, Data, Done, Round, Step
 from puzzlebus_image import capping, pipeline, wall
 from puzzlebus_image.cubes import dealing, giving_way
@@ -42,7 +44,7 @@ class AssembleWall(Step):
 def cut_into_cells(request: MosaicRequest, context: Context) -> Round:
     made = pipeline.design(request, context)
     saved, draft = made.inputs.opened.saved, made.draft
-    usual_title = saved.title if saved else " ".join((request.text or "").split())
+    usual_title = saved.title if saved else titles.of_words(request.text)
     title = usual_title if request.title is None else request.title
     keeps_its_solver = saved and not request.gives("solver") and draft.max_turns is None
     head = MosaicHead(
@@ -113,23 +115,41 @@ def preview(call: PreviewCall, context: Context) -> Preview:
 
 def inspect(call: InspectCall, context: Context) -> Inspection:
     source = uploads.load(PictureOptions(picture=call.picture, rotate=call.rotate), context)
-    saved: Data = {}
-    if head := source.saved:
-        saved = head.model_dump(include={"sides", "palette", "title", "solver", "scheme"})
-        saved["cube_mm"] = head.cube_mm
-        if head.has_a_back_picture:
-            saved["pictures"] = 2
-        # A form that left these at its defaults would change the wall.
-        if head.is_drawn and not head.has_a_back_picture:
-            saved |= designs.recorded(head)
-        elif "caption_at" in head.options:
-            saved["caption_at"] = head.options["caption_at"]
     back = source.behind(call.rotate) if call.thumbnail else None
     return Inspection(
         width=source.size[0],
         height=source.size[1],
         thumbnail=source.thumbnail() if call.thumbnail else None,
-        saved=saved,
+        saved=_settings(source.saved) if source.saved else {},
+        design=_design(source.saved, call.picture, context) if source.saved else None,
         variants=variants.leaving_out(call.without),
         back_thumbnail=back.thumbnail() if back else None,
     )
+
+
+def _settings(head: MosaicHead) -> Data:
+    """A form that left any of these at its default would change the wall."""
+    settings = head.model_dump(include={"sides", "palette", "title", "solver", "scheme"})
+    settings["cube_mm"] = head.cube_mm
+    if head.has_a_back_picture:
+        settings["pictures"] = 2
+    is_drawn_anew = head.is_drawn and not head.has_a_back_picture
+    names = {"without", "caption_at"} if is_drawn_anew else {"caption_at"}
+    return settings | {name: head.options[name] for name in names & head.options.keys()}
+
+
+def _design(head: MosaicHead, upload: str, context: Context) -> Data | None:
+    """Only if it gives the very same stickers, and the file holds nothing else that would be lost."""
+    if not head.is_drawn or head.has_a_back_picture or head.builders or head.after_wall is not None:
+        return None
+    design = designs.recorded(head) | _settings(head) | {"edits": head.options.get("edits", [])}
+    title, solver = design.pop("title"), design.pop("solver")
+    with suppress(BadInput):
+        drawn, saved = (
+            pipeline.design(WallOptions.parse(options), context).preview
+            for options in (design, {"picture": upload})
+        )
+        if (drawn.stickers, drawn.gaps) == (saved.stickers, saved.gaps):
+            is_usual = title == titles.of_words(design.get("text"))
+            return design | {"solver": solver, "title": "" if is_usual else title}
+    return None

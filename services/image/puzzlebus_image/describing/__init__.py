@@ -11,7 +11,7 @@ from puzzlebus.messages.mosaic import Letter, Painted, Preview
 from puzzlebus.schemes import WESTERN
 from puzzlebus.sentences import Message, message, noted
 from puzzlebus.shares import HANDLING_TURNS, SECONDS_A_TURN
-from puzzlebus_image import wall
+from puzzlebus_image import wall, words
 from puzzlebus_image.cubes import drafting, giving_way, origins, pairs
 from puzzlebus_image.cubes.draft import Draft
 from puzzlebus_image.cubes.origins import Origins
@@ -99,7 +99,7 @@ def _notes(painted: PaintedSide) -> list[Message]:
     (framed, painting), side = painted, painted.framed.side
     notes = [
         *side.notes,
-        *side.source.notes,
+        *(note for note in side.source.notes if note.code not in words.MADE_ANEW),
         *framed.analysis.notes,
         *framed.notes,
         *painting.notes,

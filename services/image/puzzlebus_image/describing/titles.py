@@ -1,10 +1,14 @@
-"""What a wall's title loses in print."""
+"""A wall's usual title, and what a title loses in print."""
 
 import unicodedata
 
 from puzzlebus.sentences import Message, message
 
 MOST_NAMED = 3
+
+
+def of_words(text: str | None) -> str:
+    return " ".join((text or "").split())
 
 
 def notes(title: str) -> list[Message]:

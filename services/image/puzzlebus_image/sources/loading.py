@@ -56,13 +56,16 @@ def _in_cubes(options: WallOptions, opened: Source) -> WallOptions:
 
 
 def _with_one_caption(options: WallOptions, front: Source) -> WallOptions:
-    """A saved wall's caption is among its stickers, so another can replace it only from its picture."""
+    """A saved wall's caption is among its stickers, so only from its picture can it be changed, or
+    be kept whole on another size or shape."""
     if not (front.saved and "caption" in front.saved.options):
         return options
     had = WallOptions.parse(designs.recorded(front.saved))
-    has_moved = options.gives("caption_at") and options.caption_at != had.caption_at
-    if has_moved or options.caption not in (None, had.caption):
-        raise BadInput("caption-needs-picture", "caption")
+    for name in ("caption", "caption_at", "shape", "crop"):
+        if options.gives(name) and getattr(options, name) not in (None, getattr(had, name)):
+            raise BadInput("caption-needs-picture", name.replace("_", "-"))
+    if "x" in (options.cubes or "") and options.cubes != str(Layout.of_wall(front.saved)):
+        raise BadInput("caption-needs-picture", "cubes")
     return options.model_copy(update={"caption": None})
 
 

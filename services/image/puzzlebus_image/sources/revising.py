@@ -101,6 +101,8 @@ def _changes_the_back(options: WallOptions, saved: MosaicHead) -> bool:
     if not (saved.has_words or saved.is_drawn):
         return False
     now = options.filled_in(saved)
+    if now.sides == 1 and not saved.has_a_back_picture:
+        return now.scheme != saved.scheme
     return options.drop_back or (now.scheme, now.sides) != (saved.scheme, saved.sides)
 
 

@@ -27,7 +27,7 @@ OF_ONE_RUN = {
     *("from-solved", "another-picture", "cubes-changed"),
     *("touch-ups-outside", "title-left-out", "already-painted"),
     *("needs-support", "back-scans", "back-does-not-scan"),
-    *("turns-capped", "simplified-and-capped", "words-behind", "words-unclear-behind"),
+    *("turns-capped", "simplified-and-capped"),
 }
 """Notes that are not carried on, because they tell only of the run that saved the wall, or are
 made anew."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from puzzlebus import face_pairs
-from puzzlebus.sentences import message
+from puzzlebus.sentences import Message, message
 from puzzlebus_image import touch_ups
 from puzzlebus_image.cubes import drafting
 from puzzlebus_image.cubes.draft import Draft, Words
@@ -18,6 +18,8 @@ FRONT_COUNTS = 1000
 """So the front never gives way."""
 LIGHTNESS_COUNTS = 6
 """A stray that is about as dark as its neighbours hardly shows."""
+MADE_ANEW = {"words-behind", "words-unclear-behind"}
+"""Of a saved wall's notes."""
 
 
 def add(draft: Draft, band: Band | None) -> Draft:
@@ -80,7 +82,10 @@ def _on_both_pictures(draft: Draft, band: Band) -> Draft:
     back[band.stickers] = _possible(front, draft.words.behind, draft.sides[0].framed)[band.stickers]
     firm = np.zeros((2, *front.shape), np.bool_)
     firm[:, band.stickers] = True
-    return touch_ups.pinned(_pinning_codes(draft._replace(words=None)), [front, back], list(firm))
+    strays = int(np.count_nonzero((back != draft.words.behind)[band.stickers]))
+    notes = [*draft.notes, *_of_strays(strays, draft.words.are_thin)]
+    draft = _pinning_codes(draft._replace(words=None, notes=notes))
+    return touch_ups.pinned(draft, [front, back], list(firm))
 
 
 def _pinning_codes(draft: Draft) -> Draft:
@@ -115,10 +120,17 @@ def turn_round(draft: Draft) -> Draft:
     if (back == mirrored).all():
         return draft
     strays = int(np.count_nonzero((back != wished) & ~draft.layout.mirrored.in_gaps))
-    notes = [message("words-behind", "sides", count=strays)] if strays else []
-    if strays and words.are_thin:
-        notes.append(message("words-unclear-behind", "sides"))
-    return draft._replace(own_back=back, notes=[*draft.notes, *notes])
+    are_thin = words.are_thin
+    if saved and _saved_behind(framed) is not None:  # Its old strays now pass for what was wished.
+        said = {note.code: note.values.get("count") for note in saved.coded_notes}
+        strays += count if isinstance(count := said.get("words-behind"), int) else 0
+        are_thin |= "words-unclear-behind" in said
+    return draft._replace(own_back=back, notes=[*draft.notes, *_of_strays(strays, are_thin)])
+
+
+def _of_strays(count: int, are_thin: bool) -> list[Message]:
+    warning = [message("words-unclear-behind", "sides")] if are_thin else []
+    return [message("words-behind", "sides", count=count), *warning] if count else []
 
 
 def _possible(front: Bytes, back: Bytes, framed: Framed) -> Bytes:

@@ -34,10 +34,18 @@ function withBack(picture) {
   return { ...sides.having([front, sides.backFrom({}, { picture, without: front.without || (own.get("without") ?? "") })], "back"), ...FORGOTTEN };
 }
 
+/** The values of the state that stand for a request's options. */
+function valuesOf({ edits = [], ...options }) {
+  const usual = usualValues();
+  const known = Object.entries(options).filter(([name]) => name in usual);
+  const made = ["text", "qr"].find((name) => options[name]) ?? "";
+  return { ...Object.fromEntries(known), made, auto_background: !options.background, job_edits: edits };
+}
+
 /** What the file changes in the state, or null if the builder thinks better of it. */
 async function design(file, isStandIn, signal) {
   const picture = await api.upload(file, signal);
-  const { saved } = await api.call("inspect", { picture }, signal);
+  const { saved, design: drawn } = await api.call("inspect", { picture }, signal);
   const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
   if (isStandIn) {
     const isAnotherWall = isSavedWall(saved) && !same(saved, state.saved);
@@ -46,13 +54,13 @@ async function design(file, isStandIn, signal) {
   }
   // A saved wall opens as it was saved, and the builder's own settings wait for the next picture.
   const { pictures, ...savedOptions } = saved;
-  const settings = isSavedWall(saved) ? { ...savedOptions, saved, auto_background: !saved.background } : { ...usersOwn(), title: hasTypedTitle() ? state.title : title };
+  const settings = isSavedWall(saved) ? { ...savedOptions, saved } : { ...usersOwn(), title: hasTypedTitle() ? state.title : title };
   if (!isSavedWall(saved) && !oldWall.mayBeLeft()) return null;
   const after = oldWall.forTheNextPicture();
   const [, back] = sides.both();
   const keepsTheBack = back && !back.is_saved_back && !isSavedWall(saved);
   if (!keepsTheBack && !mayDropTouchUps(sides.isBehind() ? null : back)) return null;
-  const fresh = { ...usualValues(), picture, ...settings, ...(after && oldWall.startingFrom(after)) };
+  const fresh = { ...usualValues(), ...(drawn ? valuesOf(drawn) : { picture, ...settings }), ...(after && oldWall.startingFrom(after)) };
   return { ...fresh, ...FORGOTTEN, ...sides.having([fresh, keepsTheBack ? back : savedBack(picture, saved)], "front") };
 }
 
@@ -110,14 +118,11 @@ export function listenForFiles(lostUpload) {
 export async function designOf(job) {
   const { request, given } = job;
   const chosen = Object.fromEntries(given.map((name) => [name, request[name]]).filter(([, value]) => value !== null));
-  const { edits = [], ...options } = { ...chosen, ...upgradedJob(job) };
+  const options = { ...chosen, ...upgradedJob(job) };
   const { saved = {} } = options.picture ? await api.call("inspect", { picture: options.picture }).catch(() => ({})) : {};
-  const made = ["text", "qr"].find((name) => options[name]) ?? "";
-  const usual = usualValues();
-  const known = Object.entries({ ...saved, ...options }).filter(([name]) => name in usual);
   const savedBehind = options.sides === 1 || options.drop_back ? null : savedBack(options.picture, saved, options);
   const other = options.back ? sides.backFrom(options, { picture: options.back }) : savedBehind;
-  return { ...usual, ...FORGOTTEN, ...Object.fromEntries(known), made, saved: isSavedWall(saved) ? saved : null, auto_background: !options.background, job_edits: edits, other };
+  return { ...usualValues(), ...FORGOTTEN, ...valuesOf({ ...saved, ...options }), saved: isSavedWall(saved) ? saved : null, other };
 }
 
 /** The state that has a job's very cubes, so that a touch-up solves only its own again. */
