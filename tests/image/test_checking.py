@@ -218,3 +218,10 @@ def test_a_blurred_photograph_is_refused_even_with_its_corners():
     photo = snap(built()[0], yaw=0, roll=0, pitch=0, blur=11)
     with pytest.raises(BadInput, match="too blurred"):
         checked(photo, corners="0.12,0.12 0.88,0.12 0.88,0.88 0.12,0.88")
+
+
+def test_an_area_that_is_read_a_sticker_too_high_is_not_seen_rather_than_wrong():
+    stickers, _ = built()
+    stickers[12:21, 12:24] = stickers[13:22, 12:24].copy()
+    result = checked(snap(stickers))
+    assert len(result.wrong) <= 4 and len(result.not_seen) >= 8

@@ -1,6 +1,7 @@
 """From what each sticker might be, to what each cube is."""
 
 from enum import IntEnum, auto
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -64,7 +65,8 @@ def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     if not seen or not (is_right := _right(seen, samples.patches)).any():
         return Verdicts(states, plan, np.zeros(plan.shape, np.bool_))
     states[is_right] = State.RIGHT
-    states[_different(seen, samples.patches, is_right, exists)] = State.DIFFERENT
+    is_different = _different(seen, samples.patches, is_right, exists)
+    states[is_different & ~_slipped(seen.colours, plan, is_different)] = State.DIFFERENT
     _find_the_gaps(states, seen, samples, plan)
     stickers = np.where(seen.differs, seen.colours, plan).astype(np.uint8)
     return Verdicts(states, stickers, seen.agrees | seen.differs)
@@ -103,6 +105,15 @@ def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> 
     # Where something hides the wall, its edge covers a sticker or two.
     is_hidden = exists & ~is_right & ~is_different & np.isin(_count(seen.agrees), range(1, ALL))
     return np.asarray(is_different & ~((wrong <= FEW) & (_beside(is_hidden) >= 2)))
+
+
+def _slipped(colours: Whole, plan: Bytes, is_different: Mask) -> Mask:
+    """Where several cubes together fit the plan one sticker up or down, their reading is what is off."""
+    shifts = product((-1, 1), (-1, 0, 1))
+    fits = np.max([_count(colours == np.roll(plan, shift, (0, 1))) for shift in shifts], axis=0)
+    is_off = is_different & (fits >= NEARLY_ALL) & (fits > _count(colours == plan))
+    is_amid = is_off & (_beside(is_off) >= 3)  # One row alone may be built out of place.
+    return np.asarray(is_amid | (_beside(is_amid) > 0))
 
 
 def _find_the_gaps(states: Whole, seen: Stickers, samples: Samples, plan: Bytes) -> None:
