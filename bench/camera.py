@@ -22,7 +22,7 @@ from tests.harness import EXAMPLES
 from tests.walls import encoded
 
 WALLS, PARTS, CUBES, FAULTS = 120, 30, 100, 8
-FIRST_SEED = 5000
+FIRST_SEED = 6000
 """Lower seeds were looked at while the method was made."""
 TWELVE_MEGAPIXELS = 4000, 3000
 
@@ -96,10 +96,17 @@ def one_wall(plan: dict, seed: int, is_hindered: bool) -> Counter[str]:
     photo = camera.photograph(
         ["." * 3 * columns] * 3 * top + built, shot, random, hands, has_a_logo=True
     )
-    faulty = {(rows - top - y, x + 1 if side == "front" else columns - x) for y, x in faults}
+
+    def place(down: int, across: int) -> tuple[int, int]:
+        return rows - top - down, across + 1 if side == "front" else columns - across
+
+    faulty = {place(*at) for at in faults}
     standing = {
         (cube["row"], cube["column"]) for cube in plan["cubes"] if cube["row"] <= rows - top
     }
+    if top:  # Nothing tells a cube that is missing from the top row from one that is yet to come.
+        to_come = {place(*at) for at, fault in faults.items() if (at[0], fault) == (0, "missing")}
+        faulty, standing = faulty - to_come, standing - to_come
     try:
         result = solve(CheckCall(photo=photo, wall=json.dumps(plan)))
     except Problem:

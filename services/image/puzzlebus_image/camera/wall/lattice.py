@@ -14,6 +14,8 @@ from puzzlebus_image.camera.patches import Patches, Seed
 from puzzlebus_image.camera.photo import Whole
 
 MOST_SEEDS, LEAST_PATCHES = 12, 6
+MOST_TAKEN_AGAIN = 4000
+"""Patches. A seed that a large grid left out mostly grows into that grid again, which is slow."""
 REACHES = 1.7, 4.5
 """In stickers. The longer one is used only to cross a hole."""
 TOLERANCE = 0.27
@@ -26,12 +28,13 @@ class Lattice(NamedTuple):
 
 
 def among(found: Patches) -> Iterator[Lattice]:
-    is_taken, tries = np.zeros(len(found.sides), np.bool_), 0
+    is_taken, tries, taken_again = np.zeros(len(found.sides), np.bool_), 0, 0
     for seed in patches.seeds(found):
-        if seed.company < 3 or tries == MOST_SEEDS:
+        if seed.company < 3 or tries == MOST_SEEDS or taken_again > MOST_TAKEN_AGAIN:
             return
         if not is_taken[seed.patch]:
             lattice, tries = _grown(seed, found), tries + 1
+            taken_again += int(is_taken[lattice.patches].sum())
             is_taken[lattice.patches] = True
             if len(lattice.patches) >= LEAST_PATCHES:
                 yield lattice

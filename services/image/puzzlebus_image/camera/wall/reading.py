@@ -75,9 +75,10 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     # Skin may be near orange, but is never so vivid.
     is_vivid = hues.hue_and_saturation(samples.colours)[1] > VIVID
     is_close = (least < CLOSE) | is_vivid & (least < FAR) & (planned > 3 * FAR)
+    is_sure = second - least > SURELY_RIGHT * (1 + 2 * glare)  # In glare, red comes near to orange.
     return Stickers(
         colours=colours,
-        agrees=is_plain & (colours == plan) & (least < FAR) & (second - least > SURELY_RIGHT),
+        agrees=is_plain & (colours == plan) & (least < FAR) & is_sure,
         differs=is_plain & is_close & (planned - least > SURELY_WRONG) & ~is_whited_out,
         is_a_colour=is_plain & (least < FAR if seam else is_close),
         is_bordered=_is_bordered(samples, seam, glare),

@@ -86,9 +86,9 @@ def _right(seen: Stickers, patches: Reals) -> Mask:
     is_right = agrees & (
         is_patterned | (_sticker_count(seen) >= NEARLY_ALL) | (patches >= MAJORITY)
     )
-    is_right &= (patches > 0) | (_beside(is_right) > 0)  # Even a pattern may match once.
-    # Grey scenery with lines in it can pass for white.
-    return np.asarray(is_right & (~is_white | (patches >= FEW) | (_beside(is_right) >= 3)))
+    # Grey scenery with lines in it can pass for white, and even a pattern may match once.
+    is_right &= ~is_white | (patches >= FEW) | (_beside(is_right) >= 3)
+    return np.asarray(is_right & ((_beside(is_right) > 0) | (patches >= MAJORITY)))
 
 
 def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> Mask:
