@@ -43,7 +43,12 @@ export function paint(canvas, rows, palette, { scale, plastic = false, letters =
   }));
   if (plastic) paintPlastic(pen, rows[0].length, rows.length, scale);
   for (let y = 0; y < rows.length; y += 3) {
-    for (let x = 0; x < rows[0].length; x += 3) if (rows[y][x] === GAP) pen.clearRect(edge(x), edge(y), edge(x + 3) - edge(x), edge(y + 3) - edge(y));
+    for (let x = 0; x < rows[0].length; x += 3) {
+      if (rows[y][x] !== GAP) continue;
+      // A gap's last pixel is the edge of the cube after it, which shows a white cube on a white page.
+      const [right, below] = [rows[y][x + 3], rows[y + 3]?.[x]].map((next) => (plastic && next && next !== GAP ? 1 : 0));
+      pen.clearRect(edge(x), edge(y), edge(x + 3) - edge(x) - right, edge(y + 3) - edge(y) - below);
+    }
   }
   return pen;
 }

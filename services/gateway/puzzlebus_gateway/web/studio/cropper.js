@@ -105,6 +105,7 @@ function drawSize(preview) {
   write($("#rows"), rows ?? null);
   const owned = Number((!fixedSize() && !isASpace() && state.cubes) || own.get("cubes")) || null;
   write($("#owned"), owned);
+  $("#owned").placeholder = state.made ? "" : "600";
   if (document.activeElement !== $("#space")) $("#space").value = isASpace() ? state.cubes : "";
   const needed = columns * rows - (preview?.gaps?.length ?? 0);
   const isOver = owned && Number(state.cubes) !== owned && needed > owned;
