@@ -63,7 +63,7 @@ def test_an_option_that_is_added_to_a_model_reaches_the_flags_the_api_and_the_pa
     copy, deployment
 ):
     option = '    gloss: float = Field(0.5, ge=0, le=2)\n    """How shiny."""\n'
-    copy.insert("puzzlebus/messages/mosaic.py", "    sharpen: float", option)
+    copy.insert("puzzlebus/messages/mosaic_options.py", "    sharpen: float", option)
 
     assert "How shiny. From 0 to 2. Default: 0.5." in copy.run("mosaic", "--help").stdout
     refusal = copy.run("mosaic", os.devnull, "--gloss", 3)
