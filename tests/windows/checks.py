@@ -96,6 +96,11 @@ def test_a_photograph_becomes_a_guide_twice():
         assert Path("Łucja-mosaic", guide).read_bytes().startswith(b"%PDF")
 
 
+def test_a_wall_of_words_is_checked_against_its_own_picture():
+    run("mosaic", "--text", "Zoë 2027", "--cubes", "12x9", "--out", "Zoë")
+    assert "108 right, 0 wrong" in run("check", "Zoë/front.png", "Zoë/mosaic.json")
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
