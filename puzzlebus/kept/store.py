@@ -177,6 +177,7 @@ class WallStore:
         if is_written and change.type in EVENT_DATA:  # For other apps, and for the other gateways.
             event_id = f"{viewer}.{change.type}.{after}"
             headers = cloud_event(event_id, f"wall.{change.type}", viewer)
+            headers["ce-sequence"] = f"{after:020}"  # Two gateways may announce out of order.
             await self._bus.tell(f"{PUBLIC}.{viewer}.{change.type}", pack(change.data), headers)
         return is_written
 

@@ -122,8 +122,10 @@ async def test_taps_on_two_gateways_count_once_for_viewers_and_for_a_listener(de
         "finished",
     ]
     assert sorted((f["data"]["row"], f["data"]["column"]) for f in seen[:6]) == places
-    for frame in seen:
-        message = await heard.next_msg(30)
+    messages = [await heard.next_msg(30) for _ in seen]
+    messages.sort(key=lambda message: message.headers["ce-sequence"])
+    assert len({message.headers["ce-sequence"] for message in messages}) == len(seen)
+    for frame, message in zip(seen, messages, strict=True):
         assert msgpack.unpackb(message.data) == frame["data"]
         assert message.subject.endswith(frame["type"])
         assert message.headers["ce-type"] == f"puzzlebus.wall.{frame['type']}"
