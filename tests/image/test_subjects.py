@@ -222,4 +222,4 @@ def test_the_snapshots_of_the_corpus_meet_the_floors(corpus, name):
     heads = json.loads((folder / "snapshots.json").read_text())[name]["heads"]
     wall = snapshots.measure(snapshots.Snapshot(name, folder / f"{name}.jpg", heads), 225)
     assert wall.calm >= 0.85 and wall.swallowed <= 0.1 and wall.made.turns <= 3
-    assert not wall.cuts_a_head and (wall.is_somebody or not name.startswith("person"))
+    assert not wall.cuts_a_head and (not name.startswith("person") or wall.is_somebody)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import re
 import secrets
 import time
 from contextlib import ExitStack, suppress
@@ -124,8 +125,9 @@ async def _tell(story, network):
     assert len(heard) == 1, "a plain subscriber heard two different endings"
     assert not any("frontier" in event.data for event in events)
     network.is_calm = True
-    if any(subject.startswith("puzzlebus.tasks.") for subject, _ in network.spoilt):
-        # A task that is sent again may arrive after its job's end. Then only a worker discards it.
+    sending_a_task = re.compile(r"puzzlebus\.(tasks|state\.\w+\.release)\.")
+    if any(sending_a_task.match(subject) for subject, _ in network.spoilt):
+        # A task that is delayed may arrive after its job's end. Then only a worker discards it.
         missing = [name for name in services.names() if name not in story.services]
         processes += [Process(network, name, settings) for name in missing]
     while streams[TASKS].view():
