@@ -331,6 +331,8 @@ class InspectCall(Call):
 
     picture: str = Field(max_length=100)
     thumbnail: bool = False
+    design: bool = False
+    """Ask for the answer's `design`. The wall is then painted twice, to compare the two."""
     rotate: Rotation = 0
     without: Letters = ""
     """Colours that every variant must leave out."""

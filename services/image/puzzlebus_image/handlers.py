@@ -115,13 +115,13 @@ def preview(call: PreviewCall, context: Context) -> Preview:
 
 def inspect(call: InspectCall, context: Context) -> Inspection:
     source = uploads.load(PictureOptions(picture=call.picture, rotate=call.rotate), context)
-    back = source.behind(call.rotate) if call.thumbnail else None
+    saved, back = source.saved, source.behind(call.rotate) if call.thumbnail else None
     return Inspection(
         width=source.size[0],
         height=source.size[1],
         thumbnail=source.thumbnail() if call.thumbnail else None,
-        saved=_settings(source.saved) if source.saved else {},
-        design=_design(source.saved, call.picture, context) if source.saved else None,
+        saved=_settings(saved) if saved else {},
+        design=_design(saved, call.picture, context) if saved and call.design else None,
         variants=variants.leaving_out(call.without),
         back_thumbnail=back.thumbnail() if back else None,
     )

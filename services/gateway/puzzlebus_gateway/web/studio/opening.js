@@ -45,7 +45,7 @@ function valuesOf({ edits = [], ...options }) {
 /** What the file changes in the state, or null if the builder thinks better of it. */
 async function design(file, isStandIn, signal) {
   const picture = await api.upload(file, signal);
-  const { saved, design: drawn } = await api.call("inspect", { picture }, signal);
+  const { saved, design: drawn } = await api.call("inspect", { picture, design: true }, signal);
   const title = file.name.replace(/\.\w+$/, "").slice(0, OPTIONS.mosaic.title.limits.maxLength).toWellFormed();
   if (isStandIn) {
     const isAnotherWall = isSavedWall(saved) && !same(saved, state.saved);
