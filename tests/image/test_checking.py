@@ -26,6 +26,15 @@ def wall(**options):
     return solve(MosaicRequest(**options), picture=PHOTO).model_dump(mode="json")
 
 
+@cache
+def words(text, cubes):
+    return solve(MosaicRequest(text=text, cubes=cubes, sides=1)).model_dump(mode="json")
+
+
+def stickers_of(plan):
+    return np.array([list(row) for row in plan_of(plan)])
+
+
 def checked(photo, plan=None, **options):
     return solve(CheckCall.parse({"photo": photo, "wall": json.dumps(plan or wall()), **options}))
 
@@ -39,7 +48,7 @@ def snap(stickers, hands=(), **shot):
 
 def built():
     """Its stickers, and a function that gives the view of one cube of them."""
-    stickers = np.array([list(row) for row in plan_of(wall())])
+    stickers = stickers_of(wall())
     return stickers, lambda row, column: stickers[27 - 3 * row :, 3 * column - 3 :][:3, :3]
 
 
@@ -96,8 +105,8 @@ def test_what_is_hidden_or_out_of_view_is_not_seen():
 
 
 def test_rough_corners_in_any_order_find_a_wall_that_has_no_lines_at_all():
-    plan = solve(MosaicRequest(text="HI", cubes="8x6", sides=1)).model_dump(mode="json")
-    stickers = np.array([list(row) for row in plan_of(plan)])
+    plan = words("HI", "8x6")
+    stickers = stickers_of(plan)
     stickers[7, 1] = "R"
     inks = {letter: list(bytes.fromhex(code[1:])) for letter, code in plan["palette"].items()}
     flat = Image.fromarray(np.uint8([[inks[letter] for letter in row] for row in stickers]))
@@ -182,16 +191,16 @@ def test_a_row_that_was_built_one_place_along_is_wrong():
 
 @pytest.mark.parametrize("box", [(634, 223, 2198, 1396), (867, 324, 2346, 1433)])
 def test_a_part_of_a_right_wall_from_close_by_has_no_wrong_cube(box):
-    plan = solve(MosaicRequest(text="CLASS OF\n2027", cubes=225, sides=1)).model_dump(mode="json")
-    stickers = np.array([list(row) for row in plan_of(plan)])
+    plan = words("CLASS OF\n2027", 225)
+    stickers = stickers_of(plan)
     whole = Image.open(io.BytesIO(snap(stickers, size=(3600, 1700), yaw=8, roll=1, fill=0.95)))
     result = checked(encoded(whole.crop(box), "JPEG"), plan)
     assert result.wrong == [] and len(result.right) > 50
 
 
 def test_scenery_with_a_cube_s_pattern_is_not_that_cube():
-    plan = solve(MosaicRequest(text="CLASS OF\n2027", cubes=225, sides=1)).model_dump(mode="json")
-    stickers = np.array([list(row) for row in plan_of(plan)])
+    plan = words("CLASS OF\n2027", 225)
+    stickers = stickers_of(plan)
     stickers[:-3] = "."
     assert {row for row, _ in checked(snap(stickers, size=(1600, 1200)), plan).right} == {1}
 
@@ -205,8 +214,8 @@ def test_a_window_s_glare_in_a_warm_room_is_not_taken_for_other_colours():
 
 
 def test_bold_logos_hide_no_cube_and_no_swap():
-    plan = solve(MosaicRequest(text="HI", cubes="12x9", sides=1)).model_dump(mode="json")
-    stickers = np.array([list(row) for row in plan_of(plan)])
+    plan = words("HI", "12x9")
+    stickers = stickers_of(plan)
     y, x = 3 * np.argwhere(stickers[1::3, 1::3] == "B")[0]
     corner, inner = stickers[:3, :3], stickers[y : y + 3, x : x + 3]
     corner[:], inner[:] = inner.copy(), corner.copy()
