@@ -121,7 +121,17 @@ def test_a_saved_code_that_gets_a_back_is_as_if_made_with_one(tmp_path):
     assert note_codes(again) == [*note_codes(made(qr="A")), "cubes-changed"]
 
 
-@pytest.mark.parametrize("change", [{"caption_at": "above"}, {"shape": "heart"}, {"cubes": "9x6"}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"caption_at": "above"},
+        {"shape": "heart"},
+        {"cubes": "9x6"},
+        {"cubes": 40},
+        {"cubes": 200},
+        {"sides": 2},
+    ],
+)
 def test_a_caption_is_not_moved_or_cut_without_its_picture(change):
     wall = made(HORSE, cubes="8x10", caption="AB", sides=1).model_dump_json().encode()
     with pytest.raises(Problem, match="has a caption already"):

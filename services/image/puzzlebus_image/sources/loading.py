@@ -56,16 +56,19 @@ def _in_cubes(options: WallOptions, opened: Source) -> WallOptions:
 
 
 def _with_one_caption(options: WallOptions, front: Source) -> WallOptions:
-    """A saved wall's caption is among its stickers, so only from its picture can it be changed, or
-    be kept whole on another size or shape."""
+    """A saved wall's caption is among its stickers, so only from its picture can it be changed, be
+    kept whole on another size or shape, or be drawn for a back."""
     if not (front.saved and "caption" in front.saved.options):
         return options
     had = WallOptions.parse(designs.recorded(front.saved))
     for name in ("caption", "caption_at", "shape", "crop"):
         if options.gives(name) and getattr(options, name) not in (None, getattr(had, name)):
             raise BadInput("caption-needs-picture", name.replace("_", "-"))
-    if "x" in (options.cubes or "") and options.cubes != str(Layout.of_wall(front.saved)):
+    layout = Layout.of_wall(front.saved)
+    if options.cubes not in (None, str(layout), str(layout.cubes)):
         raise BadInput("caption-needs-picture", "cubes")
+    if (front.saved.sides, options.sides) == (1, 2) and not options.back:
+        raise BadInput("caption-needs-picture", "sides")
     return options.model_copy(update={"caption": None})
 
 
