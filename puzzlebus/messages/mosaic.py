@@ -97,6 +97,8 @@ class WallFacts(Model):
     """The part of the picture that is on the wall, as the option takes it."""
     covers: Covers | None = if_any()
     """Left, top, width and height of the stickers that show it. The rest are border."""
+    caption_rows: int | None = if_any()
+    """The rows of cubes that a caption's band has."""
     ground: Letter | None = if_any()
     """If the subject is cut out, the letter of the plain colour behind it."""
     ramp: str | None = if_any()

@@ -61,6 +61,31 @@ def test_a_saved_wall_of_words_opens_unchanged_and_can_be_changed(page, server, 
     assert (result["title"], "caption" in result["options"]) == ("Ho", False)
 
 
+def test_a_saved_captioned_picture_opens_unchanged_and_can_be_changed(page, server, tmp_path):
+    horse = ROOT / "services/gateway/puzzlebus_gateway/web/studio/samples/horse.png"
+    request = MosaicRequest(caption="Al", shape="heart", cubes=100, sides=1)
+    wall = solve(request, picture=horse).model_dump(mode="json")
+    (tmp_path / "mosaic.json").write_text(json.dumps(wall))
+    page.goto("/")
+    page.locator("#file").set_input_files(tmp_path / "mosaic.json")
+    expect(field(page, "Caption")).to_have_value("Al")
+    expect(page.locator("[name=shape]")).to_have_value("heart")
+    assert fronts(solved(page, server)["result"]) == fronts(wall)
+    page.get_by_role("link", name="Change the design").click()
+    field(page, "Caption").fill("")
+    expect(page.locator("#facts")).to_contain_text(
+        f"box of {wall['columns']} \u00d7 {wall['rows'] - 3}"
+    )
+    field(page, "Caption").fill("Bo")
+    field(page, "How many cubes do you have?").fill("70")
+    press(page, "Resize it for 70 cubes")
+    result = solved(page, server)["result"]
+    assert (result["options"]["caption"], len(result["cubes"]) <= 70 < len(wall["cubes"])) == (
+        "Bo",
+        True,
+    )
+
+
 def test_a_space_needs_its_unit_and_an_old_wall_its_file(page, tmp_path):
     page.goto("/")
     press(page, "A wall of words")

@@ -12,7 +12,7 @@ from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
 from tests.harness import ROOT
-from tests.walls import note_codes, rows_of
+from tests.walls import note_codes
 
 HORSE = ROOT / "services/gateway/puzzlebus_gateway/web/studio/samples/horse.png"
 
@@ -79,8 +79,6 @@ def test_the_picture_that_a_note_says_to_scan_does_scan(cubes):
 def test_a_caption_is_replaced_or_removed_and_never_doubled(tmp_path):
     wall = saved(made(HORSE, caption="HI", cubes=100, sides=1), tmp_path)
     assert faces(made(wall, caption="")) == faces(made(HORSE, cubes=100, sides=1))
-    with pytest.raises(Problem, match="has a caption already"):
-        made(wall.read_bytes(), caption="BOB")
 
 
 def test_words_stay_whole_on_a_shaped_old_wall_and_its_cubes_outlast_an_adjustment(tmp_path):
@@ -99,12 +97,7 @@ def test_words_stay_whole_on_a_shaped_old_wall_and_its_cubes_outlast_an_adjustme
 
 
 def test_lines_are_centred():
-    ink = (
-        np.array(
-            list(map(list, rows_of(made(text="CLASS OF\\n2027", cubes=225, sides=1).model_dump())))
-        )
-        == "B"
-    )
+    ink = stickers_of(made(text="CLASS OF\\n2027", cubes=225, sides=1)) == "B"
     (xs,) = np.nonzero(ink[len(ink) // 2 + 1 :].any(axis=0))
     assert abs(xs.min() - (ink.shape[1] - 1 - xs.max())) <= 2
 
@@ -121,21 +114,69 @@ def test_a_saved_code_that_gets_a_back_is_as_if_made_with_one(tmp_path):
     assert note_codes(again) == [*note_codes(made(qr="A")), "cubes-changed"]
 
 
+def without_its_picture(wall):
+    return wall.model_dump_json().encode()
+
+
+def stickers_of(wall):
+    stickers = np.full((wall.rows, 3, wall.columns, 3), ".")
+    for cube in wall.cubes:
+        stickers[-cube.row, :, cube.column - 1] = np.reshape(list(cube.front), (3, 3))
+    return stickers.reshape(3 * wall.rows, -1)
+
+
+def parts(wall):
+    """The stickers of its picture, and the letters of its caption without their margins."""
+    stickers, edge = stickers_of(wall), 3 * wall.caption_rows
+    is_above = wall.options.get("caption_at") == "above"
+    band, picture = (
+        (stickers[:edge], stickers[edge:]) if is_above else (stickers[-edge:], stickers[:-edge])
+    )
+    ys, xs = np.nonzero(ink := band != band[0, 0])
+    return picture.tolist(), ink[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1].tolist()
+
+
 @pytest.mark.parametrize(
     "change",
     [
         {"caption_at": "above"},
+        {"rotate": 90},
+        {"crop": (0, 0.1, 1, 0.9)},
         {"shape": "heart"},
         {"cubes": "9x6"},
         {"cubes": 40},
-        {"cubes": 200},
+        {"cubes": 110},
         {"sides": 2},
     ],
 )
-def test_a_caption_is_not_moved_or_cut_without_its_picture(change):
-    wall = made(HORSE, cubes="8x10", caption="AB", sides=1).model_dump_json().encode()
-    with pytest.raises(Problem, match="has a caption already"):
-        made(wall, **change)
+def test_a_caption_is_drawn_anew_when_its_wall_changes_without_its_picture(change):
+    wall = made(HORSE, cubes="8x10", caption="AB", sides=1)
+    changed = made(without_its_picture(wall), **change)
+    assert parts(changed)[1] == parts(wall)[1]
+    assert faces(made(without_its_picture(changed))) == faces(changed)
+    assert (changed.pictures == 2) == ("sides" in change)
+
+
+@pytest.mark.parametrize("first", [{"cubes": "8x10"}, {"cubes": 150, "shape": "heart"}])
+def test_another_caption_leaves_the_other_stickers_of_a_saved_wall_alone(first):
+    wall = made(HORSE, caption="AB", sides=1, **first)
+    renamed = made(without_its_picture(wall), caption="XY", shape=first.get("shape", "rectangle"))
+    picture, letters = parts(renamed)
+    assert picture == parts(wall)[0]
+    assert letters == parts(made(HORSE, caption="XY", sides=1, **first))[1]
+    bare = made(without_its_picture(renamed), caption="")
+    assert (stickers_of(bare).tolist(), bare.caption_rows) == (picture, None)
+
+
+def test_a_caption_is_still_known_after_its_wall_is_adjusted_without_its_picture():
+    wall = made(HORSE, cubes="8x10", caption="AB", caption_at="above", sides=1)
+    adjusted = made(without_its_picture(wall), without="G", brightness=1.2)
+    assert parts(made(without_its_picture(adjusted), cubes="9x6"))[1] == parts(wall)[1]
+
+
+def test_words_stay_in_the_middle_unless_moving_them_saves_many_strays():
+    ink = stickers_of(made(text="HELLO", cubes=300)) == "B"
+    assert ink.any(axis=0).argmax() == ink.any(axis=0)[::-1].argmax()
 
 
 @pytest.mark.parametrize("cubes", [580, 600, 615])

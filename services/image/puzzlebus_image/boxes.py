@@ -45,6 +45,14 @@ def widened(box: Box, share: float) -> Box:
     return box[0] - across, box[1] - down, box[2] + across, box[3] + down
 
 
+def turned(box: Box, degrees: int) -> Box:
+    """Clockwise, with its picture."""
+    left, top, right, bottom = box
+    for _ in range(degrees % 360 // 90):
+        left, top, right, bottom = 1 - bottom, left, 1 - top, right
+    return left, top, right, bottom
+
+
 def holds(box: Box, x: float, y: float) -> bool:
     return box[0] <= x <= box[2] and box[1] <= y <= box[3]
 

@@ -134,8 +134,8 @@ def _settings(head: MosaicHead) -> Data:
     if head.has_a_back_picture:
         settings["pictures"] = 2
     is_drawn_anew = head.is_drawn and not head.has_a_back_picture
-    names = {"without", "caption_at"} if is_drawn_anew else {"caption_at"}
-    return settings | {name: head.options[name] for name in names & head.options.keys()}
+    names = ["caption", "caption_at", head.gaps and "shape", is_drawn_anew and "without"]
+    return settings | {name: value for name, value in head.options.items() if name in names}
 
 
 def _design(head: MosaicHead, upload: str, context: Context) -> Data | None:

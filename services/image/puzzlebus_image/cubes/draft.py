@@ -42,6 +42,7 @@ class Draft(NamedTuple):
     words: Words | None = None
     own_back: Bytes | None = None
     """For one picture with words: the whole back, as seen from behind."""
+    caption_rows: int | None = None
 
     @property
     def back(self) -> Bytes | None:

@@ -46,7 +46,7 @@ def describe(draft: Draft, inputs: Inputs) -> Design:
     if draft.own_back is not None:
         facts |= {"pictures": 2, "behind": list(map(spell, draft.own_back))}
     notes = [*notes, *_blank(draft), *scanning.notes(draft), *draft.notes, *found.notes]
-    facts |= {"after_wall": found.old_title} | noted(notes)
+    facts |= {"after_wall": found.old_title, "caption_rows": draft.caption_rows} | noted(notes)
     preview = front.model_copy(update=facts)
     # A draft's cubes are compared only when they have been chosen.
     if draft.is_final and (before := changes.faces_before(inputs, preview)) is not None:

@@ -22,7 +22,8 @@ def facts(request: MosaicRequest, made: Design) -> Data:
     inputs, preview, saved = made.inputs, made.preview, made.inputs.opened.saved
     previews = filter(None, [preview, preview.back])
     sides = list(zip((side.framed for side in made.draft.sides), previews, strict=True))
-    is_as_saved = not request.back and all(_is_only_touched_up(*side) for side in sides)
+    has_nothing_new = not (request.back or inputs.options.caption)
+    is_as_saved = has_nothing_new and all(_is_only_touched_up(*side) for side in sides)
 
     left_out = designs.UPLOADS | {"label", "drop_back", *request.file_options}
     options = request.model_dump(exclude=left_out, exclude_unset=True, exclude_none=True)
@@ -35,11 +36,25 @@ def facts(request: MosaicRequest, made: Design) -> Data:
     options.pop("max_turns", None)
     if made.draft.max_turns is not None:
         options["max_turns"] = made.draft.max_turns
-    if saved and made.draft.own_back is not None:  # They tell its next reader that it has words.
-        options = {n: saved.options[n] for n in ("text", "caption") if n in saved.options} | options
+    if saved and inputs.design is None:
+        options = _kept_extras(made, saved) | options
     front, *back = (_painted(*side, is_as_saved) for side in sides)
     written = MosaicRequest.parse(options).model_dump(mode="json", exclude_unset=True)
     return {**dict(front), "back_painted": back[0] if back else None, "options": written}
+
+
+def _kept_extras(made: Design, saved: MosaicHead) -> Data:
+    """Of a wall that was adjusted without its picture: the words and the shape that it still has."""
+    extras, kept = made.inputs.extras, {}
+    if made.draft.own_back is not None and "text" in saved.options:
+        kept["text"] = saved.options["text"]
+    if made.draft.caption_rows:
+        kept["caption"] = extras.caption or saved.options["caption"]
+        at = made.inputs.options.caption_at if extras.caption else saved.options.get("caption_at")
+        kept |= {"caption_at": at} if at == "above" else {}
+    if made.draft.layout.gaps and "shape" in saved.options:
+        kept["shape"] = saved.options["shape"]
+    return kept
 
 
 def _is_only_touched_up(framed: Framed, shown: Preview) -> bool:

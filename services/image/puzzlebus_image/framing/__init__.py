@@ -9,7 +9,7 @@ from puzzlebus.runtime.problems import TooLarge
 from puzzlebus.runtime.work import Data
 from puzzlebus_image import boxes
 from puzzlebus_image.boxes import Box
-from puzzlebus_image.framing import arranging, art, cropping, made, photo, plain
+from puzzlebus_image.framing import arranging, art, cropping, made, photo, plain, shapes
 from puzzlebus_image.framing.arranging import Band
 from puzzlebus_image.framing.framed import Framed
 from puzzlebus_image.layout import Layout
@@ -61,6 +61,9 @@ def _arranged(analyses: list[Analysis], extras: Extras) -> Plan:
 
     cubes = str(side.required) if side.required else side.options.cubes
     has_its_size = bool(side.source.own_layout) or side.treatment in ("words", "code")
+    if side.source.saved and not side.art and extras.shape in shapes.BUILT_IN:
+        # A saved photograph is cut to the shape, with no more cubes than it had.
+        cubes, has_its_size = cubes or str(Layout.of_wall(side.source.saved).cubes), False
     arrangement = arranging.arrange(framer, extras, cubes, has_its_size)
     backs = (_framed(back, arrangement.picture.frame.layout.box) for back in analyses[1:])
     return Plan(list(map(arrangement.on_the_wall, [arrangement.picture, *backs])), arrangement.band)

@@ -152,7 +152,8 @@ def _band(extras: Extras, columns: int, picture_rows: int) -> Band | None:
     fitting = [each for block in choices for each in block.enlarged(3 * max(columns, picture_rows))]
     fitting = [block for block in fitting if block.layout.columns <= columns]
     fitting = fitting or [min(choices, key=lambda block: block.size)]
-    most = max(BAND_SHARE * picture_rows, min(block.layout.rows for block in fitting))
+    wished = extras.band_rows or BAND_SHARE * picture_rows
+    most = max(wished, min(block.layout.rows for block in fitting))
     low = [block for block in fitting if block.layout.rows <= most]
     return Band(max(low, key=lambda block: (block.legibility, -block.size[1])), extras.is_above)
 
@@ -163,7 +164,7 @@ def _within(framer: Framer, extras: Extras, box: Layout) -> Arrangement:
     if band and (band.block.layout.columns > box.columns or rows < band.rows):
         columns = max(box.columns, band.block.layout.columns)
         least = Layout(columns, max(box.rows, 2 * band.rows))
-        raise BadInput("words-do-not-fit", "caption", cubes=least.cubes, size=str(least))
+        raise BadInput("caption-does-not-fit", "caption", cubes=least.cubes, size=str(least))
     return Arrangement(_shaped(framer, extras, f"{box.columns}x{rows}"), band)
 
 
@@ -205,7 +206,6 @@ def _too_few(arranged: Callable[[int], Arrangement], tried: list[Arrangement]) -
     ):
         budget += 1 + budget // 4
         least = arranged(budget)
-    code = (
-        "words-do-not-fit" if least.band or least.picture.side.source.words else "code-does-not-fit"
-    )
+    alone = "words-do-not-fit" if least.picture.side.source.words else "code-does-not-fit"
+    code = "caption-does-not-fit" if least.band else alone
     return BadInput(code, "cubes", cubes=least.layout.cubes, size=str(least.layout))

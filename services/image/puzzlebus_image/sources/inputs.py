@@ -26,6 +26,8 @@ class Extras(NamedTuple):
     is_above: bool = False
     outline: Layout | None = None
     """The cubes of a shaped wall that this one must be made of."""
+    band_rows: int | None = None
+    """Of a saved wall that keeps its size. A new caption takes no more, if it can help it."""
 
 
 class Inputs(NamedTuple):
@@ -42,14 +44,18 @@ class Inputs(NamedTuple):
     """Set if that wall has one picture and keeps its frame, so that its cubes can be compared."""
     outline: Layout | None = None
     """The cubes that it has from an old wall."""
+    band_rows: int | None = None
 
     @property
     def extras(self) -> Extras:
         """A saved wall keeps its shape, unless it is given another."""
         options, source = self.options, self.sides[0].source
-        shape = "picture" if source.in_shape and not options.gives("shape") else options.shape
+        had = source.saved.options.get("shape") if source.saved else None
+        has_another = options.gives("shape") and options.shape != had
+        shape = "picture" if source.in_shape and not has_another else options.shape
         # The old wall's gaps hold, unless this one has a shape of its own, or fewer cubes.
         has_fewer = (options.cubes or "").isdecimal() and not self.sides[0].required
         differs = options.gives("shape") or source.in_shape or has_fewer
         outline = self.outline if self.outline and self.outline.gaps and not differs else None
-        return Extras(shape, options.caption, options.caption_at == "above", outline)
+        is_above = options.caption_at == "above"
+        return Extras(shape, options.caption, is_above, outline, self.band_rows)

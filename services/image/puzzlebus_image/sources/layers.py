@@ -72,11 +72,7 @@ class Layer(NamedTuple):
 
     def turned(self, degrees: int) -> "Layer":
         """Clockwise, with its picture."""
-        stickers, (left, top, right, bottom) = self
-        for _ in range(degrees % 360 // 90):
-            stickers = np.rot90(stickers, -1)
-            left, top, right, bottom = 1 - bottom, left, 1 - top, right
-        return Layer(stickers, (left, top, right, bottom))
+        return Layer(np.rot90(self.stickers, -degrees // 90), boxes.turned(self.extent, degrees))
 
     def _targets(self, frame: Frame) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The row and the column that each of its stickers has on that wall, or -1."""

@@ -9,13 +9,17 @@ from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import BadInput, Invalid
 from puzzlebus.runtime.work import Context
 from puzzlebus_image.layout import Layout
-from puzzlebus_image.sources import designs, old_walls, revising, uploads
+from puzzlebus_image.sources import captions, old_walls, revising, uploads
 from puzzlebus_image.sources.inputs import Inputs
 from puzzlebus_image.sources.side import Side
 from puzzlebus_image.sources.source import Source
 
 
 def load(options: WallOptions, context: Context) -> Inputs:
+    return captions.settled(_with_sides(options, context))
+
+
+def _with_sides(options: WallOptions, context: Context) -> Inputs:
     opened = uploads.load(options, context)
     options, old = _in_cubes(options, opened), old_walls.load(options, context)
     options = old_walls.in_scheme_of(old, options) if old else options
@@ -28,7 +32,6 @@ def load(options: WallOptions, context: Context) -> Inputs:
         options = options.model_copy(update={"max_turns": _recorded_cap(opened.saved)})
     if options.shape == "subject" and not (options.gives("backdrop") or front.source.saved):
         options = options.model_copy(update={"backdrop": "plain"})
-    inputs = inputs._replace(options=_with_one_caption(inputs.options, front.source))
     required = old_walls.required_layout(old, front.source, options) if old else None
     if old:
         inputs = inputs._replace(old_wall=old, outline=old.layout)
@@ -53,23 +56,6 @@ def _in_cubes(options: WallOptions, opened: Source) -> WallOptions:
     except Invalid as error:
         raise BadInput.from_faults(error.fault).about("cubes") from None
     return options.model_copy(update={"cubes": cubes})
-
-
-def _with_one_caption(options: WallOptions, front: Source) -> WallOptions:
-    """A saved wall's caption is among its stickers, so only from its picture can it be changed, be
-    kept whole on another size or shape, or be drawn for a back."""
-    if not (front.saved and "caption" in front.saved.options):
-        return options
-    had = WallOptions.parse(designs.recorded(front.saved))
-    for name in ("caption", "caption_at", "shape", "crop"):
-        if options.gives(name) and getattr(options, name) not in (None, getattr(had, name)):
-            raise BadInput("caption-needs-picture", name.replace("_", "-"))
-    layout = Layout.of_wall(front.saved)
-    if options.cubes not in (None, str(layout), str(layout.cubes)):
-        raise BadInput("caption-needs-picture", "cubes")
-    if (front.saved.sides, options.sides) == (1, 2) and not options.back:
-        raise BadInput("caption-needs-picture", "sides")
-    return options.model_copy(update={"caption": None})
 
 
 def _recorded_cap(saved: MosaicHead) -> int | None:

@@ -35,7 +35,7 @@ _USUAL: Data = {"width_mm": 0, "height_mm": 0, "style": "exact", "solver": "opti
 _DESCRIBING = (
     *("width_mm", "style", "subject", "solver", "title", "notes", "inks", "options"),
     *("back_painted", "gave_way", "after_wall", "builders", "crop", "ground"),
-    *("covers", "ramp", "fingerprint", "sheets"),
+    *("covers", "caption_rows", "ramp", "fingerprint", "sheets"),
 )
 
 
@@ -48,6 +48,8 @@ def read_head(document: Data) -> MosaicHead:
                 head = head.model_copy(update={name: _cleaned(name, value)})
     if not _fits(head.covers, head):
         head = head.model_copy(update={"covers": None})
+    if not (0 < (head.caption_rows or 0) < head.rows and head.options.get("caption")):
+        head = head.model_copy(update={"caption_rows": None})
     if head.back_painted and not _fits(head.back_painted.covers, head):
         head = head.model_copy(update={"back_painted": None})
     if sum(len(text) + 1 for text in (head.title, head.after_wall or "", *head.notes)) > MAX_WORDS:

@@ -45,7 +45,9 @@ def add(draft: Draft, band: Band | None) -> Draft:
         if are_words.any()
         else None
     )
-    draft = draft._replace(stickers=stickers, words=words)
+    saved_rows = framed.side.source.saved.caption_rows if framed.side.source.saved else None
+    caption_rows = band.rows if band else saved_rows
+    draft = draft._replace(stickers=stickers, words=words, caption_rows=caption_rows)
     return _on_both_pictures(draft, band) if band and len(stickers) == 2 else _pinning_codes(draft)
 
 

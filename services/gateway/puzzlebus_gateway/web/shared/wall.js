@@ -8,6 +8,7 @@ import { counted } from "./words.js";
 /** Stands for a sticker where a shaped wall has no cube. */
 export const GAP = ".";
 const PLASTIC = "#181818";
+const OUTLINE = "#888888";
 const UNSOLVED = "#3a3d44";
 const SWITCHES = { plastic: "Plastic", distant: "From a distance", letters: "Letters", ringed: "What gave way" };
 const LINE = 0.07; // Of a sticker. Between cubes it is twice that.
@@ -42,12 +43,19 @@ export function paint(canvas, rows, palette, { scale, plastic = false, letters =
     }
   }));
   if (plastic) paintPlastic(pen, rows[0].length, rows.length, scale);
+  pen.fillStyle = plastic ? PLASTIC : OUTLINE;
+  if (rows.some((row) => row.includes(GAP))) Object.assign(pen, { strokeStyle: pen.fillStyle, lineWidth: 2 }).strokeRect(0, 0, canvas.width, canvas.height);
   for (let y = 0; y < rows.length; y += 3) {
     for (let x = 0; x < rows[0].length; x += 3) {
       if (rows[y][x] !== GAP) continue;
-      // A gap's last pixel is the edge of the cube after it, which shows a white cube on a white page.
-      const [right, below] = [rows[y][x + 3], rows[y + 3]?.[x]].map((next) => (plastic && next && next !== GAP ? 1 : 0));
-      pen.clearRect(edge(x), edge(y), edge(x + 3) - edge(x) - right, edge(y + 3) - edge(y) - below);
+      pen.clearRect(edge(x), edge(y), edge(x + 3) - edge(x), edge(y + 3) - edge(y));
+      // A line along each cube beside the gap shows a white cube on a white page.
+      const isCube = (row, column) => (rows[row]?.[column] ?? GAP) !== GAP;
+      const [width, height] = [edge(x + 3) - edge(x), edge(y + 3) - edge(y)];
+      if (isCube(y, x - 1)) pen.fillRect(edge(x), edge(y), 1, height);
+      if (isCube(y, x + 3)) pen.fillRect(edge(x + 3) - 1, edge(y), 1, height);
+      if (isCube(y - 1, x)) pen.fillRect(edge(x), edge(y), width, 1);
+      if (isCube(y + 3, x)) pen.fillRect(edge(x), edge(y + 3) - 1, width, 1);
     }
   }
   return pen;

@@ -82,8 +82,9 @@ const typedCount = ({ value }) => value && String(Math.max(1, Math.round(value))
 
 $("#owned").oninput = ({ target }) => {
   own.set("cubes", typedCount(target));
-  update(state.saved ? {} : { cubes: typedCount(target) }); // A saved wall keeps its size.
+  update(state.saved && !Number(state.cubes) ? {} : { cubes: typedCount(target) }); // A saved wall keeps its size until it is resized.
 };
+$("#resize").onclick = () => update({ cubes: typedCount($("#owned")) });
 $("#space").onchange = guarded(({ target }) => {
   const space = target.value.trim();
   if (/^[\d\s.,x×]+$/i.test(space)) throw new Error("Give the space with its unit, as in 120x90cm or 4x3ft.");
@@ -109,6 +110,8 @@ function drawSize(preview) {
   if (document.activeElement !== $("#space")) $("#space").value = isASpace() ? state.cubes : "";
   const needed = columns * rows - (preview?.gaps?.length ?? 0);
   const isOver = owned && Number(state.cubes) !== owned && needed > owned;
+  $("#keeps-its-size").hidden = !(state.saved && preview && owned && owned !== needed && Number(state.cubes) !== owned);
+  say($("#resize"), `Resize it for ${counted(owned ?? 0, "cube")}`);
   say($("#too-few"), isOver && `That is ${counted(needed - owned, "cube")} more than you have.`);
 }
 

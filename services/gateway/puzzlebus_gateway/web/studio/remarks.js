@@ -42,7 +42,8 @@ export function draw(view, touchedUp, mend) {
   // The old figures stay, dimmed, while new ones are on their way, so that nothing jumps.
   if (touchedUp.value) say($("#effort"), effort(touchedUp.value));
   else if (!preview) say($("#effort"), fault ? "" : "Making the preview… The very first photograph can take a minute or two.");
-  say($("#facts"), preview && [describe(preview), ...preview.notes, ...givingWay(preview)].join(" "));
+  const notes = (touchedUp.value || preview)?.notes ?? [];
+  say($("#facts"), preview && [describe(preview), ...notes, ...givingWay(preview)].join(" "));
   $("#effort").ariaBusy = !touchedUp.value;
   $("#facts").ariaBusy = !isCurrent;
 }

@@ -5,7 +5,7 @@ import * as own from "../shared/own.js";
 import { replace, state as pageState, usualValues } from "../shared/page.js";
 import { FORGOTTEN } from "./sides.js";
 
-/** @typedef {{ made: "" | "text" | "qr", text: string, qr: string, caption: string, picture: string }} Values */
+/** @typedef {{ made: "" | "text" | "qr", text: string, qr: string, caption: string, picture: string, saved: { caption?: string } | null }} Values */
 
 /** `made` names the option that makes the wall, in place of a picture. */
 export const KEPT = { made: "" };
@@ -15,12 +15,12 @@ const state = /** @type {Values} */ (pageState);
 
 export const hasASource = () => Boolean(state.picture || state.made);
 
-/** For a request. An empty field is left out. @param {Values} values */
-export const options = ({ made, text, qr, caption, picture }) => ({
+/** For a request. An empty field is left out, but an empty caption removes a saved one. @param {Values} values */
+export const options = ({ made, text, qr, caption, picture, saved }) => ({
   picture: picture || null,
   text: made === "text" ? text : null,
   qr: made === "qr" ? qr.trim() : null,
-  caption: caption.trim() || null,
+  caption: caption.trim() || (saved?.caption ? "" : null),
 });
 
 for (const made of /** @type {const} */ (["text", "qr"])) {
