@@ -1,6 +1,7 @@
 """A saved wall of words, a code or a shape, changed afterwards or followed by another."""
 
 import io
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -172,6 +173,39 @@ def test_a_caption_is_still_known_after_its_wall_is_adjusted_without_its_picture
     wall = made(HORSE, cubes="8x10", caption="AB", caption_at="above", sides=1)
     adjusted = made(without_its_picture(wall), without="G", brightness=1.2)
     assert parts(made(without_its_picture(adjusted), cubes="9x6"))[1] == parts(wall)[1]
+
+
+def test_another_caption_keeps_the_saved_one_s_colours_and_limit_of_cubes():
+    wall = made(HORSE, cubes="8x10", caption="AB", without="B", sides=1)
+    renamed = made(without_its_picture(wall), caption="XY")
+    assert set(stickers_of(renamed)[-9:].ravel()) == set(stickers_of(wall)[-9:].ravel())
+    assert stickers_of(renamed)[-1, 0] == stickers_of(wall)[-1, 0]
+    with pytest.raises(Problem, match="with its caption this wall needs"):
+        made(without_its_picture(renamed), caption="Congratulations")
+
+
+@pytest.mark.parametrize("cubes", [90, 120, 400])
+def test_a_saved_heart_is_still_one_at_another_size_with_no_white_at_its_edge(cubes):
+    grey = Image.linear_gradient("L").point(lambda value: value // 3)
+    heart = made(grey, shape="heart", cubes=150, style="tones", ramp="BR", sides=1)
+    stickers = stickers_of(made(without_its_picture(heart), cubes=cubes))
+    assert set(stickers.ravel()) == set(".BR")
+    assert stickers[0, stickers.shape[1] // 2] == "." != stickers[0, stickers.shape[1] // 4]
+
+
+@pytest.mark.parametrize("options", [{"text": "Zoë"}, {"picture": HORSE, "caption": "Zoë"}])
+def test_a_limit_of_turns_never_spoils_letters(options):
+    options = options | {"cubes": "8x9", "sides": 1}
+    with pytest.raises(Problem, match="would spoil the letters") as refusal:
+        made(**options, max_turns=2)
+    needed = int(re.search(r"up to (\d+)", str(refusal.value))[1])
+    capped, free = made(**options, max_turns=needed), made(**options)
+    assert (stickers_of(capped)[-9:] == stickers_of(free)[-9:]).all()
+
+
+def test_a_saved_wall_keeps_its_size_when_it_is_painted_as_a_scene():
+    wall = made(ROOT / "examples/portrait.jpg", cubes="5x6", style="tones", sides=1)
+    assert len(made(without_its_picture(wall), subject="scene").cubes) == 30
 
 
 def test_words_stay_in_the_middle_unless_moving_them_saves_many_strays():

@@ -237,7 +237,7 @@ def test_a_saved_logo_is_still_flat_art():
 def test_a_saved_sprite_is_enlarged_by_a_whole_factor_and_loses_its_old_notes():
     first = solve(MosaicRequest(), picture=encoded(random_art(9, 9)[0])).model_dump()
     larger = solve(MosaicRequest(cubes="50"), picture=saved(first))
-    assert (larger.columns, larger.notes) == (6, [])
+    assert (larger.columns, note_codes(larger)) == (6, ["whole-factor"])
 
 
 @pytest.mark.parametrize(

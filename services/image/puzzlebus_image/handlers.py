@@ -24,7 +24,7 @@ from puzzlebus_image.describing import changes, recording, titles
 from puzzlebus_image.files import variants
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.palette import numbers, spell
-from puzzlebus_image.sources import designs, uploads
+from puzzlebus_image.sources import captions, designs, uploads
 from puzzlebus_image.wall import Wall
 
 
@@ -92,6 +92,9 @@ def assemble(step: AssembleWall, context: Context) -> Done:
             numbers(side).reshape(front.shape) * ~layout.in_gaps
             for side, layout in zip(step.uncapped, layouts, strict=True)
         ]
+        at = head.options.get("caption_at", "below")
+        if captions.band_of(drafted[0] != front, head.caption_rows, at).any():
+            raise BadInput("words-over-the-cap", "max-turns", needed=None)
         edits = [head.options.get(name, []) for name in ("edits", "back_edits")]
         head = head.with_notes(
             capping.verdict(

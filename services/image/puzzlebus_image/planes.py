@@ -135,3 +135,11 @@ def pieces(mask: Mask, least: float = 0) -> list[Mask]:
     sizes = np.bincount(numbered[mask])
     order = np.argsort(-sizes, kind="stable")
     return [numbered == number for number in order if sizes[number] >= max(1, least)]
+
+
+def spread(plane: NDArray[T], into: Mask, steps: int) -> NDArray[T]:
+    """The values beside that area go on into it, for so many pixels."""
+    for _ in range(steps):
+        for values, is_inside in zip(neighbours(plane), neighbours(into), strict=True):
+            plane, into = np.where(into & ~is_inside, values, plane), into & is_inside
+    return plane

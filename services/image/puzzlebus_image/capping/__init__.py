@@ -18,7 +18,7 @@ from puzzlebus_image.cubes.draft import Draft
 from puzzlebus_image.layout import cells
 from puzzlebus_image.painters.aim import BARRED, Aim
 from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, as_usual, order_of
-from puzzlebus_image.sources import layers
+from puzzlebus_image.sources import captions, layers
 from puzzlebus_image.sources.inputs import Inputs
 
 MOST_NAMED = 12
@@ -36,9 +36,23 @@ def apply(draft: Draft, inputs: Inputs) -> Draft:
     if draft.pairing:
         return draft
     order, (before,) = order_of(framed.options.scheme), draft.stickers
+    _require_words_within(as_usual(before, order), draft, inputs, most)
     after = order[_capped(as_usual(before, order), draft, most)]
     notes = verdict([before], [after], [framed.edits], most)
     return draft._replace(stickers=[after], notes=[*draft.notes, *notes])
+
+
+def _require_words_within(stickers: Bytes, draft: Draft, inputs: Inputs, most: int) -> None:
+    """A picture bears a few changed stickers. Letters that are a few stickers high do not."""
+    side = draft.sides[0].framed.side
+    is_all_words = side.source.words or (side.source.saved and "text" in side.source.saved.options)
+    if not is_all_words:
+        stickers = captions.band_of(stickers, draft.caption_rows, inputs.options.caption_at)
+    needed = turn_counts.count(cells(stickers).reshape(-1, 9), side.options.sides or 2).max(
+        initial=0
+    )
+    if needed > most:
+        raise BadInput("words-over-the-cap", "max-turns", needed=int(needed))
 
 
 def verdict(

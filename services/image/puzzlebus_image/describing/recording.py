@@ -50,9 +50,9 @@ def _kept_extras(made: Design, saved: MosaicHead) -> Data:
         kept["text"] = saved.options["text"]
     if made.draft.caption_rows:
         kept["caption"] = extras.caption or saved.options["caption"]
-        at = made.inputs.options.caption_at if extras.caption else saved.options.get("caption_at")
-        kept |= {"caption_at": at} if at == "above" else {}
-    if made.draft.layout.gaps and "shape" in saved.options:
+        kept |= {"caption_at": "above"} if extras.is_above else {}
+        kept |= {"cubes": cubes} if (cubes := designs.recorded(saved).get("cubes")) else {}
+    if made.draft.layout.gaps and "shape" in saved.options and not made.inputs.options.rotate:
         kept["shape"] = saved.options["shape"]
     return kept
 

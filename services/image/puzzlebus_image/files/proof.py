@@ -84,6 +84,10 @@ def _views(book: Booklet, views: list[tuple[str, Image.Image]], height: float) -
         book.pen.text(x, top + 5, name, 10, bold=True, width=width)
         size = scale * image.width, scale * image.height
         book.canvas.drawImage(_as_jpeg(image), x, top - size[1], *size)
+        if image.mode == "RGB":  # Without a line, white at its edge would run into the page.
+            book.canvas.setStrokeColor(GREY)
+            book.canvas.setLineWidth(0.4)
+            book.canvas.rect(x, top - size[1], *size)
 
 
 def _as_jpeg(image: Image.Image) -> ImageReader:

@@ -97,6 +97,8 @@ def _framed(
     if side.treatment == "code" and side.source.code is not None:
         return Framed(analysis, options, made.code(side.source.code, options), is_on_grid=True)
     if side.treatment == "photo":
+        if side.source.saved and not options.cubes:
+            kept = plain.frame_source(side.source, options)
         return photo.frame(analysis, options, kept)
     if side.art:
         framed = art.frame(

@@ -31,6 +31,8 @@ class Band(NamedTuple):
 
     block: Block
     is_above: bool
+    colours: tuple[int, int] | None = None
+    """The ground and the ink of the saved caption that it replaces."""
 
     @property
     def rows(self) -> int:
@@ -87,10 +89,20 @@ def arrange(framer: Framer, extras: Extras, cubes: str | None, has_its_size: boo
 
     if has_its_size:
         own = with_a_band(_as_large_as_it_needs(framer, extras))
+        most = extras.saved_band and extras.saved_band.most_cubes
+        if most and not cubes and not _is_within(own.layout, most):
+            return arrange(framer, extras, most, has_its_size)
         if not cubes or own.layout.cubes == int(cubes):
             return own
     owned = int(cubes or DEFAULT_CUBES)
     return _most(lambda budget: with_a_band(_shaped(framer, extras, str(budget))), owned)
+
+
+def _is_within(layout: Layout, cubes: str) -> bool:
+    if cubes.isdecimal():
+        return layout.cubes <= int(cubes)
+    columns, rows = sizes.sides(cubes)
+    return layout.columns <= columns and layout.rows <= rows
 
 
 def _shaped(framer: Framer, extras: Extras, cubes: str | None) -> Framed:
@@ -152,10 +164,12 @@ def _band(extras: Extras, columns: int, picture_rows: int) -> Band | None:
     fitting = [each for block in choices for each in block.enlarged(3 * max(columns, picture_rows))]
     fitting = [block for block in fitting if block.layout.columns <= columns]
     fitting = fitting or [min(choices, key=lambda block: block.size)]
-    wished = extras.band_rows or BAND_SHARE * picture_rows
+    saved = extras.saved_band
+    wished = (saved and saved.rows) or BAND_SHARE * picture_rows
     most = max(wished, min(block.layout.rows for block in fitting))
     low = [block for block in fitting if block.layout.rows <= most]
-    return Band(max(low, key=lambda block: (block.legibility, -block.size[1])), extras.is_above)
+    best = max(low, key=lambda block: (block.legibility, -block.size[1]))
+    return Band(best, extras.is_above, saved.colours if saved else None)
 
 
 def _within(framer: Framer, extras: Extras, box: Layout) -> Arrangement:

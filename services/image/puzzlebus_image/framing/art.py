@@ -16,6 +16,8 @@ from puzzlebus_image.subject.analysing import Analysis
 
 LEAST_OF_A_FLAG = 0.8
 """The share that a crop must keep, across the stripes."""
+MANY_USED = 0.85
+"""With a smaller share of the cubes owned, a note says why the rest are left."""
 A_STRIP, LEGIBLE = 4, 7
 """How many times wider than high a line of letters is, and the stickers that their height needs."""
 
@@ -32,7 +34,9 @@ def frame(analysis: Analysis, art: Art, options: PictureOptions, required: Layou
         on_grid = plain.by_whole_factor(size, box, owned)
 
     if on_grid and source.saved:
-        return Framed(analysis, options, on_grid)
+        has_some_to_spare = owned and on_grid.layout.cubes < MANY_USED * owned
+        notes = [message("whole-factor", "cubes")] if has_some_to_spare else []
+        return Framed(analysis, options, on_grid, notes)
     if on_grid:
         factor = round(on_grid.inner[0] / (size[0] * on_grid.span[0]))
         note = _pixel_art_note(on_grid, factor, art.enlarged)

@@ -71,6 +71,8 @@ def room_for(filling: Framed, shape: str, layout: Layout) -> Room:
     rooms = list(rooms_in(layout)) or [Room(layout.box, (0, 0))]
     if side.source.words:
         return max(rooms, key=partial(_legibility, side.source.words))
+    if side.source.in_shape:
+        return Room(layout.box, (0, 0))
     is_a_figure = side.art and side.art.drawing.ground() is not None and not side.options.crop
     was_drawn_for_it = side.source.own_layout == layout.box
     if side.treatment == "code" or (is_a_figure and not was_drawn_for_it):
@@ -110,7 +112,9 @@ def following(shape: str, framed: Framed) -> Framed:
     """Without the cubes that the picture, or its subject, does not reach."""
     frame, outline = framed.frame, _outline(shape, framed)
     cover = cells(frame.border(np.asarray(frame.fit(outline, Image.Resampling.BOX)), 0))
-    if shape == "picture":
+    if framed.side.source.in_shape:  # Scaling makes its edge soft, and it must not grow by that.
+        exists = cover.mean(axis=(2, 3)) >= 255 / 2
+    elif shape == "picture":
         exists = cover.max(axis=(2, 3)) >= FAINTEST
     else:
         exists = cover.mean(axis=(2, 3)) >= 255 * SUBJECT_S_SHARE

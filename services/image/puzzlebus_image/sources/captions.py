@@ -7,13 +7,15 @@ and the caption is drawn anew from its recorded words.
 
 from dataclasses import replace
 
+import numpy as np
+
 from puzzlebus.messages.mosaic import MosaicHead
-from puzzlebus.messages.mosaic_options import PictureOptions, WallOptions
-from puzzlebus.runtime.work import Data
+from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus_image import boxes
 from puzzlebus_image.layout import Layout
+from puzzlebus_image.palette import Bytes
 from puzzlebus_image.sources import designs
-from puzzlebus_image.sources.inputs import Inputs
+from puzzlebus_image.sources.inputs import Inputs, SavedBand
 from puzzlebus_image.sources.side import Side
 
 OPTIONS = "caption", "caption_at"
@@ -29,32 +31,49 @@ def settled(inputs: Inputs) -> Inputs:
     at = options.caption_at if options.gives("caption_at") else _place(saved)
     is_same = (caption, at) == (recorded.get("caption"), _place(saved))
     if is_same and not _would_spoil_it(inputs, saved):
-        return inputs._replace(options=options.model_copy(update={"caption": None}))
+        return inputs._replace(
+            options=options.model_copy(update={"caption": None, "caption_at": at})
+        )
 
-    # A size that was fixed holds. Otherwise the picture keeps its stickers, and the band adapts.
-    is_fixed = "x" in str(recorded.get("cubes")) and not options.rotate % 180
-    size = {"cubes": str(Layout.of_wall(saved))} if is_fixed and not options.cubes else {}
+    band = SavedBand(
+        rows=None if inputs.is_resized else saved.caption_rows,
+        colours=_colours(inputs.sides[0], saved),
+        most_cubes=None if inputs.is_resized else recorded.get("cubes"),
+    )
     return inputs._replace(
         options=options.model_copy(update={"caption": caption, "caption_at": at}),
-        sides=[_without_the_band(side, size) for side in inputs.sides],
-        band_rows=None if _is_resized(options, saved) else saved.caption_rows,
+        sides=list(map(_without_the_band, inputs.sides)),
+        saved_band=band,
     )
+
+
+def band_of(stickers: Bytes, rows: int | None, at: str) -> Bytes:
+    """The stickers of so many rows of cubes, `at` the place of a caption."""
+    edge = 3 * (rows or 0)
+    return stickers[:edge] if at == "above" else stickers[len(stickers) - edge :]
+
+
+def _colours(front: Side, saved: MosaicHead) -> tuple[int, int] | None:
+    """The band's two commonest."""
+    if (
+        front.source.in_cube_colours is None
+    ):  # An editor has left other colours in its stickers.png.
+        return None
+    upright = np.rot90(front.source.in_cube_colours.stickers, front.options.rotate // 90)
+    band = band_of(upright, saved.caption_rows, _place(saved))
+    ground, ink, *_ = np.argsort(-np.bincount(band.ravel(), minlength=2))
+    return int(ground), int(ink)
 
 
 def _place(saved: MosaicHead) -> str:
     return str(saved.options.get("caption_at", "below"))
 
 
-def _is_resized(options: WallOptions, saved: MosaicHead) -> bool:
-    layout = Layout.of_wall(saved)
-    return options.cubes not in (None, str(layout), str(layout.cubes))
-
-
 def _would_spoil_it(inputs: Inputs, saved: MosaicHead) -> bool:
     options, front, old = inputs.options, inputs.sides[0], inputs.old_wall
     has_words_behind = saved.sides == 2 and not saved.has_a_back_picture
     reasons = (
-        _is_resized(options, saved),
+        inputs.is_resized,
         options.gives("shape") and options.shape != saved.options.get("shape", "rectangle"),
         any(side.options.crop or side.options.rotate for side in inputs.sides),
         old and old.layout != Layout.of_wall(saved),
@@ -64,7 +83,7 @@ def _would_spoil_it(inputs: Inputs, saved: MosaicHead) -> bool:
     return any(reasons)
 
 
-def _without_the_band(side: Side, size: Data) -> Side:
+def _without_the_band(side: Side) -> Side:
     saved = side.source.saved
     if not (saved and saved.caption_rows):  # It is a new picture for the back.
         return side
@@ -74,7 +93,7 @@ def _without_the_band(side: Side, size: Data) -> Side:
     return replace(
         side,
         source=replace(side.source, saved=head, words_behind=None),
-        options=side.options.model_copy(update={"crop": _crop(saved, side.options)} | size),
+        options=side.options.model_copy(update={"crop": _crop(saved, side.options)}),
     )
 
 

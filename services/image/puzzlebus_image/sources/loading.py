@@ -2,21 +2,42 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from puzzlebus import sizes
 from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus.messages.mosaic_options import PictureOptions, WallOptions
 from puzzlebus.messages.mosaic_values import MAX_CUBES
 from puzzlebus.runtime.problems import BadInput, Invalid
 from puzzlebus.runtime.work import Context
+from puzzlebus_image import planes
 from puzzlebus_image.layout import Layout
 from puzzlebus_image.sources import captions, old_walls, revising, uploads
+from puzzlebus_image.sources.art.cube_colours import PixelArt
 from puzzlebus_image.sources.inputs import Inputs
 from puzzlebus_image.sources.side import Side
 from puzzlebus_image.sources.source import Source
 
+BLEED = 6
+"""In stickers."""
+
 
 def load(options: WallOptions, context: Context) -> Inputs:
-    return captions.settled(_with_sides(options, context))
+    inputs = captions.settled(_with_sides(options, context))
+    if inputs.keeps_its_shape:
+        inputs = inputs._replace(sides=list(map(_with_a_bleed, inputs.sides)))
+    return inputs
+
+
+def _with_a_bleed(side: Side) -> Side:
+    """At another size, the cubes of a saved shape reach into its old gaps, which would show as white."""
+    source = side.source
+    if not (source.in_shape and source.in_cube_colours):
+        return side
+    stickers = planes.spread(
+        source.in_cube_colours.stickers, np.asarray(source.in_shape) == 0, BLEED
+    )
+    return replace(side, source=replace(source, in_cube_colours=PixelArt(stickers)))
 
 
 def _with_sides(options: WallOptions, context: Context) -> Inputs:

@@ -25,7 +25,7 @@ from puzzlebus.shares import MAX_BUILDERS
 MAX_WORDS = 20_000
 OF_ONE_RUN = {
     *("from-solved", "another-picture", "cubes-changed"),
-    *("touch-ups-outside", "title-left-out", "already-painted"),
+    *("touch-ups-outside", "title-left-out", "already-painted", "whole-factor"),
     *("needs-support", "back-scans", "back-does-not-scan"),
     *("turns-capped", "simplified-and-capped"),
 }

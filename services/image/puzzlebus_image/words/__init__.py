@@ -71,8 +71,10 @@ def _saved_behind(framed: Framed) -> tuple[Bytes, Mask] | None:
 
 
 def _inks(draft: Draft, band: Band) -> made.Inks:
-    """Light on dark, unless the picture is mostly of that dark colour where the two meet."""
+    """As they were saved, or else light on dark, unless the picture beside the band is that dark."""
     framed, edge = draft.sides[0].framed, 3 * band.rows
+    if band.colours and np.isin(band.colours, framed.side.palette.allowed).all():
+        return made.Inks(*band.colours)
     light, dark = made.contrasting(framed.side.palette, framed.options)
     beside = draft.stickers[0][edge if band.is_above else -edge - 1]
     return made.Inks(light, dark) if np.mean(beside == dark) > 0.5 else made.Inks(dark, light)
