@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from puzzlebus import solve
-from puzzlebus.messages import CheckCall, MosaicRequest
+from puzzlebus.messages import CheckCall, MosaicRequest, ScanCall
 from puzzlebus.runtime.problems import BadInput
 from tests import camera
 from tests.camera import Shot, plan_of
@@ -24,6 +24,11 @@ PHOTO = ROOT / "examples/portrait.jpg"
 def wall(**options):
     options = {"cubes": "12x9", "style": "tones"} | options
     return solve(MosaicRequest(**options), picture=PHOTO).model_dump(mode="json")
+
+
+@cache
+def portrait():
+    return solve(MosaicRequest(cubes="15x15"), picture=PHOTO).model_dump(mode="json")
 
 
 @cache
@@ -185,8 +190,8 @@ def test_a_plain_picture_is_no_plain_wall():
 def test_a_row_that_was_built_one_place_along_is_wrong():
     stickers, _ = built()
     stickers[12:15] = np.roll(stickers[12:15], 3, axis=1)
-    wrong = places(checked(snap(stickers)).wrong)
-    assert len(wrong) > 6 and {row for row, _ in wrong} == {5}
+    differing = {(5, 1 + x // 3) for _, x in np.argwhere(stickers != built()[0])}
+    assert places(checked(snap(stickers)).wrong) == differing
 
 
 @pytest.mark.parametrize("box", [(634, 223, 2198, 1396), (867, 324, 2346, 1433)])
@@ -206,7 +211,7 @@ def test_scenery_with_a_cube_s_pattern_is_not_that_cube():
 
 
 def test_a_window_s_glare_in_a_warm_room_is_not_taken_for_other_colours():
-    plan = solve(MosaicRequest(cubes="15x15"), picture=PHOTO).model_dump(mode="json")
+    plan = portrait()
     shot = Shot(warmth=0.45, glare=0.45, is_glare_white=True, exposure=1.1)
     for seed in range(3):
         result = checked(camera.photograph(plan_of(plan), shot, np.random.default_rng(seed)), plan)
@@ -234,3 +239,45 @@ def test_an_area_that_is_read_a_sticker_too_high_is_not_seen_rather_than_wrong()
     stickers[12:21, 12:24] = stickers[13:22, 12:24].copy()
     result = checked(snap(stickers))
     assert len(result.wrong) <= 4 and len(result.not_seen) >= 8
+
+
+@pytest.mark.parametrize("shift", [(1, 0), (0, -1), (1, 1)])
+@pytest.mark.parametrize(
+    "shot",
+    [{"fill": 0.8, "gap": 0}, {"fill": 1.4, "gap": 0.05, "askew": 0.03}],
+    ids=["by its ends", "by its seams"],
+)
+def test_a_design_that_was_built_one_sticker_along_is_not_right(shift, shot):
+    plan = words("CLASS OF\n2027", 225)
+    stickers = np.roll(stickers_of(plan), shift, (0, 1))
+    assert checked(snap(stickers_of(plan), size=(1600, 700), **shot), plan).wrong == []
+    with pytest.raises(BadInput, match="another version of the plan"):
+        checked(snap(stickers, size=(1600, 700), **shot), plan)
+
+
+def test_a_few_rows_that_were_built_one_sticker_along_are_read_as_they_are():
+    stickers, _ = built()
+    stickers[9:15] = np.roll(stickers[9:15], 1, axis=1)
+    differing = {(9 - y // 3, 1 + x // 3) for y, x in np.argwhere(stickers != built()[0])}
+    assert places(checked(snap(stickers)).wrong) == differing
+
+
+def test_blinding_glare_in_very_warm_light_hides_cubes_but_makes_none_wrong():
+    plan = portrait()
+    shot = Shot(warmth=0.5, glare=1.2, is_glare_white=True, exposure=1.1)
+    for seed in range(3):
+        result = checked(camera.photograph(plan_of(plan), shot, np.random.default_rng(seed)), plan)
+        assert result.wrong == [] and len(result.right) > 170
+
+
+def test_a_wall_that_is_lost_in_a_blur_is_told_so():
+    photo = snap(built()[0], blur=14)
+    with pytest.raises(BadInput, match="the photograph is blurred"):
+        checked(photo)
+
+
+@pytest.mark.parametrize("blur", [1, 3, 4])
+def test_a_wall_is_no_face(blur):
+    plan = portrait()
+    with pytest.raises(BadInput, match="no face"):
+        solve(ScanCall(photos=[snap(stickers_of(plan), size=(1600, 1200), blur=blur, gap=0.2)]))

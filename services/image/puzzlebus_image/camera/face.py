@@ -17,6 +17,8 @@ from puzzlebus_image.planes import Mask
 
 SIZES = 480, 960, 240, 400
 """The photograph's longer side. Later ones find a cube that is far away, blurred, or seamless."""
+SMALL = 0.22
+"""A face's share of that side."""
 SMALLEST = 60
 PALE = 0.3
 """A saturation."""
@@ -122,7 +124,15 @@ def _score(grid: Grid, picture: Bytes, edges: Bytes) -> float:
         plain=1 - np.delete(is_stray, 4, axis=0).mean(),
         sides=_edged_sides(grid.homography, edges),
     )
-    return max(evidence.merit, 1) if evidence.is_of_a_face else 0
+    return max(evidence.merit, 1) if evidence.is_of_a_face and not _is_in_a_wall(grid, edges) else 0
+
+
+def _is_in_a_wall(grid: Grid, edges: Bytes) -> bool:
+    """Whether it is small in the photograph, and its lines go on beside it, as in a mosaic."""
+    if 3 * grid.side > SMALL * max(edges.shape):
+        return False
+    shifts = (np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) for x, y in 3 * PLACES[1::2])
+    return sum(_edged_sides(grid.homography @ shift, edges).mean() > 0.7 for shift in shifts) >= 2
 
 
 def _edged_sides(homography: Reals, edges: Bytes) -> Reals:

@@ -37,6 +37,18 @@ def brightest(photo: Bytes) -> float:
     return float(np.percentile(photo[::4, ::4].max(axis=2), 99))
 
 
+def sharpness(photo: Bytes) -> float:
+    """How many times its steepest edges are flattened by a blur: from 1, if it is a blur already, to 3."""
+
+    def steepest(blur: float) -> float:
+        blurred = cv2.GaussianBlur(photo.astype(np.float32), (0, 0), blur)
+        slopes = cv2.morphologyEx(blurred, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        return float(np.percentile(slopes[::2, ::2].max(axis=2), 99.5))
+
+    # A picture with no edges at all is plain, and not blurred.
+    return steepest(1) / flattened if (flattened := steepest(3)) > 1 else np.inf
+
+
 def mapped(homography: Reals, points: Reals) -> Reals:
     lifted = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(lifted[..., :2] / lifted[..., 2:])

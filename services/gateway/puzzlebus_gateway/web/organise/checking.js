@@ -13,7 +13,7 @@ import { drawMarks } from "./marks.js";
 /** @typedef {{ side: string, wrong: (Cube & { note: string })[], not_seen: Cube[], not_built: Point[], right: Point[], notes: string[] }} Result */
 
 /** After these problems the organiser can show where the wall is. */
-const NEEDS_CORNERS = ["no-wall-found", "wall-part-unclear", "not-between-corners", "another-wall"];
+const NEEDS_CORNERS = ["no-wall-found", "no-wall-in-a-blur", "wall-part-unclear", "not-between-corners", "another-wall"];
 
 /** A tap so near to a corner, in fractions of the photograph, moves it. */
 const ONE_CORNER = 0.03;

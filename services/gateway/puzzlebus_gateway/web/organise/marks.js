@@ -1,11 +1,13 @@
 // @ts-check
 // A photograph of the wall, with a numbered ring on each wrong cube and a cross on each that was not seen.
+import { clamp } from "../shared/dom.js";
 
 /** @typedef {[number, number]} Point */
 /** @typedef {{ row: number, column: number, outline: Point[] }} Cube */
 
 const PINK = "#ff00c8";
 const WIDEST = 1600;
+const LABEL = 26; // Its radius.
 
 /** @type {(photo: HTMLCanvasElement, result: { wrong: Cube[], not_seen: Cube[] } | null, corners: Point[]) => HTMLCanvasElement} */
 export function drawMarks(photo, result, corners) {
@@ -14,9 +16,12 @@ export function drawMarks(photo, result, corners) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.drawImage(photo, 0, 0, canvas.width, canvas.height);
 
+  /** @param {Cube} cube */
+  const cornersOf = ({ outline }) => outline.map(([x, y]) => [x * canvas.width, y * canvas.height]);
+
   /** Its middle, and how far its corners are from that. @param {Cube} cube */
-  function circleOf({ outline }) {
-    const [[left, top], , [right, bottom]] = outline.map(([x, y]) => [x * canvas.width, y * canvas.height]);
+  function circleOf(cube) {
+    const [[left, top], , [right, bottom]] = cornersOf(cube);
     return [(left + right) / 2, (top + bottom) / 2, Math.hypot(right - left, bottom - top) / 2];
   }
 
@@ -33,9 +38,10 @@ export function drawMarks(photo, result, corners) {
     return path;
   }
 
-  /** @type {(number: number, x: number, y: number) => void} */
-  function label(number, x, y) {
-    Object.assign(pen, { fillStyle: PINK }).fill(circle(x, y, 26));
+  /** @type {(number: number, across: number, down: number) => void} */
+  function label(number, across, down) {
+    const [x, y] = [clamp(across, LABEL, canvas.width - LABEL), clamp(down, LABEL, canvas.height - LABEL)];
+    Object.assign(pen, { fillStyle: PINK }).fill(circle(x, y, LABEL));
     Object.assign(pen, { fillStyle: "#fff", font: "bold 34px sans-serif", textAlign: "center", textBaseline: "middle" }).fillText(String(number), x, y + 2);
   }
 
@@ -43,9 +49,13 @@ export function drawMarks(photo, result, corners) {
     const arm = 0.35 * radius;
     stroke(new Path2D(`M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`), "#333", 3);
   }
-  const rings = result?.wrong.map(circleOf) ?? [];
-  for (const [x, y, radius] of rings) stroke(circle(x, y, 0.9 * radius), PINK, Math.max(3, radius / 10));
-  for (const [index, [x, y, radius]] of rings.entries()) label(index + 1, x + 0.65 * radius + 12, y - 0.65 * radius - 12);
+  // A ring lies on the cube's own edges, where it hides no sticker.
+  pen.lineJoin = "round";
+  for (const cube of result?.wrong ?? []) stroke(new Path2D(`M${cornersOf(cube).join("L")}Z`), PINK, Math.max(3, circleOf(cube)[2] / 10));
+  for (const [index, cube] of result?.wrong.entries() ?? []) {
+    const [x, y] = cornersOf(cube).reduce((best, each) => (each[0] - each[1] > best[0] - best[1] ? each : best));
+    label(index + 1, x + LABEL / 3, y - LABEL / 3);
+  }
   for (const [index, [x, y]] of corners.entries()) label(index + 1, x * canvas.width, y * canvas.height);
   return canvas;
 }

@@ -8,7 +8,7 @@ from puzzlebus.messages.mosaic import SideName
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image.camera import photo
 from puzzlebus_image.camera.photo import Reals
-from puzzlebus_image.camera.wall import poses, sampling, searching, verdicts
+from puzzlebus_image.camera.wall import poses, sampling, seams, searching, verdicts
 from puzzlebus_image.camera.wall.locating import Plans
 from puzzlebus_image.camera.wall.verdicts import State, Verdicts
 from puzzlebus_image.palette import Bytes
@@ -37,13 +37,19 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     if np.median(cubes.sticker_pixels) * len(whole) / len(look.picture) < searching.FEWEST_PIXELS:
         raise BadInput("wall-photo-small")
 
+    offsets = seams.offsets(cubes, look, plan)
+    if cubes.patches[offsets != 0].sum() > MOST_DIFFERENT * cubes.patches.sum():
+        raise BadInput("another-version")
+    if offsets.any():
+        cubes = poses.moved_along(cubes, np.nan_to_num(offsets), look)
+
     reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
+    reached = reached.without_rows(np.isnan(offsets))
     right, different = ((reached.states == state).sum() for state in (State.RIGHT, State.DIFFERENT))
     most = MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS
     if not right or different > max(2, most * (right + different)):
-        raise searching.not_found(whole, plan, corners, has_a_grid=bool(different))
+        raise searching.not_found(whole, plan, corners, bool(different and location.anchors))
     if not location.anchors and reached.nearly_read > MOST_NEARLY_READ * right:
         raise BadInput("wall-photo-blurred")
-    return Checked(
-        location.side, reached, cubes.in_photo(photo.OUTLINE) / look.picture.shape[1::-1]
-    )
+    outlines = cubes.in_photo(photo.OUTLINE) / look.picture.shape[1::-1]
+    return Checked(location.side, reached, outlines)

@@ -69,14 +69,16 @@ def _swaps(
     """Both ways round. One sticker of each may be unclear, and a logo may pass for any colour."""
     at = tuple(np.array(different, np.intp).reshape(-1, 2).T)
     seen, is_clear = cells(verdicts.stickers)[at], cells(verdicts.is_clear)[at]
-    agrees = (seen[:, None] == planned[at]) | ~is_clear[:, None] | white_centres(planned[at])
-    could_be = agrees.all(axis=(2, 3))
-    could_be &= (~is_clear).sum(axis=(1, 2))[:, None] <= 1
-    could_be &= (planned[at][:, None] != planned[at]).any(axis=(2, 3))
-    free = set(range(len(different)))
-    for one, other in np.argwhere(np.triu(could_be & could_be.T, 1)):
-        if {one, other} <= free:
-            free -= {one, other}
+    wanted, is_free = planned[at], (~is_clear).sum(axis=(1, 2)) <= 1
+    may_be_any = white_centres(wanted)
+    for one in range(len(different)):
+        fits_there = (seen[one] == wanted) | ~is_clear[one] | may_be_any
+        fits_here = (seen == wanted[one]) | ~is_clear | may_be_any[one]
+        could_be = (fits_there & fits_here).all(axis=(1, 2)) & (wanted != wanted[one]).any(
+            axis=(1, 2)
+        )
+        if is_free[one] and (others := np.flatnonzero(could_be & is_free)).size:
+            is_free[[one, other := others[0]]] = False
             yield from ((different[one], different[other]), (different[other], different[one]))
 
 

@@ -9,6 +9,7 @@ Light and glare vary smoothly, and each has a colour. Strength and glint belong 
 usually 1 and 0.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
@@ -30,6 +31,8 @@ FAINT = 0.05
 """Less glare than this does not show its colour."""
 BLUENESS, BY_CHANNEL = (0.7, 4), np.array([-0.7, 0, 1])
 """How much more blue than green a glare may have, and each channel's power of that."""
+STRONGER = 1.6, 2.5
+"""How many times stronger than was learned the glare on one sticker may be."""
 LEAST_NOISE = 0.025
 UNLEARNED = 4
 """A colour that the plan hardly has is known only from the palette, and may be so much farther off."""
@@ -146,6 +149,9 @@ class _Scene:
         if is_glared.sum() >= 2 * FEWEST_TO_LEARN:
             _, green, blue = np.maximum(lifted[is_glared], 0.01).T
             self.glare_colour = np.median(blue / green).clip(*BLUENESS) ** BY_CHANNEL
+        else:  # It is then taken to be as white as daylight.
+            _, green, blue = np.median(self.light[self.trusted], axis=0) ** GAMMA
+            self.glare_colour = np.clip(green / blue, *BLUENESS) ** BY_CHANNEL
 
     def learn_cast(self) -> None:
         fit = self.fit
@@ -156,10 +162,22 @@ class _Scene:
     def costs(self, colours: Reals, is_learned: Mask) -> Reals:
         noise = max(LEAST_NOISE, 2.2 * float(np.median(self.fit.error[self.trusted])))
         doubts = np.where(is_learned, 1, UNLEARNED)
-        fits = (_fit(self.seen, self.light, _veiled(colour, self.veil)) for colour in colours)
-        return np.stack(
-            [_cost(f, self.glare, noise, d) for f, d in zip(fits, doubts, strict=True)], axis=-1
-        )
+        by_veil = [
+            [
+                surprise
+                + _cost(_fit(self.seen, self.light, _veiled(c, veil)), self.glare, noise, d)
+                for c, d in zip(colours, doubts, strict=True)
+            ]
+            for veil, surprise in self.possible_veils()
+        ]
+        return np.asarray(np.moveaxis(np.min(by_veil, axis=0), 0, -1))
+
+    def possible_veils(self) -> Iterator[tuple[Reals, float]]:
+        """Each with its cost. Few stickers are trusted in strong glare, so its peak is learned too low."""
+        yield self.veil, 0
+        if self.glare.max() > FAINT:
+            for factor in STRONGER:
+                yield factor * self.veil, np.log(factor)
 
     def logo_costs(self) -> Reals:
         """[y, x]: how unlike the wall's usual white centre each sticker is."""

@@ -65,16 +65,28 @@ def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
     poses = Poses(
         location.homography, on_the_grid, np.ones_like(on_the_grid), np.zeros(on_the_grid.shape)
     )
-    seen = photo.unmapped(location.homography, look.found.centres) @ AS_COMPLEX
     if location.anchors:
+        seen = photo.unmapped(location.homography, look.found.centres) @ AS_COMPLEX
         patches, places = location.anchors
         poses = _through(seen[patches], places, poses, reach=2)
         poses = poses._replace(
             middles=on_the_grid + _around(poses.middles - on_the_grid, poses.patches, 2)
         )
-    poses = poses._replace(middles=poses.middles + _slid(poses, look, plan))
+    return _on_patches(poses._replace(middles=poses.middles + _slid(poses, look, plan)), look)
+
+
+def moved_along(poses: Poses, stickers: Reals, look: Look) -> Poses:
+    """Each row by so many stickers. It then goes by whole cubes to where it has slid least."""
+    middles = poses.middles + stickers[:, None]
+    slides = (middles.real - np.arange(1, 3 * middles.shape[1], 3)).mean(axis=1)
+    middles -= np.where(stickers, 3 * np.round(slides / 3), 0)[:, None]
+    return _on_patches(poses._replace(middles=middles), look)
+
+
+def _on_patches(poses: Poses, look: Look) -> Poses:
+    seen = photo.unmapped(poses.homography, look.found.centres) @ AS_COMPLEX
     for _ in range(2):
-        patches, places = _on_stickers(seen, look.found.sides, poses)
+        patches, places = on_stickers(seen, look.found.sides, poses)
         poses = _through(seen[patches], places, poses, reach=1)
     return poses
 
@@ -129,8 +141,11 @@ def _smoothest(merits: Reals) -> Reals:
     return np.asarray(SLIDES[np.array(path[::-1]).T])
 
 
-def _on_stickers(seen: Complex, sides: Reals, poses: Poses) -> tuple[Whole, Whole]:
-    """The patches that lie where a sticker should, and each one's (x, y) in the plan."""
+def on_stickers(seen: Complex, sides: Reals, poses: Poses, margin: int = 0) -> tuple[Whole, Whole]:
+    """The patches that lie where a sticker should, and each one's (x, y) in the plan.
+
+    They may be up to `margin` stickers outside it.
+    """
     rows, columns = poses.middles.shape
     cubes = np.zeros(len(seen), np.intp), np.zeros(len(seen), np.intp)
     for _ in range(3):  # Each guess at a patch's cube shows how far the cubes there have moved.
@@ -138,7 +153,7 @@ def _on_stickers(seen: Complex, sides: Reals, poses: Poses) -> tuple[Whole, Whol
         down, across = cubes[0] + away.imag.round(), cubes[1] + away.real.round()
         cubes = down.clip(0, rows - 1).astype(np.intp), across.clip(0, columns - 1).astype(np.intp)
     offsets = (seen - poses.middles[cubes]) / poses.steps[cubes]
-    fits = (np.abs(offsets - offsets.round()) < MOST_OFF) & (np.abs(offsets.round()) < 1.5)
+    fits = (np.abs(offsets - offsets.round()) < MOST_OFF) & (np.abs(offsets.round()) < 1.5 + margin)
     fits &= np.abs(np.log(sides / poses.sticker_pixels[cubes] / USUAL_PATCH)) < MOST_MISSIZED
     places = np.column_stack(
         [3 * cubes[1] + offsets.real.round(), 3 * cubes[0] + offsets.imag.round()]

@@ -27,25 +27,23 @@ def ringed(content: bytes, result: CheckResult) -> bytes:
             cv2.polylines(
                 picture, [cross[::2].copy(), cross[1::2].copy()], False, ink, width, cv2.LINE_AA
             )
-    rings = [cv2.minEnclosingCircle(corners(cube).astype(np.float32)) for cube in result.wrong]
-    for (x, y), radius in rings:
-        line = max(2, round(radius / 9))
-        for ink, width in ((WHITE, 2 * line), (PINK, line)):
-            cv2.circle(picture, (round(x), round(y)), round(radius), ink, width, cv2.LINE_AA)
-    for number, ((x, y), radius) in enumerate(rings, 1):
-        _label(
-            picture,
-            str(number),
-            round(x + 0.8 * radius),
-            round(y - 0.8 * radius),
-            max(12, round(radius / 2)),
-        )
+    # A ring lies on the cube's own edges, where it hides no sticker.
+    rings = [corners(cube) for cube in result.wrong]
+    sides = [cv2.arcLength(ring.astype(np.float32), True) / 4 for ring in rings]
+    for ink, thickness in ((WHITE, 2), (PINK, 1)):
+        for ring, side in zip(rings, sides, strict=True):
+            width = thickness * max(2, round(side / 14))
+            cv2.polylines(picture, [ring.round().astype(np.int32)], True, ink, width, cv2.LINE_AA)
+    for number, (ring, side) in enumerate(zip(rings, sides, strict=True), 1):
+        top_right = ring[np.argmax(ring[:, 0] - ring[:, 1])]
+        _label(picture, str(number), top_right, radius=max(12, round(side / 4.5)))
     file = io.BytesIO()
     Image.fromarray(picture).save(file, "JPEG", quality=88)
     return file.getvalue()
 
 
-def _label(picture: np.ndarray, text: str, x: int, y: int, radius: int) -> None:
+def _label(picture: np.ndarray, text: str, at: photo.Reals, radius: int) -> None:
+    x, y = at.clip(radius, np.subtract(picture.shape[1::-1], radius)).astype(int).tolist()
     font, scale, line = cv2.FONT_HERSHEY_SIMPLEX, radius / 22, max(1, radius // 8)
     (width, height), _ = cv2.getTextSize(text, font, scale, line)
     cv2.circle(picture, (x, y), radius, PINK, cv2.FILLED, cv2.LINE_AA)

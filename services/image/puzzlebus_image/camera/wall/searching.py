@@ -20,6 +20,8 @@ ENOUGH_PIXELS = 15
 FEWEST_PIXELS = 5
 """For a sticker, in the photograph as it was given."""
 AGREEING = 0.6
+BLURRED = 1.3
+"""A sharpness at which the lines between stickers are gone."""
 FEWEST_STICKERS, SURELY_A_GRID = 27, 60
 
 
@@ -43,7 +45,7 @@ class Look(NamedTuple):
 def search(whole: Bytes, plans: Plans, corners: Reals | None) -> tuple[Look, Location]:
     """Corners are only a hint, unless the wall is not found by its stickers."""
     plan, most = next(iter(plans.values())), min(LONGEST, 3 * max(whole.shape))
-    sizes = list(dict.fromkeys(min(most, pixels * max(*plan.shape, 40)) for pixels in PIXELS))
+    sizes = list(dict.fromkeys(min(most, _size(pixels, plan)) for pixels in PIXELS))
     largest_grid = 0
     for size in sizes if corners is None else sizes[:1]:
         look, location = _at_about(size, most, whole, plans, corners)
@@ -53,6 +55,8 @@ def search(whole: Bytes, plans: Plans, corners: Reals | None) -> tuple[Look, Loc
         is_meant = corners is None or given_corners.enclose(look.in_pixels(corners), location, plan)
         if location.agreement > AGREEING and is_large and is_meant:
             if not location.is_unique:
+                if location.compared <= SURELY_A_GRID and _is_blurred(whole, plan):
+                    break
                 raise BadInput("wall-part-unclear").adding(suggests="corners")
             return look, location
         largest_grid = max(largest_grid, location.compared)
@@ -63,6 +67,10 @@ def search(whole: Bytes, plans: Plans, corners: Reals | None) -> tuple[Look, Loc
         if location.agreement > AGREEING:
             return look, location
     raise not_found(whole, plan, corners, largest_grid > SURELY_A_GRID)
+
+
+def _size(pixels: int, plan: Bytes) -> int:
+    return pixels * int(max(*plan.shape, 40))
 
 
 def _at_about(
@@ -90,8 +98,18 @@ def not_found(whole: Bytes, plan: Bytes, corners: Reals | None, has_a_grid: bool
         return BadInput("wall-photo-small")
     if photo.brightest(whole) < photo.DIM:
         return BadInput("photo-dark")
+    if not has_a_grid and _is_blurred(whole, plan):
+        if corners is not None:
+            return BadInput("wall-photo-blurred")
+        return BadInput("no-wall-in-a-blur").adding(suggests="corners")
     if corners is not None:
         return BadInput("not-between-corners")
     if has_a_grid:
         return BadInput("another-wall")
     return BadInput("no-wall-found").adding(suggests="corners")
+
+
+def _is_blurred(whole: Bytes, plan: Bytes) -> bool:
+    """For a wall that fills it."""
+    size = _size(PIXELS[0], plan)
+    return photo.sharpness(photo.scaled(whole, min(1, size / max(whole.shape)))) < BLURRED

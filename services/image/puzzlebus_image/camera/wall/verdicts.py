@@ -47,6 +47,10 @@ class Verdicts(NamedTuple):
         is_partly_clear = np.isin(_count(self.is_clear), range(FEW + 1, ALL))
         return int((is_partly_clear & (self.states == State.NOT_SEEN)).sum())
 
+    def without_rows(self, rows: Mask) -> "Verdicts":
+        is_dropped = rows[:, None] & (self.states != State.NO_CUBE)
+        return self._replace(states=np.where(is_dropped, State.NOT_SEEN, self.states))
+
 
 def _count(stickers: Mask) -> Whole:
     return np.asarray(cells(stickers).sum(axis=(2, 3)))
@@ -104,7 +108,8 @@ def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> 
     is_different = is_a_cube & (wrong > 0) & (has_patches | is_among_cubes)
     # Where something hides the wall, its edge covers a sticker or two.
     is_hidden = exists & ~is_right & ~is_different & np.isin(_count(seen.agrees), range(1, ALL))
-    return np.asarray(is_different & ~((wrong <= FEW) & (_beside(is_hidden) >= 2)))
+    may_be_covered = (wrong <= FEW) & (_beside(is_hidden) >= 2) & (patches < ALL)
+    return np.asarray(is_different & ~may_be_covered)
 
 
 def _slipped(colours: Whole, plan: Bytes, is_different: Mask) -> Mask:
