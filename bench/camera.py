@@ -22,7 +22,7 @@ from tests.harness import EXAMPLES
 from tests.walls import encoded
 
 WALLS, PARTS, CUBES, FAULTS = 120, 30, 100, 8
-FIRST_SEED = 6000
+FIRST_SEED = 7000
 """Lower seeds were looked at while the method was made."""
 TWELVE_MEGAPIXELS = 4000, 3000
 
@@ -141,6 +141,27 @@ def parts(all_plans: list[dict]) -> None:
     report(f"{PARTS} parts of walls", str(dict(tally)), "1 false alarm in 500", is_met)
 
 
+def other_versions(all_plans: list[dict]) -> None:
+    """Of walls whose whole design was built one sticker along."""
+    tally = Counter[str]()
+    for seed in range(FIRST_SEED, FIRST_SEED + PARTS):
+        plan, random = all_plans[seed % len(all_plans)], np.random.default_rng(seed)
+        planned = np.array(list(map(list, camera.plan_of(plan))))
+        moved = np.roll(planned, [(0, 1), (1, 0), (0, -1), (-1, 1), (-1, 0)][seed % 5], (0, 1))
+        built = np.where((planned == ".") | (moved == "."), planned, moved)
+        shot = Shot.at_random(random, size=(2400, 1800), drift=0.25)
+        photo = camera.photograph(["".join(row) for row in built], shot, random)
+        faulty = {(plan["rows"] - y // 3, 1 + x // 3) for y, x in np.argwhere(built != planned)}
+        try:
+            result = solve(CheckCall(photo=photo, wall=json.dumps(plan)))
+        except Problem:
+            tally.update(refused=1)
+        else:
+            tally.update(answered=1, falsely_right=len(faulty & set(result.right)))
+    is_met = not tally["falsely_right"]
+    report(f"{PARTS} walls built a sticker along", str(dict(tally)), "none falsely right", is_met)
+
+
 def walls(all_plans: list[dict]) -> None:
     for name, count, is_hindered in (
         ("walls", WALLS, False),
@@ -196,4 +217,5 @@ def main() -> None:
     whole_cubes()
     walls(all_plans)
     parts(all_plans)
+    other_versions(all_plans)
     real_faces()

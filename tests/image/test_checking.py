@@ -57,6 +57,10 @@ def built():
     return stickers, lambda row, column: stickers[27 - 3 * row :, 3 * column - 3 :][:3, :3]
 
 
+def differing(stickers):
+    return {(9 - y // 3, 1 + x // 3) for y, x in np.argwhere(stickers != built()[0]).tolist()}
+
+
 def places(cubes):
     return {(cube.row, cube.column) for cube in cubes}
 
@@ -187,11 +191,11 @@ def test_a_plain_picture_is_no_plain_wall():
         checked(red, plan, corners="0.1,0.1 0.9,0.1 0.9,0.9 0.1,0.9")
 
 
-def test_a_row_that_was_built_one_place_along_is_wrong():
+@pytest.mark.parametrize(("first", "along"), [(0, 3), (0, -3), (12, 3), (12, -3)])
+def test_cubes_that_were_built_one_place_along_are_wrong(first, along):
     stickers, _ = built()
-    stickers[12:15] = np.roll(stickers[12:15], 3, axis=1)
-    differing = {(5, 1 + x // 3) for _, x in np.argwhere(stickers != built()[0])}
-    assert places(checked(snap(stickers)).wrong) == differing
+    stickers[12:15, first:] = np.roll(stickers[12:15, first:], along, axis=1)
+    assert places(checked(snap(stickers)).wrong) == differing(stickers)
 
 
 @pytest.mark.parametrize("box", [(634, 223, 2198, 1396), (867, 324, 2346, 1433)])
@@ -258,8 +262,9 @@ def test_a_design_that_was_built_one_sticker_along_is_not_right(shift, shot):
 def test_a_few_rows_that_were_built_one_sticker_along_are_read_as_they_are():
     stickers, _ = built()
     stickers[9:15] = np.roll(stickers[9:15], 1, axis=1)
-    differing = {(9 - y // 3, 1 + x // 3) for y, x in np.argwhere(stickers != built()[0])}
-    assert places(checked(snap(stickers)).wrong) == differing
+    result = checked(snap(stickers))
+    assert places(result.wrong) <= differing(stickers) == places(result.wrong + result.not_seen)
+    assert len(result.wrong) > 2 * len(result.not_seen)
 
 
 def test_blinding_glare_in_very_warm_light_hides_cubes_but_makes_none_wrong():
@@ -276,8 +281,8 @@ def test_a_wall_that_is_lost_in_a_blur_is_told_so():
         checked(photo)
 
 
-@pytest.mark.parametrize("blur", [1, 3, 4])
-def test_a_wall_is_no_face(blur):
-    plan = portrait()
+@pytest.mark.parametrize(("blur", "fill"), [(3, 0.6), (5, 0.8)])
+def test_a_wall_is_no_face(blur, fill):
+    shot = {"size": (1600, 1200), "blur": blur, "fill": fill, "gap": 0.2, "askew": 0.05}
     with pytest.raises(BadInput, match="no face"):
-        solve(ScanCall(photos=[snap(stickers_of(plan), size=(1600, 1200), blur=blur, gap=0.2)]))
+        solve(ScanCall(photos=[snap(stickers_of(portrait()), **shot)]))

@@ -19,6 +19,7 @@ from puzzlebus_image.camera.hues import CLIPPED, ORANGE, RED, WHITE
 from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.camera.wall.plans import white_centres
 from puzzlebus_image.camera.wall.poses import smoothed
+from puzzlebus_image.camera.wall.sampling import Samples
 from puzzlebus_image.layout import GAP, cells
 from puzzlebus_image.palette import COLOURS, Bytes, Floats
 from puzzlebus_image.planes import Mask
@@ -33,6 +34,8 @@ BLUENESS, BY_CHANNEL = (0.7, 4), np.array([-0.7, 0, 1])
 """How much more blue than green a glare may have, and each channel's power of that."""
 STRONGER = 1.6, 2.5
 """How many times stronger than was learned the glare on one sticker may be."""
+DARK_SEAM = 0.15
+"""Of the light that a white sticker gives back."""
 LEAST_NOISE = 0.025
 UNLEARNED = 4
 """A colour that the plan hardly has is known only from the palette, and may be so much farther off."""
@@ -89,7 +92,9 @@ def _locally(values: Reals, is_known: Mask) -> Reals:
 class _Scene:
     """What has been learned so far. Each method improves one part, given the others."""
 
-    def __init__(self, seen: Floats, plan: Bytes, trusted: Mask, palette: Bytes) -> None:
+    def __init__(self, samples: Samples, plan: Bytes, trusted: Mask, palette: Bytes) -> None:
+        seen, self.seams = np.nan_to_num(samples.colours), np.nan_to_num(samples.seams)
+        self.has_patches = (samples.patches >= 3).repeat(3, axis=0).repeat(3, axis=1)
         self.seen, self.plan, self.trusted, self.is_a_sticker = seen, plan, trusted, trusted
         self.colours: Reals = 0.05 + 0.95 * palette / palette.max()
         self.is_learned = np.bincount(plan[trusted], minlength=len(COLOURS)) >= FEWEST_TO_LEARN
@@ -98,6 +103,7 @@ class _Scene:
         self.light = _cast(
             seen.astype(np.float64), self.expected, trusted.astype(np.float64), reach=30
         )
+        self.glare = self.glare_on_seams().clip(0)
 
     @property
     def veil(self) -> Reals:
@@ -140,7 +146,20 @@ class _Scene:
         weakest = np.take_along_axis(
             lifted / self.glare_colour, self.colours.argmin(axis=1)[self.plan][..., None], axis=2
         )
-        self.glare = np.maximum(0, _locally(weakest[..., 0], self.trusted & (self.plan != WHITE)))
+        around = _locally(weakest[..., 0], self.trusted & (self.plan != WHITE))
+        self.glare = np.maximum(around, self.glare_on_seams()).clip(0)
+
+    def glare_on_seams(self) -> Reals:
+        """Dark seams show even a flash's small spot, and do so whatever colours the stickers have."""
+        seams = ((self.seams / self.light) ** GAMMA / self.glare_colour).min(axis=2)
+        usual, lightest = np.percentile(seams[self.trusted], (50, 75))
+        if lightest > DARK_SEAM:
+            return np.zeros(seams.shape)
+        lifted = seams - lightest - usual
+        # A place with no patches may be blinded, or may have no cube. The cubes beside it tell which.
+        beside = cv2.dilate(np.where(self.has_patches, lifted, 0), np.ones((5, 5), np.uint8))
+        lifted = np.minimum(lifted, max(STRONGER) * beside)
+        return cv2.medianBlur(lifted.astype(np.float32), 3).astype(np.float64)
 
     def learn_glare_colour(self, lifted: Reals) -> None:
         """A window or a flash is bluer than the room's lamps. Red and orange show by how much."""
@@ -188,8 +207,8 @@ class _Scene:
         return self.costs(self.usual(centres)[None], np.array([True]))[..., 0]
 
 
-def judged(seen: Floats, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Judged:
-    scene = _Scene(np.nan_to_num(seen), np.minimum(plan, GAP - 1), is_a_sticker, palette)
+def judged(samples: Samples, plan: Bytes, is_a_sticker: Mask, palette: Bytes) -> Judged:
+    scene = _Scene(samples, np.minimum(plan, GAP - 1), is_a_sticker, palette)
     for _ in range(ROUNDS):
         scene.learn_brightness()
         scene.learn_colours()

@@ -11,6 +11,7 @@ from puzzlebus_image.camera.patches import Patches
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import lattice
 from puzzlebus_image.palette import COLOURS, Bytes
+from puzzlebus_image.planes import Mask
 
 Plans = Mapping[SideName, Bytes]
 
@@ -19,6 +20,8 @@ UPRIGHT = 0.01
 AS_GOOD = 1.5
 """In stickers that agree."""
 FEW_PATCHES = 12
+POORLY = 0.65
+"""A share of stickers that agree."""
 
 
 class Location(NamedTuple):
@@ -68,15 +71,29 @@ def _best_place(
 ) -> Location:
     centres = found.centres[grid.patches]
     colours = photo.sampled(picture, centres[:, None] + photo.square(1, 2)).mean(axis=1)
-    chances = hues.chances(colours, hues.light_on(colours, plans.values()))
-    best, is_unique = _chosen(_good_places(grid.places, chances, plans), centres, plans, hint)
 
-    is_inside = ((best.places >= 0) & (best.places < plans[best.side].shape[::-1])).all(axis=1)
+    def under(light: Reals) -> tuple[_Place, bool]:
+        good = _good_places(grid.places, hues.chances(colours, light), plans)
+        return _chosen(good, centres, plans, hint)
+
+    best, is_unique = under(hues.light_on(colours, plans.values()))
+    is_inside = _is_inside(best, plans)
+    if best.score < POORLY * len(centres) and is_inside.sum() > FEW_PATCHES:
+        # The mixture of colours may have misled about the light. Even then the place is mostly right.
+        x, y = best.places[is_inside].T
+        best, is_unique = under(hues.light_for(colours[is_inside], plans[best.side][y, x]))
+        is_inside = _is_inside(best, plans)
+
     # Patches of the scenery are left out of the fit, unless too few would remain.
     fitting = is_inside | (is_inside.sum() <= max(FEW_PATCHES, len(centres) / 4))
     homography = _fitted(best.places[fitting], centres[fitting])
     anchors = (grid.patches[is_inside], best.places[is_inside]) if is_inside.any() else None
     return Location(best.side, homography, best.score, len(centres), anchors, is_unique)
+
+
+def _is_inside(place: _Place, plans: Plans) -> Mask:
+    size = plans[place.side].shape[::-1]
+    return np.asarray(((place.places >= 0) & (place.places < size)).all(axis=1))
 
 
 def _chosen(

@@ -17,8 +17,11 @@ from puzzlebus_image.palette import Bytes, Floats
 
 Complex = NDArray[np.complex128]
 AS_COMPLEX = np.array([1, 1j])
-SLIDES = np.linspace(-2.25, 2.25, 19)
-"""In stickers. A row that is a whole cube along has not slid, but is wrong."""
+SLIDES = np.linspace(-3.5, 3.5, 29)
+MOST_SLID = 2.3
+"""In stickers. A row that fits the plan farther along has not slid, but was built a cube along."""
+SKIPPING = 10
+"""What it costs if the rest of a row is a cube along, as when a builder has left one out."""
 SLIDING, JUMPING = 0.2, 7
 """What a slide of one sticker costs, and a jump of one from the last cube, in stickers that agree."""
 MOST_OFF, USUAL_PATCH = 0.33, 0.95
@@ -124,12 +127,17 @@ def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
         - SLIDING * abs(slide)
         for slide in SLIDES
     ]
-    return _smoothest(np.stack(merits, axis=-1))
+    fitting = _smoothest(np.stack(merits, axis=-1))
+    slides = np.unwrap(fitting, period=3)
+    most = np.where(np.isclose(slides, fitting).all(axis=1), MOST_SLID, 1.5)
+    usual = np.median(slides, axis=1)
+    return np.asarray(slides - np.where(abs(usual) > most, 3 * np.round(usual / 3), 0)[:, None])
 
 
 def _smoothest(merits: Reals) -> Reals:
     """From [cube down, cube across, slide], by Viterbi's method for all rows at once."""
-    jumps = JUMPING * (SLIDES[:, None] - SLIDES) ** 2
+    apart = abs(SLIDES[:, None] - SLIDES)
+    jumps = np.minimum(JUMPING * apart**2, SKIPPING + JUMPING * (apart - 3) ** 2)
     totals, came_from = merits[:, 0], []
     for column in range(1, merits.shape[1]):
         choices = totals[:, None] - jumps

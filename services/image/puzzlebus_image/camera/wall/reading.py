@@ -59,7 +59,7 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     )
     if not teaching.any():
         return None
-    costs, logo_costs, glare = lighting.judged(samples.colours, plan, teaching, palette)
+    costs, logo_costs, glare = lighting.judged(samples, plan, teaching, palette)
 
     # A logo tints the white around it, but does not make it quite another colour.
     as_white, as_another = (

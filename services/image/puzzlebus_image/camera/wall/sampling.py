@@ -25,6 +25,8 @@ class Samples(NamedTuple):
 
     Seams meet at the corners, so even a stickerless cube is dark there.
     """
+    seams: Floats
+    """The darkest colour at its corners."""
     patches: Reals
     """[cube down, cube across]: how many of its stickers were found as patches."""
 
@@ -51,13 +53,12 @@ def taken(picture: Bytes, poses: Poses, plan: Bytes) -> Samples:
     level = np.maximum(colours.max(axis=2), 0.45 * np.nanpercentile(colours, 98))
     unevenness = np.median(np.linalg.norm(inner - colours[:, :, None], axis=3), axis=2) / level
 
-    borders = []
-    for corner in photo.square(0.5, 2):
-        changes = np.linalg.norm(at(corner + photo.square(0.12, 4)) - colours[:, :, None], axis=3)
-        borders.append(
-            np.fmax.reduce(changes, axis=2) / np.maximum(np.linalg.norm(colours, axis=2), level)
-        )
-    return Samples(colours, unevenness, np.sort(np.stack(borders, axis=2)), poses.patches)
+    corners = np.stack([at(corner + photo.square(0.12, 4)) for corner in photo.square(0.5, 2)], 2)
+    changes = np.linalg.norm(corners - colours[:, :, None, None], axis=4)
+    brightness = np.maximum(np.linalg.norm(colours, axis=2), level)
+    borders = np.fmax.reduce(changes, axis=3) / brightness[..., None]
+    seams = np.fmin.reduce(corners, axis=(2, 3))
+    return Samples(colours, unevenness, np.sort(borders), seams, poses.patches)
 
 
 def _beside_a_logo(samples: Floats, count: int) -> Floats:
