@@ -159,7 +159,7 @@ class _Scene:
         # A place with no patches may be blinded, or may have no cube. The cubes beside it tell which.
         beside = cv2.dilate(np.where(self.has_patches, lifted, 0), np.ones((5, 5), np.uint8))
         lifted = np.minimum(lifted, max(STRONGER) * beside)
-        return cv2.medianBlur(lifted.astype(np.float32), 3).astype(np.float64)
+        return np.asarray(cv2.medianBlur(lifted.astype(np.float32), 3), np.float64)
 
     def learn_glare_colour(self, lifted: Reals) -> None:
         """A window or a flash is bluer than the room's lamps. Red and orange show by how much."""

@@ -45,6 +45,9 @@ class Poses(NamedTuple):
         points = self.middles[..., None] + self.steps[..., None] * (offsets @ AS_COMPLEX)
         return photo.mapped(self.homography, np.stack([points.real, points.imag], axis=-1))
 
+    def on_the_wall(self, pixels: Reals) -> Complex:
+        return np.asarray(photo.unmapped(self.homography, pixels) @ AS_COMPLEX)
+
     @property
     def sticker_pixels(self) -> Reals:
         """The shorter side of each cube's stickers."""
@@ -69,7 +72,7 @@ def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
         location.homography, on_the_grid, np.ones_like(on_the_grid), np.zeros(on_the_grid.shape)
     )
     if location.anchors:
-        seen = photo.unmapped(location.homography, look.found.centres) @ AS_COMPLEX
+        seen = poses.on_the_wall(look.found.centres)
         patches, places = location.anchors
         poses = _through(seen[patches], places, poses, reach=2)
         poses = poses._replace(
@@ -87,9 +90,9 @@ def moved_along(poses: Poses, stickers: Reals, look: Look) -> Poses:
 
 
 def _on_patches(poses: Poses, look: Look) -> Poses:
-    seen = photo.unmapped(poses.homography, look.found.centres) @ AS_COMPLEX
+    seen = poses.on_the_wall(look.found.centres)
     for _ in range(2):
-        patches, places = on_stickers(seen, look.found.sides, poses)
+        patches, places = on_stickers(look, poses)
         poses = _through(seen[patches], places, poses, reach=1)
     return poses
 
@@ -149,12 +152,12 @@ def _smoothest(merits: Reals) -> Reals:
     return np.asarray(SLIDES[np.array(path[::-1]).T])
 
 
-def on_stickers(seen: Complex, sides: Reals, poses: Poses, margin: int = 0) -> tuple[Whole, Whole]:
+def on_stickers(look: Look, poses: Poses, margin: int = 0) -> tuple[Whole, Whole]:
     """The patches that lie where a sticker should, and each one's (x, y) in the plan.
 
     They may be up to `margin` stickers outside it.
     """
-    rows, columns = poses.middles.shape
+    (rows, columns), seen = poses.middles.shape, poses.on_the_wall(look.found.centres)
     cubes = np.zeros(len(seen), np.intp), np.zeros(len(seen), np.intp)
     for _ in range(3):  # Each guess at a patch's cube shows how far the cubes there have moved.
         away = np.nan_to_num(seen - poses.middles[cubes]) / 3
@@ -162,7 +165,9 @@ def on_stickers(seen: Complex, sides: Reals, poses: Poses, margin: int = 0) -> t
         cubes = down.clip(0, rows - 1).astype(np.intp), across.clip(0, columns - 1).astype(np.intp)
     offsets = (seen - poses.middles[cubes]) / poses.steps[cubes]
     fits = (np.abs(offsets - offsets.round()) < MOST_OFF) & (np.abs(offsets.round()) < 1.5 + margin)
-    fits &= np.abs(np.log(sides / poses.sticker_pixels[cubes] / USUAL_PATCH)) < MOST_MISSIZED
+    fits &= (
+        np.abs(np.log(look.found.sides / poses.sticker_pixels[cubes] / USUAL_PATCH)) < MOST_MISSIZED
+    )
     places = np.column_stack(
         [3 * cubes[1] + offsets.real.round(), 3 * cubes[0] + offsets.imag.round()]
     )

@@ -7,10 +7,9 @@ stickers that is read one along has a sticker to spare at one end, and lacks one
 
 import numpy as np
 
-from puzzlebus_image.camera import photo
 from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.camera.wall import poses
-from puzzlebus_image.camera.wall.poses import AS_COMPLEX, Complex, Poses
+from puzzlebus_image.camera.wall.poses import Complex, Poses
 from puzzlebus_image.camera.wall.searching import Look
 from puzzlebus_image.layout import GAP
 from puzzlebus_image.palette import Bytes
@@ -26,10 +25,9 @@ def offsets(cubes: Poses, look: Look, plan: Bytes) -> Reals:
 
     Each row is judged by itself, since a row may have slid.
     """
-    seen = photo.unmapped(cubes.homography, look.found.centres) @ AS_COMPLEX
-    patches, places = poses.on_stickers(seen, look.found.sides, cubes, margin=1)
+    patches, places = poses.on_stickers(look, cubes, margin=1)
     at = np.full(np.add(plan.shape, 2), np.nan, np.complex128)
-    at[places[:, 1] + 1, places[:, 0] + 1] = seen[patches]
+    at[places[:, 1] + 1, places[:, 0] + 1] = cubes.on_the_wall(look.found.centres[patches])
     exists, count = plan != GAP, len(plan) // 3
 
     if _offset(at.T[1:-1] / 1j, exists.T):  # It is too high or too low.
@@ -49,7 +47,7 @@ def _offset(lines: Complex, exists: Mask) -> int:
 
 
 def _widest_seam(lines: Complex) -> tuple[int | None, bool]:
-    """How many stickers, from -1 to 1, it is from the planned seams between cubes, and whether that is sure."""
+    """How many stickers it is from the planned seams between cubes, and whether that is sure."""
     steps = np.diff(lines, axis=1)
     by_seam = [each[~np.isnan(each)] for each in (steps[:, seam::3] for seam in range(3))]
     if min(map(len, by_seam)) < FEWEST_STEPS:

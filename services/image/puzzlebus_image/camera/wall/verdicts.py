@@ -20,6 +20,7 @@ MOST_MISSING = 3
 """More empty places than this, together and open to the top, are the part that is not built yet."""
 ALL, NEARLY_ALL, MAJORITY, FEW = 9, 7, 5, 2
 """Of a cube's stickers."""
+LEAST_RIGHT_NEAR = 0.35
 SHARP_BY_THE_REST, SHARP_BY_ONE, SHARP_BY_SEVERAL = 0.6, 0.7, 0.9
 """The share of an empty area's neighbours that must be whole cubes: for the part that is not built
 yet, for one missing cube, and for several."""
@@ -109,7 +110,10 @@ def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> 
     # Where something hides the wall, its edge covers a sticker or two.
     is_hidden = exists & ~is_right & ~is_different & np.isin(_count(seen.agrees), range(1, ALL))
     may_be_covered = (wrong <= FEW) & (_beside(is_hidden) >= 2) & (patches < ALL)
-    return np.asarray(is_different & ~may_be_covered)
+    # With hardly a patch, and few right cubes near it, the grid may have lost the cubes.
+    right_near, near = (cv2.blur(each.astype(np.float64), (5, 5)) for each in (is_right, exists))
+    may_be_astray = (patches <= FEW) & (right_near < LEAST_RIGHT_NEAR * near)
+    return np.asarray(is_different & ~may_be_covered & ~may_be_astray)
 
 
 def _slipped(colours: Whole, plan: Bytes, is_different: Mask) -> Mask:
@@ -128,6 +132,10 @@ def _find_the_gaps(states: Whole, seen: Stickers, samples: Samples, plan: Bytes)
     is_out_of_sight |= _count(samples.colours.min(axis=2) > hues.CLIPPED) >= NEARLY_ALL
     # A white wall agrees with a white cube, but has no patches.
     is_nearly_right = (agreeing >= NEARLY_ALL) & ((patches > FEW) | (not seen.has_seams))
+    # Glare, or a logo, may leave a cube unsure though it has its colours and its lines.
+    is_nearly_right |= (
+        _count((seen.colours == plan) & seen.is_bordered) > NEARLY_ALL
+    ) & seen.has_seams
     is_unknown = (states == State.NOT_SEEN) & ~is_out_of_sight & ~is_nearly_right
 
     is_partly_there = _count(seen.agrees & seen.is_a_sticker & (plan != hues.WHITE)) >= FEW
