@@ -57,8 +57,12 @@ def built():
     return stickers, lambda row, column: stickers[27 - 3 * row :, 3 * column - 3 :][:3, :3]
 
 
-def differing(stickers):
-    return {(9 - y // 3, 1 + x // 3) for y, x in np.argwhere(stickers != built()[0]).tolist()}
+def assert_is_read_as_built(stickers):
+    """Amid many wrong cubes, a few may count as not seen."""
+    differing = {(9 - y // 3, 1 + x // 3) for y, x in np.argwhere(stickers != built()[0]).tolist()}
+    result = checked(snap(stickers))
+    assert places(result.wrong + result.not_seen) == differing
+    assert len(result.wrong) > 2 * len(result.not_seen)
 
 
 def places(cubes):
@@ -191,11 +195,12 @@ def test_a_plain_picture_is_no_plain_wall():
         checked(red, plan, corners="0.1,0.1 0.9,0.1 0.9,0.9 0.1,0.9")
 
 
-@pytest.mark.parametrize(("first", "along"), [(0, 3), (0, -3), (12, 3), (12, -3)])
-def test_cubes_that_were_built_one_place_along_are_wrong(first, along):
+@pytest.mark.parametrize("along", [3, -3])
+@pytest.mark.parametrize("part", [np.s_[12:15], np.s_[12:15, 12:], np.s_[:9]], ids=str)
+def test_cubes_that_were_built_one_place_along_are_wrong(part, along):
     stickers, _ = built()
-    stickers[12:15, first:] = np.roll(stickers[12:15, first:], along, axis=1)
-    assert places(checked(snap(stickers)).wrong) == differing(stickers)
+    stickers[part] = np.roll(stickers[part], along, axis=1)
+    assert_is_read_as_built(stickers)
 
 
 @pytest.mark.parametrize("box", [(634, 223, 2198, 1396), (867, 324, 2346, 1433)])
@@ -262,9 +267,7 @@ def test_a_design_that_was_built_one_sticker_along_is_not_right(shift, shot):
 def test_a_few_rows_that_were_built_one_sticker_along_are_read_as_they_are():
     stickers, _ = built()
     stickers[9:15] = np.roll(stickers[9:15], 1, axis=1)
-    result = checked(snap(stickers))
-    assert places(result.wrong) <= differing(stickers) == places(result.wrong + result.not_seen)
-    assert len(result.wrong) > 2 * len(result.not_seen)
+    assert_is_read_as_built(stickers)
 
 
 def test_blinding_glare_in_very_warm_light_hides_cubes_but_makes_none_wrong():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from puzzlebus_image.camera import hues, photo
@@ -84,8 +85,8 @@ def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
 def moved_along(poses: Poses, stickers: Reals, look: Look) -> Poses:
     """Each row by so many stickers. It then goes by whole cubes to where it has slid least."""
     middles = poses.middles + stickers[:, None]
-    slides = (middles.real - np.arange(1, 3 * middles.shape[1], 3)).mean(axis=1)
-    middles -= np.where(stickers, 3 * np.round(slides / 3), 0)[:, None]
+    slides = middles.real - np.arange(1, 3 * middles.shape[1], 3)
+    middles -= (stickers != 0)[:, None] * _whole_cubes(slides - _of_rows_near(slides), 1.5)
     return _on_patches(poses._replace(middles=middles), look)
 
 
@@ -125,16 +126,33 @@ def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
     def between_edges(fraction: float) -> Floats:
         return np.nan_to_num(seen(edges, fraction + 0.5) - seen(edges, fraction))
 
-    merits = [
-        ((agreeing(slide) + between_edges((slide + 0.5) % 1 - 0.5)) * counts).sum(axis=2)
-        - SLIDING * abs(slide)
-        for slide in SLIDES
-    ]
-    fitting = _smoothest(np.stack(merits, axis=-1))
+    def merit(slide: float) -> Reals:
+        by_sticker = agreeing(slide) + between_edges((slide + 0.5) % 1 - 0.5)
+        return np.asarray((by_sticker * counts).sum(axis=2))
+
+    merits = np.stack(list(map(merit, SLIDES)), axis=-1)
+    # The lattice may have slipped by a sticker between two rows, so a row is compared with those near it.
+    return _best_slides(merits, near=_of_rows_near(_best_slides(merits, near=np.zeros((1, 1)))))
+
+
+def _best_slides(merits: Reals, near: Reals) -> Reals:
+    """Without any whole cubes by which a row, or a part of it, was built along."""
+    fitting = _smoothest(merits - SLIDING * abs(SLIDES - near[..., None]))
     slides = np.unwrap(fitting, period=3)
-    most = np.where(np.isclose(slides, fitting).all(axis=1), MOST_SLID, 1.5)
-    usual = np.median(slides, axis=1)
-    return np.asarray(slides - np.where(abs(usual) > most, 3 * np.round(usual / 3), 0)[:, None])
+    has_skipped = ~np.isclose(slides, fitting).all(axis=1, keepdims=True)
+    return slides - _whole_cubes(slides - near, np.where(has_skipped, 1.5, MOST_SLID))
+
+
+def _of_rows_near(slides: Reals) -> Reals:
+    """[row, 1]: the usual slide of the five rows around it."""
+    by_row = np.pad(np.median(slides, axis=1), 2, "reflect")
+    return np.asarray(np.median(sliding_window_view(by_row, 5), axis=1, keepdims=True))
+
+
+def _whole_cubes(slides: Reals, most: Reals | float) -> Reals:
+    """[row, 1]: in stickers, for each row that has slid by more than `most`."""
+    usual = np.median(slides, axis=1, keepdims=True)
+    return np.where(abs(usual) > most, 3 * np.round(usual / 3), 0)
 
 
 def _smoothest(merits: Reals) -> Reals:
