@@ -142,6 +142,7 @@ def parts(wall):
     [
         {"caption_at": "above"},
         {"rotate": 90},
+        {"style": "diffusion"},
         {"crop": (0, 0.1, 1, 0.9)},
         {"shape": "heart"},
         {"cubes": "9x6"},
@@ -206,11 +207,6 @@ def test_a_limit_of_turns_never_spoils_letters(options):
 def test_a_saved_wall_keeps_its_size_when_it_is_painted_as_a_scene():
     wall = made(ROOT / "examples/portrait.jpg", cubes="5x6", style="tones", sides=1)
     assert len(made(without_its_picture(wall), subject="scene").cubes) == 30
-
-
-def test_words_stay_in_the_middle_unless_moving_them_saves_many_strays():
-    ink = stickers_of(made(text="HELLO", cubes=300)) == "B"
-    assert ink.any(axis=0).argmax() == ink.any(axis=0)[::-1].argmax()
 
 
 @pytest.mark.parametrize("cubes", [580, 600, 615])

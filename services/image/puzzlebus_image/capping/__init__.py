@@ -48,10 +48,8 @@ def _require_words_within(stickers: Bytes, draft: Draft, inputs: Inputs, most: i
     is_all_words = side.source.words or (side.source.saved and "text" in side.source.saved.options)
     if not is_all_words:
         stickers = captions.band_of(stickers, draft.caption_rows, inputs.options.caption_at)
-    needed = turn_counts.count(cells(stickers).reshape(-1, 9), side.options.sides or 2).max(
-        initial=0
-    )
-    if needed > most:
+    turns = turn_counts.count(cells(stickers).reshape(-1, 9), side.options.sides or 2)
+    if (needed := turns.max(initial=0)) > most:
         raise BadInput("words-over-the-cap", "max-turns", needed=int(needed))
 
 

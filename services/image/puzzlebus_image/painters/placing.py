@@ -17,8 +17,6 @@ from puzzlebus_image.planes import Mask
 
 AT_THE_EDGE, OF_A_CORNER = 0.3, 0.5
 """The harm of a sticker of ink with no margin beside it, and of a corner's stray. A centre's is 1."""
-OFF_CENTRE = 0.2
-"""The front's words leave the middle by a sticker only if that saves about this share of the harm."""
 _GROUND_AND_INK = numbers("WB")
 """Any two colours that are not opposite would do."""
 
@@ -50,7 +48,6 @@ def on_both_sides(
 
     fronts = [faces(place).reshape(-1, 9) for place in places]
     backs = [faces(place[:, ::-1])[..., ::-1].reshape(-1, 9) ^ 1 for place in places]
-    off_centre = list(map(_from_the_middle, places))
 
     def harm(pair: tuple[int, int]) -> float:
         front, back = fronts[pair[0]], backs[pair[1]].copy()
@@ -58,15 +55,7 @@ def on_both_sides(
         back[:, CENTRE] = front[:, CENTRE] ^ 1
         corners = np.count_nonzero(~face_pairs.can_exist(front, back))
         at_the_edge = sum(int(places[each][[0, -1]].sum()) for each in pair)
-        strays = centres + OF_A_CORNER * corners + AT_THE_EDGE * at_the_edge
-        return float(strays * (1 + OFF_CENTRE * off_centre[pair[0]]))
+        return float(centres + OF_A_CORNER * corners + AT_THE_EDGE * at_the_edge)
 
     front, back = min(product(range(len(places)), range(len(places))), key=harm)
     return places[front], places[back]
-
-
-def _from_the_middle(words: Mask) -> int:
-    """In whole stickers, across and down together."""
-    filled = np.argwhere(words)
-    before, after = filled.min(axis=0), np.subtract(words.shape, 1) - filled.max(axis=0)
-    return int((abs(before - after) // 2).sum())

@@ -1,7 +1,7 @@
 """A saved wall with a caption, when its picture is not at hand.
 
 The caption is among the wall's stickers, and stays there through touch-ups and sliders. Scaling,
-turning or mirroring would spoil its letters. For those, the other stickers stand in for the picture,
+turning, mirroring or another style would spoil its letters. For those, the other stickers stand in for the picture,
 and the caption is drawn anew from its recorded words.
 """
 
@@ -54,10 +54,8 @@ def band_of(stickers: Bytes, rows: int | None, at: str) -> Bytes:
 
 
 def _colours(front: Side, saved: MosaicHead) -> tuple[int, int] | None:
-    """The band's two commonest."""
-    if (
-        front.source.in_cube_colours is None
-    ):  # An editor has left other colours in its stickers.png.
+    """The band's two commonest. None if an editor has left other colours in its stickers.png."""
+    if front.source.in_cube_colours is None:
         return None
     upright = np.rot90(front.source.in_cube_colours.stickers, front.options.rotate // 90)
     band = band_of(upright, saved.caption_rows, _place(saved))
@@ -74,6 +72,7 @@ def _would_spoil_it(inputs: Inputs, saved: MosaicHead) -> bool:
     has_words_behind = saved.sides == 2 and not saved.has_a_back_picture
     reasons = (
         inputs.is_resized,
+        any(side.treatment in ("photo", "styled") for side in inputs.sides),
         options.gives("shape") and options.shape != saved.options.get("shape", "rectangle"),
         any(side.options.crop or side.options.rotate for side in inputs.sides),
         old and old.layout != Layout.of_wall(saved),
