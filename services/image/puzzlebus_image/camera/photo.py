@@ -38,15 +38,20 @@ def brightest(photo: Bytes) -> float:
 
 
 def sharpness(photo: Bytes) -> float:
-    """How many times its steepest edges are flattened by a blur: from 1, if it is a blur already, to 3."""
+    """How many times its steepest edges are flattened by a blur: from 1, if it is a blur already, to 3.
 
-    def steepest(blur: float) -> float:
-        blurred = cv2.GaussianBlur(photo.astype(np.float32), (0, 0), blur)
-        slopes = cv2.morphologyEx(blurred, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        return float(np.percentile(slopes[::2, ::2].max(axis=2), 99.5))
+    That is in the direction in which it is least so, because a shake smears a photograph only one way.
+    """
+    angles = np.linspace(0, np.pi, 8, endpoint=False)
 
+    def steepest(blur: float) -> Reals:
+        blurred = cv2.GaussianBlur(photo[..., 1].astype(np.float32), (0, 0), blur)
+        slopes = np.column_stack([each[::2, ::2].ravel() for each in np.gradient(blurred)])
+        return np.percentile(abs(slopes @ [np.sin(angles), np.cos(angles)]), 99.5, axis=0)
+
+    sharp, flattened = steepest(1), steepest(3)
     # A picture with no edges at all is plain, and not blurred.
-    return steepest(1) / flattened if (flattened := steepest(3)) > 1 else np.inf
+    return float((sharp / flattened).min()) if flattened.min() > 0.3 else np.inf
 
 
 def mapped(homography: Reals, points: Reals) -> Reals:

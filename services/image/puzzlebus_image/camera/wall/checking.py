@@ -16,7 +16,7 @@ from puzzlebus_image.palette import Bytes
 MOST_DIFFERENT, MOST_BY_CORNERS = 0.35, 0.12
 """With more, it is another wall. One that only its corners have located may merely be misplaced."""
 MOST_NEARLY_READ = 0.1
-"""With more, for each right cube, a photograph that shows no stickers' edges is too blurred to trust."""
+"""With more, for each right cube, a photograph that is soft or shaken is too blurred to trust."""
 
 
 class Checked(NamedTuple):
@@ -34,12 +34,11 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     plan = plans[location.side]
 
     cubes = poses.fitted(location, look, plan)
-    if np.median(cubes.sticker_pixels) * len(whole) / len(look.picture) < searching.FEWEST_PIXELS:
+    pixels = float(np.median(cubes.sticker_pixels))
+    if pixels * len(whole) / len(look.picture) < searching.FEWEST_PIXELS:
         raise BadInput("wall-photo-small")
 
-    offsets = seams.offsets(cubes, look, plan)
-    if cubes.patches[offsets != 0].sum() > MOST_DIFFERENT * cubes.patches.sum():
-        raise BadInput("another-version")
+    offsets = seams.offsets(cubes, look)
     if offsets.any():
         cubes = poses.moved_along(cubes, np.nan_to_num(offsets), look)
 
@@ -48,8 +47,11 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     right, different = ((reached.states == state).sum() for state in (State.RIGHT, State.DIFFERENT))
     most = MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS
     if not right or different > max(2, most * (right + different)):
-        raise searching.not_found(whole, plan, corners, bool(different and location.anchors))
-    if not location.anchors and reached.nearly_read > MOST_NEARLY_READ * right:
+        if np.mean(offsets != 0) > MOST_DIFFERENT:
+            raise BadInput("another-version")
+        raise searching.not_found(whole, plan, corners, has_a_grid=bool(different))
+    is_poorly_read = reached.nearly_read > MOST_NEARLY_READ * right
+    if is_poorly_read and (not location.anchors or searching.is_blurred(look.picture, pixels)):
         raise BadInput("wall-photo-blurred")
     outlines = cubes.in_photo(photo.OUTLINE) / look.picture.shape[1::-1]
     return Checked(location.side, reached, outlines)

@@ -20,8 +20,8 @@ ENOUGH_PIXELS = 15
 FEWEST_PIXELS = 5
 """For a sticker, in the photograph as it was given."""
 AGREEING = 0.6
-BLURRED = 1.3
-"""A sharpness at which the lines between stickers are gone."""
+BLURRED, SHARP_AT = 1.4, 20
+"""Below this sharpness, with so many pixels for a sticker, the lines between stickers are fading."""
 FEWEST_STICKERS, SURELY_A_GRID = 27, 60
 
 
@@ -55,8 +55,10 @@ def search(whole: Bytes, plans: Plans, corners: Reals | None) -> tuple[Look, Loc
         is_meant = corners is None or given_corners.enclose(look.in_pixels(corners), location, plan)
         if location.agreement > AGREEING and is_large and is_meant:
             if not location.is_unique:
-                if location.compared <= SURELY_A_GRID and _is_blurred(whole, plan):
-                    break
+                is_a_grid = location.compared > SURELY_A_GRID
+                pixels = location.sticker_pixels(plan) if is_a_grid else SHARP_AT
+                if is_blurred(look.picture, pixels):
+                    raise BadInput("no-wall-in-a-blur").adding(suggests="corners")
                 raise BadInput("wall-part-unclear").adding(suggests="corners")
             return look, location
         largest_grid = max(largest_grid, location.compared)
@@ -98,7 +100,7 @@ def not_found(whole: Bytes, plan: Bytes, corners: Reals | None, has_a_grid: bool
         return BadInput("wall-photo-small")
     if photo.brightest(whole) < photo.DIM:
         return BadInput("photo-dark")
-    if not has_a_grid and _is_blurred(whole, plan):
+    if is_blurred(whole, _if_it_filled(whole, plan)):
         if corners is not None:
             return BadInput("wall-photo-blurred")
         return BadInput("no-wall-in-a-blur").adding(suggests="corners")
@@ -109,7 +111,10 @@ def not_found(whole: Bytes, plan: Bytes, corners: Reals | None, has_a_grid: bool
     return BadInput("no-wall-found").adding(suggests="corners")
 
 
-def _is_blurred(whole: Bytes, plan: Bytes) -> bool:
-    """For a wall that fills it."""
-    size = _size(PIXELS[0], plan)
-    return photo.sharpness(photo.scaled(whole, min(1, size / max(whole.shape)))) < BLURRED
+def is_blurred(picture: Bytes, sticker_pixels: float) -> bool:
+    return photo.sharpness(photo.scaled(picture, min(1, SHARP_AT / sticker_pixels))) < BLURRED
+
+
+def _if_it_filled(whole: Bytes, plan: Bytes) -> float:
+    """The pixels that a sticker would then have."""
+    return SHARP_AT * max(whole.shape) / _size(PIXELS[0], plan)
