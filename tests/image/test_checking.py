@@ -4,6 +4,7 @@ import io
 import json
 from functools import cache
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -264,6 +265,21 @@ def test_a_design_that_was_built_one_sticker_along_is_not_right(shift, shot):
         checked(snap(stickers, size=(1600, 700), **shot), plan)
 
 
+def test_a_half_built_wall_of_another_version_is_known_by_where_it_ends():
+    stickers = np.roll(built()[0], 1, axis=0)
+    stickers[:9] = "."
+    with pytest.raises(BadInput, match="another version of the plan"):
+        checked(snap(stickers, gap=0))
+
+
+def test_blank_rows_of_a_tight_wall_may_have_slid_by_a_sticker():
+    plan = words("HI", "16x8")
+    flat = solve(MosaicRequest(), picture=json.dumps(plan).encode()).image()
+    flat = np.pad(flat, ((60, 60), (60, 60), (0, 0)), constant_values=90)
+    flat[60:108], flat[-108:-60] = np.roll(flat[60:108], 16, 1), np.roll(flat[-108:-60], -16, 1)
+    assert len(checked(encoded(Image.fromarray(flat)), plan).right) == 128
+
+
 def test_a_few_rows_that_were_built_one_sticker_along_are_read_as_they_are():
     stickers, _ = built()
     stickers[9:15] = np.roll(stickers[9:15], 1, axis=1)
@@ -282,6 +298,17 @@ def test_a_wall_that_is_lost_in_a_blur_is_told_so():
     photo = snap(built()[0], blur=14)
     with pytest.raises(BadInput, match="the photograph is blurred"):
         checked(photo)
+
+
+@pytest.mark.parametrize("smear", [(13, 1), (1, 13), (15, 1), (19, 1)])
+def test_a_shaken_photograph_is_refused_or_read_rightly(smear):
+    sharp = np.asarray(Image.open(io.BytesIO(snap(stickers_of(portrait()), size=(1400, 1050)))))
+    try:
+        result = checked(encoded(Image.fromarray(cv2.blur(sharp, smear))), portrait())
+    except BadInput as refusal:
+        assert "blurred" in str(refusal)
+    else:
+        assert result.wrong == [] and len(result.right) > 180
 
 
 @pytest.mark.parametrize(("blur", "fill"), [(3, 0.6), (5, 0.8)])

@@ -1,8 +1,8 @@
 """A saved wall with a caption, when its picture is not at hand.
 
 The caption is among the wall's stickers, and stays there through touch-ups and sliders. Scaling,
-turning, mirroring or another style would spoil its letters. For those, the other stickers stand in for the picture,
-and the caption is drawn anew from its recorded words.
+turning, mirroring or another style would spoil its letters. For those, the other stickers stand in
+for the picture, and the caption is drawn anew from its recorded words.
 """
 
 from dataclasses import replace

@@ -7,7 +7,7 @@ import { clamp } from "../shared/dom.js";
 
 const PINK = "#ff00c8";
 const WIDEST = 1600;
-const LABEL = 26; // Its radius.
+const LABEL = 26; // Its radius, unless the cubes are small.
 
 /** @type {(photo: HTMLCanvasElement, result: { wrong: Cube[], not_seen: Cube[] } | null, corners: Point[]) => HTMLCanvasElement} */
 export function drawMarks(photo, result, corners) {
@@ -38,24 +38,24 @@ export function drawMarks(photo, result, corners) {
     return path;
   }
 
-  /** @type {(number: number, across: number, down: number) => void} */
-  function label(number, across, down) {
-    const [x, y] = [clamp(across, LABEL, canvas.width - LABEL), clamp(down, LABEL, canvas.height - LABEL)];
-    Object.assign(pen, { fillStyle: PINK }).fill(circle(x, y, LABEL));
-    Object.assign(pen, { fillStyle: "#fff", font: "bold 34px sans-serif", textAlign: "center", textBaseline: "middle" }).fillText(String(number), x, y + 2);
+  /** @type {(number: number, across: number, down: number, radius: number) => void} */
+  function label(number, across, down, radius) {
+    const [x, y] = [clamp(across, radius, canvas.width - radius), clamp(down, radius, canvas.height - radius)];
+    Object.assign(pen, { fillStyle: PINK }).fill(circle(x, y, radius));
+    Object.assign(pen, { fillStyle: "#fff", font: `bold ${1.3 * radius}px sans-serif`, textAlign: "center", textBaseline: "middle" }).fillText(String(number), x, y + 2);
   }
 
   for (const [x, y, radius] of result?.not_seen.map(circleOf) ?? []) {
-    const arm = 0.35 * radius;
-    stroke(new Path2D(`M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`), "#333", 3);
+    const arm = 0.4 * radius;
+    stroke(new Path2D(`M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`), "#333", Math.max(3, radius / 9));
   }
   // A ring lies on the cube's own edges, where it hides no sticker.
   pen.lineJoin = "round";
   for (const cube of result?.wrong ?? []) stroke(new Path2D(`M${cornersOf(cube).join("L")}Z`), PINK, Math.max(3, circleOf(cube)[2] / 10));
   for (const [index, cube] of result?.wrong.entries() ?? []) {
     const [x, y] = cornersOf(cube).reduce((best, each) => (each[0] - each[1] > best[0] - best[1] ? each : best));
-    label(index + 1, x + LABEL / 3, y - LABEL / 3);
+    label(index + 1, x, y, clamp(circleOf(cube)[2] / 2.5, 16, LABEL));
   }
-  for (const [index, [x, y]] of corners.entries()) label(index + 1, x * canvas.width, y * canvas.height);
+  for (const [index, [x, y]] of corners.entries()) label(index + 1, x * canvas.width, y * canvas.height, LABEL);
   return canvas;
 }

@@ -47,7 +47,9 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     right, different = ((reached.states == state).sum() for state in (State.RIGHT, State.DIFFERENT))
     most = MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS
     if not right or different > max(2, most * (right + different)):
-        if np.mean(offsets != 0) > MOST_DIFFERENT:
+        if np.mean(offsets != 0) > MOST_DIFFERENT and not searching.is_blurred(
+            look.picture, pixels
+        ):
             raise BadInput("another-version")
         raise searching.not_found(whole, plan, corners, has_a_grid=bool(different))
     is_poorly_read = reached.nearly_read > MOST_NEARLY_READ * right

@@ -55,11 +55,7 @@ def search(whole: Bytes, plans: Plans, corners: Reals | None) -> tuple[Look, Loc
         is_meant = corners is None or given_corners.enclose(look.in_pixels(corners), location, plan)
         if location.agreement > AGREEING and is_large and is_meant:
             if not location.is_unique:
-                is_a_grid = location.compared > SURELY_A_GRID
-                pixels = location.sticker_pixels(plan) if is_a_grid else SHARP_AT
-                if is_blurred(look.picture, pixels):
-                    raise BadInput("no-wall-in-a-blur").adding(suggests="corners")
-                raise BadInput("wall-part-unclear").adding(suggests="corners")
+                raise _unclear(whole, look, location, plan)
             return look, location
         largest_grid = max(largest_grid, location.compared)
         if largest_grid > plan.size / 2:
@@ -93,6 +89,15 @@ def _at_about(
         if better and better.merit > location.merit:
             return closer, better
     return look, location
+
+
+def _unclear(whole: Bytes, look: Look, location: Location, plan: Bytes) -> BadInput:
+    """In a blur only a few patches are found, and those fit anywhere."""
+    pixels = _if_it_filled(whole, plan)
+    if location.compared > SURELY_A_GRID:
+        pixels = location.sticker_pixels(plan) * len(whole) / len(look.picture)
+    code = "no-wall-in-a-blur" if is_blurred(whole, pixels) else "wall-part-unclear"
+    return BadInput(code).adding(suggests="corners")
 
 
 def not_found(whole: Bytes, plan: Bytes, corners: Reals | None, has_a_grid: bool) -> BadInput:

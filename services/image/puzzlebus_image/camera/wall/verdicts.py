@@ -132,10 +132,11 @@ def _find_the_gaps(states: Whole, seen: Stickers, samples: Samples, plan: Bytes)
     is_out_of_sight |= _count(samples.colours.min(axis=2) > hues.CLIPPED) >= NEARLY_ALL
     # A white wall agrees with a white cube, but has no patches.
     is_nearly_right = (agreeing >= NEARLY_ALL) & ((patches > FEW) | (not seen.has_seams))
-    # Glare, or a logo, may leave a cube unsure though it has its colours and its lines.
+    # Glare, a logo or a twist may leave a cube unsure, though it has its colours.
     is_nearly_right |= (
         _count((seen.colours == plan) & seen.is_bordered) > NEARLY_ALL
     ) & seen.has_seams
+    is_nearly_right |= _count(seen.agrees & (plan != hues.WHITE)) > MAJORITY
     is_unknown = (states == State.NOT_SEEN) & ~is_out_of_sight & ~is_nearly_right
 
     is_partly_there = _count(seen.agrees & seen.is_a_sticker & (plan != hues.WHITE)) >= FEW
