@@ -122,4 +122,4 @@ def is_blurred(picture: Bytes, sticker_pixels: float) -> bool:
 
 def _if_it_filled(whole: Bytes, plan: Bytes) -> float:
     """The pixels that a sticker would then have."""
-    return SHARP_AT * max(whole.shape) / _size(PIXELS[0], plan)
+    return float(SHARP_AT * max(whole.shape) / _size(PIXELS[0], plan))
