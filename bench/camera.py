@@ -146,7 +146,7 @@ def other_versions(all_plans: list[dict]) -> None:
     tally = Counter[str]()
     for seed in range(FIRST_SEED, FIRST_SEED + PARTS):
         plan, random = all_plans[seed % len(all_plans)], np.random.default_rng(seed)
-        planned = np.array(list(map(list, camera.plan_of(plan))))
+        planned = camera.stickers_of(plan)
         moved = np.roll(planned, [(0, 1), (1, 0), (0, -1), (-1, 1), (-1, 0)][seed % 5], (0, 1))
         built = np.where((planned == ".") | (moved == "."), planned, moved)
         shot = Shot.at_random(random, size=(2400, 1800), drift=0.25)

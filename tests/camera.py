@@ -232,6 +232,10 @@ def plan_of(result, side="front"):
     return [spell(row) for row in Wall.from_result(result).shown(side)]
 
 
+def stickers_of(result):
+    return np.array([list(row) for row in plan_of(result)])
+
+
 def faces_of(cube, random):
     """Of 54 colours: in any order, and each turned any way."""
     faces = np.array(list(cube)).reshape(6, 3, 3)[random.permutation(6)]

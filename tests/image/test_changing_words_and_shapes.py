@@ -12,6 +12,7 @@ from PIL import Image
 from puzzlebus import solve
 from puzzlebus.messages import MosaicRequest, Problem
 from puzzlebus.runtime.inprocess import render
+from tests import camera
 from tests.harness import ROOT
 from tests.walls import note_codes
 
@@ -120,10 +121,7 @@ def without_its_picture(wall):
 
 
 def stickers_of(wall):
-    stickers = np.full((wall.rows, 3, wall.columns, 3), ".")
-    for cube in wall.cubes:
-        stickers[-cube.row, :, cube.column - 1] = np.reshape(list(cube.front), (3, 3))
-    return stickers.reshape(3 * wall.rows, -1)
+    return camera.stickers_of(wall.model_dump())
 
 
 def parts(wall):

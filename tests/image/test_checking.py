@@ -13,7 +13,7 @@ from puzzlebus import solve
 from puzzlebus.messages import CheckCall, MosaicRequest, ScanCall
 from puzzlebus.runtime.problems import BadInput
 from tests import camera
-from tests.camera import Shot, plan_of
+from tests.camera import Shot, plan_of, stickers_of
 from tests.effort import every
 from tests.harness import ROOT
 from tests.walls import encoded
@@ -35,10 +35,6 @@ def portrait():
 @cache
 def words(text, cubes):
     return solve(MosaicRequest(text=text, cubes=cubes, sides=1)).model_dump(mode="json")
-
-
-def stickers_of(plan):
-    return np.array([list(row) for row in plan_of(plan)])
 
 
 def checked(photo, plan=None, **options):
@@ -220,12 +216,12 @@ def test_scenery_with_a_cube_s_pattern_is_not_that_cube():
     assert {row for row, _ in checked(snap(stickers, size=(1600, 1200)), plan).right} == {1}
 
 
-def test_a_window_s_glare_in_a_warm_room_is_not_taken_for_other_colours():
-    plan = portrait()
-    shot = Shot(warmth=0.45, glare=0.45, is_glare_white=True, exposure=1.1)
+@pytest.mark.parametrize(("warmth", "glare", "right"), [(0.45, 0.45, 205), (0.5, 1.2, 170)])
+def test_a_window_s_glare_in_a_warm_room_is_not_taken_for_other_colours(warmth, glare, right):
+    plan, shot = portrait(), Shot(warmth=warmth, glare=glare, is_glare_white=True, exposure=1.1)
     for seed in range(3):
         result = checked(camera.photograph(plan_of(plan), shot, np.random.default_rng(seed)), plan)
-        assert result.wrong == [] and len(result.right) > 205
+        assert result.wrong == [] and len(result.right) > right
 
 
 def test_bold_logos_hide_no_cube_and_no_swap():
@@ -284,14 +280,6 @@ def test_a_few_rows_that_were_built_one_sticker_along_are_read_as_they_are():
     stickers, _ = built()
     stickers[9:15] = np.roll(stickers[9:15], 1, axis=1)
     assert_is_read_as_built(stickers)
-
-
-def test_blinding_glare_in_very_warm_light_hides_cubes_but_makes_none_wrong():
-    plan = portrait()
-    shot = Shot(warmth=0.5, glare=1.2, is_glare_white=True, exposure=1.1)
-    for seed in range(3):
-        result = checked(camera.photograph(plan_of(plan), shot, np.random.default_rng(seed)), plan)
-        assert result.wrong == [] and len(result.right) > 170
 
 
 def test_a_wall_that_is_lost_in_a_blur_is_told_so():

@@ -92,8 +92,7 @@ def assemble(step: AssembleWall, context: Context) -> Done:
             numbers(side).reshape(front.shape) * ~layout.in_gaps
             for side, layout in zip(step.uncapped, layouts, strict=True)
         ]
-        at = head.options.get("caption_at", "below")
-        if captions.band_of(drafted[0] != front, head.caption_rows, at).any():
+        if (drafted[0] != front)[captions.band(head)].any():
             raise BadInput("words-over-the-cap", "max-turns", needed=None)
         edits = [head.options.get(name, []) for name in ("edits", "back_edits")]
         head = head.with_notes(
@@ -137,8 +136,12 @@ def _settings(head: MosaicHead) -> Data:
     if head.has_a_back_picture:
         settings["pictures"] = 2
     is_drawn_anew = head.is_drawn and not head.has_a_back_picture
-    names = ["caption", "caption_at", head.gaps and "shape", is_drawn_anew and "without"]
-    return settings | {name: value for name, value in head.options.items() if name in names}
+    names = {"caption", "caption_at"}
+    if head.gaps:
+        names.add("shape")
+    if is_drawn_anew:
+        names.add("without")
+    return settings | {name: head.options[name] for name in names & head.options.keys()}
 
 
 def _design(head: MosaicHead, upload: str, context: Context) -> Data | None:

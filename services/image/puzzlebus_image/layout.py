@@ -27,6 +27,16 @@ def cells(plane: NDArray[T]) -> NDArray[T]:
     return plane.reshape(height // 3, 3, width // 3, 3, *rest).swapaxes(1, 2)
 
 
+def by_sticker(cubes: NDArray[T]) -> NDArray[T]:
+    """From [cube down, cube across]: each cube's value on all nine of its stickers."""
+    return cubes.repeat(3, axis=0).repeat(3, axis=1)
+
+
+def band_of(rows: int, is_above: bool) -> slice:
+    """The stickers' rows of so many rows of cubes, at the top of a wall or at its bottom."""
+    return slice(3 * rows) if is_above or not rows else slice(-3 * rows, None)
+
+
 class Layout(NamedTuple):
     """The cubes of a wall. Their *building order* is row by row, from the bottom left."""
 
@@ -81,7 +91,7 @@ class Layout(NamedTuple):
     @property
     def in_gaps(self) -> NDArray[np.bool_]:
         """For each sticker of the box."""
-        return ~self.exists.repeat(3, axis=0).repeat(3, axis=1)
+        return ~by_sticker(self.exists)
 
     @property
     def unsupported(self) -> list[Place]:

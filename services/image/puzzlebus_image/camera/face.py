@@ -131,8 +131,8 @@ def _is_in_a_wall(grid: Grid, edges: Bytes) -> bool:
     """Whether it is small in the photograph, and its lines go on beside it, as in a mosaic."""
     if 3 * grid.side > SMALL * max(edges.shape):
         return False
-    shifts = (np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) for x, y in 3 * PLACES[1::2])
-    return sum(_edged_sides(grid.homography @ shift, edges).mean() > 0.7 for shift in shifts) >= 2
+    beside = face_grids.shifted(grid.homography, 3 * PLACES[1::2])
+    return sum(_edged_sides(homography, edges).mean() > 0.7 for homography in beside) >= 2
 
 
 def _edged_sides(homography: Reals, edges: Bytes) -> Reals:

@@ -36,7 +36,7 @@ def through_patches(found: Patches) -> tuple[list[Grid], list[float]]:
     seeds = [seed for seed in patches.seeds(found) if found.sides[seed.patch] >= SMALLEST_STICKER]
     for seed in seeds[:MOST_SEEDS]:
         centres = found.centres[np.abs(np.log(found.sides / found.sides[seed.patch])) < 0.35]
-        for homography in _around(seed.homography):
+        for homography in shifted(seed.homography, PLACES):  # The seed may be any of the nine.
             for _ in range(2):
                 inside, places, beyond = _on_the_grid(homography, centres)
                 if len(inside) < 3 or np.linalg.matrix_rank(places - places[0]) < 2:
@@ -49,9 +49,9 @@ def through_patches(found: Patches) -> tuple[list[Grid], list[float]]:
     return list(grids.values()), crowded
 
 
-def _around(homography: Reals) -> list[Reals]:
-    """With the sticker at (0, 0) in each of the nine places."""
-    return [homography @ np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) for x, y in PLACES]
+def shifted(homography: Reals, shifts: Reals) -> list[Reals]:
+    """The grid, moved by each of those, in stickers."""
+    return [homography @ np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) for x, y in shifts]
 
 
 def _on_the_grid(homography: Reals, centres: Reals) -> tuple[Whole, Reals, int]:
@@ -76,7 +76,7 @@ def along_edges(found: Patches, grids: list[Grid], edges: Bytes) -> list[Grid]:
                 found.centres[patch],
             )
             square = [[right.real, -right.imag, x], [right.imag, right.real, y], [0, 0, 1]]
-            guesses += _around(np.array(square))
+            guesses += shifted(np.array(square), PLACES)
 
     thresholds = np.clip(16 * (edges.astype(np.int16) - 8), 0, 255).astype(np.uint8)
     near_an_edge = np.asarray(cv2.GaussianBlur(thresholds, (0, 0), 2.5), np.uint8)

@@ -15,10 +15,10 @@ from puzzlebus.runtime.problems import BadInput
 from puzzlebus.sentences import Message, message
 from puzzlebus_image.cubes import simplifying
 from puzzlebus_image.cubes.draft import Draft
-from puzzlebus_image.layout import cells
+from puzzlebus_image.layout import band_of, cells
 from puzzlebus_image.painters.aim import BARRED, Aim
 from puzzlebus_image.palette import COLOURS, LETTERS, Bytes, Floats, as_usual, order_of
-from puzzlebus_image.sources import captions, layers
+from puzzlebus_image.sources import layers
 from puzzlebus_image.sources.inputs import Inputs
 
 MOST_NAMED = 12
@@ -36,8 +36,9 @@ def apply(draft: Draft, inputs: Inputs) -> Draft:
     if draft.pairing:
         return draft
     order, (before,) = order_of(framed.options.scheme), draft.stickers
-    _require_words_within(as_usual(before, order), draft, inputs, most)
-    after = order[_capped(as_usual(before, order), draft, most)]
+    usual = as_usual(before, order)
+    _require_words_within(usual, draft, inputs, most)
+    after = order[_capped(usual, draft, most)]
     notes = verdict([before], [after], [framed.edits], most)
     return draft._replace(stickers=[after], notes=[*draft.notes, *notes])
 
@@ -47,7 +48,7 @@ def _require_words_within(stickers: Bytes, draft: Draft, inputs: Inputs, most: i
     side = draft.sides[0].framed.side
     is_all_words = side.source.words or (side.source.saved and "text" in side.source.saved.options)
     if not is_all_words:
-        stickers = captions.band_of(stickers, draft.caption_rows, inputs.options.caption_at)
+        stickers = stickers[band_of(draft.caption_rows or 0, inputs.extras.is_above)]
     turns = turn_counts.count(cells(stickers).reshape(-1, 9), side.options.sides or 2)
     if (needed := turns.max(initial=0)) > most:
         raise BadInput("words-over-the-cap", "max-turns", needed=int(needed))

@@ -4,7 +4,7 @@ import numpy as np
 
 from puzzlebus_image.cubes import pairs, simplifying
 from puzzlebus_image.cubes.draft import Draft
-from puzzlebus_image.layout import cells
+from puzzlebus_image.layout import by_sticker, cells
 from puzzlebus_image.painters.painting import PaintedSide
 from puzzlebus_image.palette import Bytes, as_usual, order_of
 
@@ -44,5 +44,5 @@ def keeping_saved(draft: Draft, saved: Bytes, as_it_was: Draft) -> Draft:
     """
     (new,), (old,) = draft.stickers, as_it_was.stickers
     may_stay = (new == old) & np.isin(saved, new)  # A colour may be left out now.
-    stays = cells(may_stay).all(axis=(2, 3)).repeat(3, axis=0).repeat(3, axis=1)
+    stays = by_sticker(np.asarray(cells(may_stay).all(axis=(2, 3))))
     return draft._replace(stickers=[np.where(stays, saved, new)])

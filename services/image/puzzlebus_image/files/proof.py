@@ -85,9 +85,7 @@ def _views(book: Booklet, views: list[tuple[str, Image.Image]], height: float) -
         size = scale * image.width, scale * image.height
         book.canvas.drawImage(_as_jpeg(image), x, top - size[1], *size)
         if image.mode == "RGB":  # Without a line, white at its edge would run into the page.
-            book.canvas.setStrokeColor(GREY)
-            book.canvas.setLineWidth(0.4)
-            book.canvas.rect(x, top - size[1], *size)
+            book.pen.box(x, top - size[1], *size, GREY, 0.4)
 
 
 def _as_jpeg(image: Image.Image) -> ImageReader:

@@ -11,7 +11,7 @@ from puzzlebus_image import boxes
 from puzzlebus_image.boxes import Box
 from puzzlebus_image.framing import shapes
 from puzzlebus_image.framing.framed import Framed
-from puzzlebus_image.layout import DEFAULT_CUBES, Layout
+from puzzlebus_image.layout import DEFAULT_CUBES, Layout, band_of
 from puzzlebus_image.sources.inputs import Extras
 from puzzlebus_image.sources.words import setting
 from puzzlebus_image.sources.words.setting import Block
@@ -41,7 +41,7 @@ class Band(NamedTuple):
     @property
     def stickers(self) -> slice:
         """Its rows on the wall."""
-        return slice(3 * self.rows) if self.is_above else slice(-3 * self.rows, None)
+        return band_of(self.rows, self.is_above)
 
 
 class Arrangement(NamedTuple):

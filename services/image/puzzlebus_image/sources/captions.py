@@ -12,8 +12,7 @@ import numpy as np
 from puzzlebus.messages.mosaic import MosaicHead
 from puzzlebus.messages.mosaic_options import PictureOptions
 from puzzlebus_image import boxes
-from puzzlebus_image.layout import Layout
-from puzzlebus_image.palette import Bytes
+from puzzlebus_image.layout import Layout, band_of
 from puzzlebus_image.sources import designs
 from puzzlebus_image.sources.inputs import Inputs, SavedBand
 from puzzlebus_image.sources.side import Side
@@ -35,7 +34,7 @@ def settled(inputs: Inputs) -> Inputs:
             options=options.model_copy(update={"caption": None, "caption_at": at})
         )
 
-    band = SavedBand(
+    saved_band = SavedBand(
         rows=None if inputs.is_resized else saved.caption_rows,
         colours=_colours(inputs.sides[0], saved),
         most_cubes=None if inputs.is_resized else recorded.get("cubes"),
@@ -43,14 +42,13 @@ def settled(inputs: Inputs) -> Inputs:
     return inputs._replace(
         options=options.model_copy(update={"caption": caption, "caption_at": at}),
         sides=list(map(_without_the_band, inputs.sides)),
-        saved_band=band,
+        saved_band=saved_band,
     )
 
 
-def band_of(stickers: Bytes, rows: int | None, at: str) -> Bytes:
-    """The stickers of so many rows of cubes, `at` the place of a caption."""
-    edge = 3 * (rows or 0)
-    return stickers[:edge] if at == "above" else stickers[len(stickers) - edge :]
+def band(head: MosaicHead) -> slice:
+    """The rows of stickers that have the wall's caption, if any."""
+    return band_of(head.caption_rows or 0, _place(head) == "above")
 
 
 def _colours(front: Side, saved: MosaicHead) -> tuple[int, int] | None:
@@ -58,8 +56,7 @@ def _colours(front: Side, saved: MosaicHead) -> tuple[int, int] | None:
     if front.source.in_cube_colours is None:
         return None
     upright = np.rot90(front.source.in_cube_colours.stickers, front.options.rotate // 90)
-    band = band_of(upright, saved.caption_rows, _place(saved))
-    ground, ink, *_ = np.argsort(-np.bincount(band.ravel(), minlength=2))
+    ground, ink, *_ = np.argsort(-np.bincount(upright[band(saved)].ravel(), minlength=2))
     return int(ground), int(ink)
 
 

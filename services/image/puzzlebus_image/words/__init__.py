@@ -9,7 +9,7 @@ from puzzlebus_image.cubes import drafting
 from puzzlebus_image.cubes.draft import Draft, Words
 from puzzlebus_image.framing.arranging import Band
 from puzzlebus_image.framing.framed import Framed
-from puzzlebus_image.layout import Layout, cells
+from puzzlebus_image.layout import Layout, by_sticker, cells
 from puzzlebus_image.painters import made, placing
 from puzzlebus_image.palette import COLOURS, Bytes, as_usual, opposites, order_of
 from puzzlebus_image.planes import Mask
@@ -65,7 +65,7 @@ def _saved_behind(framed: Framed) -> tuple[Bytes, Mask] | None:
     as_fronts = opposites(source.saved.scheme)[source.words_behind]
     differs = as_fronts != source.in_cube_colours.stickers[:, ::-1]
     differs &= ~Layout.of_wall(source.saved).mirrored.in_gaps
-    are_words = cells(differs).any(axis=(2, 3)).repeat(3, axis=0).repeat(3, axis=1)
+    are_words = by_sticker(np.asarray(cells(differs).any(axis=(2, 3))))
     palette = framed.side.palette
     return opposites(framed.options.scheme)[palette.nearest(palette.rgb)[as_fronts]], are_words
 

@@ -48,10 +48,10 @@ export function paint(canvas, rows, palette, { scale, plastic = false, letters =
   for (let y = 0; y < rows.length; y += 3) {
     for (let x = 0; x < rows[0].length; x += 3) {
       if (rows[y][x] !== GAP) continue;
-      pen.clearRect(edge(x), edge(y), edge(x + 3) - edge(x), edge(y + 3) - edge(y));
+      const [width, height] = [edge(x + 3) - edge(x), edge(y + 3) - edge(y)];
+      pen.clearRect(edge(x), edge(y), width, height);
       // A line along each cube beside the gap shows a white cube on a white page.
       const isCube = (row, column) => (rows[row]?.[column] ?? GAP) !== GAP;
-      const [width, height] = [edge(x + 3) - edge(x), edge(y + 3) - edge(y)];
       if (isCube(y, x - 1)) pen.fillRect(edge(x), edge(y), 1, height);
       if (isCube(y, x + 3)) pen.fillRect(edge(x + 3) - 1, edge(y), 1, height);
       if (isCube(y - 1, x)) pen.fillRect(edge(x), edge(y), width, 1);

@@ -74,11 +74,11 @@ def _swaps(
     for one in range(len(different)):
         fits_there = (seen[one] == wanted) | ~is_clear[one] | may_be_any
         fits_here = (seen == wanted[one]) | ~is_clear | may_be_any[one]
-        could_be = (fits_there & fits_here).all(axis=(1, 2)) & (wanted != wanted[one]).any(
-            axis=(1, 2)
-        )
-        if is_free[one] and (others := np.flatnonzero(could_be & is_free)).size:
-            is_free[[one, other := others[0]]] = False
+        is_unlike = (wanted != wanted[one]).any(axis=(1, 2))
+        others = np.flatnonzero((fits_there & fits_here).all(axis=(1, 2)) & is_unlike & is_free)
+        if is_free[one] and others.size:
+            other = others[0]
+            is_free[[one, other]] = False
             yield from ((different[one], different[other]), (different[other], different[one]))
 
 

@@ -20,7 +20,7 @@ from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.camera.wall.plans import white_centres
 from puzzlebus_image.camera.wall.poses import smoothed
 from puzzlebus_image.camera.wall.sampling import Samples
-from puzzlebus_image.layout import GAP, cells
+from puzzlebus_image.layout import GAP, by_sticker, cells
 from puzzlebus_image.palette import COLOURS, Bytes, Floats
 from puzzlebus_image.planes import Mask
 
@@ -94,7 +94,7 @@ class _Scene:
 
     def __init__(self, samples: Samples, plan: Bytes, trusted: Mask, palette: Bytes) -> None:
         seen, self.seams = np.nan_to_num(samples.colours), np.nan_to_num(samples.seams)
-        self.has_patches = (samples.patches >= 3).repeat(3, axis=0).repeat(3, axis=1)
+        self.has_patches = by_sticker(samples.patches >= 3)
         self.seen, self.plan, self.trusted, self.is_a_sticker = seen, plan, trusted, trusted
         self.colours: Reals = 0.05 + 0.95 * palette / palette.max()
         self.is_learned = np.bincount(plan[trusted], minlength=len(COLOURS)) >= FEWEST_TO_LEARN
@@ -201,7 +201,7 @@ class _Scene:
     def logo_costs(self) -> Reals:
         """[y, x]: how unlike the wall's usual white centre each sticker is."""
         is_surely_there = cells(self.trusted).sum(axis=(2, 3)) >= 7
-        centres = white_centres(self.plan) & is_surely_there.repeat(3, axis=0).repeat(3, axis=1)
+        centres = white_centres(self.plan) & by_sticker(is_surely_there)
         if centres.sum() < FEWEST_TO_LEARN:
             return np.full(self.plan.shape, np.inf)
         return self.costs(self.usual(centres)[None], np.array([True]))[..., 0]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from puzzlebus_image.camera import hues, photo
 from puzzlebus_image.camera.photo import Reals, Whole
+from puzzlebus_image.camera.wall import slides
 from puzzlebus_image.camera.wall.locating import Location
 from puzzlebus_image.camera.wall.plans import as_planned, white_centres
 from puzzlebus_image.camera.wall.searching import Look
@@ -18,13 +18,6 @@ from puzzlebus_image.palette import Bytes, Floats
 
 Complex = NDArray[np.complex128]
 AS_COMPLEX = np.array([1, 1j])
-SLIDES = np.linspace(-3.5, 3.5, 29)
-MOST_SLID = 2.3
-"""In stickers. A row that fits the plan farther along has not slid, but was built a cube along."""
-SKIPPING = 10
-"""What it costs if the rest of a row is a cube along, as when a builder has left one out."""
-SLIDING, JUMPING = 0.2, 7
-"""What a slide of one sticker costs, and a jump of one from the last cube, in stickers that agree."""
 MOST_OFF, USUAL_PATCH = 0.33, 0.95
 """In stickers: how far a sticker's patch may be from its place, and its usual side."""
 MOST_MISSIZED = 0.45
@@ -85,8 +78,8 @@ def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
 def moved_along(poses: Poses, stickers: Reals, look: Look) -> Poses:
     """Each row by so many stickers. It then goes by whole cubes to where it has slid least."""
     middles = poses.middles + stickers[:, None]
-    slides = middles.real - np.arange(1, 3 * middles.shape[1], 3)
-    middles -= (stickers != 0)[:, None] * _whole_cubes(slides - _of_rows_near(slides), 1.5)
+    slid = middles.real - np.arange(1, 3 * middles.shape[1], 3)
+    middles -= (stickers != 0)[:, None] * slides.cubes_too_far(slid)
     return _on_patches(poses._replace(middles=middles), look)
 
 
@@ -99,7 +92,7 @@ def _on_patches(poses: Poses, look: Look) -> Poses:
 
 
 def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
-    """How far along its row each cube has slid. Its neighbours in the row slide nearly as far.
+    """How far along its row each cube has slid.
 
     Edges tell only the fraction of a sticker, and colours tell the whole stickers: one seam may be
     stronger than the next, and that must not move a row.
@@ -130,44 +123,7 @@ def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
         by_sticker = agreeing(slide) + between_edges((slide + 0.5) % 1 - 0.5)
         return np.asarray((by_sticker * counts).sum(axis=2))
 
-    merits = np.stack(list(map(merit, SLIDES)), axis=-1)
-    # The lattice may have slipped by a sticker between two rows, so a row is compared with those near it.
-    return _best_slides(merits, near=_of_rows_near(_best_slides(merits, near=np.zeros((1, 1)))))
-
-
-def _best_slides(merits: Reals, near: Reals) -> Reals:
-    """Without any whole cubes by which a row, or a part of it, was built along."""
-    fitting = _smoothest(merits - SLIDING * abs(SLIDES - near[..., None]))
-    slides = np.unwrap(fitting, period=3)
-    has_skipped = ~np.isclose(slides, fitting).all(axis=1, keepdims=True)
-    return slides - _whole_cubes(slides - near, np.where(has_skipped, 1.5, MOST_SLID))
-
-
-def _of_rows_near(slides: Reals) -> Reals:
-    """[row, 1]: the usual slide of the five rows around it."""
-    by_row = np.pad(np.median(slides, axis=1), 2, "reflect")
-    return np.asarray(np.median(sliding_window_view(by_row, 5), axis=1, keepdims=True))
-
-
-def _whole_cubes(slides: Reals, most: Reals | float) -> Reals:
-    """[row, 1]: in stickers, for each row that has slid by more than `most`."""
-    usual = np.median(slides, axis=1, keepdims=True)
-    return np.where(abs(usual) > most, 3 * np.round(usual / 3), 0)
-
-
-def _smoothest(merits: Reals) -> Reals:
-    """From [cube down, cube across, slide], by Viterbi's method for all rows at once."""
-    apart = abs(SLIDES[:, None] - SLIDES)
-    jumps = np.minimum(JUMPING * apart**2, SKIPPING + JUMPING * (apart - 3) ** 2)
-    totals, came_from = merits[:, 0], []
-    for column in range(1, merits.shape[1]):
-        choices = totals[:, None] - jumps
-        totals = choices.max(axis=2) + merits[:, column]
-        came_from.append(choices.argmax(axis=2))
-    path = [totals.argmax(axis=1)]
-    for before in reversed(came_from):
-        path.append(before[range(len(before)), path[-1]])
-    return np.asarray(SLIDES[np.array(path[::-1]).T])
+    return slides.chosen(np.stack(list(map(merit, slides.SLIDES)), axis=-1))
 
 
 def on_stickers(look: Look, poses: Poses, margin: int = 0) -> tuple[Whole, Whole]:

@@ -10,7 +10,7 @@ from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import lighting
 from puzzlebus_image.camera.wall.plans import as_planned, white_centres
 from puzzlebus_image.camera.wall.sampling import Samples
-from puzzlebus_image.layout import GAP, cells
+from puzzlebus_image.layout import GAP, by_sticker, cells
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
 
@@ -44,7 +44,7 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     """None if nothing looks like a sticker."""
     is_plain = (samples.unevenness < MOST_UNEVEN) & (plan != GAP)
     # Nothing must be learned from what is behind the wall, or in front of it.
-    on_the_wall = _of_cubes(samples.patches >= 2) & is_plain
+    on_the_wall = by_sticker(samples.patches >= 2) & is_plain
     if on_the_wall.sum() < 0.02 * is_plain.sum():
         on_the_wall = is_plain
     if not on_the_wall.any():
@@ -54,7 +54,7 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
         samples.colours, hues.light_for(samples.colours[on_the_wall], plan[on_the_wall])
     )
     may_agree = is_plain & (as_planned(chances, plan) > 0.02) & _is_bordered(samples, seam, 0.3)
-    teaching = on_the_wall & may_agree | _of_cubes(
+    teaching = on_the_wall & may_agree | by_sticker(
         np.asarray(cells(may_agree).all(axis=(2, 3)) & (seam > 0))
     )
     if not teaching.any():
@@ -86,10 +86,6 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
         is_whited_out=is_whited_out,
         has_seams=seam > 0,
     )
-
-
-def _of_cubes(cubes: Mask) -> Mask:
-    return cubes.repeat(3, axis=0).repeat(3, axis=1)
 
 
 def _usual_seam(samples: Samples, on_the_wall: Mask) -> float:

@@ -29,11 +29,13 @@ def offsets(cubes: Poses, look: Look) -> Reals:
     at[places[:, 1] + 1, places[:, 0] + 1] = cubes.on_the_wall(look.found.centres[patches])
     in_view, count = _in_view(cubes, look), len(cubes.middles)
 
-    if _offset(at.T[1:-1] / 1j, in_view.T[1:-1]):  # It is too high or too low.
+    columns = at.T[1:-1] / 1j
+    if _offset(_widest_seam(columns), columns, in_view.T[1:-1]):  # It is too high or too low.
         return np.full(count, np.nan)
     rows = np.split(at[1:-1], count)
-    found = np.array(list(map(_offset, rows, np.split(in_view[1:-1], count))), np.float64)
-    seams, are_sure = np.array(list(map(_widest_seam, rows))).T
+    widest = list(map(_widest_seam, rows))
+    found = np.array(list(map(_offset, widest, rows, np.split(in_view[1:-1], count))), np.float64)
+    seams, are_sure = np.array(widest).T
     # Once two rows are surely off, a hint that another is off in the same way is enough to doubt it.
     for offset in (-1, 1):
         if are_sure[seams == offset].sum() > 1:
@@ -50,9 +52,9 @@ def _in_view(cubes: Poses, look: Look) -> Mask:
     return np.asarray(((pixels > 0) & (pixels < look.edges.shape[::-1])).all(axis=(2, 3)))
 
 
-def _offset(lines: Complex, in_view: Mask) -> int:
+def _offset(widest: tuple[int, bool], lines: Complex, in_view: Mask) -> int:
     """`lines` has where each sticker's patch is, or NaN, with one more place at either end."""
-    seam, is_sure = _widest_seam(lines)
+    seam, is_sure = widest
     return seam if is_sure else _by_its_ends(~np.isnan(lines), in_view)
 
 
