@@ -8,6 +8,7 @@ NAMES = [
     "walls",
     "snapshots",
     "pairs",
+    "words",
     "camera",
     "room",
     "taps",
