@@ -202,6 +202,15 @@ def test_a_limit_of_turns_never_spoils_letters(options):
     assert (stickers_of(capped)[-9:] == stickers_of(free)[-9:]).all()
 
 
+def test_a_saved_caption_that_loses_its_own_back_loses_its_notes_and_its_turns(preview):
+    wall = made(ROOT / "examples/portrait.jpg", cubes="6x8", caption="ABC", style="tones")
+    capped = made(without_its_picture(wall), max_turns=14)
+    assert "words-behind" in note_codes(wall)
+    assert not [code for code in note_codes(capped) if code.startswith("words-")]
+    shown = preview(without_its_picture(wall), max_turns=14)
+    assert shown.total_moves == capped.total_moves != wall.total_moves
+
+
 def test_a_saved_wall_keeps_its_size_when_it_is_painted_as_a_scene():
     wall = made(ROOT / "examples/portrait.jpg", cubes="5x6", style="tones", sides=1)
     assert len(made(without_its_picture(wall), subject="scene").cubes) == 30

@@ -45,6 +45,8 @@ def describe(draft: Draft, inputs: Inputs) -> Design:
         notes = [*notes, message("needs-support", "shape", count=len(unsupported))]
     if draft.own_back is not None:
         facts |= {"pictures": 2, "behind": list(map(spell, draft.own_back))}
+    elif not back:  # A saved wall's notes may tell of a back that its words no longer have.
+        notes = [note for note in notes if note.code not in words.MADE_ANEW]
     notes = [*notes, *_blank(draft), *scanning.notes(draft), *draft.notes, *found.notes]
     facts |= {"after_wall": found.old_title, "caption_rows": draft.caption_rows} | noted(notes)
     preview = front.model_copy(update=facts)
@@ -73,7 +75,8 @@ def _turns(draft: Draft) -> int:
         len(draft.sides) == 2
         or "".join(cube.front for cube in saved) == spell(draft.layout.faces(draft.stickers[0]))
     )
-    if saved and is_as_saved:
+    has_lost_its_back = framed.side.source.words_behind is not None and draft.back is None
+    if saved and is_as_saved and not has_lost_its_back:
         return sum(move[0] not in "xyz" for cube in saved for move in (cube.moves or "").split())
     if draft.back is None:
         usual = as_usual(draft.stickers[0], order_of(framed.options.scheme))
