@@ -203,7 +203,7 @@ def test_a_limit_of_turns_never_spoils_letters(options):
 
 
 def test_a_saved_caption_that_loses_its_own_back_loses_its_notes_and_its_turns(preview):
-    wall = made(ROOT / "examples/portrait.jpg", cubes="6x8", caption="ABC", style="tones")
+    wall = made(ROOT / "examples/portrait.jpg", cubes="8x9", caption="Zoë", style="tones")
     capped = made(without_its_picture(wall), max_turns=14)
     assert "words-behind" in note_codes(wall)
     assert not [code for code in note_codes(capped) if code.startswith("words-")]
