@@ -22,7 +22,7 @@ from tests.harness import EXAMPLES
 from tests.walls import encoded
 
 WALLS, PARTS, CUBES, FAULTS = 120, 30, 100, 8
-FIRST_SEED = 9000
+FIRST_SEED = 10_000
 """Lower seeds were looked at while the method was made."""
 TWELVE_MEGAPIXELS = 4000, 3000
 
@@ -150,6 +150,8 @@ def other_versions(all_plans: list[dict]) -> None:
         moved = np.roll(planned, [(0, 1), (1, 0), (0, -1), (-1, 1), (-1, 0)][seed % 5], (0, 1))
         built = np.where((planned == ".") | (moved == "."), planned, moved)
         shot = Shot.at_random(random, size=(2400, 1800), drift=0.25)
+        if seed % 2:  # Neither gaps nor the wall's ends then show where cubes meet.
+            shot = replace(shot, fill=1.3, gap=0, askew=0, drift=0)
         photo = camera.photograph(["".join(row) for row in built], shot, random)
         faulty = {(plan["rows"] - y // 3, 1 + x // 3) for y, x in np.argwhere(built != planned)}
         try:

@@ -37,6 +37,20 @@ def words(text, cubes):
     return solve(MosaicRequest(text=text, cubes=cubes, sides=1)).model_dump(mode="json")
 
 
+def patterned(pattern):
+    """A wall of 12 by 9 with the letters `pattern(y, x)`, and a motley middle that shows where it is."""
+    stickers = pattern(*np.indices((27, 36)))
+    stickers[9:18, 12:24] = np.random.default_rng(0).choice(list("WYORGB"), (9, 12))
+    request = MosaicRequest(cubes="12x9", style="exact", sides=1)
+    return solve(request, picture=encoded(flat(stickers, wall()))).model_dump(mode="json")
+
+
+def flat(stickers, plan):
+    """A pixel for each."""
+    inks = {letter: list(bytes.fromhex(code[1:])) for letter, code in plan["palette"].items()}
+    return Image.fromarray(np.uint8([[inks[letter] for letter in row] for row in stickers]))
+
+
 def checked(photo, plan=None, **options):
     return solve(CheckCall.parse({"photo": photo, "wall": json.dumps(plan or wall()), **options}))
 
@@ -118,14 +132,13 @@ def test_rough_corners_in_any_order_find_a_wall_that_has_no_lines_at_all():
     plan = words("HI", "8x6")
     stickers = stickers_of(plan)
     stickers[7, 1] = "R"
-    inks = {letter: list(bytes.fromhex(code[1:])) for letter, code in plan["palette"].items()}
-    flat = Image.fromarray(np.uint8([[inks[letter] for letter in row] for row in stickers]))
     photo = Image.new("RGB", (1000, 1000), "#554433")
-    photo.paste(flat.resize((720, 540), Image.Resampling.NEAREST), (100, 200))
+    photo.paste(flat(stickers, plan).resize((720, 540), Image.Resampling.NEAREST), (100, 200))
     with pytest.raises(BadInput, match="give the wall's four corners"):
         checked(encoded(photo), plan)
     result = checked(encoded(photo), plan, corners="0.81,0.73 0.11,0.19 0.83,0.21 0.1,0.75")
     assert places(result.wrong) == {(4, 1)}
+    assert [note.code for note in result.coded_notes] == ["seams-not-seen"]
 
 
 def test_a_photograph_that_cannot_be_checked_says_what_to_do():
@@ -234,6 +247,23 @@ def test_bold_logos_hide_no_cube_and_no_swap():
     assert [cube.fault for cube in result.wrong] == ["swapped"] * 2 and len(result.not_seen) <= 1
 
 
+def test_a_white_centre_under_a_bold_logo_does_not_pass_for_a_blue_one():
+    plan = words("HI", "12x9")
+    stickers = stickers_of(plan)
+    down, across = np.argwhere(stickers[1::3, 1::3] == "B")[0]
+    stickers[3 * down + 1, 3 * across + 1] = "W"
+    result = checked(snap(stickers, has_a_bold_logo=True), plan)
+    assert places(result.wrong + result.not_seen) == {(9 - down, 1 + across)}
+
+
+def test_two_swapped_cubes_of_a_chequer_have_not_merely_slid():
+    plan = patterned(lambda y, x: np.where((x + y) % 2, "B", "W"))
+    stickers = stickers_of(plan)
+    stickers[21:24, 3:9] = np.roll(stickers[21:24, 3:9], 3, axis=1)
+    result = checked(snap(stickers), plan)
+    assert places(result.wrong) == {(2, 2), (2, 3)}
+
+
 def test_a_blurred_photograph_is_refused_even_with_its_corners():
     photo = snap(built()[0], yaw=0, roll=0, pitch=0, blur=11)
     with pytest.raises(BadInput, match="too blurred"):
@@ -250,13 +280,18 @@ def test_an_area_that_is_read_a_sticker_too_high_is_not_seen_rather_than_wrong()
 @pytest.mark.parametrize("shift", [(1, 0), (0, -1), (1, 1)])
 @pytest.mark.parametrize(
     "shot",
-    [{"fill": 0.8, "gap": 0}, {"fill": 1.4, "gap": 0.05, "askew": 0.03}],
-    ids=["by its ends", "by its seams"],
+    [
+        {"fill": 0.8, "gap": 0},
+        {"fill": 1.4, "gap": 0.05, "askew": 0.03},
+        {"fill": 1.4, "gap": 0, "is_stickerless": True, "seam": 0.02, "blur": 1.2},
+    ],
+    ids=["by its ends", "by its spacing", "by its shading"],
 )
 def test_a_design_that_was_built_one_sticker_along_is_not_right(shift, shot):
     plan = words("CLASS OF\n2027", 225)
     stickers = np.roll(stickers_of(plan), shift, (0, 1))
-    assert checked(snap(stickers_of(plan), size=(1600, 700), **shot), plan).wrong == []
+    as_planned = checked(snap(stickers_of(plan), size=(1600, 700), **shot), plan)
+    assert (as_planned.wrong, as_planned.notes) == ([], [])
     with pytest.raises(BadInput, match="another version of the plan"):
         checked(snap(stickers, size=(1600, 700), **shot), plan)
 
@@ -268,12 +303,20 @@ def test_a_half_built_wall_of_another_version_is_known_by_where_it_ends():
         checked(snap(stickers, gap=0))
 
 
+@pytest.mark.parametrize("is_stickerless", [False, True])
+def test_stripes_as_wide_as_a_cube_do_not_pass_for_its_seams(is_stickerless):
+    stripes = np.array([list("WWR"), list("WRB"), list("RWW"), list("WRB"), list("WRW")])
+    plan = patterned(lambda y, x: stripes[y // 3 % 5, x % 3])
+    shot = {"gap": 0, "blur": 1.3, "is_stickerless": is_stickerless, "seam": 0.04}
+    assert len(checked(snap(stickers_of(plan), **shot), plan).right) == 108
+
+
 def test_blank_rows_of_a_tight_wall_may_have_slid_by_a_sticker():
     plan = words("HI", "16x8")
-    flat = solve(MosaicRequest(), picture=json.dumps(plan).encode()).image()
-    flat = np.pad(flat, ((60, 60), (60, 60), (0, 0)), constant_values=90)
-    flat[60:108], flat[-108:-60] = np.roll(flat[60:108], 16, 1), np.roll(flat[-108:-60], -16, 1)
-    assert len(checked(encoded(Image.fromarray(flat)), plan).right) == 128
+    front = solve(MosaicRequest(), picture=json.dumps(plan).encode()).image()
+    front = np.pad(front, ((60, 60), (60, 60), (0, 0)), constant_values=90)
+    front[60:108], front[-108:-60] = np.roll(front[60:108], 16, 1), np.roll(front[-108:-60], -16, 1)
+    assert len(checked(encoded(Image.fromarray(front)), plan).right) == 128
 
 
 def test_a_few_rows_that_were_built_one_sticker_along_are_read_as_they_are():

@@ -24,6 +24,8 @@ class Checked(NamedTuple):
     verdicts: Verdicts
     outlines: Reals
     """[cube down, cube across, corner], in fractions of the photograph."""
+    shows_the_seams: bool
+    """Otherwise the same design, built one sticker along, would have passed too."""
 
 
 def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> Checked:
@@ -36,13 +38,14 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     cubes = poses.fitted(location, look, plan)
     pixels = float(np.median(cubes.sticker_pixels))
     if pixels * len(whole) / len(look.picture) < searching.FEWEST_PIXELS:
-        raise BadInput("wall-photo-small")
-
-    offsets = seams.offsets(cubes, look)
-    if offsets.any():
-        cubes = poses.moved_along(cubes, np.nan_to_num(offsets), look)
+        raise searching.too_small(whole, plan)
 
     reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
+    is_there = np.isin(reached.states, (State.RIGHT, State.DIFFERENT))
+    offsets, are_proven = seams.offsets(cubes, look, plan, is_there)
+    if (along := np.nan_to_num(offsets)).any():
+        cubes = poses.moved_along(cubes, along, look)
+        reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
     reached = reached.without_rows(np.isnan(offsets))
     right, different = ((reached.states == state).sum() for state in (State.RIGHT, State.DIFFERENT))
     most = MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS
@@ -53,7 +56,10 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
             raise BadInput("another-version")
         raise searching.not_found(whole, plan, corners, has_a_grid=bool(different))
     is_poorly_read = reached.nearly_read > MOST_NEARLY_READ * right
-    if is_poorly_read and (not location.anchors or searching.is_blurred(look.picture, pixels)):
+    is_hardly_read = reached.nearly_read > right and not are_proven
+    if is_hardly_read or (
+        is_poorly_read and (not location.anchors or searching.is_blurred(look.picture, pixels))
+    ):
         raise BadInput("wall-photo-blurred")
     outlines = cubes.in_photo(photo.OUTLINE) / look.picture.shape[1::-1]
-    return Checked(location.side, reached, outlines)
+    return Checked(location.side, reached, outlines, are_proven)

@@ -53,13 +53,15 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
         )
 
     are_many = len(different) > max(FEWEST_OF_MANY, MANY * len(right))
+    notes = [message("many-cubes-differ")] * are_many
+    notes += [message("seams-not-seen")] * (not checked.shows_the_seams)
     return CheckResult(
         side=checked.side,
         wrong=list(map(wrong, among(State.DIFFERENT, State.MISSING))),
         not_seen=list(map(in_photo, among(State.NOT_SEEN))),
         not_built=list(map(place, among(State.NOT_BUILT))),
         right=list(map(place, right)),
-        **noted([message("many-cubes-differ")] * are_many),
+        **noted(notes),
     )
 
 

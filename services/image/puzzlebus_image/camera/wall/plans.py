@@ -9,11 +9,15 @@ from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
 
 
-def white_centres(plan: Bytes) -> Mask:
-    """Makers put their logos there."""
+def centres(plan: Bytes) -> Mask:
     is_a_centre = np.zeros(plan.shape, np.bool_)
     is_a_centre[..., 1::3, 1::3] = True
-    return np.asarray(is_a_centre & (plan == hues.WHITE))
+    return is_a_centre
+
+
+def white_centres(plan: Bytes) -> Mask:
+    """Makers put their logos there."""
+    return np.asarray(centres(plan) & (plan == hues.WHITE))
 
 
 def as_planned(by_colour: Reals, plan: Bytes) -> Reals:

@@ -22,6 +22,9 @@ MOST_OFF, USUAL_PATCH = 0.33, 0.95
 """In stickers: how far a sticker's patch may be from its place, and its usual side."""
 MOST_MISSIZED = 0.45
 """The logarithm of the factor by which its side may differ from that."""
+A_WRONG_CUBE = 5
+"""The most stickers that count against a slide. With all nine, two swapped cubes of a chequer would
+pass for slid ones."""
 
 
 class Poses(NamedTuple):
@@ -120,8 +123,9 @@ def _slid(poses: Poses, look: Look, plan: Bytes) -> Reals:
         return np.nan_to_num(seen(edges, fraction + 0.5) - seen(edges, fraction))
 
     def merit(slide: float) -> Reals:
-        by_sticker = agreeing(slide) + between_edges((slide + 0.5) % 1 - 0.5)
-        return np.asarray((by_sticker * counts).sum(axis=2))
+        differing = ((1 - agreeing(slide)) * counts).sum(axis=2)
+        in_step = (between_edges((slide + 0.5) % 1 - 0.5) * counts).sum(axis=2)
+        return np.asarray(in_step - np.minimum(differing, A_WRONG_CUBE))
 
     return slides.chosen(np.stack(list(map(merit, slides.SLIDES)), axis=-1))
 

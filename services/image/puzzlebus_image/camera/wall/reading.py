@@ -78,7 +78,7 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     is_sure = second - least > SURELY_RIGHT * (1 + 2 * glare)  # In glare, red comes near to orange.
     return Stickers(
         colours=colours,
-        agrees=is_plain & (colours == plan) & (least < FAR) & is_sure,
+        agrees=is_plain & (colours == plan) & (least < FAR) & is_sure & ~samples.may_be_a_logo,
         differs=is_plain & is_close & (planned - least > SURELY_WRONG) & ~is_whited_out,
         is_a_colour=is_plain & (least < FAR if seam else is_close),
         is_bordered=_is_bordered(samples, seam, glare),

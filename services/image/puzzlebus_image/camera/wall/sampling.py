@@ -6,9 +6,11 @@ import numpy as np
 
 from puzzlebus_image.camera import photo
 from puzzlebus_image.camera.photo import Reals
+from puzzlebus_image.camera.wall import logos
 from puzzlebus_image.camera.wall.plans import white_centres
 from puzzlebus_image.camera.wall.poses import Poses
 from puzzlebus_image.palette import Bytes, Floats
+from puzzlebus_image.planes import Mask
 
 PIXELS = 20
 """For a sticker. More would only add noise."""
@@ -27,6 +29,8 @@ class Samples(NamedTuple):
     """
     seams: Floats
     """The darkest colour at its corners."""
+    may_be_a_logo: Mask
+    """What looks like a coloured centre may be a white one under a bold logo."""
     patches: Reals
     """[cube down, cube across]: how many of its stickers were found as patches."""
 
@@ -44,10 +48,8 @@ def taken(picture: Bytes, poses: Poses, plan: Bytes) -> Samples:
         return by_cube.swapaxes(1, 2).reshape(3 * rows, 3 * columns, len(offsets), *channels)
 
     inner = at(photo.square(0.2, 4))
-    may_have_a_logo = white_centres(plan)
-    inner[may_have_a_logo] = _beside_a_logo(
-        at(photo.square(0.3, 8))[may_have_a_logo], inner.shape[2]
-    )
+    has_a_logo = white_centres(plan)
+    inner[has_a_logo] = logos.beside_them(at(logos.ALL_OVER)[has_a_logo], inner.shape[2])
     colours = np.median(inner, axis=2)
     # In the dark, the camera's noise would pass for lines.
     level = np.maximum(colours.max(axis=2), 0.45 * np.nanpercentile(colours, 98))
@@ -58,10 +60,5 @@ def taken(picture: Bytes, poses: Poses, plan: Bytes) -> Samples:
     brightness = np.maximum(np.linalg.norm(colours, axis=2), level)
     borders = np.fmax.reduce(changes, axis=3) / brightness[..., None]
     seams = np.fmin.reduce(corners, axis=(2, 3))
-    return Samples(colours, unevenness, np.sort(borders), seams, poses.patches)
-
-
-def _beside_a_logo(samples: Floats, count: int) -> Floats:
-    """[sticker, sample, channel]: the whitest of each sticker's."""
-    whitest = np.argsort(-samples.min(axis=2), axis=1)[:, :count]
-    return np.take_along_axis(samples, whitest[..., None], axis=1)
+    may_be_a_logo = logos.suspected(at(logos.RIM), colours, level, plan)
+    return Samples(colours, unevenness, np.sort(borders), seams, may_be_a_logo, poses.patches)

@@ -1,17 +1,21 @@
 """Tests that the plan's cubes lie on the real ones, and not a sticker along from them.
 
-Colours cannot tell: two versions of a plan may have the same design a sticker apart. Two other things
-can. Stickers are farther apart, and less evenly, where cubes meet than inside a cube. And a line of
-stickers begins and ends where a cube does.
+Colours cannot tell: two versions of a plan may have the same design a sticker apart. Three other things
+can. Stickers are farther apart, and less evenly, where cubes meet than inside a cube. The seams there
+are shaded differently. And a line of stickers begins and ends where a cube does.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from puzzlebus_image.camera import photo
-from puzzlebus_image.camera.photo import Reals
-from puzzlebus_image.camera.wall import poses
+from puzzlebus_image.camera.photo import Reals, Whole
+from puzzlebus_image.camera.wall import poses, shading
 from puzzlebus_image.camera.wall.poses import Complex, Poses
 from puzzlebus_image.camera.wall.searching import Look
+from puzzlebus_image.camera.wall.shading import Seam
+from puzzlebus_image.palette import Bytes, Floats
 from puzzlebus_image.planes import Mask
 
 FEWEST_STEPS, FEWEST_LINES, MANY_LINES = 5, 3, 0.4
@@ -19,28 +23,44 @@ SURELY, MOSTLY = 4.5, 0.75
 """A seam is wider than another if that is so by this many standard errors, and this often."""
 
 
-def offsets(cubes: Poses, look: Look) -> Reals:
-    """For each row: how many stickers to the right its real cubes are, or NaN if it may be astray.
+class Offsets(NamedTuple):
+    by_row: Reals
+    """How many stickers to the right its real cubes are, or NaN if it may be astray."""
+    are_proven: bool
+    """Otherwise most are 0 only because nothing speaks against it."""
 
-    Each row is judged by itself, since a row may have slid.
-    """
+
+def offsets(cubes: Poses, look: Look, plan: Bytes, is_there: Mask) -> Offsets:
+    """Each row is judged by itself, since a row may have slid."""
     patches, places = poses.on_stickers(look, cubes, margin=1)
     at = np.full(3 * np.array(cubes.middles.shape) + 2, np.nan, np.complex128)
     at[places[:, 1] + 1, places[:, 0] + 1] = cubes.on_the_wall(look.found.centres[patches])
     in_view, count = _in_view(cubes, look), len(cubes.middles)
+    darkness = shading.taken(look.picture, cubes, plan, is_there)
 
-    columns = at.T[1:-1] / 1j
-    if _offset(_widest_seam(columns), columns, in_view.T[1:-1]):  # It is too high or too low.
-        return np.full(count, np.nan)
-    rows = np.split(at[1:-1], count)
-    widest = list(map(_widest_seam, rows))
-    found = np.array(list(map(_offset, widest, rows, np.split(in_view[1:-1], count))), np.float64)
-    seams, are_sure = np.array(widest).T
-    # Once two rows are surely off, a hint that another is off in the same way is enough to doubt it.
-    for offset in (-1, 1):
-        if are_sure[seams == offset].sum() > 1:
-            found[(found == 0) & (seams == offset)] = np.nan
-    return found
+    downwards = _seam(at.T[1:-1] / 1j, darkness.swapaxes(2, 3), in_view.T[1:-1])
+    if downwards.is_surely_off:
+        return Offsets(np.full(count, np.nan), are_proven=True)
+    by_row = map(_seam, np.split(at[1:-1], count), darkness, np.split(in_view[1:-1], count))
+    seams, are_sure = (np.array(each) for each in zip(*by_row, strict=True))
+    # Rows that say too little one by one may be plain enough together.
+    the_rest = shading.odd_seam(darkness[~are_sure])
+    is_doubted = the_rest.is_surely_off | _is_doubted(seams, are_sure, plan)
+    is_mostly_sure = is_there[are_sure].sum() >= is_there[~are_sure].sum()
+    return Offsets(
+        by_row=np.where(are_sure, seams, np.where(is_doubted, np.nan, 0)),
+        are_proven=downwards.is_sure and (is_mostly_sure or the_rest.is_sure),
+    )
+
+
+def _is_doubted(seams: Whole, are_sure: Mask, plan: Bytes) -> Mask:
+    """For each row: whether other rows that are surely off speak against it."""
+    has_a_design = np.ptp(plan, axis=1).reshape(-1, 3).any(axis=1)
+    in_place, right, left = np.bincount(seams[are_sure & has_a_design] % 3, minlength=3)
+    if max(right, left) > max(in_place, 1):
+        return np.ones_like(are_sure)
+    # Once two rows are off, a hint that another is off in the same way is enough.
+    return np.asarray((seams == 1) & (right > 1) | (seams == -1) & (left > 1))
 
 
 def _in_view(cubes: Poses, look: Look) -> Mask:
@@ -52,23 +72,23 @@ def _in_view(cubes: Poses, look: Look) -> Mask:
     return np.asarray(((pixels > 0) & (pixels < look.edges.shape[::-1])).all(axis=(2, 3)))
 
 
-def _offset(widest: tuple[int, bool], lines: Complex, in_view: Mask) -> int:
+def _seam(lines: Complex, darkness: Floats, in_view: Mask) -> Seam:
     """`lines` has where each sticker's patch is, or NaN, with one more place at either end."""
-    seam, is_sure = widest
-    return seam if is_sure else _by_its_ends(~np.isnan(lines), in_view)
+    widest, oddest = _widest_seam(lines), shading.odd_seam(darkness)
+    signs = widest, oddest, _by_its_ends(~np.isnan(lines), in_view)
+    return next((sign for sign in signs if sign.is_sure), widest if widest.offset else oddest)
 
 
-def _widest_seam(lines: Complex) -> tuple[int, bool]:
-    """How many stickers it is from the planned seams between cubes, and whether that is sure."""
+def _widest_seam(lines: Complex) -> Seam:
     steps = np.diff(lines, axis=1)
     by_seam = [each[~np.isnan(each)] for each in (steps[:, seam::3] for seam in range(3))]
     if min(map(len, by_seam)) < FEWEST_STEPS:
-        return 0, False
+        return Seam(0, is_sure=False)
     usual = np.median(np.concatenate(by_seam).real)
     widths = [(each - usual).real + np.abs(each - usual) for each in by_seam]
     widest = int(np.argmax([np.median(each) for each in widths]))
     is_sure = all(_is_wider(widths[widest], widths[widest - other]) for other in (1, 2))
-    return (0, 1, -1)[widest], is_sure
+    return Seam((0, 1, -1)[widest], is_sure)
 
 
 def _is_wider(these: Reals, those: Reals) -> bool:
@@ -78,7 +98,7 @@ def _is_wider(these: Reals, those: Reals) -> bool:
     return bool(share > max(MOSTLY, 0.5 + SURELY * error))
 
 
-def _by_its_ends(has_a_patch: Mask, in_view: Mask) -> int:
+def _by_its_ends(has_a_patch: Mask, in_view: Mask) -> Seam:
     """Both ends of a line must agree, since a rail may hide one, or a cube's side show beyond it."""
     lines = np.flatnonzero(has_a_patch.any(axis=1))
     first = has_a_patch[lines].argmax(axis=1)
@@ -86,5 +106,5 @@ def _by_its_ends(has_a_patch: Mask, in_view: Mask) -> int:
     is_whole = in_view[lines, first] & in_view[lines, last] & ((last + 1 - first) % 3 == 0)
     votes = np.bincount((first[is_whole] - 1) % 3, minlength=3)
     best = int(votes.argmax())
-    is_clear = votes[best] >= max(FEWEST_LINES, MANY_LINES * len(lines), 4 * votes[0])
-    return (0, 1, -1)[best] if is_clear else 0
+    is_clear = votes[best] >= max(FEWEST_LINES, MANY_LINES * len(lines), 4 * np.median(votes))
+    return Seam((0, 1, -1)[best], bool(is_clear))

@@ -100,8 +100,14 @@ def _unclear(whole: Bytes, look: Look, location: Location, plan: Bytes) -> BadIn
     return BadInput(code).adding(suggests="corners")
 
 
+def too_small(whole: Bytes, plan: Bytes) -> BadInput:
+    """A shake doubles every line, and so may pass for a grid of tiny stickers."""
+    is_shaken = _has_room(whole, plan) and is_blurred(whole, _if_it_filled(whole, plan))
+    return BadInput("wall-photo-blurred") if is_shaken else BadInput("wall-photo-small")
+
+
 def not_found(whole: Bytes, plan: Bytes, corners: Reals | None, has_a_grid: bool) -> BadInput:
-    if max(whole.shape) < FEWEST_PIXELS * 1.2 * max(plan.shape):
+    if not _has_room(whole, plan):
         return BadInput("wall-photo-small")
     if photo.brightest(whole) < photo.DIM:
         return BadInput("photo-dark")
@@ -118,6 +124,10 @@ def not_found(whole: Bytes, plan: Bytes, corners: Reals | None, has_a_grid: bool
 
 def is_blurred(picture: Bytes, sticker_pixels: float) -> bool:
     return photo.sharpness(photo.scaled(picture, min(1, SHARP_AT / sticker_pixels))) < BLURRED
+
+
+def _has_room(whole: Bytes, plan: Bytes) -> bool:
+    return bool(max(whole.shape) >= FEWEST_PIXELS * 1.2 * max(plan.shape))
 
 
 def _if_it_filled(whole: Bytes, plan: Bytes) -> float:
