@@ -256,6 +256,16 @@ def test_a_white_centre_under_a_bold_logo_does_not_pass_for_a_blue_one():
     assert places(result.wrong + result.not_seen) == {(9 - down, 1 + across)}
 
 
+def test_a_mottled_pale_room_behind_a_hole_is_no_white_cube(tmp_path):
+    plan, room = words("HI", "12x9"), tmp_path / "room.png"
+    Image.fromarray(np.random.default_rng(0).integers(120, 255, (60, 80), np.uint8)).save(room)
+    stickers, holes = stickers_of(plan), {(row, column) for row in (2, 8) for column in (2, 11)}
+    for row, column in holes:
+        stickers[27 - 3 * row :, 3 * column - 3 :][:3, :3] = "."
+    result = checked(snap(stickers, scenery=room, size=(700, 500), blur=1.3), plan)
+    assert places(result.wrong) == holes and {cube.fault for cube in result.wrong} == {"missing"}
+
+
 def test_two_swapped_cubes_of_a_chequer_have_not_merely_slid():
     plan = patterned(lambda y, x: np.where((x + y) % 2, "B", "W"))
     stickers = stickers_of(plan)

@@ -72,6 +72,7 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     colours, (least, second) = costs.argmin(axis=2), np.moveaxis(np.sort(costs)[..., :2], 2, 0)
     is_glared = cv2.dilate((glare > GLARING).view(np.uint8), np.ones((5, 5), np.uint8)) > 0
     is_whited_out = is_glared & (samples.colours.min(axis=2) > 0.85)
+    may_mislead = is_whited_out | is_glared & white_centres(plan)  # Glare spreads a logo's colour.
     # Skin may be near orange, but is never so vivid.
     is_vivid = hues.hue_and_saturation(samples.colours)[1] > VIVID
     is_close = (least < CLOSE) | is_vivid & (least < FAR) & (planned > 3 * FAR)
@@ -79,7 +80,7 @@ def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:
     return Stickers(
         colours=colours,
         agrees=is_plain & (colours == plan) & (least < FAR) & is_sure & ~samples.may_be_a_logo,
-        differs=is_plain & is_close & (planned - least > SURELY_WRONG) & ~is_whited_out,
+        differs=is_plain & is_close & (planned - least > SURELY_WRONG) & ~may_mislead,
         is_a_colour=is_plain & (least < FAR if seam else is_close),
         is_bordered=_is_bordered(samples, seam, glare),
         is_glared=is_glared,

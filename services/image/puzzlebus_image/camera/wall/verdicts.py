@@ -73,6 +73,7 @@ def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     is_different = _different(seen, samples.patches, is_right, exists)
     states[is_different & ~_slipped(seen.colours, plan, is_different)] = State.DIFFERENT
     _find_the_gaps(states, seen, samples, plan)
+    states[_pale_holes(states, seen, samples.patches)] = State.MISSING
     stickers = np.where(seen.differs, seen.colours, plan).astype(np.uint8)
     return Verdicts(states, stickers, seen.agrees | seen.differs)
 
@@ -109,6 +110,7 @@ def _different(seen: Stickers, patches: Reals, is_right: Mask, exists: Mask) -> 
     is_different = is_a_cube & (wrong > 0) & (has_patches | is_among_cubes)
     # Where something hides the wall, its edge covers a sticker or two.
     is_hidden = exists & ~is_right & ~is_different & np.isin(_count(seen.agrees), range(1, ALL))
+    is_hidden &= _count(seen.is_glared & seen.is_a_colour) < ALL  # Glare is no cover.
     may_be_covered = (wrong <= FEW) & (_beside(is_hidden) >= 2) & (patches < ALL)
     # With hardly a patch, and few right cubes near it, the grid may have lost the cubes.
     right_near, near = (cv2.blur(each.astype(np.float64), (5, 5)) for each in (is_right, exists))
@@ -148,6 +150,14 @@ def _find_the_gaps(states: Whole, seen: Stickers, samples: Samples, plan: Bytes)
     is_alone = (_beside(states == State.NOT_SEEN) == 0) & (_beside(states == State.NOT_BUILT) == 0)
     is_a_hole = is_unknown & is_alone & (agreeing < MAJORITY) & (_count(seen.is_glared) == 0)
     states[is_a_hole & (states == State.NOT_SEEN)] = State.MISSING
+
+
+def _pale_holes(states: Whole, seen: Stickers, patches: Reals) -> Mask:
+    """A pale room behind a hole may pass for a white cube. But it has no patches, where all near it do."""
+    is_clear = (patches >= NEARLY_ALL) & (states == State.RIGHT)
+    is_pale = (_count(seen.colours == hues.WHITE) >= NEARLY_ALL) & (_count(seen.is_glared) == 0)
+    is_unsure = np.isin(states, (State.RIGHT, State.NOT_SEEN))
+    return np.asarray(is_unsure & is_pale & (patches == 0) & (_beside(is_clear) >= 3))
 
 
 def _name_the_empty_places(states: Whole, is_empty: Mask, is_whole: Mask) -> None:
