@@ -23,8 +23,10 @@ COLOURS_AS_DIGITS = (GAP + 1) ** np.arange(4).reshape(2, 2)
 ROUNDS = 20
 """Colours and places are fitted by turns."""
 FEWEST_CUBES = 4
-SURELY, PLAINLY = 5, 0.01
-"""A seam is odd if it stands out by this many standard errors, and by this share of the brightness."""
+SURELY = 5
+"""A seam is odd if it stands out by this many standard errors."""
+AT_CORNERS, ELSEWHERE = 0.004, 0.01
+"""It must also stand out by this share of the brightness. A shake skews the corners least."""
 
 
 class Seam(NamedTuple):
@@ -89,9 +91,13 @@ def odd_seam(darkness: Floats) -> Seam:
     if len(cubes) < FEWEST_CUBES:
         return Seam(0, is_sure=False)
     corners, sides = cubes[:, 2:5:2].mean(axis=1), cubes[:, 1::2].mean(axis=1)
-    # A logo marks the centre, which is the sticker farthest from where cubes meet.
-    signs = [_by_seam(corners), _by_seam(sides), sides[:, [3, 5, 1]]]
-    is_sure, _, seam = max(map(_odd_one, signs))
+    is_sure, _, seam = max(
+        _odd_one(_by_seam(corners), AT_CORNERS),
+        _odd_one(_by_seam(sides), ELSEWHERE),
+        _odd_one(
+            sides[:, [3, 5, 1]], ELSEWHERE
+        ),  # A logo is on the sticker farthest from that seam.
+    )
     return Seam((0, 1, -1)[seam], is_sure)
 
 
@@ -100,11 +106,11 @@ def _by_seam(across: Floats) -> Floats:
     return np.column_stack([across[:, ::6].mean(axis=1), across[:, 2], across[:, 4]])
 
 
-def _odd_one(values: Floats) -> tuple[bool, float, int]:
+def _odd_one(values: Floats, least: float) -> tuple[bool, float, int]:
     """Of [cube, 3]: whether one surely stands out, by how much, and which."""
     values = values - values.mean(axis=1, keepdims=True)
     means = values.mean(axis=0)
     apart = abs(means - np.median(means))
     lead = float(np.diff(np.sort(apart))[-1])
     error = np.sqrt(values.var(axis=0).sum() / (len(values) - 1))
-    return bool(lead > max(SURELY * error, PLAINLY)), lead, int(apart.argmax())
+    return bool(lead > max(SURELY * error, least)), lead, int(apart.argmax())

@@ -63,6 +63,12 @@ def _beside(cubes: Mask) -> Whole:
     return padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
 
 
+def _joined_to(some: Mask, cubes: Mask) -> Mask:
+    """Those of the cubes from which a path through the others leads to one of `some`."""
+    _, areas = cv2.connectedComponents(cubes.view(np.uint8), connectivity=4)
+    return cubes & np.isin(areas, areas[some])
+
+
 def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     exists = plan[::3, ::3] != GAP
     states = np.where(exists, State.NOT_SEEN, State.NO_CUBE)
@@ -93,7 +99,8 @@ def _right(seen: Stickers, patches: Reals) -> Mask:
         is_patterned | (_sticker_count(seen) >= NEARLY_ALL) | (patches >= MAJORITY)
     )
     # Grey scenery with lines in it can pass for white, and even a pattern may match once.
-    is_right &= ~is_white | (patches >= FEW) | (_beside(is_right) >= 3)
+    is_convincing = is_right & (~is_white | (patches >= FEW))
+    is_right = _joined_to(is_convincing, is_convincing | is_right & (_beside(is_right) >= 3))
     return np.asarray(is_right & ((_beside(is_right) > 0) | (patches >= MAJORITY)))
 
 
