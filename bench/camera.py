@@ -160,6 +160,7 @@ def other_versions(all_plans: list[dict]) -> None:
             tally.update(refused=1)
         else:
             tally.update(answered=1, falsely_right=len(faulty & set(result.right)))
+            tally.update(note.code for note in result.coded_notes)
     is_met = not tally["falsely_right"]
     report(f"{PARTS} walls built a sticker along", str(dict(tally)), "none falsely right", is_met)
 

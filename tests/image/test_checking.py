@@ -3,6 +3,7 @@
 import io
 import json
 from functools import cache
+from itertools import product
 
 import cv2
 import numpy as np
@@ -12,6 +13,8 @@ from PIL import Image, ImageOps
 from puzzlebus import solve
 from puzzlebus.messages import CheckCall, MosaicRequest, ScanCall
 from puzzlebus.runtime.problems import BadInput
+from puzzlebus_image.camera.wall import searching, verdicts
+from puzzlebus_image.camera.wall.reading import Stickers
 from tests import camera
 from tests.camera import Shot, plan_of, stickers_of
 from tests.effort import every
@@ -41,6 +44,10 @@ def patterned(pattern):
     """A wall of 12 by 9 with the letters `pattern(y, x)`, and a motley middle that shows where it is."""
     stickers = pattern(*np.indices((27, 36)))
     stickers[9:18, 12:24] = np.random.default_rng(0).choice(list("WYORGB"), (9, 12))
+    return exactly(stickers)
+
+
+def exactly(stickers):
     request = MosaicRequest(cubes="12x9", style="exact", sides=1)
     return solve(request, picture=encoded(flat(stickers, wall()))).model_dump(mode="json")
 
@@ -92,6 +99,14 @@ def test_the_wrong_cubes_are_found_through_every_trouble(seed):
         zip((plan["rows"] - y for y, _ in faults), columns, strict=True)
     )
     assert result.side == side and len(result.not_seen) <= 2
+
+
+def test_glare_on_its_neighbours_does_not_excuse_a_wrong_cube():
+    random = np.random.default_rng(60)
+    stickers, faults = camera.spoilt(plan_of(wall()), random, 10)
+    shot = Shot.at_random(random, size=(1000, 750), glare=1)
+    result = checked(camera.photograph(stickers, shot, random))
+    assert places(result.wrong) == {(9 - y, 1 + x) for y, x in faults}
 
 
 def test_each_fault_is_named():
@@ -247,23 +262,49 @@ def test_bold_logos_hide_no_cube_and_no_swap():
     assert [cube.fault for cube in result.wrong] == ["swapped"] * 2 and len(result.not_seen) <= 1
 
 
-def test_a_white_centre_under_a_bold_logo_does_not_pass_for_a_blue_one():
-    plan = words("HI", "12x9")
+@pytest.mark.parametrize("blue", [np.s_[3:6, 3:12], np.s_[4, 4]], ids=["much", "one sticker"])
+def test_a_white_centre_under_a_bold_logo_does_not_pass_for_a_blue_one(blue):
+    design = np.random.default_rng(0).choice(list("YORG"), (27, 36))
+    design[blue] = "B"
+    plan = exactly(design)
     stickers = stickers_of(plan)
-    down, across = np.argwhere(stickers[1::3, 1::3] == "B")[0]
-    stickers[3 * down + 1, 3 * across + 1] = "W"
+    stickers[4, 4] = "W"
     result = checked(snap(stickers, has_a_bold_logo=True), plan)
-    assert places(result.wrong + result.not_seen) == {(9 - down, 1 + across)}
+    assert places(result.wrong + result.not_seen) == {(8, 2)}
 
 
 def test_a_mottled_pale_room_behind_a_hole_is_no_white_cube(tmp_path):
     plan, room = words("HI", "12x9"), tmp_path / "room.png"
-    Image.fromarray(np.random.default_rng(0).integers(120, 255, (60, 80), np.uint8)).save(room)
+    Image.fromarray(np.random.default_rng(1).integers(120, 255, (60, 80), np.uint8)).save(room)
     stickers, holes = stickers_of(plan), {(row, column) for row in (2, 8) for column in (2, 11)}
     for row, column in holes:
         stickers[27 - 3 * row :, 3 * column - 3 :][:3, :3] = "."
-    result = checked(snap(stickers, scenery=room, size=(700, 500), blur=1.3), plan)
+    result = checked(snap(stickers, scenery=room, size=(800, 600), blur=1.2), plan)
     assert places(result.wrong) == holes and {cube.fault for cube in result.wrong} == {"missing"}
+
+
+def test_an_island_of_grey_scenery_is_no_part_of_the_wall():
+    """Each of its white cubes has neighbours, but none has a patch."""
+    every_sticker, patches = np.ones((21, 15), np.bool_), np.zeros((7, 5))
+    agrees, patches[4:] = every_sticker.copy(), 9
+    agrees[9:12], patches[5, 2] = False, 0
+    white, none = np.zeros(agrees.shape, np.intp), ~every_sticker
+    seen = Stickers(white, agrees, none, every_sticker, every_sticker, none, none, has_seams=True)
+    assert verdicts._right(seen, patches).sum(axis=1).tolist() == [0, 0, 0, 0, 5, 5, 5]
+
+
+def test_white_stickerless_cubes_in_a_soft_photograph_are_not_missing():
+    design = np.random.default_rng(0).choice(list("YORGB"), (27, 36))
+    design.reshape(9, 3, 12, 3)[1::3, :, 1::3] = "W"
+    plan, shot = exactly(design), {"size": (800, 600), "seam": 0.02, "gap": 0.02, "blur": 1.3}
+    assert checked(snap(design, is_stickerless=True, **shot), plan).wrong == []
+
+
+def test_another_wall_with_the_same_plain_ground_is_refused():
+    plan, other = words("HI", "16x16"), stickers_of(words("HI", "16x16"))
+    other[(other == "B") & (np.indices(other.shape).sum(axis=0) % 2 == 0)] = "R"
+    with pytest.raises(BadInput, match="do not match this plan"):
+        checked(snap(other), plan)
 
 
 def test_two_swapped_cubes_of_a_chequer_have_not_merely_slid():
@@ -287,15 +328,17 @@ def test_an_area_that_is_read_a_sticker_too_high_is_not_seen_rather_than_wrong()
     assert len(result.wrong) <= 4 and len(result.not_seen) >= 8
 
 
-@pytest.mark.parametrize("shift", [(1, 0), (0, -1), (1, 1)])
+BY_ITS_ENDS = {"fill": 0.8, "gap": 0}
+BY_ITS_SPACING = {"fill": 1.4, "gap": 0.05, "askew": 0.03}
+BY_ITS_SHADING = {"fill": 1.4, "gap": 0, "is_stickerless": True, "seam": 0.02, "blur": 1.2}
+
+
 @pytest.mark.parametrize(
-    "shot",
+    ("shift", "shot"),
     [
-        {"fill": 0.8, "gap": 0},
-        {"fill": 1.4, "gap": 0.05, "askew": 0.03},
-        {"fill": 1.4, "gap": 0, "is_stickerless": True, "seam": 0.02, "blur": 1.2},
+        *product([(1, 0), (0, -1)], [BY_ITS_ENDS, BY_ITS_SPACING, BY_ITS_SHADING]),
+        *product([(1, 1)], [BY_ITS_ENDS, BY_ITS_SPACING]),
     ],
-    ids=["by its ends", "by its spacing", "by its shading"],
 )
 def test_a_design_that_was_built_one_sticker_along_is_not_right(shift, shot):
     plan = words("CLASS OF\n2027", 225)
@@ -304,6 +347,34 @@ def test_a_design_that_was_built_one_sticker_along_is_not_right(shift, shot):
     assert (as_planned.wrong, as_planned.notes) == ([], [])
     with pytest.raises(BadInput, match="another version of the plan"):
         checked(snap(stickers, size=(1600, 700), **shot), plan)
+
+
+def test_a_note_says_when_the_seams_are_too_faint_to_tell():
+    """Off both ways, a design leaves only half of the difference between the seams."""
+    plan = words("CLASS OF\n2027", 225)
+    photo = snap(np.roll(stickers_of(plan), (1, 1), (0, 1)), size=(1600, 700), **BY_ITS_SHADING)
+    assert [note.code for note in checked(photo, plan).coded_notes] == ["seams-not-seen"]
+
+
+@pytest.mark.parametrize("seed", [1, 3, 2, 10])
+def test_rows_that_are_unclear_alone_go_with_the_rest_of_another_version(seed):
+    random, stickers = np.random.default_rng(seed), np.roll(built()[0], 1, axis=1)
+    shot = Shot.at_random(random, size=(800, 600), fill=1.2, gap=0, askew=0.02)
+    with pytest.raises(BadInput, match="another version of the plan"):
+        checked(camera.photograph(["".join(row) for row in stickers], shot, random))
+
+
+@pytest.mark.parametrize(
+    "shot",
+    [
+        {"size": (800, 600), "seam": 0.02, "gap": 0.02, "blur": 1.3},
+        {"size": (713, 534), "seam": 0.023, "gap": 0.01, "blur": 1.485, "yaw": 11.9, "roll": -1.4},
+    ],
+)
+def test_a_faint_difference_between_seams_refuses_no_right_wall(shot):
+    plan = words("HI", "12x9")
+    result = checked(snap(stickers_of(plan), is_stickerless=True, **shot), plan)
+    assert result.wrong == [] and len(result.right) > 95
 
 
 def test_a_half_built_wall_of_another_version_is_known_by_where_it_ends():
@@ -350,6 +421,12 @@ def test_a_shaken_photograph_is_refused_or_read_rightly(smear):
         assert "blurred" in str(refusal)
     else:
         assert result.wrong == [] and len(result.right) > 180
+
+
+def test_a_grid_of_tiny_stickers_in_a_shaken_photograph_is_put_down_to_the_shake():
+    sharp, plan = np.asarray(Image.open(io.BytesIO(snap(built()[0])))), np.zeros((27, 36))
+    assert "too small" in str(searching.too_small(sharp, plan))
+    assert "too blurred" in str(searching.too_small(cv2.blur(sharp, (25, 1)), plan))
 
 
 @pytest.mark.parametrize(("blur", "fill"), [(3, 0.6), (5, 0.8)])

@@ -12,7 +12,7 @@ import numpy as np
 from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.palette import LETTERS, Bytes, Floats
 
-WHITE, ORANGE, RED = map(LETTERS.index, "WOR")
+WHITE, ORANGE, RED, BLUE = map(LETTERS.index, "WORB")
 USUAL = np.array([56.0, 19, -4, 128, 214])
 """The hue of each colour after white, in degrees."""
 SPREADS = np.array([9.0, 7, 7, 22, 16])

@@ -103,11 +103,11 @@ export class Checking {
 
 /** @param {Result} result */
 function summary({ side, right, wrong, not_seen, not_built, notes }) {
-  return [
+  const counts = [
     _("Right: {right:,}. Wrong: {wrong:,}.", { right: right.length, wrong: wrong.length }),
     not_built.length > 0 && _("Not built yet: {count:,}.", { count: not_built.length }),
     not_seen.length > 0 && _("Not seen, and marked with a cross: {count:,}. Photograph those from another place.", { count: not_seen.length }),
     side === "back" && _("This is the back, so its columns count from your right."),
-    ...notes,
-  ].filter(Boolean).join(" ");
+  ];
+  return [counts.filter(Boolean).join(" "), ...notes].join("\n\n");
 }

@@ -11,12 +11,16 @@ from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.camera.wall import poses, sampling, seams, searching, verdicts
 from puzzlebus_image.camera.wall.locating import Plans
 from puzzlebus_image.camera.wall.verdicts import State, Verdicts
+from puzzlebus_image.layout import cells
 from puzzlebus_image.palette import Bytes
 
 MOST_DIFFERENT, MOST_BY_CORNERS = 0.35, 0.12
 """With more, it is another wall. One that only its corners have located may merely be misplaced."""
-MOST_NEARLY_READ = 0.1
-"""With more, for each right cube, a photograph that is soft or shaken is too blurred to trust."""
+MANY, PER_PATTERN = 12, 4
+"""So it is if many differ, and there are so many of those for each right cube that has a pattern."""
+MOST_NEARLY_READ, MOST_WITHOUT_PATCHES = 0.1, 0.5
+"""With more, for each right cube, a photograph is too blurred to trust: one that is soft or shaken,
+and one in which hardly a sticker has an outline."""
 
 
 class Checked(NamedTuple):
@@ -25,7 +29,7 @@ class Checked(NamedTuple):
     outlines: Reals
     """[cube down, cube across, corner], in fractions of the photograph."""
     shows_the_seams: bool
-    """Otherwise the same design, built one sticker along, would have passed too."""
+    """Whether it shows where cubes meet. If not, the same design one sticker along would pass too."""
 
 
 def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> Checked:
@@ -42,24 +46,37 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
 
     reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
     is_there = np.isin(reached.states, (State.RIGHT, State.DIFFERENT))
-    offsets, are_proven = seams.offsets(cubes, look, plan, is_there)
+    offsets, shows_the_seams = seams.offsets(cubes, look, plan, is_there)
     if (along := np.nan_to_num(offsets)).any():
         cubes = poses.moved_along(cubes, along, look)
         reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
     reached = reached.without_rows(np.isnan(offsets))
-    right, different = ((reached.states == state).sum() for state in (State.RIGHT, State.DIFFERENT))
-    most = MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS
-    if not right or different > max(2, most * (right + different)):
-        if np.mean(offsets != 0) > MOST_DIFFERENT and not searching.is_blurred(
-            look.picture, pixels
-        ):
+
+    right = reached.states == State.RIGHT
+    has_patches = right.any() and cubes.patches[right].mean() >= 1
+    if not _fits(reached, MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS):
+        is_off = np.mean(offsets != 0) > MOST_DIFFERENT
+        if is_off and not searching.is_blurred(look.picture, pixels):
             raise BadInput("another-version")
-        raise searching.not_found(whole, plan, corners, has_a_grid=bool(different))
-    is_poorly_read = reached.nearly_read > MOST_NEARLY_READ * right
-    is_hardly_read = reached.nearly_read > right and not are_proven
-    if is_hardly_read or (
-        is_poorly_read and (not location.anchors or searching.is_blurred(look.picture, pixels))
+        if location.anchors and right.any() and not has_patches:
+            raise BadInput("wall-photo-blurred")
+        has_a_grid = bool((reached.states == State.DIFFERENT).any())
+        raise searching.not_found(whole, plan, corners, has_a_grid)
+    nearly_read = reached.nearly_read / right.sum()
+    if nearly_read > MOST_NEARLY_READ and (
+        not location.anchors
+        or (nearly_read > MOST_WITHOUT_PATCHES and not has_patches)
+        or searching.is_blurred(look.picture, pixels)
     ):
         raise BadInput("wall-photo-blurred")
     outlines = cubes.in_photo(photo.OUTLINE) / look.picture.shape[1::-1]
-    return Checked(location.side, reached, outlines, are_proven)
+    return Checked(location.side, reached, outlines, shows_the_seams)
+
+
+def _fits(reached: Verdicts, most_different: float) -> bool:
+    """Plain cubes fit anywhere, and on any wall with the same ground, so some with a pattern must too."""
+    right, different = (reached.states == state for state in (State.RIGHT, State.DIFFERENT))
+    is_patterned = np.ptp(cells(reached.stickers), axis=(2, 3)) > 0
+    by_all = max(2, most_different * (right | different).sum())
+    by_the_design = max(MANY, PER_PATTERN * (right & is_patterned).sum())
+    return bool(right.any() and different.sum() <= min(by_all, by_the_design))

@@ -15,6 +15,7 @@ from puzzlebus_image.camera.wall import poses, shading
 from puzzlebus_image.camera.wall.poses import Complex, Poses
 from puzzlebus_image.camera.wall.searching import Look
 from puzzlebus_image.camera.wall.shading import Seam
+from puzzlebus_image.layout import GAP
 from puzzlebus_image.palette import Bytes, Floats
 from puzzlebus_image.planes import Mask
 
@@ -26,8 +27,8 @@ SURELY, MOSTLY = 4.5, 0.75
 class Offsets(NamedTuple):
     by_row: Reals
     """How many stickers to the right its real cubes are, or NaN if it may be astray."""
-    are_proven: bool
-    """Otherwise most are 0 only because nothing speaks against it."""
+    shows_the_seams: bool
+    """Whether the photograph shows where most cubes meet. If not, they are only assumed to be in place."""
 
 
 def offsets(cubes: Poses, look: Look, plan: Bytes, is_there: Mask) -> Offsets:
@@ -40,7 +41,7 @@ def offsets(cubes: Poses, look: Look, plan: Bytes, is_there: Mask) -> Offsets:
 
     downwards = _seam(at.T[1:-1] / 1j, darkness.swapaxes(2, 3), in_view.T[1:-1])
     if downwards.is_surely_off:
-        return Offsets(np.full(count, np.nan), are_proven=True)
+        return Offsets(np.full(count, np.nan), shows_the_seams=True)
     by_row = map(_seam, np.split(at[1:-1], count), darkness, np.split(in_view[1:-1], count))
     seams, are_sure = (np.array(each) for each in zip(*by_row, strict=True))
     # Rows that say too little one by one may be plain enough together.
@@ -49,13 +50,14 @@ def offsets(cubes: Poses, look: Look, plan: Bytes, is_there: Mask) -> Offsets:
     is_mostly_sure = is_there[are_sure].sum() >= is_there[~are_sure].sum()
     return Offsets(
         by_row=np.where(are_sure, seams, np.where(is_doubted, np.nan, 0)),
-        are_proven=downwards.is_sure and (is_mostly_sure or the_rest.is_sure),
+        shows_the_seams=downwards.is_sure and (is_mostly_sure or the_rest.is_sure),
     )
 
 
 def _is_doubted(seams: Whole, are_sure: Mask, plan: Bytes) -> Mask:
     """For each row: whether other rows that are surely off speak against it."""
-    has_a_design = np.ptp(plan, axis=1).reshape(-1, 3).any(axis=1)
+    changes = (np.diff(plan) != 0) & (plan[:, 1:] != GAP) & (plan[:, :-1] != GAP)
+    has_a_design = changes.reshape(len(seams), -1).any(axis=1)
     in_place, right, left = np.bincount(seams[are_sure & has_a_design] % 3, minlength=3)
     if max(right, left) > max(in_place, 1):
         return np.ones_like(are_sure)
@@ -73,7 +75,10 @@ def _in_view(cubes: Poses, look: Look) -> Mask:
 
 
 def _seam(lines: Complex, darkness: Floats, in_view: Mask) -> Seam:
-    """`lines` has where each sticker's patch is, or NaN, with one more place at either end."""
+    """By the first sign that is sure. Failing that, it is only a hint.
+
+    `lines` has where each sticker's patch is, or NaN, with one more place at either end.
+    """
     widest, oddest = _widest_seam(lines), shading.odd_seam(darkness)
     signs = widest, oddest, _by_its_ends(~np.isnan(lines), in_view)
     return next((sign for sign in signs if sign.is_sure), widest if widest.offset else oddest)

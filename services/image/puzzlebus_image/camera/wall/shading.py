@@ -21,12 +21,13 @@ WIDEST_LINE, LEEWAY = 0.6, 0.15
 """In stickers: what still counts as a dark line, and how far one may be from its place."""
 COLOURS_AS_DIGITS = (GAP + 1) ** np.arange(4).reshape(2, 2)
 ROUNDS = 20
-"""Colours and places are fitted by turns."""
+"""How often the part of the colours and the part of the places are each fitted, given the other."""
 FEWEST_CUBES = 4
-SURELY = 5
-"""A seam is odd if it stands out by this many standard errors."""
-AT_CORNERS, ELSEWHERE = 0.004, 0.01
-"""It must also stand out by this share of the brightness. A shake skews the corners least."""
+SURELY, PLAINLY = 5, 0.015
+"""A seam is odd if it stands out by this many standard errors, and by this share of the brightness.
+Even seams that are alike may differ by nearly that much in a photograph."""
+CENTRE_BY_SEAM = [3, 5, 1]
+"""Of the seven places across a cube: where its logo is, if each seam in turn is its edge."""
 
 
 class Seam(NamedTuple):
@@ -42,7 +43,7 @@ class Seam(NamedTuple):
 
 
 def taken(picture: Bytes, cubes: Poses, plan: Bytes, is_there: Mask) -> Floats:
-    """[cube down, cube across, 7, 7]: how dark it is at every half sticker, from edge to edge.
+    """[cube down, cube across, 7, 7]: at every half sticker, how much darker it is than its colours explain.
 
     It is NaN where no cube is there.
     """
@@ -91,14 +92,10 @@ def odd_seam(darkness: Floats) -> Seam:
     if len(cubes) < FEWEST_CUBES:
         return Seam(0, is_sure=False)
     corners, sides = cubes[:, 2:5:2].mean(axis=1), cubes[:, 1::2].mean(axis=1)
-    is_sure, _, seam = max(
-        _odd_one(_by_seam(corners), AT_CORNERS),
-        _odd_one(_by_seam(sides), ELSEWHERE),
-        _odd_one(
-            sides[:, [3, 5, 1]], ELSEWHERE
-        ),  # A logo is on the sticker farthest from that seam.
-    )
-    return Seam((0, 1, -1)[seam], is_sure)
+    signs = _by_seam(corners), _by_seam(sides), sides[:, CENTRE_BY_SEAM]
+    (is_sure, lead, seam), *others = sorted(map(_odd_one, signs), reverse=True)
+    is_disputed = any(other != seam and its_lead > lead / 2 for _, its_lead, other in others)
+    return Seam((0, 1, -1)[seam], is_sure and not is_disputed)
 
 
 def _by_seam(across: Floats) -> Floats:
@@ -106,11 +103,11 @@ def _by_seam(across: Floats) -> Floats:
     return np.column_stack([across[:, ::6].mean(axis=1), across[:, 2], across[:, 4]])
 
 
-def _odd_one(values: Floats, least: float) -> tuple[bool, float, int]:
+def _odd_one(values: Floats) -> tuple[bool, float, int]:
     """Of [cube, 3]: whether one surely stands out, by how much, and which."""
     values = values - values.mean(axis=1, keepdims=True)
     means = values.mean(axis=0)
     apart = abs(means - np.median(means))
     lead = float(np.diff(np.sort(apart))[-1])
     error = np.sqrt(values.var(axis=0).sum() / (len(values) - 1))
-    return bool(lead > max(SURELY * error, least)), lead, int(apart.argmax())
+    return bool(lead > max(SURELY * error, PLAINLY)), lead, int(apart.argmax())

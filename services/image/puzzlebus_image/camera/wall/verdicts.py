@@ -79,6 +79,7 @@ def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     is_different = _different(seen, samples.patches, is_right, exists)
     states[is_different & ~_slipped(seen.colours, plan, is_different)] = State.DIFFERENT
     _find_the_gaps(states, seen, samples, plan)
+    states[_may_be_seamless(states, seen, samples.patches, plan)] = State.NOT_SEEN
     states[_pale_holes(states, seen, samples.patches)] = State.MISSING
     stickers = np.where(seen.differs, seen.colours, plan).astype(np.uint8)
     return Verdicts(states, stickers, seen.agrees | seen.differs)
@@ -157,6 +158,13 @@ def _find_the_gaps(states: Whole, seen: Stickers, samples: Samples, plan: Bytes)
     is_alone = (_beside(states == State.NOT_SEEN) == 0) & (_beside(states == State.NOT_BUILT) == 0)
     is_a_hole = is_unknown & is_alone & (agreeing < MAJORITY) & (_count(seen.is_glared) == 0)
     states[is_a_hole & (states == State.NOT_SEEN)] = State.MISSING
+
+
+def _may_be_seamless(states: Whole, seen: Stickers, patches: Reals, plan: Bytes) -> Mask:
+    """Where a photograph loses many patches, a white stickerless cube may look like a hole."""
+    is_soft = patches[states == State.RIGHT].mean() < NEARLY_ALL
+    looks_right = (_count(seen.colours == plan) > NEARLY_ALL) & (_count(seen.is_bordered) > FEW)
+    return np.asarray((states == State.MISSING) & looks_right & is_soft)
 
 
 def _pale_holes(states: Whole, seen: Stickers, patches: Reals) -> Mask:
