@@ -307,6 +307,13 @@ def test_another_wall_with_the_same_plain_ground_is_refused():
         checked(snap(other), plan)
 
 
+def test_many_mistakes_are_listed_on_a_wall_that_has_only_cubes_of_one_colour():
+    cubes = np.random.default_rng(0).choice(list("YORGB"), (9, 12))
+    plan = exactly(cubes.repeat(3, axis=0).repeat(3, axis=1))
+    cubes[1::2, 1::3] = np.where(cubes[1::2, 1::3] == "B", "Y", "B")
+    assert len(checked(snap(cubes.repeat(3, axis=0).repeat(3, axis=1)), plan).wrong) == 16
+
+
 def test_two_swapped_cubes_of_a_chequer_have_not_merely_slid():
     plan = patterned(lambda y, x: np.where((x + y) % 2, "B", "W"))
     stickers = stickers_of(plan)
@@ -375,6 +382,14 @@ def test_a_faint_difference_between_seams_refuses_no_right_wall(shot):
     plan = words("HI", "12x9")
     result = checked(snap(stickers_of(plan), is_stickerless=True, **shot), plan)
     assert result.wrong == [] and len(result.right) > 95
+
+
+def test_half_built_words_of_another_version_are_refused_though_most_cubes_are_plain():
+    plan = words("CLASS OF\n2027", 225)
+    stickers = np.roll(stickers_of(plan), -1, axis=1)
+    stickers[:15] = "."
+    with pytest.raises(BadInput, match="another version of the plan"):
+        checked(snap(stickers, size=(1600, 700)), plan)
 
 
 def test_a_half_built_wall_of_another_version_is_known_by_where_it_ends():

@@ -16,8 +16,8 @@ from puzzlebus_image.palette import Bytes
 
 MOST_DIFFERENT, MOST_BY_CORNERS = 0.35, 0.12
 """With more, it is another wall. One that only its corners have located may merely be misplaced."""
-MANY, PER_PATTERN = 12, 4
-"""So it is if many differ, and there are so many of those for each right cube that has a pattern."""
+MANY, PER_DESIGN_CUBE = 12, 4
+"""It is another wall too if many differ, and so many for each right cube that is not plain ground."""
 MOST_NEARLY_READ, MOST_WITHOUT_PATCHES = 0.1, 0.5
 """With more, for each right cube, a photograph is too blurred to trust: one that is soft or shaken,
 and one in which hardly a sticker has an outline."""
@@ -46,7 +46,9 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
 
     reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
     is_there = np.isin(reached.states, (State.RIGHT, State.DIFFERENT))
-    offsets, shows_the_seams = seams.offsets(cubes, look, plan, is_there)
+    offsets, shows_the_seams, is_another_version = seams.offsets(cubes, look, plan, is_there)
+    if is_another_version and not searching.is_blurred(look.picture, pixels):
+        raise BadInput("another-version")
     if (along := np.nan_to_num(offsets)).any():
         cubes = poses.moved_along(cubes, along, look)
         reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
@@ -55,9 +57,6 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     right = reached.states == State.RIGHT
     has_patches = right.any() and cubes.patches[right].mean() >= 1
     if not _fits(reached, MOST_DIFFERENT if location.anchors else MOST_BY_CORNERS):
-        is_off = np.mean(offsets != 0) > MOST_DIFFERENT
-        if is_off and not searching.is_blurred(look.picture, pixels):
-            raise BadInput("another-version")
         if location.anchors and right.any() and not has_patches:
             raise BadInput("wall-photo-blurred")
         has_a_grid = bool((reached.states == State.DIFFERENT).any())
@@ -74,9 +73,11 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
 
 
 def _fits(reached: Verdicts, most_different: float) -> bool:
-    """Plain cubes fit anywhere, and on any wall with the same ground, so some with a pattern must too."""
+    """A plain ground fits anywhere, and on other walls too, so some of the design must fit as well."""
     right, different = (reached.states == state for state in (State.RIGHT, State.DIFFERENT))
-    is_patterned = np.ptp(cells(reached.stickers), axis=(2, 3)) > 0
+    if not right.any():
+        return False
+    faces = cells(reached.stickers)[right]
+    of_the_design = (faces != np.bincount(faces.ravel()).argmax()).any(axis=(1, 2)).sum()
     by_all = max(2, most_different * (right | different).sum())
-    by_the_design = max(MANY, PER_PATTERN * (right & is_patterned).sum())
-    return bool(right.any() and different.sum() <= min(by_all, by_the_design))
+    return bool(different.sum() <= min(by_all, max(MANY, PER_DESIGN_CUBE * of_the_design)))

@@ -22,6 +22,8 @@ from puzzlebus_image.planes import Mask
 FEWEST_STEPS, FEWEST_LINES, MANY_LINES = 5, 3, 0.4
 SURELY, MOSTLY = 4.5, 0.75
 """A seam is wider than another if that is so by this many standard errors, and this often."""
+MOST_OFF = 0.35
+"""Of the rows with a design. With more, the wall was built from another version of the plan."""
 
 
 class Offsets(NamedTuple):
@@ -29,6 +31,8 @@ class Offsets(NamedTuple):
     """How many stickers to the right its real cubes are, or NaN if it may be astray."""
     shows_the_seams: bool
     """Whether the photograph shows where most cubes meet. If not, they are only assumed to be in place."""
+    is_another_version: bool
+    """Whether much of the design lies a sticker along."""
 
 
 def offsets(cubes: Poses, look: Look, plan: Bytes, is_there: Mask) -> Offsets:
@@ -41,23 +45,31 @@ def offsets(cubes: Poses, look: Look, plan: Bytes, is_there: Mask) -> Offsets:
 
     downwards = _seam(at.T[1:-1] / 1j, darkness.swapaxes(2, 3), in_view.T[1:-1])
     if downwards.is_surely_off:
-        return Offsets(np.full(count, np.nan), shows_the_seams=True)
+        return Offsets(np.full(count, np.nan), shows_the_seams=True, is_another_version=True)
     by_row = map(_seam, np.split(at[1:-1], count), darkness, np.split(in_view[1:-1], count))
     seams, are_sure = (np.array(each) for each in zip(*by_row, strict=True))
+    has_cubes = is_there.any(axis=1)
+    has_a_design = has_cubes & _changes_colour(plan)
     # Rows that say too little one by one may be plain enough together.
     the_rest = shading.odd_seam(darkness[~are_sure])
-    is_doubted = the_rest.is_surely_off | _is_doubted(seams, are_sure, plan)
+    is_doubted = the_rest.is_surely_off | _is_doubted(seams, are_sure, has_a_design)
+    found = np.where(are_sure, seams, np.where(is_doubted & has_cubes, np.nan, 0))
     is_mostly_sure = is_there[are_sure].sum() >= is_there[~are_sure].sum()
     return Offsets(
-        by_row=np.where(are_sure, seams, np.where(is_doubted, np.nan, 0)),
+        by_row=found,
         shows_the_seams=downwards.is_sure and (is_mostly_sure or the_rest.is_sure),
+        is_another_version=(found[has_a_design] != 0).sum() > max(1, MOST_OFF * has_a_design.sum()),
     )
 
 
-def _is_doubted(seams: Whole, are_sure: Mask, plan: Bytes) -> Mask:
-    """For each row: whether other rows that are surely off speak against it."""
+def _changes_colour(plan: Bytes) -> Mask:
+    """For each row. One that does not is the same a sticker along, so it says nothing of the design."""
     changes = (np.diff(plan) != 0) & (plan[:, 1:] != GAP) & (plan[:, :-1] != GAP)
-    has_a_design = changes.reshape(len(seams), -1).any(axis=1)
+    return np.asarray(changes.reshape(len(plan) // 3, -1).any(axis=1))
+
+
+def _is_doubted(seams: Whole, are_sure: Mask, has_a_design: Mask) -> Mask:
+    """For each row: whether other rows that are surely off speak against it."""
     in_place, right, left = np.bincount(seams[are_sure & has_a_design] % 3, minlength=3)
     if max(right, left) > max(in_place, 1):
         return np.ones_like(are_sure)
