@@ -1,9 +1,6 @@
 """Built walls, drawn through a model of a camera, against their plans."""
 
 import io
-import json
-from functools import cache
-from itertools import product
 
 import cv2
 import numpy as np
@@ -11,7 +8,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from puzzlebus import solve
-from puzzlebus.messages import CheckCall, MosaicRequest, ScanCall
+from puzzlebus.messages import MosaicRequest, ScanCall
 from puzzlebus.runtime.problems import BadInput
 from puzzlebus_image.camera.wall import searching, verdicts
 from puzzlebus_image.camera.wall.reading import Stickers
@@ -19,72 +16,21 @@ from tests import camera
 from tests.camera import Shot, plan_of, stickers_of
 from tests.effort import every
 from tests.harness import ROOT
+from tests.image.built_walls import (
+    PHOTO,
+    assert_is_read_as_built,
+    built,
+    checked,
+    exactly,
+    flat,
+    patterned,
+    places,
+    portrait,
+    snap,
+    wall,
+    words,
+)
 from tests.walls import encoded
-
-PHOTO = ROOT / "examples/portrait.jpg"
-
-
-@cache
-def wall(**options):
-    options = {"cubes": "12x9", "style": "tones"} | options
-    return solve(MosaicRequest(**options), picture=PHOTO).model_dump(mode="json")
-
-
-@cache
-def portrait():
-    return solve(MosaicRequest(cubes="15x15"), picture=PHOTO).model_dump(mode="json")
-
-
-@cache
-def words(text, cubes):
-    return solve(MosaicRequest(text=text, cubes=cubes, sides=1)).model_dump(mode="json")
-
-
-def patterned(pattern):
-    """A wall of 12 by 9 with the letters `pattern(y, x)`, and a motley middle that shows where it is."""
-    stickers = pattern(*np.indices((27, 36)))
-    stickers[9:18, 12:24] = np.random.default_rng(0).choice(list("WYORGB"), (9, 12))
-    return exactly(stickers)
-
-
-def exactly(stickers):
-    request = MosaicRequest(cubes="12x9", style="exact", sides=1)
-    return solve(request, picture=encoded(flat(stickers, wall()))).model_dump(mode="json")
-
-
-def flat(stickers, plan):
-    """A pixel for each."""
-    inks = {letter: list(bytes.fromhex(code[1:])) for letter, code in plan["palette"].items()}
-    return Image.fromarray(np.uint8([[inks[letter] for letter in row] for row in stickers]))
-
-
-def checked(photo, plan=None, **options):
-    return solve(CheckCall.parse({"photo": photo, "wall": json.dumps(plan or wall()), **options}))
-
-
-def snap(stickers, hands=(), **shot):
-    shot = Shot(**{"size": (1000, 750), "yaw": 15, "roll": 3} | shot)
-    return camera.photograph(
-        ["".join(row) for row in stickers], shot, np.random.default_rng(0), hands
-    )
-
-
-def built():
-    """Its stickers, and a function that gives the view of one cube of them."""
-    stickers = stickers_of(wall())
-    return stickers, lambda row, column: stickers[27 - 3 * row :, 3 * column - 3 :][:3, :3]
-
-
-def assert_is_read_as_built(stickers):
-    """Amid many wrong cubes, a few may count as not seen."""
-    differing = {(9 - y // 3, 1 + x // 3) for y, x in np.argwhere(stickers != built()[0]).tolist()}
-    result = checked(snap(stickers))
-    assert places(result.wrong + result.not_seen) == differing
-    assert len(result.wrong) > 2 * len(result.not_seen)
-
-
-def places(cubes):
-    return {(cube.row, cube.column) for cube in cubes}
 
 
 @pytest.mark.parametrize("seed", every(5, range(20)))
@@ -333,92 +279,6 @@ def test_an_area_that_is_read_a_sticker_too_high_is_not_seen_rather_than_wrong()
     stickers[12:21, 12:24] = stickers[13:22, 12:24].copy()
     result = checked(snap(stickers))
     assert len(result.wrong) <= 4 and len(result.not_seen) >= 8
-
-
-BY_ITS_ENDS = {"fill": 0.8, "gap": 0}
-BY_ITS_SPACING = {"fill": 1.4, "gap": 0.05, "askew": 0.03}
-BY_ITS_SHADING = {"fill": 1.4, "gap": 0, "is_stickerless": True, "seam": 0.02, "blur": 1.2}
-
-
-@pytest.mark.parametrize(
-    ("shift", "shot"),
-    [
-        *product([(1, 0), (0, -1)], [BY_ITS_ENDS, BY_ITS_SPACING, BY_ITS_SHADING]),
-        *product([(1, 1)], [BY_ITS_ENDS, BY_ITS_SPACING]),
-    ],
-)
-def test_a_design_that_was_built_one_sticker_along_is_not_right(shift, shot):
-    plan = words("CLASS OF\n2027", 225)
-    stickers = np.roll(stickers_of(plan), shift, (0, 1))
-    as_planned = checked(snap(stickers_of(plan), size=(1600, 700), **shot), plan)
-    assert (as_planned.wrong, as_planned.notes) == ([], [])
-    with pytest.raises(BadInput, match="another version of the plan"):
-        checked(snap(stickers, size=(1600, 700), **shot), plan)
-
-
-def test_a_note_says_when_the_seams_are_too_faint_to_tell():
-    """Off both ways, a design leaves only half of the difference between the seams."""
-    plan = words("CLASS OF\n2027", 225)
-    photo = snap(np.roll(stickers_of(plan), (1, 1), (0, 1)), size=(1600, 700), **BY_ITS_SHADING)
-    assert [note.code for note in checked(photo, plan).coded_notes] == ["seams-not-seen"]
-
-
-@pytest.mark.parametrize("seed", [1, 3, 2, 10])
-def test_rows_that_are_unclear_alone_go_with_the_rest_of_another_version(seed):
-    random, stickers = np.random.default_rng(seed), np.roll(built()[0], 1, axis=1)
-    shot = Shot.at_random(random, size=(800, 600), fill=1.2, gap=0, askew=0.02)
-    with pytest.raises(BadInput, match="another version of the plan"):
-        checked(camera.photograph(["".join(row) for row in stickers], shot, random))
-
-
-@pytest.mark.parametrize(
-    "shot",
-    [
-        {"size": (800, 600), "seam": 0.02, "gap": 0.02, "blur": 1.3},
-        {"size": (713, 534), "seam": 0.023, "gap": 0.01, "blur": 1.485, "yaw": 11.9, "roll": -1.4},
-    ],
-)
-def test_a_faint_difference_between_seams_refuses_no_right_wall(shot):
-    plan = words("HI", "12x9")
-    result = checked(snap(stickers_of(plan), is_stickerless=True, **shot), plan)
-    assert result.wrong == [] and len(result.right) > 95
-
-
-def test_half_built_words_of_another_version_are_refused_though_most_cubes_are_plain():
-    plan = words("CLASS OF\n2027", 225)
-    stickers = np.roll(stickers_of(plan), -1, axis=1)
-    stickers[:15] = "."
-    with pytest.raises(BadInput, match="another version of the plan"):
-        checked(snap(stickers, size=(1600, 700)), plan)
-
-
-def test_a_half_built_wall_of_another_version_is_known_by_where_it_ends():
-    stickers = np.roll(built()[0], 1, axis=0)
-    stickers[:9] = "."
-    with pytest.raises(BadInput, match="another version of the plan"):
-        checked(snap(stickers, gap=0))
-
-
-@pytest.mark.parametrize("is_stickerless", [False, True])
-def test_stripes_as_wide_as_a_cube_do_not_pass_for_its_seams(is_stickerless):
-    stripes = np.array([list("WWR"), list("WRB"), list("RWW"), list("WRB"), list("WRW")])
-    plan = patterned(lambda y, x: stripes[y // 3 % 5, x % 3])
-    shot = {"gap": 0, "blur": 1.3, "is_stickerless": is_stickerless, "seam": 0.04}
-    assert len(checked(snap(stickers_of(plan), **shot), plan).right) == 108
-
-
-def test_blank_rows_of_a_tight_wall_may_have_slid_by_a_sticker():
-    plan = words("HI", "16x8")
-    front = solve(MosaicRequest(), picture=json.dumps(plan).encode()).image()
-    front = np.pad(front, ((60, 60), (60, 60), (0, 0)), constant_values=90)
-    front[60:108], front[-108:-60] = np.roll(front[60:108], 16, 1), np.roll(front[-108:-60], -16, 1)
-    assert len(checked(encoded(Image.fromarray(front)), plan).right) == 128
-
-
-def test_a_few_rows_that_were_built_one_sticker_along_are_read_as_they_are():
-    stickers, _ = built()
-    stickers[9:15] = np.roll(stickers[9:15], 1, axis=1)
-    assert_is_read_as_built(stickers)
 
 
 def test_a_wall_that_is_lost_in_a_blur_is_told_so():
