@@ -95,7 +95,7 @@ def _flat(stickers, shot, random, pitch, has_a_logo):
 
     cubes = [(x, y) for y in range(rows) for x in range(columns) if stickers[3 * y][3 * x] != "."]
     middles = [complex(x + 0.5, y + 0.5) * step + 1 + 1j for x, y in cubes]
-    slides = np.random.default_rng(0).uniform(-shot.drift, shot.drift, rows)
+    slides = random.spawn(1)[0].uniform(-shot.drift, shot.drift, rows)
     middles = [middle + slides[y] for (_, y), middle in zip(cubes, middles, strict=True)]
     for middle in middles:
         fill(middle + _outline(step / 2, 0.05), (22, 20, 20))

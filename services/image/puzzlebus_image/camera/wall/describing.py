@@ -7,14 +7,12 @@ import numpy as np
 from puzzlebus.colours import NAMES
 from puzzlebus.messages.camera import CheckResult, CubeInPhoto, Fault, WrongCube
 from puzzlebus.sentences import Message, message, noted
+from puzzlebus_image.camera.wall import doubts
 from puzzlebus_image.camera.wall.checking import Checked
 from puzzlebus_image.camera.wall.plans import white_centres
 from puzzlebus_image.camera.wall.verdicts import State, Verdicts
 from puzzlebus_image.layout import Place, cells
 from puzzlebus_image.palette import Bytes, spell
-
-MANY, FEWEST_OF_MANY = 0.12, 12
-"""If so many cubes differ, as a share of the right ones and as a number, a note doubts the plan."""
 
 Cell = tuple[int, int]
 """A cube of the plan: so many down, and so many across."""
@@ -29,7 +27,9 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
         return rows - down, across + 1 if checked.side == "front" else columns - across
 
     def among(*wanted: State) -> list[Cell]:
-        return sorted(((y, x) for y, x in np.argwhere(np.isin(states, wanted)).tolist()), key=place)
+        return sorted(
+            ((y, x) for y, x in np.argwhere(checked.verdicts.are(*wanted)).tolist()), key=place
+        )
 
     def in_photo(cell: Cell) -> CubeInPhoto:
         row, column = place(cell)
@@ -52,8 +52,7 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
             coded_note=note,
         )
 
-    are_many = len(different) > max(FEWEST_OF_MANY, MANY * len(right))
-    notes = [message("many-cubes-differ")] * are_many
+    notes = [message("many-cubes-differ")] * doubts.has_many_mistakes(checked.verdicts)
     notes += [message("seams-not-seen")] * (not checked.shows_the_seams)
     return CheckResult(
         side=checked.side,

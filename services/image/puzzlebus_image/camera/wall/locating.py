@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from puzzlebus.messages.mosaic import SideName
@@ -20,6 +21,8 @@ UPRIGHT = 0.01
 AS_GOOD = 1.5
 """In stickers that agree."""
 FEW_PATCHES = 12
+MOST_OFF = 1.2
+"""In stickers: how far from the wall's grid a patch may be, and still anchor it."""
 POORLY = 0.65
 """A share of stickers that agree."""
 
@@ -49,6 +52,18 @@ class Location(NamedTuple):
         first, *others = photo.mapped(self.homography, middle + np.array([(0, 0), (1, 0), (0, 1)]))
         return float(np.linalg.norm(others - first, axis=1).min())
 
+    def anchored_on(self, patches: Whole, places: Whole, found: Patches) -> "Location":
+        """On those that lie in one grid. It stays as it is if they are too few."""
+        if len(patches) <= FEW_PATCHES:
+            return self
+        centres, reach = found.centres[patches], MOST_OFF * np.median(found.sides[patches])
+        homography, inliers = cv2.findHomography(places.astype(float), centres, cv2.RANSAC, reach)
+        if homography is None:
+            return self
+        fits = np.flatnonzero(inliers)
+        anchors = patches[fits], places[fits]
+        return self._replace(homography=np.asarray(homography, np.float64), anchors=anchors)
+
 
 def by_its_stickers(
     picture: Bytes, found: Patches, plans: Plans, hint: Reals | None
@@ -64,6 +79,11 @@ class _Place(NamedTuple):
     turns: int
     places: Whole
     """Of the lattice's patches, in the plan."""
+
+    def is_next_to(self, other: "_Place") -> bool:
+        """A sticker along. Where rows have slid, some fit in the one place and the rest in the other."""
+        across, down = abs(self.places[0] - other.places[0])
+        return (self.side, self.turns, across, down) == (other.side, other.turns, 1, 0)
 
 
 def _best_place(
@@ -104,7 +124,8 @@ def _chosen(
     tied = [place for place in places if place.score > places[0].score - AS_GOOD]
     # Where a part of the wall fits in several places, it was built from the bottom.
     standing = [p for p in tied if p.places[:, 1].max() == len(plans[p.side]) - 1]
-    best, *rivals = standing or tied
+    best, *others = standing or tied
+    rivals = [place for place in others if not place.is_next_to(best)]
     if not rivals or hint is None:
         return best, all((rival.side, rival.turns) != (best.side, best.turns) for rival in rivals)
     middle = (np.array(plans[best.side].shape[::-1]) - 1) / 2

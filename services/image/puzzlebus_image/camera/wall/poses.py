@@ -63,6 +63,18 @@ def smoothed(values: Reals, weights: Reals, reach: float) -> Reals:
 
 
 def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
+    poses, slid = _slid_from(location, look, plan)
+    if slides.have_drifted(slid):
+        # The lattice has slipped by a sticker here and there, and so leans. The colours have
+        # now put most rows in their places, so the wall is located again by those.
+        poses, _ = _slid_from(
+            location.anchored_on(*on_stickers(look, poses), look.found), look, plan
+        )
+    return poses
+
+
+def _slid_from(location: Location, look: Look, plan: Bytes) -> tuple[Poses, Reals]:
+    """And how far each cube has slid from where the location has it."""
     height, width = plan.shape
     on_the_grid = photo.grid(np.arange(1.0, width, 3), np.arange(1.0, height, 3)) @ AS_COMPLEX
     poses = Poses(
@@ -75,7 +87,8 @@ def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
         poses = poses._replace(
             middles=on_the_grid + _around(poses.middles - on_the_grid, poses.patches, 2)
         )
-    return _on_patches(poses._replace(middles=poses.middles + _slid(poses, look, plan)), look)
+    slid = _slid(poses, look, plan)
+    return _on_patches(poses._replace(middles=poses.middles + slid), look), slid
 
 
 def moved_along(poses: Poses, stickers: Reals, look: Look) -> Poses:

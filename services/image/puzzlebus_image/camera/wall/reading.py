@@ -8,6 +8,7 @@ import numpy as np
 from puzzlebus_image.camera import hues
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import lighting
+from puzzlebus_image.camera.wall.counts import count
 from puzzlebus_image.camera.wall.plans import as_planned, white_centres
 from puzzlebus_image.camera.wall.sampling import Samples
 from puzzlebus_image.layout import GAP, by_sticker, cells
@@ -38,6 +39,11 @@ class Stickers(NamedTuple):
     @property
     def is_a_sticker(self) -> Mask:
         return self.is_a_colour & self.is_bordered
+
+    @property
+    def sticker_count(self) -> Whole:
+        """For each cube. It is 0 if the centre has no lines around it: a gap has none there."""
+        return count(self.is_a_sticker) * self.is_bordered[1::3, 1::3]
 
 
 def read(samples: Samples, plan: Bytes, palette: Bytes) -> Stickers | None:

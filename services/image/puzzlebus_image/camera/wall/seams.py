@@ -105,7 +105,7 @@ def _widest_seam(lines: Complex) -> Seam:
     widths = [(each - usual).real + np.abs(each - usual) for each in by_seam]
     widest = int(np.argmax([np.median(each) for each in widths]))
     is_sure = all(_is_wider(widths[widest], widths[widest - other]) for other in (1, 2))
-    return Seam((0, 1, -1)[widest], is_sure)
+    return Seam.nth(widest, is_sure)
 
 
 def _is_wider(these: Reals, those: Reals) -> bool:
@@ -124,4 +124,4 @@ def _by_its_ends(has_a_patch: Mask, in_view: Mask) -> Seam:
     votes = np.bincount((first[is_whole] - 1) % 3, minlength=3)
     best = int(votes.argmax())
     is_clear = votes[best] >= max(FEWEST_LINES, MANY_LINES * len(lines), 4 * np.median(votes))
-    return Seam((0, 1, -1)[best], bool(is_clear))
+    return Seam.nth(best, bool(is_clear))

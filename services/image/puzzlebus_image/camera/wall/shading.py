@@ -37,6 +37,11 @@ class Seam(NamedTuple):
     """How many stickers it is to the right of the planned one, or below it."""
     is_sure: bool
 
+    @classmethod
+    def nth(cls, n: int, is_sure: bool) -> "Seam":
+        """Of every three, from 0 for the planned one. The last is also the one before that."""
+        return cls((0, 1, -1)[n], is_sure)
+
     @property
     def is_surely_off(self) -> bool:
         return self.is_sure and self.offset != 0
@@ -95,7 +100,7 @@ def odd_seam(darkness: Floats) -> Seam:
     signs = _by_seam(corners), _by_seam(sides), sides[:, CENTRE_BY_SEAM]
     (is_sure, lead, seam), *others = sorted(map(_odd_one, signs), reverse=True)
     is_disputed = any(other != seam and its_lead > lead / 2 for _, its_lead, other in others)
-    return Seam((0, 1, -1)[seam], is_sure and not is_disputed)
+    return Seam.nth(seam, is_sure and not is_disputed)
 
 
 def _by_seam(across: Floats) -> Floats:

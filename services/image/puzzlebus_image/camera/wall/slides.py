@@ -4,10 +4,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from puzzlebus_image.camera.photo import Reals
+from puzzlebus_image.planes import Mask
 
 SLIDES = np.linspace(-3.5, 3.5, 29)
 MOST_SLID = 2.3
 """In stickers. A row that fits the plan farther along has not slid, but was built a cube along."""
+SMALL_STEP = 1.3
+MOST_DRIFTED = 1.1
+"""In stickers, for several rows together. With more, the grid that they are measured from leans."""
 SKIPPING = 10
 """What it costs if the rest of a row is a cube along, as when a builder has left one out."""
 SLIDING, JUMPING = 0.2, 7
@@ -21,6 +25,11 @@ def chosen(merits: Reals) -> Reals:
     return _best_slides(merits, near=_of_rows_near(alone))
 
 
+def have_drifted(slides: Reals) -> bool:
+    """If so, other rows may have passed `MOST_SLID` by degrees, and been taken a cube along."""
+    return bool(abs(_of_rows_near(slides)).max() > MOST_DRIFTED)
+
+
 def cubes_too_far(slides: Reals) -> Reals:
     """[row, 1]: in stickers, the whole cubes by which it has slid farther than the rows near it."""
     return _whole_cubes(slides - _of_rows_near(slides), 1.5)
@@ -31,7 +40,18 @@ def _best_slides(merits: Reals, near: Reals) -> Reals:
     fitting = _smoothest(merits - SLIDING * abs(SLIDES - near[..., None]))
     slides = np.unwrap(fitting, period=3)
     has_skipped = ~np.isclose(slides, fitting).all(axis=1, keepdims=True)
-    return slides - _whole_cubes(slides - near, np.where(has_skipped, 1.5, MOST_SLID))
+    most = np.where(has_skipped, 1.5, np.where(_by_degrees(slides - near), np.inf, MOST_SLID))
+    return slides - _whole_cubes(slides - near, most)
+
+
+def _by_degrees(slides: Reals) -> Mask:
+    """[row, 1]: whether small steps from row to row lead to it from one that is in its place.
+
+    A lattice that leans gives such rows. One that was built a cube along gets there in a jump.
+    """
+    usual = np.median(slides, axis=1)
+    runs = np.cumsum(abs(np.diff(usual, prepend=usual[0])) > SMALL_STEP)
+    return np.isin(runs, runs[abs(usual) <= SMALL_STEP])[:, None]
 
 
 def _of_rows_near(slides: Reals) -> Reals:
