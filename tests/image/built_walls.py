@@ -67,11 +67,15 @@ def built():
     return stickers, lambda row, column: stickers[27 - 3 * row :, 3 * column - 3 :][:3, :3]
 
 
+def differing(stickers):
+    """The rows and columns of the cubes that are not as in `wall()`."""
+    return {(9 - y // 3, 1 + x // 3) for y, x in np.argwhere(stickers != built()[0]).tolist()}
+
+
 def assert_is_read_as_built(stickers):
     """Amid many wrong cubes, a few may count as not seen."""
-    differing = {(9 - y // 3, 1 + x // 3) for y, x in np.argwhere(stickers != built()[0]).tolist()}
     result = checked(snap(stickers))
-    assert places(result.wrong + result.not_seen) == differing
+    assert places(result.wrong + result.not_seen) == differing(stickers)
     assert len(result.wrong) > 2 * len(result.not_seen)
 
 

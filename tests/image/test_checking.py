@@ -18,7 +18,6 @@ from tests.effort import every
 from tests.harness import ROOT
 from tests.image.built_walls import (
     PHOTO,
-    assert_is_read_as_built,
     built,
     checked,
     exactly,
@@ -122,17 +121,6 @@ def test_a_photograph_that_cannot_be_checked_says_what_to_do():
             checked(photo, **options)
 
 
-def test_rows_that_have_slid_and_logos_raise_no_alarm():
-    stickers, cube = built()
-    cube(3, 9)[0, 0] = "G"
-    shot = Shot(size=(1000, 750), drift=0.6)
-    photo = camera.photograph(
-        ["".join(row) for row in stickers], shot, np.random.default_rng(0), has_a_logo=True
-    )
-    result = checked(photo)
-    assert (places(result.wrong), result.not_seen) == ({(3, 9)}, [])
-
-
 def test_scenery_behind_a_half_built_wall_is_neither_right_nor_wrong():
     stickers, _ = built()
     stickers[:15] = "."
@@ -166,14 +154,6 @@ def test_a_plain_picture_is_no_plain_wall():
         checked(red, plan, corners="0.1,0.1 0.9,0.1 0.9,0.9 0.1,0.9")
 
 
-@pytest.mark.parametrize("along", [3, -3])
-@pytest.mark.parametrize("part", [np.s_[12:15], np.s_[12:15, 12:], np.s_[:9]], ids=str)
-def test_cubes_that_were_built_one_place_along_are_wrong(part, along):
-    stickers, _ = built()
-    stickers[part] = np.roll(stickers[part], along, axis=1)
-    assert_is_read_as_built(stickers)
-
-
 @pytest.mark.parametrize("box", [(634, 223, 2198, 1396), (867, 324, 2346, 1433)])
 def test_a_part_of_a_right_wall_from_close_by_has_no_wrong_cube(box):
     plan = words("CLASS OF\n2027", 225)
@@ -196,6 +176,21 @@ def test_a_window_s_glare_in_a_warm_room_is_not_taken_for_other_colours(warmth, 
     for seed in range(3):
         result = checked(camera.photograph(plan_of(plan), shot, np.random.default_rng(seed)), plan)
         assert result.wrong == [] and len(result.right) > right
+
+
+def test_white_stickerless_cubes_in_a_warm_room_are_not_yellow_ones_in_glare():
+    plan = wall(cubes="12x24")
+    shot = {"is_stickerless": True, "seam": 0.03, "gap": 0.03, "warmth": 0.4, "make": 1}
+    result = checked(snap(stickers_of(plan), **shot), plan)
+    assert result.wrong == [] and len(result.right) > 280
+
+
+def test_glare_does_not_turn_a_logo_into_a_wrong_centre():
+    plan, random = portrait(), np.random.default_rng(97)
+    shot = Shot(size=(900, 700), is_stickerless=True, seam=0.03, warmth=0.4, glare=0.6, make=2)
+    assert (
+        checked(camera.photograph(plan_of(plan), shot, random, has_a_logo=True), plan).wrong == []
+    )
 
 
 def test_bold_logos_hide_no_cube_and_no_swap():

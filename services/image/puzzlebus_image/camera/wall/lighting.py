@@ -151,7 +151,7 @@ class _Scene:
 
     def glare_on_seams(self) -> Reals:
         """Dark seams show even a flash's small spot, and do so whatever colours the stickers have."""
-        seams = ((self.seams / self.light) ** GAMMA / self.glare_colour).min(axis=2)
+        seams = (self.bare_seams() / self.glare_colour).min(axis=2)
         usual, lightest = np.percentile(seams[self.trusted], (50, 75))
         if lightest > DARK_SEAM:
             return np.zeros(seams.shape)
@@ -160,6 +160,18 @@ class _Scene:
         beside = cv2.dilate(np.where(self.has_patches, lifted, 0), np.ones((5, 5), np.uint8))
         lifted = np.minimum(lifted, max(STRONGER) * beside)
         return np.asarray(cv2.medianBlur(lifted.astype(np.float32), 3), np.float64)
+
+    def bare_seams(self) -> Reals:
+        """Without what they have of their stickers' colours, which is much on stickerless cubes.
+
+        Otherwise white ones would pass for glare. Coloured stickers show how much it is.
+        """
+        seams, seen = ((each / self.light) ** GAMMA for each in (self.seams, self.seen))
+        is_coloured = self.trusted & (self.plan != WHITE)
+        if is_coloured.sum() < FEWEST_TO_LEARN:
+            return np.asarray(seams)
+        seam_tints, tints = (np.ptp(each[is_coloured], axis=1) for each in (seams, seen))
+        return np.asarray(seams - np.percentile(seam_tints / (tints + 0.01), 90) * seen).clip(0)
 
     def learn_glare_colour(self, lifted: Reals) -> None:
         """A window or a flash is bluer than the room's lamps. Red and orange show by how much."""

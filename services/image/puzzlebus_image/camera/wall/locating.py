@@ -21,7 +21,7 @@ UPRIGHT = 0.01
 AS_GOOD = 1.5
 """In stickers that agree."""
 FEW_PATCHES = 12
-MOST_OFF = 1.2
+MOST_OFF = 0.8
 """In stickers: how far from the wall's grid a patch may be, and still anchor it."""
 POORLY = 0.65
 """A share of stickers that agree."""

@@ -64,12 +64,11 @@ def smoothed(values: Reals, weights: Reals, reach: float) -> Reals:
 
 def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
     poses, slid = _slid_from(location, look, plan)
-    if slides.have_drifted(slid):
-        # The lattice has slipped by a sticker here and there, and so leans. The colours have
-        # now put most rows in their places, so the wall is located again by those.
-        poses, _ = _slid_from(
-            location.anchored_on(*on_stickers(look, poses), look.found), look, plan
-        )
+    if slides.are_suspect(slid):
+        # A lattice leans if it slips by a sticker here and there. The colours have now put most
+        # rows in their places, so those give a truer grid.
+        again = location.anchored_on(*on_stickers(look, poses), look.found)
+        poses, _ = _slid_from(again, look, plan)
     return poses
 
 

@@ -7,11 +7,12 @@ from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.planes import Mask
 
 SLIDES = np.linspace(-3.5, 3.5, 29)
-MOST_SLID = 2.3
+MOST_SLID = 1.8
 """In stickers. A row that fits the plan farther along has not slid, but was built a cube along."""
 SMALL_STEP = 1.3
-MOST_DRIFTED = 1.1
-"""In stickers, for several rows together. With more, the grid that they are measured from leans."""
+"""In stickers: how much farther than the next a row may seem to have slid, where the lattice slips."""
+SUSPECT = 1.1
+"""In stickers. Few rows really slide so far, so the grid that it is measured from may lean."""
 SKIPPING = 10
 """What it costs if the rest of a row is a cube along, as when a builder has left one out."""
 SLIDING, JUMPING = 0.2, 7
@@ -25,9 +26,8 @@ def chosen(merits: Reals) -> Reals:
     return _best_slides(merits, near=_of_rows_near(alone))
 
 
-def have_drifted(slides: Reals) -> bool:
-    """If so, other rows may have passed `MOST_SLID` by degrees, and been taken a cube along."""
-    return bool(abs(_of_rows_near(slides)).max() > MOST_DRIFTED)
+def are_suspect(slides: Reals) -> bool:
+    return bool(abs(np.median(slides, axis=1)).max() > SUSPECT)
 
 
 def cubes_too_far(slides: Reals) -> Reals:
