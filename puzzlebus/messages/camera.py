@@ -49,7 +49,7 @@ Point = tuple[float, float]
 """From the photograph's left and top, as fractions of its width and height."""
 Corners = Annotated[tuple[Point, Point, Point, Point], BeforeValidator(_four_points)]
 Side = Literal["front", "back"]
-Fault = Literal["turned", "swapped", "sticker", "stickers", "missing"]
+Fault = Literal["turned", "swapped", "moved", "sticker", "stickers", "missing"]
 
 
 class ScannedCube(Model):

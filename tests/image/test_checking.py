@@ -241,6 +241,25 @@ def test_white_stickerless_cubes_in_a_soft_photograph_are_not_missing():
     assert checked(snap(design, is_stickerless=True, **shot), plan).wrong == []
 
 
+def test_the_corners_of_its_centre_tell_a_seamless_white_cube_from_a_white_hole():
+    design = np.random.default_rng(0).choice(list("YORGB"), (27, 36))
+    design[11:16, 5:10] = design[11:16, 26:31] = "W"
+    plan, shot = exactly(design), {"size": (800, 600), "seam": 0.02, "gap": 0.02, "blur": 1.3}
+    shot |= {"is_stickerless": True, "yaw": 0, "roll": 0}
+    photo = np.array(Image.open(io.BytesIO(snap(design, **shot))))
+    design[13, 7] = design[13, 28] = "R"  # So that the result says where they are.
+    cube, hole = checked(snap(design, **shot), plan).wrong
+    for each in (cube, hole):
+        corner, _, opposite, _ = (np.array(each.outline) * (800, 600)).astype(int)
+        cv2.rectangle(photo, corner - 5, opposite + 5, photo[tuple(corner[::-1] + 8)].tolist(), -1)
+    top_left, _, bottom_right, _ = np.array(cube.outline) * (800, 600)
+    for thirds in 1 + np.indices((2, 2)).reshape(2, -1).T:
+        at = top_left + (bottom_right - top_left) * thirds / 3
+        cv2.circle(photo, at.round().astype(int), 2, (150, 150, 150), -1)
+    result = checked(encoded(Image.fromarray(photo)), plan)
+    assert (places(result.wrong), places(result.not_seen)) == (places([hole]), places([cube]))
+
+
 def test_another_wall_with_the_same_plain_ground_is_refused():
     plan, other = words("HI", "16x16"), stickers_of(words("HI", "16x16"))
     other[(other == "B") & (np.indices(other.shape).sum(axis=0) % 2 == 0)] = "R"

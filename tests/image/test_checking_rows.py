@@ -12,6 +12,7 @@ from tests.image.built_walls import (
     differing,
     places,
     portrait,
+    snap,
     wall,
 )
 
@@ -59,3 +60,23 @@ def test_rows_that_were_built_a_cube_along_are_wrong_though_they_have_slid_back(
     assert places(checked(loosely_stacked(stickers, (1000, 750), seed)).wrong) == differing(
         stickers
     )
+
+
+@pytest.mark.parametrize("side", ["front", "back"])
+def test_cubes_after_one_that_was_left_out_are_told_to_move_and_not_to_be_made_again(side):
+    stickers = np.array([list(row) for row in plan_of(portrait(), side)])
+    stickers[18:24, 6:-3], stickers[18:24, -3:] = stickers[18:24, 9:].copy(), "."
+    result = checked(snap(stickers, size=(1200, 900)), portrait())
+    moved = [cube for cube in result.wrong if cube.fault != "missing"]
+    assert len(moved) > 15 and result.notes == []
+    for cube in moved:
+        home = cube.column + (1 if side == "front" else -1)
+        assert cube.fault == "moved" and cube.note.startswith(f"It belongs in column {home}.")
+
+
+def test_a_wrong_cube_that_happens_to_look_like_its_neighbour_has_not_moved():
+    stickers, cube = built()
+    for column in (3, 6, 9):
+        cube(5, column)[:] = cube(5, column + 1)
+    result = checked(snap(stickers))
+    assert len(result.wrong) == 3 and "moved" not in {cube.fault for cube in result.wrong}

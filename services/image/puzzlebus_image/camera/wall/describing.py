@@ -1,21 +1,16 @@
 """Says what is wrong with each cube, by its row and column from the front."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from puzzlebus.colours import NAMES
 from puzzlebus.messages.camera import CheckResult, CubeInPhoto, Fault, WrongCube
 from puzzlebus.sentences import Message, message, noted
-from puzzlebus_image.camera.wall import doubts
+from puzzlebus_image.camera.wall import doubts, misplaced
 from puzzlebus_image.camera.wall.checking import Checked
-from puzzlebus_image.camera.wall.plans import white_centres
-from puzzlebus_image.camera.wall.verdicts import State, Verdicts
+from puzzlebus_image.camera.wall.misplaced import Cell
+from puzzlebus_image.camera.wall.verdicts import State
 from puzzlebus_image.layout import Place, cells
 from puzzlebus_image.palette import Bytes, spell
-
-Cell = tuple[int, int]
-"""A cube of the plan: so many down, and so many across."""
 
 
 def described(checked: Checked, plan: Bytes) -> CheckResult:
@@ -27,32 +22,40 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
         return rows - down, across + 1 if checked.side == "front" else columns - across
 
     def among(*wanted: State) -> list[Cell]:
-        return sorted(
-            ((y, x) for y, x in np.argwhere(checked.verdicts.are(*wanted)).tolist()), key=place
-        )
+        found = np.argwhere(checked.verdicts.are(*wanted)).tolist()
+        return sorted(((y, x) for y, x in found), key=place)
 
     def in_photo(cell: Cell) -> CubeInPhoto:
         row, column = place(cell)
         return CubeInPhoto(row=row, column=column, outline=checked.outlines[cell].round(4).tolist())
 
     different, right = among(State.DIFFERENT), among(State.RIGHT)
-    partners = dict(_swaps(different, checked.verdicts, planned))
+    homes = misplaced.moved(checked.verdicts, planned)
+    others = [cell for cell in different if cell not in homes]
+    partners = dict(misplaced.swapped(others, checked.verdicts, planned))
+
+    def fault_of(cell: Cell) -> tuple[Fault, Message]:
+        if states[cell] == State.MISSING:
+            return "missing", message("cube-missing")
+        if cell in homes:
+            return "moved", message("cube-moved", column=place(homes[cell])[1])
+        if cell in partners:
+            row, column = place(partners[cell])
+            return "swapped", message("cube-swapped", row=row, column=column)
+        return _fault_in_place(seen[cell], planned[cell])
 
     def wrong(cell: Cell) -> WrongCube:
-        is_missing, other = states[cell] == State.MISSING, partners.get(cell)
-        fault, note = _fault(
-            None if is_missing else seen[cell], planned[cell], other and place(other)
-        )
+        fault, note = fault_of(cell)
         return WrongCube(
             **dict(in_photo(cell)),
             fault=fault,
             planned=spell(planned[cell]),
-            seen=None if is_missing else spell(seen[cell]),
+            seen=None if fault == "missing" else spell(seen[cell]),
             note=str(note),
             coded_note=note,
         )
 
-    notes = [message("many-cubes-differ")] * doubts.has_many_mistakes(checked.verdicts)
+    notes = [message("many-cubes-differ")] * doubts.are_many_mistakes(len(others), len(right))
     notes += [message("seams-not-seen")] * (not checked.shows_the_seams)
     return CheckResult(
         side=checked.side,
@@ -64,30 +67,7 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
     )
 
 
-def _swaps(
-    different: list[Cell], verdicts: Verdicts, planned: Bytes
-) -> Iterator[tuple[Cell, Cell]]:
-    """Both ways round. One sticker of each may be unclear, and a logo may pass for any colour."""
-    at = tuple(np.array(different, np.intp).reshape(-1, 2).T)
-    seen, is_clear = cells(verdicts.stickers)[at], cells(verdicts.is_clear)[at]
-    wanted, is_free = planned[at], (~is_clear).sum(axis=(1, 2)) <= 1
-    may_be_any = white_centres(wanted)
-    for one in range(len(different)):
-        fits_there = (seen[one] == wanted) | ~is_clear[one] | may_be_any
-        fits_here = (seen == wanted[one]) | ~is_clear | may_be_any[one]
-        is_unlike = (wanted != wanted[one]).any(axis=(1, 2))
-        others = np.flatnonzero((fits_there & fits_here).all(axis=(1, 2)) & is_unlike & is_free)
-        if is_free[one] and others.size:
-            other = others[0]
-            is_free[[one, other]] = False
-            yield from ((different[one], different[other]), (different[other], different[one]))
-
-
-def _fault(seen: Bytes | None, planned: Bytes, swapped_with: Place | None) -> tuple[Fault, Message]:
-    if seen is None:
-        return "missing", message("cube-missing")
-    if swapped_with:
-        return "swapped", message("cube-swapped", row=swapped_with[0], column=swapped_with[1])
+def _fault_in_place(seen: Bytes, planned: Bytes) -> tuple[Fault, Message]:
     cures = {
         2: message("cube-upside-down"),
         1: message("cube-turned-right"),

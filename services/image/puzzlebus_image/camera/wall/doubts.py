@@ -32,9 +32,8 @@ def fits_the_plan(reached: Verdicts, location: Location) -> bool:
     return bool(different.sum() <= min(by_all, max(MANY, PER_DESIGN_CUBE * of_the_design)))
 
 
-def has_many_mistakes(reached: Verdicts) -> bool:
-    right, different = reached.are(State.RIGHT), reached.are(State.DIFFERENT)
-    return bool(different.sum() > max(MANY, USUALLY_DIFFERENT * right.sum()))
+def are_many_mistakes(mistakes: int, right: int) -> bool:
+    return mistakes > max(MANY, USUALLY_DIFFERENT * right)
 
 
 def is_lost_in_a_blur(

@@ -64,7 +64,7 @@ def smoothed(values: Reals, weights: Reals, reach: float) -> Reals:
 
 def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
     poses, slid = _slid_from(location, look, plan)
-    if slides.are_suspect(slid):
+    if location.anchors and slides.are_suspect(slid):
         # A lattice leans if it slips by a sticker here and there. The colours have now put most
         # rows in their places, so those give a truer grid.
         again = location.anchored_on(*on_stickers(look, poses), look.found)
