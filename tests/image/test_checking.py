@@ -241,6 +241,12 @@ def test_white_stickerless_cubes_in_a_soft_photograph_are_not_missing():
     assert checked(snap(design, is_stickerless=True, **shot), plan).wrong == []
 
 
+def test_the_white_ground_of_a_finished_wall_in_a_soft_photograph_is_not_called_unbuilt():
+    photo = snap(stickers_of(portrait()), is_stickerless=True, seam=0.02, gap=0.02, blur=1.8)
+    result = checked(photo, portrait())
+    assert (result.wrong, result.not_built) == ([], []) and len(result.right) > 140
+
+
 def test_the_corners_of_its_centre_tell_a_seamless_white_cube_from_a_white_hole():
     design = np.random.default_rng(0).choice(list("YORGB"), (27, 36))
     design[11:16, 5:10] = design[11:16, 26:31] = "W"

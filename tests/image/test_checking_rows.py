@@ -68,10 +68,10 @@ def test_cubes_after_one_that_was_left_out_are_told_to_move_and_not_to_be_made_a
     stickers[18:24, 6:-3], stickers[18:24, -3:] = stickers[18:24, 9:].copy(), "."
     result = checked(snap(stickers, size=(1200, 900)), portrait())
     moved = [cube for cube in result.wrong if cube.fault != "missing"]
-    assert len(moved) > 15 and result.notes == []
+    assert len(moved) > 15 and [note.code for note in result.coded_notes] == ["row-moved"]
     for cube in moved:
         home = cube.column + (1 if side == "front" else -1)
-        assert cube.fault == "moved" and cube.note.startswith(f"It belongs in column {home}.")
+        assert (cube.fault, cube.note) == ("moved", f"Slide it along to column {home}.")
 
 
 def test_a_wrong_cube_that_happens_to_look_like_its_neighbour_has_not_moved():

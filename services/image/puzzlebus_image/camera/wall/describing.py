@@ -56,6 +56,7 @@ def described(checked: Checked, plan: Bytes) -> CheckResult:
         )
 
     notes = [message("many-cubes-differ")] * doubts.are_many_mistakes(len(others), len(right))
+    notes += [message("row-moved")] * bool(homes)
     notes += [message("seams-not-seen")] * (not checked.shows_the_seams)
     return CheckResult(
         side=checked.side,

@@ -19,7 +19,7 @@ MOST_MISSING = 3
 SHARP_BY_THE_REST, SHARP_BY_ONE, SHARP_BY_SEVERAL = 0.6, 0.7, 0.9
 """The share of an empty area's neighbours that must be whole cubes: for the part that is not built
 yet, for one missing cube, and for several."""
-FAINTEST_SEAM = 0.05
+FAINTEST_SEAM, MOSTLY = 0.05, 0.8
 
 
 class Gaps(NamedTuple):
@@ -40,7 +40,9 @@ def found(seen: Stickers, samples: Samples, plan: Bytes, right: Mask, different:
     missing |= (
         is_unknown & is_alone & (count(seen.agrees) < MAJORITY) & (count(seen.is_glared) == 0)
     )
-    missing &= ~_may_be_seamless(seen, samples, plan, right)
+    if patches[right].mean() < NEARLY_ALL:  # The photograph is soft, and may have lost seams.
+        missing &= ~_may_be_seamless(seen, samples, plan)
+        not_built &= not _looks_as_planned(seen, plan, not_built)
     missing |= exists & ~different & _pale_holes(seen, patches, right)
     return Gaps(missing & ~not_built, not_built)
 
@@ -87,12 +89,18 @@ def _by_area(is_empty: Mask, is_whole: Mask, exists: Mask, right: Mask) -> Gaps:
     return gaps
 
 
-def _may_be_seamless(seen: Stickers, samples: Samples, plan: Bytes, right: Mask) -> Mask:
-    """Where a photograph loses many patches, a white stickerless cube may look like a hole."""
+def _may_be_seamless(seen: Stickers, samples: Samples, plan: Bytes) -> Mask:
+    """A white stickerless cube then looks much like a hole."""
     looks_right = (count(seen.colours == plan) > NEARLY_ALL) & (count(seen.is_bordered) > FEW)
     # The seams that show longest are those at the corners of its centre.
-    looks_right |= (count(seen.agrees) == ALL) & (samples.borders[1::3, 1::3, 0] > FAINTEST_SEAM)
-    return np.asarray(looks_right & (samples.patches[right].mean() < NEARLY_ALL))
+    has_a_centre = samples.borders[1::3, 1::3, 0] > FAINTEST_SEAM
+    return np.asarray(looks_right | (count(seen.agrees) == ALL) & has_a_centre)
+
+
+def _looks_as_planned(seen: Stickers, plan: Bytes, area: Mask) -> bool:
+    """Where only white is planned and only white is seen, nothing shows that it is not built."""
+    has_its_colours = count(seen.colours == plan) > NEARLY_ALL
+    return bool(has_its_colours[area].sum() > MOSTLY * area.sum())
 
 
 def _pale_holes(seen: Stickers, patches: Reals, right: Mask) -> Mask:

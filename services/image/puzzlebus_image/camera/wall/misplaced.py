@@ -20,10 +20,8 @@ Cell = tuple[int, int]
 
 def moved(verdicts: Verdicts, planned: Bytes) -> dict[Cell, Cell]:
     """Where each belongs, in rows that are one place along, as when a builder has left a cube out."""
-    is_different, is_read = (
-        verdicts.are(State.DIFFERENT),
-        verdicts.are(State.RIGHT, State.DIFFERENT),
-    )
+    is_different = verdicts.are(State.DIFFERENT)
+    is_read = is_different | verdicts.are(State.RIGHT)
     found: list[tuple[list[Cell], int]] = []
     for step in (-1, 1):
         fits = _fits_along(verdicts, planned, step)
@@ -40,9 +38,8 @@ def moved(verdicts: Verdicts, planned: Bytes) -> dict[Cell, Cell]:
 def _fits_along(verdicts: Verdicts, planned: Bytes, step: int) -> Mask:
     """Whether each cube looks like the one that is planned so many places to its right."""
     wanted = np.roll(planned, -step, axis=1)
-    is_like = (
-        (cells(verdicts.stickers) == wanted) | ~cells(verdicts.is_clear) | white_centres(wanted)
-    )
+    may_be_any = ~cells(verdicts.is_clear) | white_centres(wanted)
+    is_like = (cells(verdicts.stickers) == wanted) | may_be_any
     fits = np.asarray(is_like.all(axis=(2, 3)))
     fits[:, -1 if step > 0 else 0] = False
     return fits
