@@ -232,8 +232,8 @@ def plan_of(result, side="front"):
     return [spell(row) for row in Wall.from_result(result).shown(side)]
 
 
-def stickers_of(result):
-    return np.array([list(row) for row in plan_of(result)])
+def stickers_of(result, side="front"):
+    return np.array([list(row) for row in plan_of(result, side)])
 
 
 def faces_of(cube, random):

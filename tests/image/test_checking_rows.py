@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests import camera
-from tests.camera import Shot, plan_of
+from tests.camera import Shot, plan_of, stickers_of
 from tests.image.built_walls import (
     assert_is_read_as_built,
     built,
@@ -64,7 +64,7 @@ def test_rows_that_were_built_a_cube_along_are_wrong_though_they_have_slid_back(
 
 @pytest.mark.parametrize("side", ["front", "back"])
 def test_cubes_after_one_that_was_left_out_are_told_to_move_and_not_to_be_made_again(side):
-    stickers = np.array([list(row) for row in plan_of(portrait(), side)])
+    stickers = stickers_of(portrait(), side)
     stickers[18:24, 6:-3], stickers[18:24, -3:] = stickers[18:24, 9:].copy(), "."
     result = checked(snap(stickers, size=(1200, 900)), portrait())
     moved = [cube for cube in result.wrong if cube.fault != "missing"]

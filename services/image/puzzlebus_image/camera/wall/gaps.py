@@ -19,7 +19,10 @@ MOST_MISSING = 3
 SHARP_BY_THE_REST, SHARP_BY_ONE, SHARP_BY_SEVERAL = 0.6, 0.7, 0.9
 """The share of an empty area's neighbours that must be whole cubes: for the part that is not built
 yet, for one missing cube, and for several."""
-FAINTEST_SEAM, MOSTLY = 0.05, 0.8
+FAINTEST_SEAM = 0.05
+"""Of a sticker's brightness."""
+MOSTLY = 0.8
+"""If more of an area has its planned colours, it is white ground, which may well have been built."""
 
 
 class Gaps(NamedTuple):
@@ -41,8 +44,10 @@ def found(seen: Stickers, samples: Samples, plan: Bytes, right: Mask, different:
         is_unknown & is_alone & (count(seen.agrees) < MAJORITY) & (count(seen.is_glared) == 0)
     )
     if patches[right].mean() < NEARLY_ALL:  # The photograph is soft, and may have lost seams.
-        missing &= ~_may_be_seamless(seen, samples, plan)
-        not_built &= not _looks_as_planned(seen, plan, not_built)
+        looks_right = count(seen.colours == plan) > NEARLY_ALL
+        missing &= ~_may_be_seamless(seen, samples, looks_right)
+        if looks_right[not_built].sum() > MOSTLY * not_built.sum():
+            not_built[:] = False
     missing |= exists & ~different & _pale_holes(seen, patches, right)
     return Gaps(missing & ~not_built, not_built)
 
@@ -89,18 +94,12 @@ def _by_area(is_empty: Mask, is_whole: Mask, exists: Mask, right: Mask) -> Gaps:
     return gaps
 
 
-def _may_be_seamless(seen: Stickers, samples: Samples, plan: Bytes) -> Mask:
+def _may_be_seamless(seen: Stickers, samples: Samples, looks_right: Mask) -> Mask:
     """A white stickerless cube then looks much like a hole."""
-    looks_right = (count(seen.colours == plan) > NEARLY_ALL) & (count(seen.is_bordered) > FEW)
+    has_some_seams = count(seen.is_bordered) > FEW
     # The seams that show longest are those at the corners of its centre.
     has_a_centre = samples.borders[1::3, 1::3, 0] > FAINTEST_SEAM
-    return np.asarray(looks_right | (count(seen.agrees) == ALL) & has_a_centre)
-
-
-def _looks_as_planned(seen: Stickers, plan: Bytes, area: Mask) -> bool:
-    """Where only white is planned and only white is seen, nothing shows that it is not built."""
-    has_its_colours = count(seen.colours == plan) > NEARLY_ALL
-    return bool(has_its_colours[area].sum() > MOSTLY * area.sum())
+    return np.asarray(looks_right & has_some_seams | (count(seen.agrees) == ALL) & has_a_centre)
 
 
 def _pale_holes(seen: Stickers, patches: Reals, right: Mask) -> Mask:

@@ -52,14 +52,14 @@ class Location(NamedTuple):
         first, *others = photo.mapped(self.homography, middle + np.array([(0, 0), (1, 0), (0, 1)]))
         return float(np.linalg.norm(others - first, axis=1).min())
 
-    def anchored_on(self, patches: Whole, places: Whole, found: Patches) -> "Location":
-        """On those that lie in one grid. It stays as it is if they are too few."""
+    def anchored_on(self, patches: Whole, places: Whole, found: Patches) -> "Location | None":
+        """On those that lie in one grid, unless they are too few."""
         if len(patches) <= FEW_PATCHES:
-            return self
+            return None
         centres, reach = found.centres[patches], MOST_OFF * np.median(found.sides[patches])
         homography, inliers = cv2.findHomography(places.astype(float), centres, cv2.RANSAC, reach)
         if homography is None:
-            return self
+            return None
         fits = np.flatnonzero(inliers)
         anchors = patches[fits], places[fits]
         return self._replace(homography=np.asarray(homography, np.float64), anchors=anchors)

@@ -64,12 +64,12 @@ def smoothed(values: Reals, weights: Reals, reach: float) -> Reals:
 
 def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
     poses, slid = _slid_from(location, look, plan)
-    if location.anchors and slides.are_suspect(slid):
-        # A lattice leans if it slips by a sticker here and there. The colours have now put most
-        # rows in their places, so those give a truer grid.
-        again = location.anchored_on(*on_stickers(look, poses), look.found)
-        poses, _ = _slid_from(again, look, plan)
-    return poses
+    if not (location.anchors and slides.are_suspect(slid)):
+        return poses
+    # A lattice leans if it slips by a sticker here and there. The colours have now put most rows
+    # in their places, so those give a truer grid.
+    again = location.anchored_on(*on_stickers(look, poses), look.found)
+    return _slid_from(again, look, plan)[0] if again else poses
 
 
 def _slid_from(location: Location, look: Look, plan: Bytes) -> tuple[Poses, Reals]:
