@@ -118,6 +118,7 @@ def one_wall(plan: dict, seed: int, is_hindered: bool) -> Counter[str]:
         found=len(wrong & faulty),
         false_alarms=len(wrong - faulty),
         falsely_right=len(set(result.right) - (standing - faulty)),
+        falsely_not_built=len(set(result.not_built) & (standing - faulty)),
         not_seen=len({(cube.row, cube.column) for cube in result.not_seen} & standing),
     )
 
@@ -187,9 +188,8 @@ def walls(all_plans: list[dict]) -> None:
 def speed(plan: dict, folder: Path) -> None:
     random = np.random.default_rng(FIRST_SEED)
     face = camera.of_a_face("WYORGBWYO", random, size=TWELVE_MEGAPIXELS)
-    wall = camera.photograph(
-        camera.plan_of(plan), Shot.at_random(random, size=TWELVE_MEGAPIXELS), random
-    )
+    shot = Shot.at_random(random, size=TWELVE_MEGAPIXELS, drift=0.6)  # Slid rows take longer.
+    wall = camera.photograph(camera.plan_of(plan), shot, random)
     (folder / "mosaic.json").write_text(json.dumps(plan))
     for name, photo, call, rest, most in (
         ("scan", face, ScanCall(photos=[face]), [], 0.5),

@@ -241,10 +241,13 @@ def test_white_stickerless_cubes_in_a_soft_photograph_are_not_missing():
     assert checked(snap(design, is_stickerless=True, **shot), plan).wrong == []
 
 
-def test_the_white_ground_of_a_finished_wall_in_a_soft_photograph_is_not_called_unbuilt():
-    photo = snap(stickers_of(portrait()), is_stickerless=True, seam=0.02, gap=0.02, blur=1.8)
-    result = checked(photo, portrait())
-    assert (result.wrong, result.not_built) == ([], []) and len(result.right) > 140
+@pytest.mark.parametrize("rows", [15, 9])
+def test_white_ground_in_a_soft_photograph_is_not_called_unbuilt_but_the_rows_above_are(rows):
+    stickers = stickers_of(portrait())
+    stickers[: 45 - 3 * rows] = "."
+    result = checked(snap(stickers, is_stickerless=True, seam=0.02, gap=0.02, blur=1.8), portrait())
+    assert set(result.not_built) == {(r, c) for r in range(rows + 1, 16) for c in range(1, 16)}
+    assert result.wrong == [] and len(result.right) > 9 * rows
 
 
 def test_the_corners_of_its_centre_tell_a_seamless_white_cube_from_a_white_hole():

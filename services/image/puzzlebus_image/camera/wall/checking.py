@@ -12,7 +12,6 @@ from puzzlebus_image.camera.photo import Reals
 from puzzlebus_image.camera.wall import doubts, poses, sampling, seams, searching, verdicts
 from puzzlebus_image.camera.wall.locating import Plans
 from puzzlebus_image.camera.wall.poses import Poses
-from puzzlebus_image.camera.wall.seams import Offsets
 from puzzlebus_image.camera.wall.searching import Look
 from puzzlebus_image.camera.wall.verdicts import State, Verdicts
 from puzzlebus_image.palette import Bytes
@@ -39,10 +38,16 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     if pixels * len(whole) / len(look.picture) < searching.FEWEST_PIXELS:
         raise searching.too_small(whole, plan)
 
-    cubes, reached, offsets = _judged(cubes, look, plan, palette)
+    reached = _judged(cubes, look, plan, palette)
+    offsets = seams.offsets(cubes, look, plan, reached.are(State.RIGHT, State.DIFFERENT))
     is_soft = cache(lambda: searching.is_blurred(look.picture, pixels))  # Slow, and seldom needed.
     if offsets.is_another_version and not is_soft():
         raise BadInput("another-version")
+    if (along := np.nan_to_num(offsets.by_row)).any():  # Those rows were read a sticker off.
+        cubes = poses.moved_along(cubes, along, look)
+        reached = _judged(cubes, look, plan, palette)
+    reached = reached.without_rows(np.isnan(offsets.by_row))
+
     if doubts.is_lost_in_a_blur(reached, cubes, location, is_soft):
         raise BadInput("wall-photo-blurred")
     if not doubts.fits_the_plan(reached, location):
@@ -51,13 +56,5 @@ def check(whole: Bytes, plans: Plans, palette: Bytes, corners: Reals | None) -> 
     return Checked(location.side, reached, outlines, offsets.shows_the_seams)
 
 
-def _judged(
-    cubes: Poses, look: Look, plan: Bytes, palette: Bytes
-) -> tuple[Poses, Verdicts, Offsets]:
-    """Rows whose real cubes prove to be a sticker along are read again there."""
-    reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
-    offsets = seams.offsets(cubes, look, plan, reached.are(State.RIGHT, State.DIFFERENT))
-    if (along := np.nan_to_num(offsets.by_row)).any():
-        cubes = poses.moved_along(cubes, along, look)
-        reached = verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)
-    return cubes, reached.without_rows(np.isnan(offsets.by_row)), offsets
+def _judged(cubes: Poses, look: Look, plan: Bytes, palette: Bytes) -> Verdicts:
+    return verdicts.reached(sampling.taken(look.picture, cubes, plan), plan, palette)

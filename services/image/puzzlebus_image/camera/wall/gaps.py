@@ -21,8 +21,6 @@ SHARP_BY_THE_REST, SHARP_BY_ONE, SHARP_BY_SEVERAL = 0.6, 0.7, 0.9
 yet, for one missing cube, and for several."""
 FAINTEST_SEAM = 0.05
 """Of a sticker's brightness."""
-MOSTLY = 0.8
-"""If more of an area has its planned colours, it is white ground, which may well have been built."""
 
 
 class Gaps(NamedTuple):
@@ -46,8 +44,7 @@ def found(seen: Stickers, samples: Samples, plan: Bytes, right: Mask, different:
     if patches[right].mean() < NEARLY_ALL:  # The photograph is soft, and may have lost seams.
         looks_right = count(seen.colours == plan) > NEARLY_ALL
         missing &= ~_may_be_seamless(seen, samples, looks_right)
-        if looks_right[not_built].sum() > MOSTLY * not_built.sum():
-            not_built[:] = False
+        not_built &= _cannot_be_built(not_built & ~looks_right, right | different)
     missing |= exists & ~different & _pale_holes(seen, patches, right)
     return Gaps(missing & ~not_built, not_built)
 
@@ -100,6 +97,15 @@ def _may_be_seamless(seen: Stickers, samples: Samples, looks_right: Mask) -> Mas
     # The seams that show longest are those at the corners of its centre.
     has_a_centre = samples.borders[1::3, 1::3, 0] > FAINTEST_SEAM
     return np.asarray(looks_right & has_some_seams | (count(seen.agrees) == ALL) & has_a_centre)
+
+
+def _cannot_be_built(is_plainly_empty: Mask, has_a_cube: Mask) -> Mask:
+    """A white room looks like white cubes. But walls grow upwards, so the rows over an empty one are empty."""
+    if is_plainly_empty.sum() <= MOST_MISSING:  # They may be cubes that were misread.
+        return np.zeros_like(is_plainly_empty)
+    rows = np.arange(len(has_a_cube))[:, None]
+    lowest_empty, highest_built = np.where(is_plainly_empty)[0].max(), np.where(has_a_cube)[0].min()
+    return np.asarray(is_plainly_empty | (rows < min(lowest_empty, highest_built)))
 
 
 def _pale_holes(seen: Stickers, patches: Reals, right: Mask) -> Mask:
