@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from puzzlebus_image.camera.photo import Reals, Whole
+from puzzlebus_image.camera.photo import Reals, Whole, as_complex
 from puzzlebus_image.palette import Bytes
 from puzzlebus_image.planes import Mask
 
@@ -97,7 +97,7 @@ def seeds(patches: Patches) -> list[Seed]:
     centres, sides, _, near = patches
     if len(centres) < 3:
         return []
-    offsets = (centres[near] - centres[:, None]) @ np.array([1, 1j])
+    offsets = as_complex(centres[near] - centres[:, None])
     lengths = np.where(np.abs(offsets) > 0.6 * sides[:, None], np.abs(offsets), np.inf)
     every = np.arange(len(centres))
     first = offsets[every, lengths.argmin(axis=1)]

@@ -11,6 +11,7 @@ from puzzlebus_image.sources import decoding
 
 Reals = NDArray[np.float64]
 Whole = NDArray[np.intp]
+Complex = NDArray[np.complex128]
 
 OUTLINE = 1.5 * np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
 """A face's corners, clockwise, in stickers from its middle."""
@@ -52,6 +53,15 @@ def sharpness(photo: Bytes) -> float:
     sharp, flattened = steepest(1), steepest(3)
     # A picture with no edges at all is plain, and not blurred.
     return float((sharp / flattened).min()) if flattened.min() > 0.3 else np.inf
+
+
+def as_complex(points: Reals | Whole) -> Complex:
+    """x + iy, in which turns and distances are short to write and quick to compute."""
+    return np.asarray(points @ np.array([1, 1j]))
+
+
+def as_points(numbers: Complex) -> Reals:
+    return np.stack([numbers.real, numbers.imag], axis=-1)
 
 
 def mapped(homography: Reals, points: Reals) -> Reals:

@@ -11,7 +11,7 @@ import numpy as np
 
 from puzzlebus_image.camera import patches, photo
 from puzzlebus_image.camera.patches import Patches, Seed
-from puzzlebus_image.camera.photo import Whole
+from puzzlebus_image.camera.photo import Whole, as_complex, as_points
 
 MOST_SEEDS, LEAST_PATCHES = 12, 6
 MOST_TAKEN_AGAIN = 4000
@@ -41,25 +41,29 @@ def among(found: Patches) -> Iterator[Lattice]:
 
 
 def _grown(seed: Seed, found: Patches) -> Lattice:
-    homography, fitted_to = seed.homography, 1
-    at = photo.unmapped(homography, found.centres)
+    at, fitted_to = as_complex(photo.unmapped(seed.homography, found.centres)), 1
     places, has_joined = np.zeros_like(at), np.arange(len(at)) == seed.patch
-    level = 0
+    # A patch that did not fit is tried again only when another of its neighbours has joined.
+    level, tried_with = 0, np.zeros((len(REACHES), len(at)), np.intp)
     while level < len(REACHES):
-        border = np.flatnonzero(~has_joined & has_joined[found.neighbours].any(axis=1))
+        waiting = np.flatnonzero(~has_joined)
+        company = has_joined[found.neighbours[waiting]].sum(axis=1)
+        border = waiting[company > tried_with[level, waiting]]
+        tried_with[level, waiting] = company
+
         near = found.neighbours[border]
-        distances = np.linalg.norm(at[near] - at[border, None], axis=2)
+        distances = abs(at[near] - at[border, None])
         weights = (has_joined[near] & (distances < REACHES[level])) / (distances**2 + 0.5)
-        drift = (weights[..., None] * (places[near] - at[near])).sum(axis=1)
-        guesses = at[border] + drift / np.maximum(weights.sum(axis=1), 1e-9)[:, None]
-        fits = weights.any(axis=1) & (np.linalg.norm(guesses - guesses.round(), axis=1) < TOLERANCE)
+        drift = (weights * (places[near] - at[near])).sum(axis=1)
+        guesses = at[border] + drift / np.maximum(weights.sum(axis=1), 1e-9)
+        fits = weights.any(axis=1) & (abs(guesses - guesses.round()) < TOLERANCE)
         places[border[fits]], has_joined[border[fits]] = guesses[fits].round(), True
         level = 0 if fits.any() else level + 1
 
-        count = int(has_joined.sum())
-        if count > 1.3 * fitted_to + 4 and np.ptp(places[has_joined], axis=0).min() >= 2:
-            is_wide = count > 20 and np.ptp(places[has_joined], axis=0).min() >= 4
-            homography = photo.fitted(places[has_joined], found.centres[has_joined], bool(is_wide))
-            at, fitted_to = photo.unmapped(homography, found.centres), count
-    joined = places[has_joined].astype(np.intp)
-    return Lattice(np.flatnonzero(has_joined), joined - joined.min(axis=0))
+        joined = as_points(places[has_joined])
+        if len(joined) > 1.3 * fitted_to + 4 and (width := np.ptp(joined, axis=0).min()) >= 2:
+            is_wide = len(joined) > 20 and width >= 4
+            homography = photo.fitted(joined, found.centres[has_joined], bool(is_wide))
+            at, fitted_to = as_complex(photo.unmapped(homography, found.centres)), len(joined)
+            tried_with[:] = 0
+    return Lattice(np.flatnonzero(has_joined), (joined - joined.min(axis=0)).astype(np.intp))

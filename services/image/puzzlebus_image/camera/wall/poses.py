@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from puzzlebus_image.camera import hues, photo
-from puzzlebus_image.camera.photo import Reals, Whole
+from puzzlebus_image.camera.photo import Complex, Reals, Whole, as_complex, as_points
 from puzzlebus_image.camera.wall import slides
 from puzzlebus_image.camera.wall.locating import Location
 from puzzlebus_image.camera.wall.plans import as_planned, white_centres
@@ -16,8 +15,6 @@ from puzzlebus_image.camera.wall.searching import Look
 from puzzlebus_image.layout import GAP, cells
 from puzzlebus_image.palette import Bytes, Floats
 
-Complex = NDArray[np.complex128]
-AS_COMPLEX = np.array([1, 1j])
 MOST_OFF, USUAL_PATCH = 0.33, 0.95
 """In stickers: how far a sticker's patch may be from its place, and its usual side."""
 MOST_MISSIZED = 0.45
@@ -39,11 +36,11 @@ class Poses(NamedTuple):
 
     def in_photo(self, offsets: Reals) -> Reals:
         """[cube down, cube across, offset]: the point that is so many stickers from a cube's middle."""
-        points = self.middles[..., None] + self.steps[..., None] * (offsets @ AS_COMPLEX)
-        return photo.mapped(self.homography, np.stack([points.real, points.imag], axis=-1))
+        points = self.middles[..., None] + self.steps[..., None] * as_complex(offsets)
+        return photo.mapped(self.homography, as_points(points))
 
     def on_the_wall(self, pixels: Reals) -> Complex:
-        return np.asarray(photo.unmapped(self.homography, pixels) @ AS_COMPLEX)
+        return as_complex(photo.unmapped(self.homography, pixels))
 
     @property
     def sticker_pixels(self) -> Reals:
@@ -75,7 +72,7 @@ def fitted(location: Location, look: Look, plan: Bytes) -> Poses:
 def _slid_from(location: Location, look: Look, plan: Bytes) -> tuple[Poses, Reals]:
     """And how far each cube has slid from where the location has it."""
     height, width = plan.shape
-    on_the_grid = photo.grid(np.arange(1.0, width, 3), np.arange(1.0, height, 3)) @ AS_COMPLEX
+    on_the_grid = as_complex(photo.grid(np.arange(1.0, width, 3), np.arange(1.0, height, 3)))
     poses = Poses(
         location.homography, on_the_grid, np.ones_like(on_the_grid), np.zeros(on_the_grid.shape)
     )
@@ -172,7 +169,7 @@ def _through(seen: Complex, places: Whole, poses: Poses, reach: float) -> Poses:
     """A cube with few patches moves as its neighbours do."""
     if len(seen) < 4:
         return poses
-    cubes, offsets = (places[:, 1] // 3, places[:, 0] // 3), (places % 3 - 1) @ AS_COMPLEX
+    cubes, offsets = (places[:, 1] // 3, places[:, 0] // 3), as_complex(places % 3 - 1)
 
     def by_cube(values: Complex) -> Complex:
         sums = np.zeros_like(poses.middles)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlebus_image.camera import photo
-from puzzlebus_image.camera.photo import Reals, Whole
+from puzzlebus_image.camera.photo import Complex, Reals, Whole
 from puzzlebus_image.camera.wall import poses, shading
-from puzzlebus_image.camera.wall.poses import Complex, Poses
+from puzzlebus_image.camera.wall.poses import Poses
 from puzzlebus_image.camera.wall.searching import Look
 from puzzlebus_image.camera.wall.shading import Seam
 from puzzlebus_image.layout import GAP
