@@ -81,6 +81,14 @@ def test_the_top_of_a_half_built_wall_is_not_built_and_not_wrong():
     assert len(result.not_built) >= 0.9 * (108 - len(expected))
 
 
+def test_a_hand_at_the_top_is_not_seen_but_a_pit_of_its_size_is_not_built():
+    stickers, _ = built()
+    hidden = checked(snap(stickers, hands=[(16.5, 4, 4, 6)]))
+    assert (hidden.wrong, hidden.not_built, len(hidden.right)) == ([], [], 98)
+    stickers[:9, 12:21] = "."
+    assert set(checked(snap(stickers)).not_built) == {(r, c) for r in (7, 8, 9) for c in (5, 6, 7)}
+
+
 def test_what_is_hidden_or_out_of_view_is_not_seen():
     photo = Image.open(io.BytesIO(snap(built()[0], hands=[(22.5, 13.5, 4, 5)], yaw=0, roll=0)))
     result = checked(encoded(photo.crop((350, 0, 1000, 750)).rotate(90, expand=True)))

@@ -7,7 +7,15 @@ import numpy as np
 
 from puzzlebus_image.camera import hues
 from puzzlebus_image.camera.photo import Reals
-from puzzlebus_image.camera.wall.counts import ALL, FEW, MAJORITY, NEARLY_ALL, beside, count
+from puzzlebus_image.camera.wall.counts import (
+    ALL,
+    FEW,
+    MAJORITY,
+    NEARLY_ALL,
+    beside,
+    count,
+    joined_to,
+)
 from puzzlebus_image.camera.wall.reading import Stickers
 from puzzlebus_image.camera.wall.sampling import Samples
 from puzzlebus_image.layout import GAP
@@ -19,6 +27,8 @@ MOST_MISSING = 3
 SHARP_BY_THE_REST, SHARP_BY_ONE, SHARP_BY_SEVERAL = 0.6, 0.7, 0.9
 """The share of an empty area's neighbours that must be whole cubes: for the part that is not built
 yet, for one missing cube, and for several."""
+WIDEST_HAND = 6
+"""In cubes, with those that it half covers. It is even, so that a filter one wider has a middle."""
 FAINTEST_SEAM = 0.05
 """Of a sticker's brightness."""
 
@@ -46,7 +56,9 @@ def found(seen: Stickers, samples: Samples, plan: Bytes, right: Mask, different:
         missing &= ~_may_be_seamless(seen, samples, looks_right)
         not_built &= _cannot_be_built(not_built & ~looks_right, right | different)
     missing |= exists & ~different & _pale_holes(seen, patches, right)
-    return Gaps(missing & ~not_built, not_built)
+    return Gaps(
+        missing & ~not_built, not_built & ~_may_be_a_hand(not_built, right | different, is_unread)
+    )
 
 
 def _in_sight(seen: Stickers, samples: Samples) -> Mask:
@@ -89,6 +101,15 @@ def _by_area(is_empty: Mask, is_whole: Mask, exists: Mask, right: Mask) -> Gaps:
         elif whole > (SHARP_BY_ONE if area.sum() == 1 else SHARP_BY_SEVERAL):
             gaps.missing[area] = True
     return gaps
+
+
+def _may_be_a_hand(is_empty: Mask, has_a_cube: Mask, is_unread: Mask) -> Mask:
+    """At the top of the wall, a hand looks like a narrow pit. But it half covers the cubes around it."""
+    bridge = np.ones((1, WIDEST_HAND + 1), np.uint8)
+    is_bridged = cv2.morphologyEx(has_a_cube.view(np.uint8), cv2.MORPH_CLOSE, bridge) > 0
+    pits = is_empty & is_bridged
+    is_under_a_pit = np.pad(pits[:-1], ((1, 0), (0, 0)))
+    return joined_to(is_under_a_pit & (beside(is_unread & ~is_empty) >= 2), pits)
 
 
 def _may_be_seamless(seen: Stickers, samples: Samples, looks_right: Mask) -> Mask:

@@ -10,7 +10,15 @@ import numpy as np
 from puzzlebus_image.camera import hues
 from puzzlebus_image.camera.photo import Reals, Whole
 from puzzlebus_image.camera.wall import gaps, reading
-from puzzlebus_image.camera.wall.counts import ALL, FEW, MAJORITY, NEARLY_ALL, beside, count
+from puzzlebus_image.camera.wall.counts import (
+    ALL,
+    FEW,
+    MAJORITY,
+    NEARLY_ALL,
+    beside,
+    count,
+    joined_to,
+)
 from puzzlebus_image.camera.wall.reading import Stickers
 from puzzlebus_image.camera.wall.sampling import Samples
 from puzzlebus_image.layout import GAP, cells
@@ -50,12 +58,6 @@ class Verdicts(NamedTuple):
         return self._replace(states=np.where(is_dropped, State.NOT_SEEN, self.states))
 
 
-def _joined_to(some: Mask, cubes: Mask) -> Mask:
-    """Those of the cubes from which a path through the others leads to one of `some`."""
-    _, areas = cv2.connectedComponents(cubes.view(np.uint8), connectivity=4)
-    return cubes & np.isin(areas, areas[some])
-
-
 def reached(samples: Samples, plan: Bytes, palette: Bytes) -> Verdicts:
     exists = plan[::3, ::3] != GAP
     states = np.where(exists, State.NOT_SEEN, State.NO_CUBE)
@@ -80,7 +82,7 @@ def _right(seen: Stickers, patches: Reals) -> Mask:
     is_right = agrees & (is_patterned | (seen.sticker_count >= NEARLY_ALL) | (patches >= MAJORITY))
     # Grey scenery with lines in it can pass for white, and even a pattern may match once.
     is_convincing = is_right & (~is_white | (patches >= FEW))
-    is_right = _joined_to(is_convincing, is_convincing | is_right & (beside(is_right) >= 3))
+    is_right = joined_to(is_convincing, is_convincing | is_right & (beside(is_right) >= 3))
     return np.asarray(is_right & ((beside(is_right) > 0) | (patches >= MAJORITY)))
 
 
