@@ -253,5 +253,15 @@ class Deployment:
         async with await nats.connect(self.nats_url.split(",")) as connection:
             yield connection.jetstream()
 
+    async def delete_stream(self, name):
+        """The services stand still meanwhile, since NATS 2.9.10 can crash if one is reading it."""
+        _broker, *services = self.processes
+        for service in services:
+            service.popen.send_signal(signal.SIGSTOP)
+        async with self.jetstream() as js:
+            await js.delete_stream(name)
+        for service in services:
+            service.popen.send_signal(signal.SIGCONT)
+
     def api(self, method, path, body=None, headers=None):
         return http(method, f"{self.url}/api/v1/{path}", body, headers)

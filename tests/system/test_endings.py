@@ -173,7 +173,7 @@ async def test_a_wall_goes_on_from_part_to_part_after_its_events_are_deleted(dep
     async with Client(deployment.url) as client, deployment.jetstream() as js:
         job = await client.submit(MosaicRequest(solver="kociemba"), picture=random_wall(12, 10))
         await anext(event async for event in client.stream(job) if event.data.get("part") == 10)
-        await js.delete_stream(EVENTS)
+        await deployment.delete_stream(EVENTS)
         async with asyncio.timeout(120):
             while (status := await client.job(job)).state != "done":
                 await asyncio.sleep(0.2)
@@ -212,11 +212,11 @@ async def test_behind_a_long_queue_a_new_job_is_still_watched(deployment):
 async def test_a_job_is_watched_again_after_its_events_are_deleted(deployment):
     deployment.configure(job_seconds=5)
     deployment.everything([])
-    async with Client(deployment.url) as client, deployment.jetstream() as js:
+    async with Client(deployment.url) as client:
         job = await client.submit(PATTERN)
-        await js.delete_stream(EVENTS)
+        await deployment.delete_stream(EVENTS)
         assert (await end_of(client, job)).type == "failed"
-        await js.delete_stream(EVENTS)
+        await deployment.delete_stream(EVENTS)
         assert (await end_of(client, job)).type == "failed"
 
 
@@ -241,7 +241,9 @@ async def test_what_is_deleted_from_the_broker_is_made_again(deployment, stream,
     deployment.everything(["image"])
     async with Client(deployment.url) as client, deployment.jetstream() as js:
         job = await client.submit(PATTERN)
-        await (js.delete_consumer(stream, consumer) if consumer else js.delete_stream(stream))
+        await (
+            js.delete_consumer(stream, consumer) if consumer else deployment.delete_stream(stream)
+        )
         deployment.worker("cube")
         assert (await client.solve(MosaicRequest(), picture=random_wall(2, 2))).cubes
         ends = await js.subscribe(f"puzzlebus.jobs.{job}.*.end")
@@ -252,7 +254,7 @@ async def test_running_services_mend_the_layout_by_themselves(deployment):
     deployment.everything(["cube"])
     async with Client(deployment.url) as client, deployment.jetstream() as js:
         for stream in (TASKS, STATE):
-            await js.delete_stream(stream)
+            await deployment.delete_stream(stream)
             assert (await client.solve(PATTERN)).moves
         await js.delete_consumer(EVENTS, WATCHDOG)
         assert is_ready(deployment.url)

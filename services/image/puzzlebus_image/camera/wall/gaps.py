@@ -121,7 +121,7 @@ def _may_be_seamless(seen: Stickers, samples: Samples, looks_right: Mask) -> Mas
 
 
 def _cannot_be_built(is_plainly_empty: Mask, has_a_cube: Mask) -> Mask:
-    """A white room looks like white cubes. But walls grow upwards, so the rows over an empty one are empty."""
+    """A white room looks like white cubes. But walls grow upwards, so rows over an empty one are empty."""
     if is_plainly_empty.sum() <= MOST_MISSING:  # They may be cubes that were misread.
         return np.zeros_like(is_plainly_empty)
     rows = np.arange(len(has_a_cube))[:, None]
