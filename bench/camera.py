@@ -22,7 +22,7 @@ from tests.harness import EXAMPLES
 from tests.walls import encoded
 
 WALLS, PARTS, CUBES, FAULTS = 120, 30, 100, 8
-FIRST_SEED = 13_000
+FIRST_SEED = 14_000
 """Lower seeds were looked at while the method was made."""
 TWELVE_MEGAPIXELS = 4000, 3000
 

@@ -3,6 +3,7 @@
 An edge may be black plastic, the faint seam of a stickerless cube, or only a change of colour.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import cv2
@@ -33,10 +34,8 @@ class Patches(NamedTuple):
 def edges(photo: Bytes) -> Bytes:
     """How sharply the colour changes, for the brightness there. From black to white is about 200."""
     smooth, around = cv2.GaussianBlur(photo, (0, 0), 0.7), np.ones((3, 3), np.uint8)
-    change, brightness = (
-        np.maximum.reduce(cv2.split(cv2.morphologyEx(smooth, way, around)))
-        for way in (cv2.MORPH_GRADIENT, cv2.MORPH_DILATE)
-    )
+    highest, lowest = cv2.dilate(smooth, around), cv2.erode(smooth, around)
+    change, brightness = (reduce(cv2.max, cv2.split(each)) for each in (highest - lowest, highest))
     return np.asarray(cv2.divide(change, np.maximum(brightness, 60), scale=255), np.uint8)
 
 

@@ -56,9 +56,8 @@ def found(seen: Stickers, samples: Samples, plan: Bytes, right: Mask, different:
         missing &= ~_may_be_seamless(seen, samples, looks_right)
         not_built &= _cannot_be_built(not_built & ~looks_right, right | different)
     missing |= exists & ~different & _pale_holes(seen, patches, right)
-    return Gaps(
-        missing & ~not_built, not_built & ~_may_be_a_hand(not_built, right | different, is_unread)
-    )
+    is_hidden = _may_be_a_hand(not_built, right | different, is_unread)
+    return Gaps(missing & ~not_built, not_built & ~is_hidden)
 
 
 def _in_sight(seen: Stickers, samples: Samples) -> Mask:

@@ -144,7 +144,7 @@ def _good_places(places: Whole, chances: Reals, plans: Plans) -> Iterator[_Place
         seen = np.zeros((len(COLOURS), *size))
         seen[:, y, x] = chances.T
         for side, plan in plans.items():
-            shape = tuple(size + plan.shape)
+            shape = tuple(map(cv2.getOptimalDFTSize, (size + plan.shape).tolist()))
             planned = np.fft.rfft2(plan == COLOURS[:, None, None], shape)
             scores = np.fft.irfft2((planned * np.fft.rfft2(seen, shape).conj()).sum(axis=0), shape)
             if turns:
