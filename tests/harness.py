@@ -258,10 +258,12 @@ class Deployment:
         _broker, *services = self.processes
         for service in services:
             service.popen.send_signal(signal.SIGSTOP)
-        async with self.jetstream() as js:
-            await js.delete_stream(name)
-        for service in services:
-            service.popen.send_signal(signal.SIGCONT)
+        try:
+            async with self.jetstream() as js:
+                await js.delete_stream(name)
+        finally:
+            for service in services:
+                service.popen.send_signal(signal.SIGCONT)
 
     def api(self, method, path, body=None, headers=None):
         return http(method, f"{self.url}/api/v1/{path}", body, headers)

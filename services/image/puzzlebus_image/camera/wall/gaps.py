@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from puzzlebus_image.camera import hues
 from puzzlebus_image.camera.photo import Reals
@@ -27,8 +28,8 @@ MOST_MISSING = 3
 SHARP_BY_THE_REST, SHARP_BY_ONE, SHARP_BY_SEVERAL = 0.6, 0.7, 0.9
 """The share of an empty area's neighbours that must be whole cubes: for the part that is not built
 yet, for one missing cube, and for several."""
-WIDEST_HAND = 6
-"""In cubes, with those that it half covers. It is even, so that a filter one wider has a middle."""
+HAND = 4
+"""In cubes: how far a place that a hand hides may be from a whole cube, to its left and to its right."""
 FAINTEST_SEAM = 0.05
 """Of a sticker's brightness."""
 
@@ -51,13 +52,14 @@ def found(seen: Stickers, samples: Samples, plan: Bytes, right: Mask, different:
     missing |= (
         is_unknown & is_alone & (count(seen.agrees) < MAJORITY) & (count(seen.is_glared) == 0)
     )
+    missing &= ~not_built
+    not_built &= ~_may_be_a_hand(not_built, right | different, is_unread)
     if patches[right].mean() < NEARLY_ALL:  # The photograph is soft, and may have lost seams.
         looks_right = count(seen.colours == plan) > NEARLY_ALL
         missing &= ~_may_be_seamless(seen, samples, looks_right)
-        not_built &= _cannot_be_built(not_built & ~looks_right, right | different)
-    missing |= exists & ~different & _pale_holes(seen, patches, right)
-    is_hidden = _may_be_a_hand(not_built, right | different, is_unread)
-    return Gaps(missing & ~not_built, not_built & ~is_hidden)
+        not_built &= _surely_not_built(not_built & ~looks_right, right | different)
+    missing |= exists & ~different & ~not_built & _pale_holes(seen, patches, right)
+    return Gaps(missing, not_built)
 
 
 def _in_sight(seen: Stickers, samples: Samples) -> Mask:
@@ -104,9 +106,8 @@ def _by_area(is_empty: Mask, is_whole: Mask, exists: Mask, right: Mask) -> Gaps:
 
 def _may_be_a_hand(is_empty: Mask, has_a_cube: Mask, is_unread: Mask) -> Mask:
     """At the top of the wall, a hand looks like a narrow pit. But it half covers the cubes around it."""
-    bridge = np.ones((1, WIDEST_HAND + 1), np.uint8)
-    is_bridged = cv2.morphologyEx(has_a_cube.view(np.uint8), cv2.MORPH_CLOSE, bridge) > 0
-    pits = is_empty & is_bridged
+    near = sliding_window_view(np.pad(has_a_cube, ((0, 0), (HAND, HAND))), 2 * HAND + 1, axis=1)
+    pits = is_empty & near[..., :HAND].any(axis=2) & near[..., -HAND:].any(axis=2)
     is_under_a_pit = np.pad(pits[:-1], ((1, 0), (0, 0)))
     return joined_to(is_under_a_pit & (beside(is_unread & ~is_empty) >= 2), pits)
 
@@ -119,8 +120,11 @@ def _may_be_seamless(seen: Stickers, samples: Samples, looks_right: Mask) -> Mas
     return np.asarray(looks_right & has_some_seams | (count(seen.agrees) == ALL) & has_a_centre)
 
 
-def _cannot_be_built(is_plainly_empty: Mask, has_a_cube: Mask) -> Mask:
-    """A white room looks like white cubes. But walls grow upwards, so rows over an empty one are empty."""
+def _surely_not_built(is_plainly_empty: Mask, has_a_cube: Mask) -> Mask:
+    """A white room looks like white cubes, and so is not plainly empty.
+
+    But walls grow upwards. A row is empty if it is above every cube, and above a plainly empty place.
+    """
     if is_plainly_empty.sum() <= MOST_MISSING:  # They may be cubes that were misread.
         return np.zeros_like(is_plainly_empty)
     rows = np.arange(len(has_a_cube))[:, None]
