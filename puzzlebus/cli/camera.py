@@ -125,4 +125,4 @@ def _tell(result: Data) -> None:
         print(
             f"Not seen: {places}." if len(hidden) <= MOST_NAMED else "Those not seen are crossed."
         )
-        print("To check them, take another photograph from a different place.")
+        print("To check them, take another photograph, closer or from a different place.")

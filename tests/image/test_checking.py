@@ -258,6 +258,12 @@ def test_white_ground_in_a_soft_photograph_is_not_called_unbuilt_but_the_rows_ab
     assert result.wrong == [] and len(result.right) > 9 * rows
 
 
+def test_a_hand_does_not_make_the_white_ground_of_a_soft_photograph_unbuilt():
+    shot = {"is_stickerless": True, "seam": 0.02, "gap": 0.02, "blur": 1.8}
+    photo = snap(stickers_of(portrait()), hands=[(22, 3, 4, 6)], **shot)
+    assert checked(photo, portrait()).not_built == []
+
+
 def test_the_corners_of_its_centre_tell_a_seamless_white_cube_from_a_white_hole():
     design = np.random.default_rng(0).choice(list("YORGB"), (27, 36))
     design[11:16, 5:10] = design[11:16, 26:31] = "W"

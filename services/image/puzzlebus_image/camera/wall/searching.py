@@ -118,7 +118,7 @@ def not_found(whole: Bytes, plan: Bytes, corners: Reals | None, has_a_grid: bool
     if corners is not None:
         return BadInput("not-between-corners")
     if has_a_grid:
-        return BadInput("another-wall")
+        return BadInput("another-wall").adding(suggests="corners")
     return BadInput("no-wall-found").adding(suggests="corners")
 
 
