@@ -102,7 +102,7 @@ def test_rough_corners_in_any_order_find_a_wall_that_has_no_lines_at_all():
     stickers[7, 1] = "R"
     photo = Image.new("RGB", (1000, 1000), "#554433")
     photo.paste(flat(stickers, plan).resize((720, 540), Image.Resampling.NEAREST), (100, 200))
-    with pytest.raises(BadInput, match="give the wall's four corners"):
+    with pytest.raises(BadInput, match="give the finished wall's four corners"):
         checked(encoded(photo), plan)
     result = checked(encoded(photo), plan, corners="0.81,0.73 0.11,0.19 0.83,0.21 0.1,0.75")
     assert places(result.wrong) == {(4, 1)}
